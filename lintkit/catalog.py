@@ -1,0 +1,41 @@
+"""The data in rules/: tables of platform facts, and one page for each rule."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.manifest.parse import parse, parse_json
+from lintkit.manifest.values import Json
+
+
+class Page(NamedTuple):
+    rule: str
+    level: str
+    summary: str
+    text: str
+
+
+@cache
+def rules_folder() -> Path:
+    """A wheel carries the folder inside the package; a checkout has it at the top."""
+    packaged = Path(__file__).with_name("_rules")
+    return packaged if packaged.is_dir() else Path(__file__).parent.parent / "rules"
+
+
+@cache
+def table(name: str) -> Json:
+    """A YAML or JSON file of rules/tables, read once. Callers must not change it."""
+    text = (rules_folder() / "tables" / name).read_text(encoding="utf-8")
+    return parse_json(text) if name.endswith(".json") else parse(text)
+
+
+@cache
+def rule_ids() -> list[str]:
+    return sorted(path.stem for path in rules_folder().glob("*.md"))
+
+
+@cache
+def page(rule: str) -> Page:
+    _, front, text = (rules_folder() / f"{rule}.md").read_text(encoding="utf-8").split("---\n", 2)
+    facts = parse(front)
+    return Page(rule, facts["level"], facts["summary"], text.strip())

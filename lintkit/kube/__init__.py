@@ -1,0 +1,1 @@
+"""What the API server would store and refuse, for built-in kinds."""

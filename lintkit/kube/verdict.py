@@ -1,0 +1,68 @@
+"""The words in which the server model is asked, and in which it answers."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Literal, NamedTuple, Protocol
+
+from lintkit.manifest.values import FieldPath, Mapping
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Client(Enum):
+    """Who sends the object, which decides how it is validated and how it is merged into the stored one."""
+
+    HELM3 = "Helm 3"  # create, then three-way patches
+    HELM4 = "Helm 4"  # server-side apply
+    KUBECTL = "kubectl"  # client-side `kubectl apply`
+
+
+class Key(NamedTuple):
+    """What makes two manifests one stored object. The namespace is empty for a cluster-wide kind."""
+
+    group: str
+    kind: str
+    namespace: str
+    name: str
+
+
+class Problem(NamedTuple):
+    """One thing wrong with one object. An error is something that this client or the server refuses."""
+
+    rule: str
+    path: FieldPath  # in the manifest as written; it need not exist there
+    message: str  # reads on after the field's name: "is immutable: ..."
+    help: str
+    severity: Severity = "error"
+    old_path: FieldPath | None = None  # the place in the old manifest that the reader should see too
+    cause: str = ""  # problems of one object that share a rule and a cause (by default, a message) are one finding
+
+
+class Live(NamedTuple):
+    """An object in the cluster."""
+
+    stored: Mapping  # as the server holds it, with defaults
+    manifest: Mapping  # as it was last sent
+
+
+class Outcome(NamedTuple):
+    """`live` is the best picture of the stored object even when it was refused, so that checking can go on."""
+
+    live: Live
+    problems: list[Problem]
+
+
+class Context(NamedTuple):
+    """What a request may know beyond its own object."""
+
+    minor: int  # the server is Kubernetes 1.minor
+    namespace: str  # where the object goes; empty for a cluster-wide kind
+    find: Callable[[Key], Mapping | None]  # another object's manifest, if the input shows it
+
+
+class Request(Protocol):
+    """One manifest on its way to the server. Work that does not depend on the client is done once."""
+
+    def create(self, client: Client) -> Outcome: ...
+
+    def update(self, live: Live, client: Client) -> Outcome: ...

@@ -1,0 +1,52 @@
+"""JSON values, and paths into them. The accessors take input of any shape, since a manifest may hold anything."""
+
+import json
+import re
+from typing import Any
+
+Json = Any
+Mapping = dict[str, Any]
+FieldPath = tuple[str | int, ...]
+
+_PLAIN_KEY = re.compile(r"[\w$-]+", re.ASCII)
+
+
+def dig(value: Json, *path: str | int) -> Json:
+    """The value at `path`, or None where the path leads nowhere."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
+
+
+def mapping_at(value: Json, *path: str | int) -> Mapping:
+    found = dig(value, *path)
+    return found if isinstance(found, dict) else {}
+
+
+def list_at(value: Json, *path: str | int) -> list[Json]:
+    found = dig(value, *path)
+    return found if isinstance(found, list) else []
+
+
+def text_at(value: Json, *path: str | int) -> str:
+    found = dig(value, *path)
+    return found if isinstance(found, str) else ""
+
+
+def format_path(path: FieldPath) -> str:
+    """A path as the server writes it: `spec.ports[0].name`, `metadata.labels[app.kubernetes.io/name]`."""
+    steps = (f".{s}" if isinstance(s, str) and _PLAIN_KEY.fullmatch(s) else f"[{s}]" for s in path)
+    return "".join(steps).removeprefix(".")
+
+
+def show(value: Json, width: int = 80) -> str:
+    """A value on one line, for a message."""
+    if value is None:
+        return "unset"
+    text = json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
+    return text if len(text) <= width else text[: width - 3] + "..."
