@@ -5,7 +5,6 @@ import json
 import math
 from typing import Any
 
-from _ruamel_yaml import CParser
 from ruamel.yaml import events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
@@ -13,6 +12,7 @@ from ruamel.yaml.reader import ReaderError
 from lintkit import limits
 from lintkit.errors import LimitError
 from lintkit.manifest import scalars
+from lintkit.manifest.events import NextEvent, consume
 from lintkit.manifest.values import Json, Mapping
 
 _TAG = "tag:yaml.org,2002:"
@@ -38,7 +38,7 @@ def parse(text: str) -> Json:
         except ParseError:
             pass  # YAML's flow style also starts with a brace.
     try:
-        return _Builder(text).document()
+        return consume(text, lambda next_event: _Builder(next_event).document())
     except MarkedYAMLError as error:
         mark = error.problem_mark
         reason = f"{error.problem} ({error.context})" if error.context else str(error.problem)
@@ -108,8 +108,8 @@ def _tagged(event: Any) -> Json:
 class _Builder:
     """Recursive descent over the events. This is the hottest code in lintkit, hence the inlined plain-string paths."""
 
-    def __init__(self, text: str) -> None:
-        self.next = CParser(text).get_event
+    def __init__(self, next_event: NextEvent) -> None:
+        self.next = next_event
         self.anchors: Mapping = {}
         self.aliased = 0
 
