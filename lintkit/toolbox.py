@@ -1,0 +1,48 @@
+"""Programs from conda-forge, kept in the user's cache. Only `install` downloads anything."""
+
+import os
+from pathlib import Path
+
+from lintkit.errors import LintkitError
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("LINTKIT_CACHE"):
+        return Path(chosen).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lintkit")
+
+
+def bin_folder(package: str, version: str) -> Path:
+    return _prefix(package, version) / "bin"
+
+
+def install(package: str, version: str) -> Path:
+    """Install `package` unless it is there already, and return the folder that holds its programs."""
+    prefix = _prefix(package, version)
+    finished = prefix / ".installed"
+    if not finished.exists():
+        _download(f"{package} {version}", prefix)
+        finished.touch()
+    return bin_folder(package, version)
+
+
+def _prefix(package: str, version: str) -> Path:
+    return cache_folder() / "tools" / f"{package}-{version}"
+
+
+def _download(spec: str, prefix: Path) -> None:
+    import asyncio
+
+    try:
+        import rattler
+    except ImportError:
+        raise LintkitError(f"Installing {spec} needs py-rattler: run `pip install py-rattler` first.") from None
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect())
+        await rattler.install(records, prefix, show_progress=False)
+
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's exceptions share no base class
+        raise LintkitError(f"Could not install {spec} from conda-forge: {str(error).strip()}") from error
