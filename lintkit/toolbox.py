@@ -21,7 +21,7 @@ def install(package: str, version: str) -> Path:
     prefix = _prefix(package, version)
     finished = prefix / ".installed"
     if not finished.exists():
-        _download(f"{package} {version}", prefix)
+        _download(f"{package}={version}", prefix)
         finished.touch()
     return bin_folder(package, version)
 
