@@ -1,0 +1,45 @@
+"""What the API server checks of a built-in object beyond its schema.
+
+Limits on single fields are data, in rules/tables/validation. The modules here hold the rules that relate fields.
+"""
+
+from lintkit.catalog import table
+from lintkit.kube.validation import metadata
+from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.shapes import shape
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import Mapping
+
+_PATH = ("metadata",)
+
+
+def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Problem]:
+    """The problems of a decoded and defaulted object. `old` is the stored object, if this is an update."""
+    check = _run(obj, minor, old)
+    if old is None or not check.excuses:
+        return check.problems
+    granted = set(_run(old, minor, None).excuses.values())
+    return [problem for index, problem in enumerate(check.problems) if check.excuses.get(index) not in granted]
+
+
+def _run(obj: Mapping, minor: int, old: Mapping | None) -> Check:
+    check = Check(obj, minor, old)
+    kinds = table("validation/kinds.yaml")
+    facts = kinds.get(f"{obj['apiVersion']}/{obj['kind']}") or kinds.get(obj["kind"], {})
+    _metadata(check, obj.get("metadata", {}), facts)
+    if "shape" in facts:
+        shape(facts["shape"], minor)(check, obj, ())
+    return check
+
+
+def _metadata(check: Check, fields: Mapping, facts: Mapping) -> None:
+    if check.old is None:  # a stored object keeps its name, even one that the server would no longer take
+        form = facts.get("name", "dns-subdomain")
+        for since, later in facts.get("name_since", {}).items():
+            form = later if check.minor >= int(since) else form
+        metadata.name(check, fields, _PATH, form)
+        if not facts.get("cluster"):
+            metadata.namespace(check, fields, _PATH)
+    metadata.common(check, fields, _PATH)
+    if "finalizers" in fields and not facts.get("any_finalizer"):
+        metadata.builtin_finalizers(check, fields["finalizers"], (*_PATH, "finalizers"))

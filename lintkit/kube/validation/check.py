@@ -1,0 +1,57 @@
+"""The state of one object's validation, and the wording of the faults that many fields share."""
+
+from collections.abc import Iterable
+
+from lintkit.kube.validation.formats import FORMATS
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import FieldPath, Json, Mapping, show
+
+INVALID = "invalid-value"
+MISSING = "missing-field"
+
+
+class Check:
+    __slots__ = ("excuses", "minor", "old", "problems", "root")
+
+    def __init__(self, root: Mapping, minor: int, old: Mapping | None = None) -> None:
+        self.root = root
+        self.minor = minor
+        self.old = old
+        self.problems: list[Problem] = []
+        self.excuses: dict[int, str] = {}  # by index into `problems`
+
+    def error(self, path: FieldPath, message: str, help: str, rule: str = INVALID) -> None:
+        self.problems.append(Problem(rule, path, message, help))
+
+    def missing(self, path: FieldPath, when: str = "", rule: str = MISSING) -> None:
+        message = f"is required {when}" if when else "is required"
+        self.error(path, message, "Set it. An empty or null value counts as unset.", rule)
+
+    def forbidden(self, path: FieldPath, when: str, rule: str = INVALID) -> None:
+        self.error(path, f"may not be set {when}", "Remove it.", rule)
+
+    def repeated(self, path: FieldPath, value: Json, rule: str = INVALID) -> None:
+        self.error(path, f"repeats {show(value)}, which must be unique", "Remove one of the two, or change it.", rule)
+
+    def among(self, path: FieldPath, value: Json, allowed: Iterable[Json], when: str = "", rule: str = INVALID) -> None:
+        if value not in allowed:
+            choices = ", ".join(str(choice) for choice in allowed if choice != "")
+            message = f"is {show(value)}, which is not supported {when}".rstrip()
+            self.error(path, message, f"Use one of: {choices}.", rule)
+
+    def text(self, path: FieldPath, value: str, form: str, rule: str = INVALID) -> bool:
+        """Whether `value` has the form of that name; if not, that is reported."""
+        title, fault, help, own_rule = FORMATS[form]
+        if not (reason := fault(value)):
+            return True
+        if form == "label-value" and "+" in value:
+            help = 'If the "+" comes from a chart version, write {{ .Chart.Version | replace "+" "_" }}.'
+        elif "over the limit of 63" in reason:
+            help = 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`, after any suffix has been added.'
+        self.error(path, f"has {show(value)}, which is no valid {title}: {reason}", help, own_rule or rule)
+        return False
+
+    def excuse(self, start: int, name: str) -> None:
+        """An update may keep the problems from index `start` on, if the stored object has one with the same excuse."""
+        for index in range(start, len(self.problems)):
+            self.excuses[index] = name

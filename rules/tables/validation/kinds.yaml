@@ -1,0 +1,1 @@
+Service: {name: dns-1035-label}
