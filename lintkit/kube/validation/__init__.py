@@ -11,6 +11,7 @@ from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import Mapping
 
 _PATH = ("metadata",)
+_UNLISTED = {"name": "path-segment", "cluster": True, "any_finalizer": True}
 
 
 def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Problem]:
@@ -25,7 +26,7 @@ def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Probl
 def _run(obj: Mapping, minor: int, old: Mapping | None) -> Check:
     check = Check(obj, minor, old)
     kinds = table("validation/kinds.yaml")
-    facts = kinds.get(f"{obj['apiVersion']}/{obj['kind']}") or kinds.get(obj["kind"], {})
+    facts = kinds.get(f"{obj['apiVersion']}/{obj['kind']}") or kinds.get(obj["kind"], _UNLISTED)
     _metadata(check, obj.get("metadata", {}), facts)
     if "shape" in facts:
         shape(facts["shape"], minor)(check, obj, ())

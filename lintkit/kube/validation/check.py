@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from lintkit.catalog import table
 from lintkit.kube.validation.formats import FORMATS
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping, show
@@ -20,8 +21,15 @@ class Check:
         self.problems: list[Problem] = []
         self.excuses: dict[int, str] = {}  # by index into `problems`
 
+    def has(self, feature: str) -> bool:
+        """Whether this server has a feature of the table of gates."""
+        return bool(self.minor >= table("validation/gates.yaml")[feature])
+
     def error(self, path: FieldPath, message: str, help: str, rule: str = INVALID) -> None:
         self.problems.append(Problem(rule, path, message, help))
+
+    def warn(self, path: FieldPath, message: str, help: str, rule: str = INVALID) -> None:
+        self.problems.append(Problem(rule, path, message, help, "warning"))
 
     def missing(self, path: FieldPath, when: str = "", rule: str = MISSING) -> None:
         message = f"is required {when}" if when else "is required"

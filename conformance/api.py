@@ -1,0 +1,72 @@
+"""A small client for the test server's API."""
+
+import json
+import ssl
+import time
+from collections.abc import Callable
+from http.client import HTTPException, HTTPSConnection
+from urllib.parse import quote
+
+from lintkit.errors import LintkitError
+from lintkit.manifest.values import Json, Mapping, text_at
+
+TOKEN = "throw-away"
+
+
+def wait_for(what: str, condition: Callable[[], object], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise LintkitError(f"Gave up waiting for {what} after {seconds:.0f} seconds.")
+        time.sleep(0.05)
+
+
+class Api:
+    def __init__(self, port: int) -> None:
+        self._port = port
+        # The server signs its own certificate, and nothing else can listen in the namespace.
+        self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._tls.check_hostname = False
+        self._tls.verify_mode = ssl.CERT_NONE
+
+    def request(self, method: str, path: str, body: Json = None) -> tuple[int, Json]:
+        """The status and the answer. Status 0 means that the server did not answer. A PATCH is a merge patch."""
+        media = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": media}
+        connection = HTTPSConnection("127.0.0.1", self._port, timeout=30, context=self._tls)
+        try:
+            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            text = response.read().decode()
+        except (OSError, HTTPException) as error:
+            return 0, str(error)
+        finally:
+            connection.close()
+        return response.status, json.loads(text) if text.startswith("{") else text
+
+    def get(self, path: str) -> Json:
+        """What is at `path`, or None if it cannot be read."""
+        status, answer = self.request("GET", path)
+        return answer if status == 200 else None
+
+    def send(self, method: str, path: str, body: Json) -> Json:
+        """Make a request that has to succeed."""
+        status, answer = self.request(method, path, body)
+        if not 200 <= status < 300:
+            raise LintkitError(f"{method} {path} failed with {status}: {text_at(answer, 'message') or answer}")
+        return answer
+
+    def items(self, path: str) -> list[Mapping]:
+        return list((self.get(path) or {}).get("items") or ())
+
+    def stored(self, manifest: Mapping, namespace: str = "default") -> Mapping | None:
+        """The stored object that a manifest stands for, if there is one."""
+        version = manifest["apiVersion"]
+        base = f"/apis/{version}" if "/" in version else f"/api/{version}"
+        for resource in (self.get(base) or {}).get("resources", ()):
+            if resource["kind"] == manifest["kind"] and "/" not in resource["name"]:
+                if resource["namespaced"]:
+                    base += f"/namespaces/{text_at(manifest, 'metadata', 'namespace') or namespace}"
+                found: Mapping | None = self.get(f"{base}/{resource['name']}/{quote(manifest['metadata']['name'])}")
+                return found
+        return None

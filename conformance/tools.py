@@ -1,0 +1,56 @@
+"""The real programs, from conda-forge."""
+
+import os
+from pathlib import Path
+
+from lintkit import toolbox
+from lintkit.errors import LintkitError
+
+# The build that stands for each minor version. conda-forge has none for the others.
+SERVERS = {
+    "1.17": "1.17.5",
+    "1.18": "1.18.8",
+    "1.20": "1.20.3",
+    "1.21": "1.21.2",
+    "1.22": "1.22.4",
+    "1.23": "1.23.6",
+    "1.24": "1.24.3",
+    "1.25": "1.25.3",
+    "1.29": "1.29.4",
+    "1.30": "1.30.3",
+    "1.31": "1.31.4",
+    "1.32": "1.32.3",
+    "1.33": "1.33.4",
+    "1.34": "1.34.3",
+}
+HELMS = {"3": "3.19.0", "4": "4.2.0"}
+ETCD = "3.4.16"
+KUBECTL = "1.34.3"
+
+
+def minor(version: str) -> int:
+    return int(version.split(".")[1])
+
+
+def has_server(version: str) -> bool:
+    return f"1.{minor(version)}" in SERVERS
+
+
+def server_folder(version: str) -> Path:
+    """The programs of the server for a version such as 1.34."""
+    if not has_server(version):
+        raise LintkitError(f"There is no server for Kubernetes {version}. Use one of {', '.join(sorted(SERVERS))}.")
+    return toolbox.install("kubernetes-server", SERVERS[f"1.{minor(version)}"])
+
+
+def etcd() -> Path:
+    return toolbox.install("etcd", ETCD) / "etcd"
+
+
+def client(name: str) -> Path:
+    """The program for "kubectl", for "3" or "4" (which HELM3 and HELM4 override), or for an exact Helm version."""
+    if name == "kubectl":
+        return toolbox.install("kubernetes-client", KUBECTL) / "kubectl"
+    if chosen := os.environ.get(f"HELM{name}"):
+        return Path(chosen)
+    return toolbox.install("kubernetes-helm", HELMS.get(name, name)) / "helm"

@@ -1,0 +1,34 @@
+"""Horizontal pod autoscalers."""
+
+from lintkit.kube.quantity import parse_quantity
+from lintkit.kube.validation.check import Check
+from lintkit.manifest.values import FieldPath, Mapping, show
+
+
+def replicas(check: Check, spec: Mapping, path: FieldPath) -> None:
+    least, most = spec.get("minReplicas", 1), spec.get("maxReplicas", 0)
+    if 0 < most < least:
+        check.error((*path, "maxReplicas"), f"is {most}, below minReplicas ({least})", "Raise it.")
+
+
+def positive(check: Check, quantity: str, path: FieldPath) -> None:
+    if (parse_quantity(quantity) or 0) <= 0:
+        check.error(path, f"is {quantity}, but must be above zero", "Raise it.")
+
+
+def scale_target(check: Check, reference: Mapping, path: FieldPath) -> None:
+    _api_version(check, reference, path, needs_group=reference.get("kind") != "ReplicationController")
+
+
+def described_object(check: Check, reference: Mapping, path: FieldPath) -> None:
+    _api_version(check, reference, path, needs_group=False)
+
+
+def _api_version(check: Check, reference: Mapping, path: FieldPath, needs_group: bool) -> None:
+    version = reference.get("apiVersion", "")
+    wrong = version.count("/") > 1 or (needs_group and not version.rpartition("/")[0])
+    if wrong and check.has("autoscaler-target-version"):
+        start = len(check.problems)
+        message = f"is {show(version or None)}, but must be a group and a version"
+        check.error((*path, "apiVersion"), message, "Write the target's apiVersion, such as apps/v1.")
+        check.excuse(start, f"version-of-{path[-1]}")

@@ -1,0 +1,142 @@
+"""Jobs and CronJobs."""
+
+import re
+
+from lintkit.kube.selectors import matches
+from lintkit.kube.validation import workloads
+from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.names import dns_label_fault
+from lintkit.manifest.values import FieldPath, Mapping, dig, show
+
+_NAME = ("metadata", "name")
+_UID_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
+_NAME_LABELS = ("job-name", "batch.kubernetes.io/job-name")
+_MOST_INDEXED = 100_000
+
+
+def job(check: Check, value: Mapping, path: FieldPath) -> None:
+    spec, name = value.get("spec", {}), dig(value, *_NAME) or ""
+    if spec.get("manualSelector"):
+        if "selector" in spec:
+            workloads.selector_matches(check, spec["selector"], spec, ("spec",))
+        else:
+            check.missing(("spec", "selector"), "when manualSelector is true", workloads.MISMATCH)
+    elif check.old is None:
+        _generated_selector(check, spec, name)
+    if check.old is None and name and _is_indexed(check, spec) and spec.get("completions", 0) > 0:
+        host = f"{name}-{spec['completions'] - 1}"
+        if fault := dns_label_fault(host):
+            message = f"gives the last pod the host name {show(host)}, but {fault}"
+            check.error(_NAME, message, "Use a shorter name with no dots.", "invalid-name")
+
+
+def _generated_selector(check: Check, spec: Mapping, name: str) -> None:
+    if len(name) > 63:
+        message = f"has {len(name)} characters; it becomes a label of the pods, so the limit is 63"
+        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`.', "invalid-name")
+        # The label that the server generates from the name is the same fault.
+        check.problems[:] = [problem for problem in check.problems if problem.path[-1] not in _NAME_LABELS]
+    labels = dig(spec, "template", "metadata", "labels") or {}
+    generated = _NAME_LABELS if check.has("prefixed-job-labels") else _NAME_LABELS[:1]
+    for key in generated:
+        if name and labels.get(key, name) != name:
+            message = f"is {show(labels[key])}, but the server keeps this label for the Job's name"
+            check.error(("spec", "template", "metadata", "labels", key), message, "Remove it.", "invalid-label")
+    selector = spec.get("selector", {})
+    own = {key: value for key, value in selector.get("matchLabels", {}).items() if key not in _UID_LABELS}
+    if not matches({**selector, "matchLabels": own}, dict.fromkeys((*generated, *_UID_LABELS), name)):
+        help = "Remove the selector, which the server generates, or set `manualSelector: true`."
+        check.error(("spec", "selector"), "is not the one that the server generates", help, workloads.MISMATCH)
+
+
+def cron_job(check: Check, value: Mapping, path: FieldPath) -> None:
+    name = dig(value, *_NAME) or ""
+    if len(name) > 52 and check.old is None:
+        message = f"has {len(name)} characters, over a CronJob's limit of 52"
+        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 52 | trimSuffix "-"`.', "invalid-name")
+
+
+def job_spec(check: Check, spec: Mapping, path: FieldPath) -> None:
+    pod_spec = spec.get("template", {}).get("spec", {})
+    if pod_spec.get("restartPolicy", "Always") == "Always":
+        message = "must be Never or OnFailure in a Job, and its default is Always"
+        check.error((*path, "template", "spec", "restartPolicy"), message, "Set it to Never or OnFailure.")
+    if _is_indexed(check, spec):
+        _indexed(check, spec, path)
+    if "podFailurePolicy" in spec and check.has("pod-failure-policy"):
+        _failure_policy(check, spec, pod_spec, path)
+
+
+def _is_indexed(check: Check, spec: Mapping) -> bool:
+    return spec.get("completionMode") == "Indexed" and check.has("indexed-jobs")
+
+
+def _indexed(check: Check, spec: Mapping, path: FieldPath) -> None:
+    if "completions" not in spec:
+        check.missing((*path, "completions"), 'when completionMode is "Indexed"')
+        return
+    if spec.get("parallelism", 0) > _MOST_INDEXED:
+        check.error((*path, "parallelism"), f"is above an indexed Job's limit of {_MOST_INDEXED}", "Lower it.")
+    if check.has("per-index-backoff"):
+        _failed_indexes(check, spec, path)
+    if check.has("success-policy"):
+        for index, rule in enumerate(dig(spec, "successPolicy", "rules") or ()):
+            _success_rule(check, rule, spec["completions"], (*path, "successPolicy", "rules", index))
+
+
+def _failed_indexes(check: Check, spec: Mapping, path: FieldPath) -> None:
+    if "maxFailedIndexes" not in spec:
+        if "backoffLimitPerIndex" in spec and spec["completions"] > _MOST_INDEXED:
+            check.missing((*path, "maxFailedIndexes"), f"with more than {_MOST_INDEXED} completions")
+    elif "backoffLimitPerIndex" not in spec:
+        check.missing((*path, "backoffLimitPerIndex"), "together with maxFailedIndexes")
+    elif spec["maxFailedIndexes"] > spec["completions"]:
+        check.error((*path, "maxFailedIndexes"), "is above completions", "Lower it.")
+
+
+def _success_rule(check: Check, rule: Mapping, completions: int, path: FieldPath) -> None:
+    most = completions
+    if text := rule.get("succeededIndexes"):
+        listed = _count_indexes(text, completions)
+        if listed is None:
+            message = f"is {show(text)}, which is no rising list of indexes below {completions}"
+            check.error((*path, "succeededIndexes"), message, "Write it like 0,2-4.")
+            return
+        most = listed
+    if rule.get("succeededCount", 0) > most >= 0:
+        check.error((*path, "succeededCount"), f"is above the {most} indexes that could succeed", "Lower it.")
+
+
+def _count_indexes(text: str, completions: int) -> int | None:
+    total, last = 0, -1
+    for interval in text.split(","):
+        if not (found := re.fullmatch(r"\+?([0-9]{1,18})(?:-\+?([0-9]{1,18}))?", interval)):
+            return None
+        first, final = int(found[1]), int(found[2] or found[1])
+        if not last < first <= final < completions or (found[2] and first == final):
+            return None
+        total, last = total + final - first + 1, final
+    return total
+
+
+def _failure_policy(check: Check, spec: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+    when = "together with a podFailurePolicy"
+    if pod_spec.get("restartPolicy") == "OnFailure":
+        check.among((*path, "template", "spec", "restartPolicy"), "OnFailure", ["Never"], when)
+    if spec.get("podReplacementPolicy") == "TerminatingOrFailed" and check.has("pod-replacement-policy"):
+        check.among((*path, "podReplacementPolicy"), "TerminatingOrFailed", ["Failed"], when)
+    names = [c.get("name") for field in ("containers", "initContainers") for c in pod_spec.get(field, ())]
+    for index, rule in enumerate(spec["podFailurePolicy"].get("rules", ())):
+        place = (*path, "podFailurePolicy", "rules", index)
+        if (name := dig(rule, "onExitCodes", "containerName")) is not None:
+            check.among((*place, "onExitCodes", "containerName"), name, names, "since no container has that name")
+        if rule.get("action") == "FailIndex" and "backoffLimitPerIndex" not in spec:
+            check.missing((*path, "backoffLimitPerIndex"), "for the action FailIndex")
+
+
+def exit_codes(check: Check, requirement: Mapping, path: FieldPath) -> None:
+    codes = requirement.get("values", [])
+    if codes != sorted(codes):
+        check.error((*path, "values"), "are not in rising order", "Sort them.")
+    if requirement.get("operator") == "In" and 0 in codes:
+        check.error((*path, "values"), "hold 0, which is no failure", "Remove it.")

@@ -1,0 +1,162 @@
+"""Rules that relate a pod's containers, volumes and settings to each other."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.kube.validation.check import Check
+from lintkit.manifest.values import FieldPath, Mapping, dig, show
+
+Placed = list[tuple[Mapping, FieldPath]]  # containers, each with its path
+
+_SPECIAL_ANNOTATIONS = ("seccomp.security.", "container.seccomp.", "container.apparmor.", "controller.kubernetes.io/")
+
+
+def containers_of(pod_spec: Mapping, path: FieldPath) -> Placed:
+    return [
+        (container, (*path, field, index))
+        for field in ("containers", "initContainers")
+        for index, container in enumerate(pod_spec.get(field, ()))
+    ]
+
+
+def pod(check: Check, value: Mapping, path: FieldPath) -> None:
+    template(check, value, path)
+    pod_spec = value.get("spec", {})
+    for container, place in containers_of(pod_spec, (*path, "spec")):
+        check.text((*place, "image"), container.get("image", ""), "trimmed")
+    if "nodeName" in pod_spec and "schedulingGates" in pod_spec and check.has("scheduling-gates"):
+        check.forbidden((*path, "spec", "nodeName"), "while the pod has scheduling gates")
+
+
+def template(check: Check, value: Mapping, path: FieldPath) -> None:
+    annotations = value.get("metadata", {}).get("annotations")
+    if annotations and any(key.startswith(_SPECIAL_ANNOTATIONS) for key in annotations):
+        from lintkit.kube.validation import pod_annotations
+
+        pod_annotations.validate(check, annotations, value.get("spec", {}), (*path, "metadata", "annotations"))
+
+
+def spec(check: Check, value: Mapping, path: FieldPath) -> None:
+    containers = containers_of(value, path)
+    volumes = {volume.get("name"): volume for volume in value.get("volumes", ())}
+    names = set()
+    for container, place in containers:
+        if (name := container.get("name")) and name in names:
+            check.repeated((*place, "name"), name, "invalid-name")
+        names.add(name)
+        if "volumeMounts" in container or "volumeDevices" in container:
+            _mounts(check, container, volumes, place)
+        if "lifecycle" in container or "resizePolicy" in container or "claims" in container.get("resources", ()):
+            _container_in_pod(check, container, value, place)
+    _host_ports(check, value, containers)
+    if "dnsConfig" in value:
+        _dns(check, value, (*path, "dnsConfig"))
+    if "resources" in value and check.has("pod-resources"):
+        from lintkit.kube.validation import resources
+
+        resources.pod_covers_containers(check, value, path)
+    if _has_host_settings(value, containers):
+        from lintkit.kube.validation import security
+
+        security.pod_settings(check, value, containers, path)
+
+
+def _has_host_settings(value: Mapping, containers: Placed) -> bool:
+    if "os" in value or "hostUsers" in value or "hostPID" in value or "hostNetwork" in value or "hostIPC" in value:
+        return True
+    contexts = [
+        value.get("securityContext", ()),
+        *(container.get("securityContext", ()) for container, _ in containers),
+    ]
+    return any("windowsOptions" in context or "procMount" in context for context in contexts)
+
+
+def _mounts(check: Check, container: Mapping, volumes: Mapping, path: FieldPath) -> None:
+    for field in ("volumeMounts", "volumeDevices"):
+        for index, mount in enumerate(container.get(field, ())):
+            if (name := mount.get("name")) and name not in volumes:
+                _no_volume(check, name, volumes, (*path, field, index, "name"))
+    mounts = container.get("volumeMounts", ())
+    for index, device in enumerate(container.get("volumeDevices", ())):
+        place, volume = (*path, "volumeDevices", index), volumes.get(device.get("name"))
+        if volume is not None and "persistentVolumeClaim" not in volume and "ephemeral" not in volume:
+            check.error((*place, "name"), "names a volume that is no claim", "Only a claim can be a block device.")
+        if any(device.get("name") == m.get("name") or device.get("devicePath") == m.get("mountPath") for m in mounts):
+            check.error(place, "shares its name or path with a volume mount", "Use the volume in one way only.")
+
+
+def _no_volume(check: Check, name: str, volumes: Mapping, path: FieldPath) -> None:
+    known = ", ".join(sorted(filter(None, volumes)))
+    help = f"Add a volume of that name, or use one of: {known}." if known else "Add a volume of that name."
+    check.error(path, f"is {show(name)}, but the pod has no such volume", help, "mount-without-volume")
+
+
+def _container_in_pod(check: Check, container: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+    grace = pod_spec.get("terminationGracePeriodSeconds", 30)
+    for event in ("postStart", "preStop"):
+        sleep = dig(container, "lifecycle", event, "sleep")
+        least = 0 if check.has("zero-sleep") else 1
+        if sleep is not None and check.has("sleep-action") and not least <= sleep.get("seconds", 0) <= grace:
+            message = f"is {sleep.get('seconds', 0)}, but must be from {least} to the grace period of {grace}"
+            help = "Change it, or raise terminationGracePeriodSeconds."
+            check.error((*path, "lifecycle", event, "sleep", "seconds"), message, help, "invalid-probe")
+    if pod_spec.get("restartPolicy") == "Never" and check.has("resize-policy"):
+        for index, policy in enumerate(container.get("resizePolicy", ())):
+            place, when = (*path, "resizePolicy", index, "restartPolicy"), "in a pod that never restarts"
+            check.among(place, policy.get("restartPolicy", "NotRequired"), ["NotRequired"], when)
+    if check.has("resource-claims"):
+        _claims(check, container, pod_spec, (*path, "resources", "claims"))
+
+
+def _claims(check: Check, container: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+    declared = {claim.get("name") for claim in pod_spec.get("resourceClaims", ())}
+    seen: set[tuple[str, str]] = set()
+    for index, claim in enumerate(dig(container, "resources", "claims") or ()):
+        name, request = claim.get("name", ""), claim.get("request", "")
+        if not name or name not in declared:
+            message = f"names {show(name)}, which is not among the pod's resourceClaims"
+            check.error((*path, index), message, "Declare the claim on the pod.", "invalid-resources")
+        if any(name == other and (request == part or not request or not part) for other, part in seen):
+            check.repeated((*path, index), name, "invalid-resources")
+        if request:
+            check.text((*path, index, "request"), request, "dns-label")
+        seen.add((name, request))
+
+
+def _host_ports(check: Check, pod_spec: Mapping, containers: Placed) -> None:
+    shared: set[tuple[object, ...]] = set()
+    for container, path in containers:
+        is_init = path[-2] == "initContainers"
+        taken = set() if is_init else shared  # init containers run one at a time
+        for port, place in _ports_on_host(container, path):
+            key = (port["hostPort"], port.get("protocol", "TCP"), port.get("hostIP"))
+            if key in taken:
+                check.repeated(place, port["hostPort"], "invalid-port")
+            taken.add(key)
+            if pod_spec.get("hostNetwork") and not is_init and port["hostPort"] != port.get("containerPort"):
+                message = "differs from containerPort, though the pod uses the host's network"
+                check.error(place, message, "Remove hostPort, or make the two equal.", "invalid-port")
+
+
+def _ports_on_host(container: Mapping, path: FieldPath) -> Iterator[tuple[Mapping, FieldPath]]:
+    for index, port in enumerate(container.get("ports", ())):
+        if "hostPort" in port:
+            yield port, (*path, "ports", index, "hostPort")
+
+
+def _dns(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
+    config = pod_spec["dnsConfig"]
+    if pod_spec.get("dnsPolicy") == "None" and "nameservers" not in config:
+        check.missing((*path, "nameservers"), 'when dnsPolicy is "None"')
+    limit = 2048 if check.has("long-search-list") else 256
+    if len(" ".join(config.get("searches", ()))) > limit:
+        check.error((*path, "searches"), f"come to more than {limit} characters", "List fewer domains.")
+
+
+def search_domain(check: Check, domain: str, path: FieldPath) -> None:
+    name = domain.removesuffix(".")
+    if check.has("relaxed-search-domains"):
+        label = r"_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
+        if domain == "." or (len(name) <= 253 and all(re.fullmatch(label, part) for part in name.split("."))):
+            return
+    check.text(path, name, "dns-subdomain")

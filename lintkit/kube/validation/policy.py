@@ -1,0 +1,19 @@
+"""Pod security policies, which Kubernetes served until 1.24."""
+
+from lintkit.kube.validation.check import Check
+from lintkit.manifest.values import FieldPath, Mapping
+
+
+def rising(check: Check, span: Mapping, path: FieldPath) -> None:
+    if span.get("min", 0) > span.get("max", 0):
+        check.error((*path, "min"), "is above max", "Swap the two.")
+
+
+def capabilities(check: Check, spec: Mapping, path: FieldPath) -> None:
+    dropped = spec.get("requiredDropCapabilities", ())
+    for field in ("defaultAddCapabilities", "allowedCapabilities"):
+        for index, name in enumerate(spec.get(field, ())):
+            if name in dropped or (dropped and name == "*" and field == "allowedCapabilities"):
+                check.error((*path, field, index), "allows what requiredDropCapabilities drops", "Remove one of them.")
+    if spec.get("defaultAllowPrivilegeEscalation") and spec.get("allowPrivilegeEscalation") is False:
+        check.forbidden((*path, "defaultAllowPrivilegeEscalation"), "when allowPrivilegeEscalation is false")

@@ -1,0 +1,138 @@
+"""Requests and limits."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+
+from lintkit.catalog import table
+from lintkit.kube.quantity import parse_quantity
+from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.names import is_qualified_name
+from lintkit.manifest.values import FieldPath, Mapping, dig, show
+
+RULE = "invalid-resources"
+_STANDARD = ("cpu", "memory", "ephemeral-storage")
+_HUGE = "hugepages-"
+
+
+@lru_cache(4096)
+def thousandths(quantity: str) -> int:
+    """A quantity as the server keeps it in a list of resources: rounded away from zero to a thousandth."""
+    value = (parse_quantity(quantity) or Fraction(0)) * 1000
+    return ceil(value) if value > 0 else -ceil(-value)
+
+
+def is_native(name: str) -> bool:
+    return "/" not in name or "kubernetes.io/" in name
+
+
+def is_extended(name: str) -> bool:
+    return not is_native(name) and not name.startswith("requests.") and is_qualified_name(f"requests.{name}")
+
+
+def may_overcommit(name: str) -> bool:
+    return is_native(name) and not name.startswith(_HUGE)
+
+
+def container_resource(check: Check, name: str, path: FieldPath) -> None:
+    if name in _STANDARD or not check.text(path, name, "qualified-name"):
+        return
+    if not (is_extended(name) or name.startswith(_HUGE) or ("/" in name and is_native(name))):
+        help = "Use cpu, memory, ephemeral-storage, hugepages-SIZE, or a name with a domain such as nvidia.com/gpu."
+        check.error(path, "is no resource that a container can have", help, RULE)
+
+
+def quantity(check: Check, name: str, value: str, path: FieldPath) -> None:
+    size = thousandths(value)
+    if size < 0:
+        check.error(path, f"is {value}, but may not be negative", "Use zero or more.", RULE)
+    elif size % 1000 and name not in _STANDARD and (is_extended(name) or name in _counted()):
+        check.error(path, f"is {value}, but this resource comes in whole units", "Use a whole number.", RULE)
+
+
+def _counted() -> list[str]:
+    names: list[str] = table("validation/quotas.yaml")["counted"]
+    return names
+
+
+def amounts(check: Check, listed: Mapping, path: FieldPath) -> None:
+    for name, value in listed.items():
+        if name in _STANDARD and thousandths(value) >= 0:
+            continue
+        container_resource(check, name, (*path, name))
+        quantity(check, name, value, (*path, name))
+        if name.startswith(_HUGE) and check.has("whole-hugepages"):
+            _whole_pages(check, name, value, (*path, name))
+
+
+def _whole_pages(check: Check, name: str, value: str, path: FieldPath) -> None:
+    page = thousandths(name.removeprefix(_HUGE))
+    if page <= 0 or page % 1000 or ceil(Fraction(thousandths(value), 1000)) % (page // 1000):
+        start = len(check.problems)
+        check.error(path, f"is {value}, which is no whole number of pages", "Use a multiple of the page size.", RULE)
+        check.excuse(start, "whole-pages")
+
+
+def requirements(check: Check, value: Mapping, path: FieldPath) -> None:
+    limits, requests = value.get("limits", {}), value.get("requests", {})
+    amounts(check, limits, (*path, "limits"))
+    amounts(check, requests, (*path, "requests"))
+    for name, request in requests.items():
+        limit = limits.get(name)
+        if name not in _STANDARD and not may_overcommit(name):
+            if limit is None or thousandths(limit) != thousandths(request):
+                message = f"is {request}, but must equal the limit ({limit or 'unset'}) for this resource"
+                check.error((*path, "requests", name), message, "Set only the limit; the request follows it.", RULE)
+        elif limit is not None and thousandths(request) > thousandths(limit):
+            check.error(
+                (*path, "requests", name), f"is {request}, above the limit of {limit}", _cure(name, limit), RULE
+            )
+    if "cpu" in limits or "memory" in limits or "cpu" in requests or "memory" in requests:
+        return
+    if any(name.startswith(_HUGE) for name in (*limits, *requests)):
+        check.error(path, "has huge pages, but neither cpu nor memory", "Add a request for cpu or memory.", RULE)
+
+
+def _cure(name: str, limit: str) -> str:
+    if thousandths(limit) == 0:
+        return "A null or zero limit is a limit of nothing. Leave the key out to have no limit."
+    if name != "cpu" and limit.endswith("m"):
+        return "The suffix m means thousandths of a byte. Write Mi or M."
+    return "Lower the request, or raise the limit."
+
+
+def pod_requirements(check: Check, value: Mapping, path: FieldPath) -> None:
+    requirements(check, value, path)
+    if "claims" in value:
+        check.forbidden((*path, "claims"), "for a whole pod", RULE)
+    for side in ("limits", "requests"):
+        for name in value.get(side, ()):
+            if not name.startswith(_HUGE):
+                check.among((*path, side, name), name, ("cpu", "memory"), "for a whole pod", RULE)
+
+
+def pod_covers_containers(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
+    for name, request in pod_spec["resources"].get("requests", {}).items():
+        if thousandths(request) < _peak_request(pod_spec, name):
+            message = f"is {request}, less than the containers request together"
+            check.error((*path, "resources", "requests", name), message, "Raise it, or lower theirs.", RULE)
+    for name, limit in pod_spec["resources"].get("limits", {}).items():
+        for index, container in enumerate(pod_spec.get("containers", ())):
+            own = dig(container, "resources", "limits", name)
+            if own and thousandths(own) > thousandths(limit):
+                message = f"is {own}, above the pod's limit of {show(limit)}"
+                check.error((*path, "containers", index, "resources", "limits", name), message, "Lower it.", RULE)
+
+
+def _peak_request(pod_spec: Mapping, name: str) -> int:
+    """Init containers run in turn, beside the sidecars that have started; then the others run together."""
+    sidecars = peak = 0
+    for container in pod_spec.get("initContainers", ()):
+        request = _request(container, name)
+        peak = max(peak, sidecars + request)
+        sidecars += request if container.get("restartPolicy") == "Always" else 0
+    return max(peak, sidecars + sum(_request(container, name) for container in pod_spec.get("containers", ())))
+
+
+def _request(container: Mapping, name: str) -> int:
+    return thousandths(dig(container, "resources", "requests", name) or "0")

@@ -1,0 +1,33 @@
+Role:
+  fields: {rules: [Rule]}
+ClusterRole:
+  fields: {rules: [Rule], aggregationRule: Aggregation}
+Rule:
+  required: [verbs]
+  code: [rule]
+Aggregation:
+  required: [clusterRoleSelectors]
+  fields: {clusterRoleSelectors: [common.Selector]}
+RoleBinding:
+  fields:
+    roleRef: {is: RoleRef, always: true}
+    subjects: [Subject]
+ClusterRoleBinding:
+  like: RoleBinding
+  fields:
+    roleRef: {is: ClusterRoleRef, always: true}
+RoleRef:
+  required: [kind, name]
+  fields:
+    apiGroup: {enum: [rbac.authorization.k8s.io]}
+    kind: {enum: [Role, ClusterRole]}
+    name: path-segment
+ClusterRoleRef:
+  like: RoleRef
+  fields:
+    kind: {enum: [ClusterRole]}
+Subject:
+  required: [kind, name]
+  fields:
+    kind: {enum: [ServiceAccount, User, Group]}
+  code: [subject]
