@@ -1,0 +1,105 @@
+"""Says how an update came to differ from a fresh install of the same manifest."""
+
+from collections.abc import Iterator
+
+from lintkit.catalog import table
+from lintkit.kube.assigned import is_assigned
+from lintkit.kube.compare import Difference, differences, field_at, locate, overlaps
+from lintkit.kube.schema import Field
+from lintkit.kube.three_way import Obstacle
+from lintkit.kube.verdict import Problem, Severity
+from lintkit.manifest.values import FieldPath, Json, Mapping, dig, format_path, list_at, show
+
+_REPLACE = "replace the object once (`kubectl replace`, or delete it before upgrading)"
+_OBSTACLES = {
+    "keyless": (
+        "cannot be patched: an entry, here or in the cluster, has no {key}",
+        "give every entry a {key}; if the installed version has one without, leave the whole list out for one upgrade",
+    ),
+    "order": (
+        "cannot be patched: entries that share a {key} change, and others stand between them",
+        "put the entries that share a {key} next to each other, or " + _REPLACE,
+    ),
+    "unknown": (
+        "cannot be patched: it is not a known field, and its content changes",
+        "remove the field, or move it to where it belongs",
+    ),
+}
+
+
+def obstacle_problem(obstacle: Obstacle) -> Problem:
+    message, remedy = (text.format(key=obstacle.key) for text in _OBSTACLES[obstacle.reason])
+    severity: Severity = "error" if obstacle.certain else "warning"
+    return Problem("merge-refused", obstacle.path, message, remedy, severity, obstacle.path)
+
+
+def blame_merge(problem: Problem, fresh: Mapping, merged: Mapping, root: Field, tangled: list[FieldPath]) -> Problem:
+    """Rewords a validation error that only the merged object has. Its path is still that of the merged object."""
+    shared = next((path for path in tangled if overlaps(path, problem.path)), None)
+    if shared and (field := field_at(root, shared)):
+        cause = f"the patch mixes up entries that share a {field.patch_key}"
+        remedy = f"give each entry its own {field.patch_key}, or {_REPLACE}"
+    else:
+        left = [d for d in differences(fresh, merged, root) if d.new is not None and not is_assigned(d.old)]
+        nearest = max(left, key=lambda d: _shared_steps(d.path, problem.path), default=None)
+        if nearest is None:
+            return problem
+        path = _first_absent(nearest.path, fresh)
+        cause = f"the update keeps the stored {format_path(path[-2:])}"
+        remedy = (
+            f"remove {format_path(path)} from the live object in the same `kubectl patch` that makes this change, "
+            "then upgrade; or delete the object before upgrading"
+        )
+    message = f"{problem.message}, because {cause}"
+    return Problem("merge-refused", problem.path, message, remedy, problem.severity)
+
+
+def _shared_steps(one: FieldPath, other: FieldPath) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _first_absent(path: FieldPath, obj: Mapping) -> FieldPath:
+    return next((path[:n] for n in range(1, len(path)) if dig(obj, *path[:n]) is None), path)
+
+
+def surprises(fresh: Mapping, merged: Mapping, root: Field, tangled: list[FieldPath]) -> Iterator[Problem]:
+    """What an accepted update leaves other than the manifest says. Paths are those of `fresh`."""
+    for path in tangled:
+        yield from _mixed_entries(fresh, merged, root, path)
+    for difference in differences(fresh, merged, root):
+        if not any(overlaps(path, difference.path) for path in tangled) and (problem := _left_over(difference, root)):
+            yield problem
+
+
+def _left_over(difference: Difference, root: Field) -> Problem | None:
+    owner = field_at(root, difference.path[:-1])
+    if owner is None or owner.shape != "struct" or difference.new is None:
+        return None
+    name = f"{owner.struct.bare_name}.{difference.path[-1]}"
+    facts = table("left-overs.yaml").get(name)
+    harmless = {"clusterIP": difference.new != "None", "serviceAccountName": difference.new == "default"}
+    if facts is None or harmless.get(str(difference.path[-1])):
+        return None
+    message = facts["message"].format(kept=show(difference.new), fresh=show(difference.old))
+    return Problem("merge-surprise", difference.path, message, facts["help"], "warning", difference.path)
+
+
+def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath) -> Iterator[Problem]:
+    field = field_at(root, path)
+    if field is None or not field.apply_keys:
+        return
+    # Of entries with the very same key, such as two env names, the last is the one that counts.
+    wanted = {field.apply_key(entry): (index, entry) for index, entry in enumerate(list_at(fresh, *path))}
+    stored = {field.apply_key(entry): entry for entry in list_at(merged, *locate(path, fresh, merged, root))}
+    cause = f"since a patch tells the entries apart by {field.patch_key} alone"
+    remedy = f"give each entry its own {field.patch_key}, or {_REPLACE}"
+    for key, (index, entry) in wanted.items():
+        if key not in stored:
+            yield Problem("merge-surprise", (*path, index), f"is lost in the upgrade, {cause}", remedy, "warning")
+        elif wrong := _first_wrong(entry, stored[key], field.entry):
+            message = f"ends up as {show(wrong.new)} instead of {show(wrong.old)}, {cause}"
+            yield Problem("merge-surprise", (*path, index, *wrong.path), message, remedy, "warning")
+
+
+def _first_wrong(wanted: Json, stored: Json, field: Field) -> Difference | None:
+    return next((d for d in differences(wanted, stored, field) if not is_assigned(d.new)), None)

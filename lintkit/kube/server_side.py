@@ -1,0 +1,51 @@
+"""The result of server-side apply, which is how Helm 4 updates an object.
+
+The manager owns what its last manifest named. The new manifest is laid over the live object, and what was owned but is
+no longer named goes. Whatever nobody wrote, such as a default, stays for as long as its parent does.
+"""
+
+from lintkit.kube.schema import Field
+from lintkit.manifest.values import Json, Mapping
+
+
+def apply(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Mapping:
+    return _mapping(old, new, live, root) or {}
+
+
+def _value(old: Json, new: Json, live: Json, field: Field) -> Json:
+    if not live:
+        return new
+    if field.shape in ("struct", "map") and "atomic" not in field.flags and isinstance(new, dict | None):
+        return _mapping(old if isinstance(old, dict) else {}, new or {}, live, field)
+    if field.shape == "list" and isinstance(new, list | None):
+        owned = old if isinstance(old, list) else []
+        if field.apply_keys:
+            return _keyed_list(owned, new or [], live, field)
+        if "set" in field.flags:
+            return [*(new or ()), *(entry for entry in live if entry not in (new or ()) and entry not in owned)]
+    return new
+
+
+def _mapping(old: Mapping, new: Mapping, live: Mapping, field: Field) -> Mapping | None:
+    result = {key: value for key, value in live.items() if key in new or not _owns(old, key, field)}
+    for key, value in new.items():
+        if child := field.child(key):
+            result[key] = _value(old.get(key), value, live.get(key), child)
+    return result or None  # a map that loses its last key goes too, even if the manifest says `{}`
+
+
+def _owns(manifest: Mapping, key: str, field: Field) -> bool:
+    """An empty list that merges by entry names nothing, and so owns nothing."""
+    child = field.child(key)
+    merges = child is not None and (bool(child.apply_keys) or "set" in child.flags)
+    return key in manifest and not (merges and manifest[key] == [])
+
+
+def _keyed_list(old: list[Json], new: list[Json], live: list[Json], field: Field) -> list[Json]:
+    owned = {field.apply_key(entry): entry for entry in old if isinstance(entry, dict)}
+    stored = {field.apply_key(entry): entry for entry in live}
+    result = []
+    for entry in new:
+        key = field.apply_key(entry) if isinstance(entry, dict) else None
+        result.append(entry if key is None else _value(owned.get(key), entry, stored.pop(key, None), field.entry))
+    return result + [entry for key, entry in stored.items() if key not in owned]

@@ -1,0 +1,109 @@
+"""What happens to an object between decoding and storage: the server's own edits, and those of default admission."""
+
+from lintkit.kube import services
+from lintkit.kube.assigned import AssignedText, is_assigned
+from lintkit.kube.verdict import Context, Key
+from lintkit.manifest.values import Mapping, dig, mapping_at
+
+# Kinds whose stored form holds more than their manifest and its defaults.
+EDITED_KINDS = frozenset({"Job", "PersistentVolumeClaim", "Pod", "Service"})
+
+_SERVER_METADATA = frozenset(
+    {"uid", "resourceVersion", "selfLink", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+    | {"managedFields", "namespace"}
+)
+_JOB_UID = AssignedText("00000000-0000-4000-8000-000000000000")
+_PREFIXED_JOB_LABELS = 27
+_NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
+
+
+def prepare(obj: Mapping, old: Mapping | None, context: Context) -> None:
+    """Edits a freshly decoded object as the server does before it validates it."""
+    obj.pop("status", None)
+    metadata = obj.setdefault("metadata", {})
+    for key in _SERVER_METADATA.intersection(metadata):
+        del metadata[key]
+    if context.namespace:
+        metadata["namespace"] = context.namespace
+    match obj["kind"]:
+        case "Service":
+            services.prepare(obj, old, context.minor)
+        case "Job" if old is None:
+            _generate_selector(obj, context.minor)
+        case "Pod":
+            _tolerate_lost_nodes(obj["spec"])
+            _resolve_priority(obj["spec"], old, context)
+        case "PersistentVolumeClaim":
+            _mirror_data_source(obj["spec"], mapping_at(old, "spec"), context.minor)
+
+
+def for_validation(obj: Mapping) -> Mapping:
+    return services.without_stand_ins(obj) if obj["kind"] == "Service" else obj
+
+
+def settled(obj: Mapping, minor: int) -> Mapping:
+    """The object as the next update will find it. A claim is taken to have been bound by then."""
+    if obj["kind"] == "Service":
+        return services.allocate(obj, minor)
+    if obj["kind"] == "PersistentVolumeClaim":
+        return obj | {"spec": {"volumeName": AssignedText("pvc-bound")} | obj["spec"]}
+    return obj
+
+
+def still_owned(manifest: Mapping, stored: Mapping) -> Mapping:
+    """For server-side apply: binding a claim takes an empty volumeName away from the manager that wrote it."""
+    if stored["kind"] == "PersistentVolumeClaim" and is_assigned(dig(stored, "spec", "volumeName")):
+        return manifest | {"spec": {k: v for k, v in mapping_at(manifest, "spec").items() if k != "volumeName"}}
+    return manifest
+
+
+def _generate_selector(job: Mapping, minor: int) -> None:
+    spec = job["spec"]
+    if spec.get("manualSelector"):
+        return
+    labels = spec["template"].setdefault("metadata", {}).setdefault("labels", {})
+    prefixes = ["", "batch.kubernetes.io/"] if minor >= _PREFIXED_JOB_LABELS else [""]
+    for prefix in prefixes:
+        labels.setdefault(prefix + "controller-uid", _JOB_UID)
+        labels.setdefault(prefix + "job-name", AssignedText(job["metadata"].get("name", "")))
+    selected = spec.setdefault("selector", {}).setdefault("matchLabels", {})
+    selected.setdefault(prefixes[-1] + "controller-uid", _JOB_UID)
+
+
+def _tolerate_lost_nodes(spec: Mapping) -> None:
+    tolerations = spec.setdefault("tolerations", [])
+    covered = {t.get("key") for t in tolerations if t.get("effect", "NoExecute") == "NoExecute"}
+    for key in _NODE_TAINTS:
+        if key not in covered and None not in covered:
+            toleration = {"key": AssignedText(key), "operator": "Exists", "effect": "NoExecute"}
+            tolerations.append(toleration | {"tolerationSeconds": 300})
+
+
+def _resolve_priority(spec: Mapping, old: Mapping | None, context: Context) -> None:
+    if old is not None:
+        resolved = old["spec"]
+    else:
+        name = spec.get("priorityClassName")
+        named = context.find(Key("scheduling.k8s.io", "PriorityClass", "", name)) if name else {"value": 0}
+        value = dig(named, "value")
+        resolved = {"priority": value} if type(value) is int else {}
+        if context.minor >= 19:
+            resolved["preemptionPolicy"] = (
+                "Never" if dig(named, "preemptionPolicy") == "Never" else "PreemptLowerPriority"
+            )
+    for key in ("priority", "preemptionPolicy"):
+        if key in resolved:
+            spec.setdefault(key, resolved[key])
+
+
+def _mirror_data_source(spec: Mapping, old: Mapping, minor: int) -> None:
+    source = spec.get("dataSource")
+    if source is not None and "dataSourceRef" not in spec and "dataSource" not in old:
+        origin = (source.get("apiGroup", ""), source.get("kind"))
+        if origin not in (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot")):
+            del spec["dataSource"]
+    if minor >= 24:
+        if "dataSource" in spec:
+            spec.setdefault("dataSourceRef", spec["dataSource"])
+        elif "dataSourceRef" in spec and "namespace" not in spec["dataSourceRef"]:
+            spec["dataSource"] = spec["dataSourceRef"]

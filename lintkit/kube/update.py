@@ -1,0 +1,79 @@
+"""An update: merge the manifest into the live object as the client would, then judge the result."""
+
+from lintkit.kube import immutable, merge_traps, server_side, storing, three_way
+from lintkit.kube.compare import locate, overlaps
+from lintkit.kube.decode import decode
+from lintkit.kube.schema import Field
+from lintkit.kube.validation import validate
+from lintkit.kube.verdict import Client, Context, Live, Problem
+from lintkit.manifest.values import FieldPath, Mapping, mapping_at, text_at
+
+
+def merge_into(
+    live: Live, manifest: Mapping, fresh: Mapping, client: Client, root: Field, context: Context
+) -> tuple[Mapping, list[Problem]]:
+    """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store."""
+    old = _in_version(live.stored, manifest["apiVersion"], root)
+    if client is Client.HELM4:
+        sent = server_side.apply(storing.still_owned(live.manifest, old), manifest, old, root)
+        patched = three_way.Patched(sent, [], [])
+    else:
+        patched = three_way.patch(live.manifest, manifest, old, root)
+    new = decode(patched.value, root).value
+    storing.prepare(new, old, context)
+
+    frozen = list(immutable.violations(immutable.Update(old, new, patched.value, root, context)))
+    invalid = _invalid(new, old, fresh, root, context.minor, patched.tangled)
+    # Breaking a frozen field often breaks validation beside it; that is one fault.
+    invalid = [p for p in invalid if p.rule != "merge-refused" or not any(_near(p.path, f.path) for f in frozen)]
+    problems = [merge_traps.obstacle_problem(obstacle) for obstacle in patched.obstacles]
+    for problem in frozen + invalid:
+        old_path = problem.old_path and locate(problem.old_path, old, live.manifest, root)
+        problems.append(problem._replace(path=locate(problem.path, new, manifest, root), old_path=old_path))
+    if not any(problem.severity == "error" for problem in problems):
+        problems += merge_traps.surprises(fresh, new, root, patched.tangled)
+        problems += _null_class(manifest)
+    return new, problems
+
+
+def _in_version(stored: Mapping, api_version: str, root: Field) -> Mapping:
+    """The stored object read through another API version. Fields that were renamed are lost, but none is frozen."""
+    if stored["apiVersion"] == api_version:
+        return stored
+    converted = decode(stored | {"apiVersion": api_version}, root).value
+    converted.pop("status", None)
+    return converted
+
+
+def _invalid(
+    new: Mapping, old: Mapping, fresh: Mapping, root: Field, minor: int, tangled: list[FieldPath]
+) -> list[Problem]:
+    old = storing.for_validation(old)
+    problems = validate(storing.for_validation(new), minor, old)
+    if not problems or new == fresh:
+        return problems
+    own = {(problem.rule, problem.path[-1:], problem.message) for problem in validate(fresh, minor, old)}
+    return [
+        problem
+        if problem.severity != "error" or (problem.rule, problem.path[-1:], problem.message) in own
+        else merge_traps.blame_merge(problem, fresh, new, root, tangled)
+        for problem in problems
+    ]
+
+
+def _near(one: FieldPath, other: FieldPath) -> bool:
+    return overlaps(one, other) or one[:2] == other[:2] or {one[1:2], other[1:2]} <= _LINKED
+
+
+# Fields under `spec` that validation holds against each other.
+_LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
+
+
+def _null_class(manifest: Mapping) -> list[Problem]:
+    """A null deletes the class that a default StorageClass had filled in, and that is a change."""
+    spec = mapping_at(manifest, "spec")
+    annotated = text_at(manifest, "metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
+    if manifest["kind"] != "PersistentVolumeClaim" or spec.get("storageClassName", "") is not None or annotated:
+        return []
+    message = "is null, which unsets it: the upgrade is refused if a default StorageClass had filled it in"
+    return [Problem("immutable-field", ("spec", "storageClassName"), message, "leave the field out", "warning")]

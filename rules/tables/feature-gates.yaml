@@ -1,0 +1,53 @@
+# Fields that are in the schema before their feature gate is on by default. Until then the server takes and drops them.
+# Go type -> field -> the first version that keeps it; null if none in the table does.
+PodSpec:
+  {overhead: 18, topologySpreadConstraints: 18, preemptionPolicy: 19, setHostnameAsFQDN: 20, ephemeralContainers: 23,
+   os: 24, schedulingGates: 27, hostUsers: 33, resourceClaims: 34, resources: 34, hostnameOverride: 35,
+   workloadRef: null, schedulingGroup: null, evictionResponders: null}
+Container: {startupProbe: 18, restartPolicy: 29, resizePolicy: 33, restartPolicyRules: 35}
+ResourceRequirements: {claims: 34}
+Probe: {grpc: 24, terminationGracePeriodSeconds: 25}
+Lifecycle: {stopSignal: null}
+LifecycleHandler: {sleep: 30}
+EnvVarSource: {fileKeyRef: 35}
+SecurityContext: {procMount: 33}
+PodSecurityContext: {fsGroupChangePolicy: 20, supplementalGroupsPolicy: 33, seLinuxChangePolicy: 33}
+PodAffinityTerm: {namespaceSelector: 22, matchLabelKeys: 31, mismatchLabelKeys: 31}
+TopologySpreadConstraint: {nodeAffinityPolicy: 26, nodeTaintsPolicy: 26, minDomains: 27, matchLabelKeys: 27}
+Volume: {ephemeral: 21, image: 35}
+VolumeMount: {recursiveReadOnly: 31}
+VolumeProjection: {clusterTrustBundle: 37, podCertificate: 37}
+
+StatefulSetSpec: {minReadySeconds: 23, persistentVolumeClaimRetentionPolicy: 27, ordinals: 27}
+RollingUpdateStatefulSetStrategy: {maxUnavailable: 35}
+RollingUpdateDaemonSet: {maxSurge: 22}
+JobSpec:
+  {ttlSecondsAfterFinished: 21, completionMode: 22, suspend: 22, podFailurePolicy: 26, backoffLimitPerIndex: 29,
+   maxFailedIndexes: 29, podReplacementPolicy: 29, successPolicy: 31, managedBy: 32, scheduling: null}
+CronJobSpec: {timeZone: 25}
+HPAScalingRules: {tolerance: 35}
+PodDisruptionBudgetSpec: {unhealthyPodEvictionPolicy: 27}
+PriorityClass: {preemptionPolicy: 19}
+
+ServiceSpec:
+  {ipFamilies: 21, ipFamilyPolicy: 21, allocateLoadBalancerNodePorts: 22, internalTrafficPolicy: 22,
+   loadBalancerClass: 22, trafficDistribution: 31, ipFamily: null, topologyKeys: null}
+ServicePort: {appProtocol: 19}
+NetworkPolicyPort: {endPort: 22}
+IngressClassParametersReference: {scope: 22, namespace: 22}
+
+ConfigMap: {immutable: 19}
+Secret: {immutable: 19}
+PersistentVolumeClaimSpec: {dataSourceRef: 24, volumeAttributesClassName: 34}
+PersistentVolumeSpec: {volumeAttributesClassName: 34}
+CSIPersistentVolumeSource: {nodeExpandSecretRef: 27}
+CSIDriverSpec:
+  {fsGroupPolicy: 20, storageCapacity: 21, tokenRequests: 21, requiresRepublish: 21, seLinuxMount: 27,
+   nodeAllocatableUpdatePeriodSeconds: 35}
+
+ValidatingWebhook: {matchConditions: 28}
+MutatingWebhook: {matchConditions: 28}
+LeaseSpec: {strategy: null, preferredHolder: null}
+ExactDeviceRequest: {tolerations: 36, capacity: 36}
+DeviceSubRequest: {tolerations: 36, capacity: 36}
+DeviceClassSpec: {extendedResourceName: 36}
