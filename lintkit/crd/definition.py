@@ -1,9 +1,42 @@
 """A CustomResourceDefinition as its custom resources see it."""
 
-from lintkit.manifest.values import Mapping, list_at, text_at
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lintkit.crd.decoding import decode
+from lintkit.crd.nodes import PRESERVE, has_rules
+from lintkit.crd.versions import FLAG, is_beta, schema_of, to_v1, with_defaults
+from lintkit.manifest.values import Mapping, list_at, mapping_at, text_at
+
+if TYPE_CHECKING:
+    from lintkit.crd.evaluation import Rules
+
+
+class Version:
+    """One version of a definition, on one server."""
+
+    def __init__(self, spec: Mapping, name: str, minor: int) -> None:
+        entry: Mapping = next((each for each in spec.get("versions", ()) if each.get("name") == name), {})
+        schema = schema_of(entry)
+        self.minor = minor
+        self.schema: Mapping = {PRESERVE: True} if schema is None else schema
+        self.prunes = not spec[FLAG]
+        self.converts = spec["conversion"].get("strategy") == "Webhook"
+        self.has_status = "status" in entry.get("subresources", {})
+        self.scale = mapping_at(entry, "subresources", "scale")
+
+    @cached_property
+    def rules(self) -> "Rules | None":
+        if not has_rules(self.schema):
+            return None
+        from lintkit.crd.evaluation import Rules
+
+        return Rules(self.schema, self.minor)
 
 
 class Definition:
+    """Making one costs nothing: a version is compiled when a resource first asks for it."""
+
     def __init__(self, stored: Mapping) -> None:
         self.stored = stored
         self.name = text_at(stored, "metadata", "name")
@@ -11,11 +44,24 @@ class Definition:
         self.kind = text_at(stored, "spec", "names", "kind")
         self.plural = text_at(stored, "spec", "names", "plural")
         self.namespaced = text_at(stored, "spec", "scope") != "Cluster"
-        versions = [v for v in list_at(stored, "spec", "versions") if isinstance(v, dict)]
-        self.served_versions = [text_at(v, "name") for v in versions if v.get("served") is True]
-        if not versions and text_at(stored, "spec", "version"):
-            self.served_versions = [text_at(stored, "spec", "version")]
+        versions = [each for each in list_at(stored, "spec", "versions") if isinstance(each, dict)]
+        self.served_versions = [text_at(each, "name") for each in versions if each.get("served") is True]
+        if not versions and (only := text_at(stored, "spec", "version")):
+            self.served_versions = [only]
+        self._versions: dict[tuple[str, int], Version] = {}
 
     @classmethod
     def from_manifest(cls, manifest: Mapping) -> "Definition":
         return cls(manifest)
+
+    def version(self, name: str, minor: int) -> Version:
+        if (name, minor) not in self._versions:
+            self._versions[name, minor] = Version(stored_spec(self.stored, minor), name, minor)
+        return self._versions[name, minor]
+
+
+def stored_spec(manifest: Mapping, minor: int) -> Mapping:
+    """The spec that a fresh install would leave, in v1 shape."""
+    beta = is_beta(manifest)
+    spec = with_defaults(decode(manifest.get("spec"), "BetaSpec" if beta else "Spec", minor)[0], beta)
+    return to_v1(spec) if beta else spec

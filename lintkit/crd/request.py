@@ -1,25 +1,138 @@
-"""Requests for definitions and for custom resources."""
+"""A CustomResourceDefinition on its way to the server, and the package's other request."""
 
-from lintkit.crd.definition import Definition
-from lintkit.kube.verdict import Client, Context, Live, Outcome
-from lintkit.manifest.values import Mapping
+from collections.abc import Iterator
+from functools import cached_property
+
+from lintkit.crd import merging
+from lintkit.crd.conversion import conversion_problems
+from lintkit.crd.decoding import decode, judge
+from lintkit.crd.definition import stored_spec
+from lintkit.crd.demands import Demands
+from lintkit.crd.nodes import equal
+from lintkit.crd.resource import ResourceRequest
+from lintkit.crd.sizes import json_bytes, size_problems
+from lintkit.crd.spec import approval_problems, spec_problems
+from lintkit.crd.versions import FLAG, is_beta, schemas, to_beta, to_v1, with_defaults
+from lintkit.kube.validation.metadata import validate_metadata
+from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
+from lintkit.manifest.values import Mapping, dig, list_at, mapping_at, show
+
+__all__ = ["DefinitionRequest", "ResourceRequest", "same_definition"]
+
+_LAST_WITH_BETA = 21
+_ALL_FIELDS = 1000  # a server that knows every field
+_IMMUTABLE = (("group",), ("scope",), ("names", "plural"), ("names", "kind"))
+
+
+def same_definition(old_manifest: Mapping, new_manifest: Mapping) -> bool:
+    """Whether the two would be stored with the same spec."""
+    return equal(stored_spec(old_manifest, _ALL_FIELDS), stored_spec(new_manifest, _ALL_FIELDS))
 
 
 class DefinitionRequest:
     def __init__(self, manifest: Mapping, context: Context) -> None:
         self.manifest = manifest
+        self.beta = is_beta(manifest)
+        self.minor = min(context.minor, _LAST_WITH_BETA) if self.beta else context.minor
+        self.decoded, self.misfits = decode(manifest, "BetaDefinition" if self.beta else "Definition", self.minor)
+        self.written = self.decoded.get("spec", {})
+        self.metadata = {key: value for key, value in self.decoded.get("metadata", {}).items() if key != "namespace"}
 
     def create(self, client: Client) -> Outcome:
-        return Outcome(Live(self.manifest, self.manifest), [])
+        return self._outcome(with_defaults(self.written, self.beta), None, client)
 
     def update(self, live: Live, client: Client) -> Outcome:
-        return self.create(client)
+        outcome = self._outcome(self._merged(live, client), live.stored, client)
+        if client is Client.HELM3 and not self.beta:
+            outcome.problems.extend(self._unpatchable(live.manifest))
+        return outcome
+
+    def _merged(self, live: Live, client: Client) -> Mapping:
+        """The spec that the server is asked to store. It shows the client the old one in the request's version."""
+        stored = to_beta(live.stored["spec"]) if self.beta else live.stored["spec"]
+        old, new = mapping_at(live.manifest, "spec"), mapping_at(self.manifest, "spec")
+        moves = is_beta(live.manifest) != self.beta
+        if client is not Client.HELM4:
+            merged = (merging.two_way if client is Client.HELM3 and self.beta else merging.three_way)(stored, old, new)
+        else:
+            # The old manifest's fields belong to its own API version, and the flag outlasts the trip through that.
+            merged = merging.applied(stored, {} if moves else old, new, {})
+            if self.beta and merged.get(FLAG) is None:
+                merged[FLAG] = False
+        # Lists are replaced whole, so the decoded ones can stand in and need not be read again.
+        known = {"versions": self.written["versions"]} if "versions" in self.written else {}
+        known = known if merged.get("versions") is new.get("versions") else {}
+        rest = {key: value for key, value in merged.items() if key not in known}
+        spec = {**decode(rest, "BetaSpec" if self.beta else "Spec", self.minor)[0], **known}
+        return with_defaults(spec, self.beta, port=0 if moves and client is Client.HELM4 else 443)
+
+    def _unpatchable(self, old: Mapping) -> Iterator[Problem]:
+        """Helm 3 looks up how to merge each list or map that changes, and fails on one that it does not know."""
+        for kind, problem in self.misfits:
+            before, after = dig(old, *problem.path), dig(self.manifest, *problem.path)
+            in_a_list = any(isinstance(step, int) for step in problem.path)
+            both_hold = isinstance(after, dict | list) and type(before) is type(after)
+            if kind == "unknown" and not in_a_list and both_hold and before != after:
+                yield problem
+
+    @cached_property
+    def _size(self) -> int:
+        return json_bytes(self.manifest)
+
+    def _outcome(self, spec: Mapping, stored: Mapping | None, client: Client) -> Outcome:
+        old = stored and stored["spec"]
+        in_v1 = to_v1(spec) if self.beta else spec
+        problems = [
+            *validate_metadata(self.metadata, self.minor),
+            *spec_problems(self.metadata.get("name", ""), spec, self.beta),
+            *conversion_problems(in_v1, self.beta, old, self.minor),
+            *Demands(spec, self.beta, old, self.minor).problems(self.written.get(FLAG, False), client),
+            *size_problems(self.manifest, self._size, client),
+        ]
+        if not self.beta:
+            problems += approval_problems(self.metadata, spec.get("group", ""), stored and stored["metadata"])
+        kept = list_at(stored, "status", "storedVersions")
+        if old:
+            problems += [*_refused_changes(old, in_v1, kept), *self._harmful_changes(old, spec, in_v1)]
+        storage = [each.get("name", "") for each in in_v1.get("versions", ()) if "storage" in each][:1]
+        result = {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": self.metadata,
+            "spec": in_v1,
+            "status": {"storedVersions": list(dict.fromkeys([*kept, *storage]))},
+        }
+        return Outcome(Live(result, self.manifest), _with_misfits(judge(self.misfits, client, self.minor), problems))
+
+    def _harmful_changes(self, old: Mapping, spec: Mapping, in_v1: Mapping) -> Iterator[Problem]:
+        from lintkit.crd import changes
+
+        yield from changes.version_changes(old, in_v1)
+        for placed in schemas(spec, self.beta):
+            yield from changes.schema_changes(old, placed, not spec[FLAG], self.minor)
 
 
-class ResourceRequest(DefinitionRequest):
-    def __init__(self, manifest: Mapping, definition: Definition, context: Context) -> None:
-        self.manifest = manifest
+def _with_misfits(misfits: list[Problem], problems: list[Problem]) -> list[Problem]:
+    """A value that could not be read is not also missing, and a missing one is reported once."""
+    unread = {problem.path for problem in misfits if problem.rule == "wrong-type"}
+    if unread:
+        problems = [p for p in problems if not any(p.path[:depth] in unread for depth in range(len(p.path) + 1))]
+    refused = {problem.path for problem in problems if problem.severity == "error"}
+    return [p for p in misfits if p.rule != "missing-field" or p.path not in refused] + problems
 
 
-def same_definition(old_manifest: Mapping, new_manifest: Mapping) -> bool:
-    return old_manifest.get("spec") == new_manifest.get("spec")
+def _refused_changes(old: Mapping, new: Mapping, stored_versions: list[str]) -> Iterator[Problem]:
+    for steps in _IMMUTABLE:
+        if (before := dig(old, *steps)) != (after := dig(new, *steps)) and before and after:
+            message = f"is immutable: it was {show(before)} and would be {show(after)}"
+            help = "Keep the old value. Deleting the CRD to change it deletes all of its resources too."
+            yield Problem("immutable-field", ("spec", *steps), message, help, old_path=("spec", *steps))
+    names = [version.get("name") for version in new.get("versions", ())]
+    for name in stored_versions:
+        if name not in names:
+            help = (
+                f"Keep {name} in the list, with `served: false` and `storage: false` if you like. It can go once every "
+                "resource has been written again and it has been taken out of the CRD's status.storedVersions."
+            )
+            message = f"drops {name}, in which resources may still be stored"
+            yield Problem("crd-version-dropped", ("spec", "versions"), message, help, old_path=("spec", "versions"))

@@ -1,0 +1,182 @@
+"""Gives each node of a rule its type, or says what the server's compiler would refuse."""
+
+from lintkit.crd.cel.inference import Inference, general
+from lintkit.crd.cel.literals import check_literals
+from lintkit.crd.cel.signatures import facts, function_names, signatures
+from lintkit.crd.cel.syntax import Node, qualified_name, walk
+from lintkit.crd.cel.types import BOOL, DYN, INT, RESERVED, Type, escape
+from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.crd.wording import nearest
+
+Scope = dict[str, Type]
+
+_PREDICATES = ("all", "exists", "exists_one", "existsOne")
+_PROTOBUF = {"google.protobuf.Duration": Type("duration"), "google.protobuf.Timestamp": Type("timestamp")}
+_OPAQUE_NAMES = ("google.protobuf.", "net.IP", "net.CIDR", "kubernetes.")
+_MOST_NODES = 20_000
+
+
+def check(node: Node, variables: Scope, minor: int) -> None:
+    """Types the tree in place, turning macros into loops and qualified names into plain ones."""
+    if len(walk(node)) > _MOST_NODES:
+        raise UndecidedError("it is too long")
+    checker = _Checker(minor)
+    checker.check(node, variables)
+    for each in walk(node):
+        each.type = checker.types.known(each.type, final=True)
+    check_literals(node, minor)
+
+
+class _Checker:
+    def __init__(self, minor: int) -> None:
+        self.minor = minor
+        self.types = Inference()
+
+    def need(self, since: int, what: str) -> None:
+        if self.minor < since:
+            raise InvalidError(f"{what} needs Kubernetes 1.{since} in a new rule")
+
+    def check(self, node: Node, scope: Scope) -> Type:
+        if node.kind != "literal":
+            if node.kind in ("select?", "maybe") or node.value == "[?]":
+                self.need(facts("features")["optionals"], "the optional syntax `?`")
+            node.type = getattr(self, f"_{node.kind.rstrip('?')}")(node, scope)
+        return node.type
+
+    def expect(self, node: Node, scope: Scope, wanted: Type) -> None:
+        if not self.types.fit([found := self.check(node, scope)], [wanted]):
+            raise InvalidError(f"it has {self.types.known(found)} where {wanted} is needed")
+
+    def _name(self, node: Node, scope: Scope) -> Type:
+        if node.value in scope:
+            return scope[node.value]
+        if node.value in facts("type_names"):
+            return Type("type", DYN)
+        field = scope["self"].shape and node.value in scope["self"].shape.fields
+        hint = f"; did you mean self.{node.value}?" if field else nearest(node.value, scope)
+        raise InvalidError(f"{node.value} is not declared{hint}")
+
+    def _select(self, node: Node, scope: Scope) -> Type:
+        name = qualified_name(node)
+        if name in _PROTOBUF:
+            node.kind, node.value, node.args = "name", name, []
+            return Type("type", _PROTOBUF[name])
+        if name.startswith(_OPAQUE_NAMES) and name.partition(".")[0] not in scope:
+            raise UndecidedError(f"it names the type {name}")
+        holder = self.types.known(self.check(node.args[0], scope))
+        optional = holder.kind == "optional"
+        found = self._field(node, holder.params[0] if optional else holder)
+        return Type("optional", found) if optional or node.kind == "select?" else found
+
+    def _field(self, node: Node, holder: Type) -> Type:
+        if holder.kind == "map":
+            return holder.params[1]
+        if holder.kind == "dyn" or holder.kind.startswith("$"):
+            self.types.fit([DYN], [holder])
+            return DYN
+        if holder.kind != "object" or holder.shape is None:
+            raise InvalidError(f"it asks {holder} for the field {node.value}")
+        fields = holder.shape.fields
+        if node.value in RESERVED and escape(node.value) in fields:
+            self.need(facts("features")["keyword_fields"], f"writing {node.value} for {escape(node.value)}")
+            return fields[f"__{node.value}__"].type or DYN
+        if node.value in fields:
+            return fields[node.value].type or DYN
+        if node.value in holder.shape.properties and not holder.shape.properties[node.value].type:
+            raise InvalidError(f"the field {node.value} has no type, so a rule cannot see it")
+        raise InvalidError(f"the schema has no field {node.value} there{nearest(node.value, fields)}")
+
+    def _maybe(self, node: Node, scope: Scope) -> Type:
+        found = self.types.known(self.check(node.args[0], scope))
+        if found.kind not in ("optional", "dyn"):
+            raise InvalidError(f"an entry marked `?` must be optional, not {found}")
+        return found.params[0] if found.params else DYN
+
+    def _list(self, node: Node, scope: Scope) -> Type:
+        return Type("list", self._join(node.args, scope))
+
+    def _map(self, node: Node, scope: Scope) -> Type:
+        return Type("map", self._join(node.args[::2], scope), self._join(node.args[1::2], scope))
+
+    def _join(self, entries: list[Node], scope: Scope) -> Type:
+        joined = self.check(entries[0], scope) if entries else self.types.fresh()
+        for entry in entries[1:]:
+            found = self.check(entry, scope)
+            joined = general(joined, found) if self.types.fit([joined], [found]) else DYN
+        return joined
+
+    def _call(self, node: Node, scope: Scope) -> Type:
+        if node.value in ("&&", "||"):
+            for term in node.args:
+                self.expect(term, scope, BOOL)
+            return BOOL
+        if node.value == "has" and len(node.args) == 1:
+            if node.args[0].kind != "select":
+                raise InvalidError("has() takes a field, as in has(self.a); for a key of a map write 'a' in self")
+            self.check(field := node.args[0], scope)
+            node.kind, node.value, node.args = "has", field.value, field.args
+            return BOOL
+        return self._resolve(node, [self.check(arg, scope) for arg in node.args])
+
+    def _method(self, node: Node, scope: Scope) -> Type:
+        if macro := facts("macros").get(f"{node.value}/{len(node.args) - 1}"):
+            self.need(macro[1], f"{node.value}() with {len(node.args) - 1} arguments")
+            return self._loop(node, scope, macro[0])
+        if signatures(name := f"{qualified_name(node.args[0])}.{node.value}"):
+            node.kind, node.value, node.args = "call", name, node.args[1:]
+        return self._resolve(node, [self.check(arg, scope) for arg in node.args])
+
+    def _resolve(self, node: Node, given: list[Type]) -> Type:
+        if not (known := signatures(node.value)):
+            raise InvalidError(f"there is no function {node.value}{nearest(node.value, function_names())}")
+        result, called = None, node.value if not node.value[0].isalpha() else f"{node.value}()"
+        for signature in known:
+            if signature.method != (node.kind == "method") or (result and signature.since > self.minor):
+                continue
+            names: dict[str, Type] = {}
+            if self.types.fit(given, [self.types.renamed(param, names) for param in signature.params]):
+                self.need(signature.since, f"{called} on {self._list_of(given)}")
+                found = self.types.known(self.types.renamed(signature.result, names))
+                result = found if result is None or found.same(result) else DYN
+                node.overloads.append(tuple(param.kind for param in signature.params))
+        if result is None:
+            raise InvalidError(f"{called} does not apply to {self._list_of(given)}")
+        return result
+
+    def _list_of(self, types: list[Type]) -> str:
+        return " and ".join(str(self.types.known(each)) for each in types) or "nothing"
+
+    def _loop(self, node: Node, scope: Scope, count: int) -> Type:
+        macro, (source, *rest) = node.value, node.args
+        names, body = [each.value for each in rest[:count] if each.kind == "name"], rest[count:]
+        if len(set(names)) != count or "__result__" in names:
+            raise InvalidError(f"{macro}() must start with {'a name' if count == 1 else 'two different names'}")
+        node.kind, node.value, node.args = "loop", (macro, *names), [source, *body]
+        held = self.types.known(self.check(source, scope))
+        values = self._loop_variables(macro, held, count)
+        inner = {**scope, **dict(zip(names, values, strict=True))}
+        if macro in (*_PREDICATES, "filter") or len(body) == 2:
+            self.expect(body[0], inner, BOOL)
+        if macro in _PREDICATES:
+            return BOOL
+        if macro == "filter":
+            return Type("list", values[0])
+        return self._loop_result(macro, values[0], self.types.known(self.check(body[-1], inner)))
+
+    def _loop_variables(self, macro: str, held: Type, count: int) -> list[Type]:
+        if held.kind == "dyn" or held.kind.startswith("$"):
+            self.types.fit([DYN], [held])
+            return [DYN] * count
+        if held.kind not in (("optional",) if macro.startswith("opt") else ("list", "map")):
+            raise InvalidError(f"{macro}() does not apply to {held}")
+        return [INT, *held.params] if held.kind == "list" and count == 2 else list(held.params[:count])
+
+    def _loop_result(self, macro: str, first: Type, last: Type) -> Type:
+        whole = {"optFlatMap": Type("optional", DYN), "transformMapEntry": Type("map", DYN, DYN)}.get(macro)
+        if whole is not None:
+            if not self.types.fit([last], [whole]):
+                raise InvalidError(f"{macro}() needs {whole.kind} from its last argument, not {last}")
+            return last if last.params else whole
+        if macro == "transformMap":
+            return Type("map", first, last)
+        return Type("optional" if macro == "optMap" else "list", first if macro == "sortBy" else last)

@@ -1,0 +1,184 @@
+"""Writes a typed rule in the CEL that cel-expr-python has.
+
+What that library lacks becomes `kube(name, [arguments])`, a call into functions.py. Times cannot be handed to it, so
+the data holds them as text, and they are converted wherever a value is taken out of the data.
+"""
+
+import json
+
+from lintkit.crd.cel.functions import FUNCTIONS
+from lintkit.crd.cel.syntax import Node
+from lintkit.crd.cel.types import RESERVED, Shape, Type
+from lintkit.crd.errors import UndecidedError
+from lintkit.crd.nodes import LIST_TYPE
+
+_OPERATORS = ("&&", "||", "==", "!=", "<", "<=", ">", ">=", "in", "+", "-", "*", "/", "%")
+_SAME_MACROS = {"existsOne": "exists_one", "transformList": "map", "transformMap": "map", "transformMapEntry": "map"}
+_MOST_GROWTH = 4096
+
+
+class Lowered:
+    """`shapes` are the schema nodes that the text refers to by number."""
+
+    def __init__(self, tree: Node) -> None:
+        if _growth(tree, {}) > _MOST_GROWTH:
+            raise UndecidedError("it could build values too large to hold")
+        self.shapes: list[Type] = []
+        self.text = self._write(tree, set())
+
+    def _write(self, node: Node, local: set[str]) -> str:
+        if node.kind == "literal":
+            return _literal(node)
+        if node.kind == "name":
+            if node.value in local:
+                return f"v_{node.value}"
+            return _variable(node) if node.value in ("self", "oldSelf") else str(node.value)
+        if node.kind == "loop":
+            inner = local | set(node.value[1:])
+            return _loop(node, self._write(node.args[0], local), [self._write(arg, inner) for arg in node.args[1:]])
+        args = [self._write(arg, local) for arg in node.args]
+        if node.kind in ("list", "map", "maybe"):
+            return _container(node, args)
+        if node.kind in ("select", "select?", "has"):
+            return _select(node, args[0])
+        return self._unordered(node, args) or _operator(node, args) or _call(node, args)
+
+    def _unordered(self, node: Node, args: list[str]) -> str:
+        """Sets and map lists are equal in any order, and adding to one merges."""
+        if node.value not in ("==", "!=", "+") or not (left := _data_type(node.args[0])):
+            return ""
+        if not (_is_keyed(left.shape) if node.value == "+" else _holds_keyed(left)):
+            return ""
+        self.shapes.append(left)
+        if left.kind == "optional":
+            args = [f"[?{arg}]" for arg in args]
+        call = _kube("merged" if node.value == "+" else "alike", [str(len(self.shapes) - 1), *args])
+        return f"(!{call})" if node.value == "!=" else _converted(call, node.type)
+
+
+def _data_type(node: Node) -> Type:
+    return _data_type(node.args[0]) if node.kind == "call" and node.value == "+" else node.type
+
+
+def _is_keyed(shape: Shape | None) -> bool:
+    return shape is not None and shape.schema.get(LIST_TYPE) in ("set", "map")
+
+
+def _holds_keyed(type: Type) -> bool:
+    fields = type.shape.properties.values() if type.shape and type.kind == "object" else ()
+    inner = [*type.params, *(field.type for field in fields if field.type)]
+    return _is_keyed(type.shape) or any(map(_holds_keyed, inner))
+
+
+def _growth(node: Node, sizes: dict[str, int]) -> int:
+    """Roughly how many copies of its input a value can hold, since a few nested doublings would fill the memory."""
+    if node.kind == "name":
+        return sizes.get(node.value, 1)
+    if node.kind == "loop":
+        source = _growth(node.args[0], sizes)
+        inner = {**sizes, **dict.fromkeys(node.value[1:], source)}
+        body = max(_growth(arg, inner) for arg in node.args[1:])
+        return max(source, body * (16 if node.args[-1].type.holds("list", "map", "dyn") else 1))
+    found = [_growth(arg, sizes) for arg in node.args]
+    return sum(found) if node.kind in ("list", "map") or (found and node.value == "+") else max(found, default=0)
+
+
+def _literal(node: Node) -> str:
+    if node.type.kind == "bytes":
+        return 'b"' + "".join(f"\\x{byte:02x}" for byte in node.value) + '"'
+    if node.type.kind == "string" and "\0" in node.value:
+        raise UndecidedError("it holds a NUL character")
+    text = json.dumps(node.value, ensure_ascii=False) + ("u" if node.type.kind == "uint" else "")
+    return f"({text})" if text.startswith("-") else text
+
+
+def _variable(node: Node) -> str:
+    return _converted("oldSelf[?0]" if node.type.kind == "optional" else node.value, node.type)
+
+
+def _converted(text: str, type: Type) -> str:
+    if type.kind in ("duration", "timestamp", "uint"):
+        return f"{type.kind}({text})"
+    if type.kind in ("list", "optional") and (inner := _converted("t", type.params[0])) != "t":
+        return f"{text}.{'map' if type.kind == 'list' else 'optMap'}(t, {inner})"
+    return text
+
+
+def _taken(text: str, holder: Type, type: Type) -> str:
+    """A list of the data has been converted as a whole. An object or a map has not."""
+    holder = holder.params[0] if holder.kind == "optional" else holder
+    return _converted(text, type) if holder.shape and holder.kind != "list" else text
+
+
+def _kube(name: str, args: list[str]) -> str:
+    return f'kube("{name}", [{", ".join(args)}])'
+
+
+def _container(node: Node, args: list[str]) -> str:
+    if node.kind == "maybe":
+        return f"?{args[0]}"
+    if node.kind == "list":
+        return f"[{', '.join(args)}]"
+    pairs = zip(args[::2], args[1::2], strict=True)
+    return "{" + ", ".join(f"?{k}: {v[1:]}" if v.startswith("?") else f"{k}: {v}" for k, v in pairs) + "}"
+
+
+def _select(node: Node, holder: str) -> str:
+    type = node.args[0].type
+    is_object = (type.params[0] if type.kind == "optional" else type).kind == "object"
+    name = f"__{node.value}__" if is_object and node.value in RESERVED else node.value
+    if node.kind == "has":
+        return f"has({holder}.{name})"
+    return _taken(f"{holder}.{'?' if node.kind == 'select?' else ''}{name}", type, node.type)
+
+
+def _operator(node: Node, args: list[str]) -> str:
+    if node.value == "?:":
+        return f"({args[0]} ? {args[1]} : {args[2]})"
+    if node.value in ("[]", "[?]"):
+        return _taken(f"{args[0]}{node.value[:-1]}{args[1]}]", node.args[0].type, node.type)
+    if node.value in ("!", "-") and len(args) == 1:
+        return f"({node.value}{args[0]})"
+    return f"({f' {node.value} '.join(args)})" if node.value in _OPERATORS else ""
+
+
+def _call(node: Node, args: list[str]) -> str:
+    name, first = node.value, node.args[0].type.kind if args else ""
+    if name.startswith("format.") and not args:
+        return _kube("format.named", [json.dumps(name.removeprefix("format."))]) + "[0]"
+    if name in ("unwrapOpt", "optional.unwrap"):
+        return f"{args[0]}.map(t, t.hasValue(), t.value())"
+    ours = {"string": first in ("IP", "CIDR"), "getMilliseconds": first == "duration"}.get(name, name in FUNCTIONS)
+    if ours:
+        text = _kube(name, args) + ("[?0]" if node.type.kind == "optional" else "")
+        if name == "sum" and node.type.kind in ("double", "duration"):
+            zero = "0.0" if node.type.kind == "double" else '"0s"'
+            text = _kube(name, [*args, zero])
+        return _converted(text, node.type)
+    return f"{args[0]}.{name}({', '.join(args[1:])})" if node.kind == "method" else f"{name}({', '.join(args)})"
+
+
+def _loop(node: Node, source: str, bodies: list[str]) -> str:
+    """Each round asks `going()` first, which is how a rule that runs too long is stopped."""
+    macro, first, *second = node.value
+    name, held = f"v_{first}", node.args[0].type
+    if macro.startswith("opt"):
+        return f"{source}.{macro}({name}, {bodies[0]})"
+    if macro == "sortBy":
+        return _converted(_kube(macro, [f"{source}.map({name}, going(), [{bodies[0]}, {name}])"]), node.type)
+    if macro == "transformMap":
+        bodies[-1] = f"{{{name}: {bodies[-1]}}}"
+    if second:
+        if held.kind not in ("list", "map"):
+            raise UndecidedError(f"it is not known whether {macro}() runs over a list or a map")
+        value = _taken(f"{source}[{name}]", held, held.params[-1])
+        bodies = [f"[{value}].map(v_{second[0]}, {body})[0]" for body in bodies]
+        source = _kube("lists.range", [f"size({source})"]) if held.kind == "list" else source
+    plain = _SAME_MACROS.get(macro, macro)
+    if plain == "map" and len(bodies) == 1:
+        text = f"{source}.map({name}, going(), {bodies[0]})"
+    else:
+        text = f"{source}.{plain}({name}, going() && {', '.join(bodies)})"
+    if node.type.kind == "map" and node.type.holds("duration", "timestamp", "uint"):
+        raise UndecidedError(f"{macro}() gives a map of times or unsigned numbers")
+    return _kube("oneMap", [text]) if node.type.kind == "map" else text

@@ -1,0 +1,117 @@
+"""Runs rules. This is the only module that knows cel-expr-python."""
+
+import threading
+import time
+from functools import cache, lru_cache
+
+from cel_expr_python import cel
+
+from lintkit.crd.cel import data
+from lintkit.crd.cel.compiler import Expression
+from lintkit.crd.cel.functions import FUNCTIONS
+from lintkit.crd.cel.lowering import Lowered
+from lintkit.crd.cel.syntax import walk
+from lintkit.crd.cel.types import Type
+from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.manifest.values import Json, Mapping
+
+_MOST_COST = 100_000_000  # what the server allows for all the rules of a schema together
+_BY_TYPE = {"alike": data.alike, "merged": data.merged}
+_WRONG_TYPE = ("No matching overloads", "non-message type")
+
+
+class _Run(threading.local):
+    """The evaluation under way, which the library's callbacks have no other way to reach."""
+
+    deadline = 0.0
+    shapes: list[Type]
+    doubt = ""  # why its result cannot be trusted
+
+
+_run = _Run()
+
+
+class Program:
+    """Raises UndecidedError where the library cannot take the expression."""
+
+    def __init__(self, expression: Expression) -> None:
+        if expression.cost > _MOST_COST:
+            raise UndecidedError("its estimated cost is over the server's budget")
+        nodes = walk(expression.tree)
+        # Only an int-or-string can have the wrong type at run time. Any other such error would be lintkit's own.
+        types = [node.type for node in nodes]
+        self.may_mistype = any(t.holds("dyn") for t in types) and not any(
+            t.holds("duration", "timestamp") for t in types
+        )
+        try:
+            lowered = Lowered(expression.tree)
+            self.shapes = lowered.shapes
+            self.compiled = _compile(lowered.text, any(node.value == "format" for node in nodes))
+        except (RuntimeError, RecursionError):
+            raise UndecidedError("it is nested more deeply than the CEL library allows") from None
+
+    def run(self, variables: Mapping, deadline: float) -> Json:
+        """Raises InvalidError for an evaluation error."""
+        _run.deadline, _run.shapes, _run.doubt = deadline, self.shapes, ""
+        try:
+            result = self.compiled.eval(data=variables) if _going() else None
+            if result is None or _run.doubt:
+                raise UndecidedError(_run.doubt)
+            failed, value = result.type() == cel.Type.ERROR, result.value()
+        except RuntimeError as error:
+            reason = "it loops over 10,000 times" if "budget" in str(error) else "the CEL library failed on it"
+            raise UndecidedError(reason) from None
+        if failed:
+            raise self._failure(str(value))
+        return value
+
+    def _failure(self, text: str) -> Exception:
+        code, _, reason = text.partition(": ")
+        mistyped = any(words in reason for words in _WRONG_TYPE)
+        if code in ("INTERNAL", "UNIMPLEMENTED") or "'self" in reason or "'oldSelf" in reason:
+            return UndecidedError("the CEL library failed on it")
+        if mistyped and not self.may_mistype:
+            return UndecidedError("the CEL library lacks one of its operations")
+        return InvalidError(reason.replace("Key not found in map :", "there is no field or key"))
+
+
+def _going() -> bool:
+    if time.process_time() > _run.deadline:
+        _run.doubt = "the rules of this object take too long"
+    return not _run.doubt
+
+
+def _call(name: str, args: list[Json]) -> Json:
+    try:
+        if not _going():
+            raise ValueError(_run.doubt)
+        result = _BY_TYPE[name](_run.shapes[args[0]], *args[1:]) if name in _BY_TYPE else FUNCTIONS[name](*args)
+    except UndecidedError as error:
+        _run.doubt = str(error)
+        raise ValueError(_run.doubt) from None
+    except (TypeError, AttributeError, KeyError):
+        raise ValueError(f"{_WRONG_TYPE[0]} found : {name}") from None
+    return data.from_python(result)
+
+
+@lru_cache(4096)
+def _compile(text: str, formats: bool) -> cel.Expression:
+    return _environment(formats).compile(text, disable_check=True)
+
+
+@cache
+def _environment(formats: bool) -> cel.Env:
+    from cel_expr_python.ext import ext_optional
+
+    extensions: list[cel.CelExtensionBase] = [ext_optional.ExtOptional()]
+    if formats:
+        from cel_expr_python.ext import ext_strings
+
+        extensions.append(ext_strings.ExtStrings())
+    kube = cel.Overload("kube", cel.Type.DYN, [cel.Type.STRING, cel.Type.LIST], impl=_call)
+    going = cel.Overload("going", cel.Type.BOOL, [], impl=_going)
+    return cel.NewEnv(
+        variables={"self": cel.Type.DYN, "oldSelf": cel.Type.DYN},
+        extensions=extensions,
+        functions=[cel.FunctionDecl("kube", [kube]), cel.FunctionDecl("going", [going])],
+    )

@@ -1,0 +1,197 @@
+"""Reads a definition, or metadata, into the server's types: nulls, zero values and unknown fields fall away."""
+
+import json
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from lintkit.catalog import table
+from lintkit.crd import wording
+from lintkit.crd.facts import has
+from lintkit.crd.nodes import identity, json_type
+from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.values import FieldPath, Json, Mapping, show
+
+Kind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
+
+_PLAIN: dict[str, type] = {"string": str, "boolean": bool}
+_BITS = {"integer": 63, "int32": 31}
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+_APPLY_KEYS = {"x-kubernetes-validations": "rule", "ownerReferences": "uid", "conditions": "type", "finalizers": None}
+_LAST_WITH_CLUSTER_NAME = 24
+
+
+class Misfit(NamedTuple):
+    """Something that does not fit the type. Whether it is refused depends on the client."""
+
+    kind: Kind
+    problem: Problem
+
+
+class _Field(NamedTuple):
+    type: str
+    required: bool
+    keeps_zero: bool
+    kept: bool
+
+
+def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[Mapping, list[Misfit]]:
+    decoder = _Decoder(minor)
+    return decoder.read(value, type, path) or {}, decoder.misfits
+
+
+def judge(misfits: list[Misfit], client: Client, minor: int) -> list[Problem]:
+    """What this client, or the server behind it, makes of each."""
+    own_check = not has("server_validation", minor)
+    strict = client is Client.HELM4 or (client is Client.KUBECTL and not own_check)
+    refused = {
+        "type": True,
+        "unknown": own_check or strict,
+        "unknown-null": strict,
+        "required": own_check,
+        "null-entry": own_check,
+        "repeat": client is Client.HELM4,
+        "ignored": False,
+    }
+    shown = (m for m in misfits if refused[m.kind] or m.kind in ("unknown", "ignored"))
+    return [problem if refused[kind] else problem._replace(severity="warning") for kind, problem in shown]
+
+
+@cache
+def _fields(type: str, minor: int) -> dict[str, _Field]:
+    found = {}
+    for name, text in table("crd/fields.yaml")[type].items():
+        written, *since = text.split()
+        if not since or minor >= int(since[0]):
+            keeps_zero = "*" in written or written.lstrip("!")[0].isupper()
+            found[name] = _Field(written.lstrip("!*"), "!" in written, keeps_zero, not since or minor >= int(since[-1]))
+    if type == "Metadata" and minor <= _LAST_WITH_CLUSTER_NAME:
+        found["clusterName"] = _Field("string", False, False, False)
+    return found
+
+
+class _Text:
+    """A schema as a key of the cache: two are the same when their JSON is."""
+
+    def __init__(self, schema: Mapping) -> None:
+        self.schema = schema
+        self.text = json.dumps(schema, check_circular=False, default=str)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Text) and self.text == other.text
+
+
+@lru_cache(256)
+def _root_schema(written: _Text, minor: int) -> tuple[Mapping, list[Misfit]]:
+    """Equal schemas decode to one object, so that later work on it is done once for all versions and both releases."""
+    return decode(written.schema, "Schema", minor)
+
+
+class _Decoder:
+    def __init__(self, minor: int) -> None:
+        self.minor = minor
+        self.misfits: list[Misfit] = []
+        self.hidden = False  # under `items` or `additionalProperties`, where only the server's JSON reader looks
+
+    def note(self, kind: Kind, rule: str, path: FieldPath, message: str, help: str) -> None:
+        if self.hidden and kind == "unknown":
+            kind = "ignored"
+        if not self.hidden or kind in ("type", "ignored"):
+            self.misfits.append(Misfit(kind, Problem(rule, path, message, help)))
+
+    def wrong(self, value: Json, path: FieldPath, *wanted: str) -> None:
+        self.note("type", "wrong-type", path, *wording.wrong_type(value, *wanted))
+
+    def read(self, value: Json, type: str, path: FieldPath) -> Json:
+        """None for a null, and for what cannot be read."""
+        if value is None or type == "any":
+            return value
+        if type[0].islower():
+            return self.scalar(value, type, path)
+        if type.startswith("SchemaOr"):
+            return self.either(value, type, path)
+        if json_type(value) != (wanted := "array" if type[0] == "[" else "object"):
+            self.wrong(value, path, wanted)
+            return None
+        if type[0] == "[":
+            return self.items(value, type[1:-1], path)
+        if type[0] == "{":
+            return {key: self.entry(inner, type[1:-1], (*path, key)) for key, inner in value.items()}
+        if type == "RootSchema":
+            schema, misfits = _root_schema(_Text(value), self.minor)
+            self.misfits += (Misfit(kind, p._replace(path=(*path, *p.path))) for kind, p in misfits)
+            return schema
+        return self.struct(value, type, path)
+
+    def struct(self, value: Mapping, name: str, path: FieldPath) -> Mapping:
+        fields, found = _fields(name, self.minor), {}
+        for key, inner in value.items():
+            if key not in fields and self.hidden and not has("exact_case", self.minor):
+                key = next((known for known in fields if known.lower() == key.lower()), key)
+            if (field := fields.get(key)) is None:
+                kind: Kind = "unknown-null" if inner is None else "unknown"
+                self.note(kind, "unknown-field", (*path, key), "is no known field", wording.unknown_field(key, fields))
+                continue
+            if type(inner) is not _PLAIN.get(field.type):
+                inner = self.read(inner, field.type, (*path, key))
+            if field.kept and (inner or (field.keeps_zero and inner is not None)):
+                found[key] = inner
+        if name != "Schema":
+            for key in (key for key, field in fields.items() if field.required and value.get(key) is None):
+                self.note("required", "missing-field", (*path, key), "is required", "Set it.")
+        return found
+
+    def items(self, values: list[Json], type: str, path: FieldPath) -> list[Json]:
+        if path and path[-1] in _APPLY_KEYS:
+            key, seen = _APPLY_KEYS[str(path[-1])], set()
+            for index, item in enumerate(values):
+                mark = item.get(key) if key and isinstance(item, dict) else item
+                if identity(mark) in seen:
+                    self.note(
+                        "repeat", "duplicate-key", (*path, index), f"repeats {show(mark)}", "Keep one of the two."
+                    )
+                seen.add(identity(mark))
+        return [self.entry(item, type, (*path, index)) for index, item in enumerate(values)]
+
+    def entry(self, value: Json, type: str, path: FieldPath) -> Json:
+        """An entry of a list or map cannot be absent, so a null is the zero value."""
+        if value is None:
+            message, help = wording.wrong_type(None, "string" if type == "string" else "object")
+            self.note("null-entry", "wrong-type", path, message, help)
+        found = self.read(value, type, path)
+        return found if found is not None or type == "any" else "" if type == "string" else {}
+
+    def either(self, value: Json, type: str, path: FieldPath) -> Json:
+        was_hidden, self.hidden = self.hidden, True
+        if isinstance(value, dict):
+            value = self.struct(value, "Schema", path)
+        elif type == "SchemaOrList":
+            value = self.items(value, "Schema", path) if isinstance(value, list) else []
+        elif not isinstance(value, bool):
+            self.wrong(value, path, "object", "boolean")
+            value = None
+        self.hidden = was_hidden
+        return value
+
+    def scalar(self, value: Json, name: str, path: FieldPath) -> Json:
+        wanted = "integer" if name in _BITS else name if name in ("number", "boolean") else "string"
+        if type(value) not in {"integer": (int,), "number": (int, float), "boolean": (bool,), "string": (str,)}[wanted]:
+            self.wrong(value, path, wanted)
+        elif fault := _scalar_fault(value, name):
+            self.note("type", "wrong-type", path, *fault)
+        else:
+            return value
+        return None
+
+
+def _scalar_fault(value: Json, type: str) -> tuple[str, str] | None:
+    if type in _BITS and not -(2 ** _BITS[type]) <= value < 2 ** _BITS[type]:
+        return f"is {value}, which does not fit in {_BITS[type] + 1} bits", "Use a smaller number."
+    if type == "base64" and not _BASE64.fullmatch(re.sub("[\r\n]", "", value)):
+        return "is not base64", "Encode it; in a template, add `| b64enc`. Leave it out if a controller fills it in."
+    if type == "time" and not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)", value):
+        return f"is {show(value)}, which is no time", "Remove it: the server sets it."
+    return None

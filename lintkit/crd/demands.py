@@ -1,0 +1,118 @@
+"""Which flaws of its schemas a definition is refused for. That hangs on its API version and on what is stored."""
+
+from collections.abc import Iterator
+
+from lintkit.crd.facts import fact, has
+from lintkit.crd.keywords import Flaw, invalid
+from lintkit.crd.nodes import PRESERVE, RULES, equal
+from lintkit.crd.structure import RULE as NON_STRUCTURAL
+from lintkit.crd.survey import survey
+from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
+from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.values import FieldPath, Mapping
+
+_UNPRUNED = "crd-defaults-unpruned"
+_FLAG_PATH = ("spec", FLAG)
+_SAY_FALSE = f"Write `{FLAG}: false` under spec"
+_TO_KEEP = f"Unknown fields are then pruned, except under `{PRESERVE}: true`."
+_WHY_IT_STAYS = {
+    Client.HELM3: "Helm 3 patches only what the manifests mention, so leaving the line out keeps the stored value.",
+    Client.HELM4: "Leaving the line out keeps the stored value, even if the old manifest had it and even with "
+    "--force-conflicts.",
+    Client.KUBECTL: "kubectl patches only what the manifests mention, so leaving the line out keeps the stored value.",
+}
+
+
+class Demands:
+    """`spec` is what the server is asked to store, in the request's own version. `old` is in v1 shape."""
+
+    def __init__(self, spec: Mapping, beta: bool, old: Mapping | None, minor: int) -> None:
+        self.beta = beta
+        self.old = old
+        self.minor = minor
+        self.flag = spec[FLAG]
+        self.versions = (to_v1(spec) if beta else spec).get("versions", [])
+        self.placed = [(placed, survey(placed.schema, minor)) for placed in schemas(spec, beta)]
+        self.before = [survey(placed.schema, minor) for placed in schemas(old or {}, False)]
+
+    def problems(self, written_flag: bool, client: Client) -> Iterator[Problem]:
+        yield from self._missing_schemas()
+        yield from self._flag(written_flag, client)
+        for placed, found in self.placed:
+            problems = [flaw.problem for flaw in found.flaws if not self._is_waived(flaw, placed)]
+            problems += _root_with_status(placed)
+            if found.breaches:
+                refused = self._needs_structure()
+                problems += (p if refused else p._replace(severity="warning") for p in found.breaches)
+            yield from (problem._replace(path=(*placed.path, *problem.path)) for problem in problems)
+
+    def _needs_structure(self) -> bool:
+        if not self.flag or any(found.needs_structure for _, found in self.placed):
+            return True
+        return not self.beta and not any(found.breaches for found in self.before)
+
+    def _missing_schemas(self) -> Iterator[Problem]:
+        always = not self.beta and all(schema_of(each) is not None for each in (self.old or {}).get("versions", ()))
+        for index, version in enumerate(self.versions):
+            if schema_of(version) is None and (always or (not self.flag and "served" in version)):
+                path: FieldPath = ("spec", "validation") if self.beta else ("spec", "versions", index, "schema")
+                help = f"Give each version a schema. The least is `{{type: object, {PRESERVE}: true}}`."
+                yield invalid((*path, "openAPIV3Schema"), "is required", help, "no schema")
+
+    def _flag(self, written: bool, client: Client) -> Iterator[Problem]:
+        defaults = [(*placed.path, *path) for placed, found in self.placed for path in found.defaults]
+        may_default = not self.beta or any(found.defaults for found in self.before)
+        if not self.flag:
+            help = "Move the CRD to apiextensions.k8s.io/v1, or remove the defaults."
+            for path in defaults if not may_default else ():
+                yield Problem("crd-invalid-default", path, "is not allowed in v1beta1", help)
+            return
+        carried = not self.beta and not written
+        why = (
+            "written as true"
+            if written
+            else "true by default in v1beta1"
+            if self.beta
+            else "still true in the stored CRD"
+        )
+        repair = f"{_SAY_FALSE}{'' if may_default else ' and move to apiextensions.k8s.io/v1'}. "
+        repair += f"{_WHY_IT_STAYS[client]} {_TO_KEEP}" if carried else _TO_KEEP
+        for path in defaults:
+            yield Problem(_UNPRUNED, path, f"is not allowed while spec.{FLAG} is {why}", repair, cause="defaults")
+        if not self.beta and not (self.old or {}).get(FLAG):
+            yield invalid(
+                _FLAG_PATH, "cannot be set to true in v1", f"Remove it, and write `{PRESERVE}: true` in the schema."
+            )
+        elif not defaults:
+            if not self.beta:
+                message = f"is {why}, so the first upgrade that brings a default will be refused"
+                yield Problem(_UNPRUNED, _FLAG_PATH, message, repair, "warning", cause="carried over")
+            message = f"is {why}, so the server marks the CRD NonStructuralSchema and publishes no schema for it"
+            yield Problem(NON_STRUCTURAL, _FLAG_PATH, message, f"{_SAY_FALSE}. {_TO_KEEP}", "warning", cause=FLAG)
+
+    def _is_waived(self, flaw: Flaw, placed: Placed) -> bool:
+        if not flaw.waiver:
+            return False
+        if flaw.waiver == "cost":
+            return has("unchanged_cost", self.minor) and all(map(self._keeps_its_schema, placed.versions[:1]))
+        if flaw.waiver == "too-new":
+            stored = (rule for found in self.before for _, schema in found.rules for rule in schema[RULES])
+            return any(flaw.expression in (rule.get("rule"), rule.get("messageExpression")) for rule in stored)
+        if flaw.waiver == "type" and self.beta:
+            return True
+        return any(other.waiver == flaw.waiver for found in self.before for other in found.flaws)
+
+    def _keeps_its_schema(self, version: Mapping) -> bool:
+        before = (each for each in (self.old or {}).get("versions", ()) if each.get("name") == version.get("name"))
+        return any(equal(schema_of(each), schema_of(version)) for each in before)
+
+
+def _root_with_status(placed: Placed) -> Iterator[Problem]:
+    if not any("status" in version.get("subresources", {}) for version in placed.versions):
+        return
+    message = "is not allowed at the root when status is a subresource"
+    for keyword in fact("not_with_status"):
+        if keyword in placed.schema:
+            yield invalid((keyword,), message, "Move it under spec, or say the same in x-kubernetes-validations.")
+    if placed.schema.get("type", "object") != "object":
+        yield invalid(("type",), "must be object when status is a subresource", "Write `type: object`.")

@@ -1,0 +1,142 @@
+"""Runs the CEL rules of a schema on a value."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lintkit.crd.cel.compiler import Expression, compile_expression
+from lintkit.crd.cel.data import to_data
+from lintkit.crd.cel.types import Shape
+from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.crd.fieldpaths import follow
+from lintkit.crd.nodes import RULES, child, field_schema, item_key, items_by_key, parts
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import FieldPath, Json, Mapping, show
+
+if TYPE_CHECKING:
+    from lintkit.crd.cel.runtime import Program
+
+SECONDS = 2.0  # of processor time for the rules of one object; the server's own budget is about a second
+
+_FAILED = "resource-rule-failed"
+_IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
+
+
+class _Rule:
+    """One entry of x-kubernetes-validations, compiled when a value first reaches it."""
+
+    def __init__(self, entry: Mapping, shape: Shape, minor: int) -> None:
+        self.entry = entry
+        self.text = " ".join(entry.get("rule", "").split())
+        self.shape = shape
+        self.minor = minor
+        self.optional_old = entry.get("optionalOldSelf", False)
+        self.programs: dict[str, Program] = {}
+
+    def _compile(self, key: str, result: str) -> Expression:
+        return compile_expression(self.entry.get(key, ""), self.shape, result, self.optional_old, self.minor + 1)
+
+    @cached_property
+    def expression(self) -> Expression | str:
+        """Or why there is none."""
+        try:
+            return self._compile("rule", "bool")
+        except InvalidError as error:
+            return f"it does not compile: {error}"
+        except UndecidedError as error:
+            return str(error)
+
+    def run(self, key: str, variables: Mapping, deadline: float) -> Json:
+        from lintkit.crd.cel.runtime import Program
+
+        if isinstance(self.expression, str):
+            raise UndecidedError(self.expression)
+        if key not in self.programs:
+            self.programs[key] = Program(self.expression if key == "rule" else self._compile(key, "string"))
+        if self.optional_old:
+            variables = {**variables, "oldSelf": [variables["oldSelf"]] if "oldSelf" in variables else []}
+        return self.programs[key].run(variables, deadline)
+
+    def message(self, variables: Mapping, deadline: float) -> str:
+        text = ""
+        if "messageExpression" in self.entry:
+            with suppress(InvalidError, UndecidedError):
+                text = self.run("messageExpression", variables, deadline)
+        return " ".join((text.strip() or self.entry.get("message", "")).split())[:500]
+
+
+class Rules:
+    def __init__(self, schema: Mapping, minor: int, root: bool = True) -> None:
+        self.schema = schema
+        self.by_node: dict[int, list[_Rule]] = {}  # also the nodes that only lead to rules
+        self._collect(schema, minor, root)
+
+    def _collect(self, schema: Mapping, minor: int, root: bool = False) -> bool:
+        below = [self._collect(inner, minor) for _, inner in parts(schema)]
+        if RULES in schema or any(below):
+            shape = Shape(schema, root)
+            self.by_node[id(schema)] = [_Rule(entry, shape, minor) for entry in schema.get(RULES, ())]
+        return id(schema) in self.by_node
+
+    def problems(
+        self, value: Json, old: Json, excused: Callable[[FieldPath], bool] = lambda path: False
+    ) -> list[Problem]:
+        """`old` is None where there is no old value."""
+        deadline, found = time.process_time() + SECONDS, []
+        for rules, new, before, path in self._sites(self.schema, value, old, ()):
+            variables: Mapping = {}
+            for rule in rules:
+                uses_old = rule.expression.uses_old if isinstance(rule.expression, Expression) else False
+                if uses_old and before is None and not rule.optional_old:
+                    continue
+                problem, forgivable = _verdict(rule, new, before, variables, deadline)
+                if problem and not (forgivable and not uses_old and excused(path)):
+                    old_path = path if uses_old and before is not None else None
+                    found.append(problem._replace(path=(*path, *problem.path), old_path=old_path))
+        return found
+
+    def _sites(
+        self, schema: Mapping | None, value: Json, old: Json, path: FieldPath
+    ) -> Iterator[tuple[list[_Rule], Json, Json, FieldPath]]:
+        if schema is None or value is None or id(schema) not in self.by_node:
+            return
+        yield self.by_node[id(schema)], value, old, path
+        if isinstance(value, dict):
+            for name, inner in value.items():
+                before = old.get(name) if isinstance(old, dict) else None
+                yield from self._sites(field_schema(schema, name), inner, before, (*path, name))
+        elif isinstance(value, list):
+            by_key = items_by_key(schema, old)
+            for index, item in enumerate(value):
+                before = by_key.get(item_key(schema, item)) if by_key else None
+                yield from self._sites(child(schema, "items"), item, before, (*path, index))
+
+
+def _verdict(rule: _Rule, new: Json, old: Json, variables: Mapping, deadline: float) -> tuple[Problem | None, bool]:
+    """Also whether ratcheting applies, as it does not to an evaluation error. `variables` is filled on first use."""
+    quoted = show(rule.text, 200)
+    try:
+        if not variables:
+            variables.update(
+                self=to_data(new, rule.shape), **({} if old is None else {"oldSelf": to_data(old, rule.shape)})
+            )
+        if rule.run("rule", variables, deadline) is True:
+            return None, False
+    except UndecidedError as error:
+        help = f"Try the object on a server with `kubectl apply --dry-run=server`. The rule is {quoted}."
+        return Problem(
+            "rule-not-evaluated", (), f"was not checked against a rule of the CRD: {error}", help, "note"
+        ), True
+    except InvalidError as error:
+        help = f"Set what the rule reads, or guard it in the CRD with has(). The rule is {quoted}."
+        return Problem(_FAILED, (), f"makes a rule of the CRD fail with an error: {error}", help), False
+    said = rule.message(variables, deadline)
+    if _IMMUTABLE.fullmatch(rule.text):
+        help = "Keep the old value, or delete the object before upgrading." + (f" The CRD says: {said}" if said else "")
+        return Problem("immutable-field", (), f"is immutable: it was {show(old)} and would be {show(new)}", help), False
+    target = follow(rule.entry.get("fieldPath", ""), rule.shape.schema)
+    message = f"breaks a rule of the CRD: {said or rule.text[:200]}"
+    return Problem(_FAILED, target[0] if target else (), message, f"Change it so that this holds: {quoted}."), True

@@ -1,0 +1,44 @@
+"""What each client makes of the stored object, its last manifest and its new one."""
+
+from lintkit.crd.nodes import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
+from lintkit.manifest.values import Json, Mapping
+
+
+def two_way(live: Json, old: Json, new: Json) -> Json:
+    """Helm 3 with a kind that it has no strategy for: it sends only what differs between the two manifests."""
+    return _patched(live, old, new, skip_unchanged=True)
+
+
+def three_way(live: Json, old: Json, new: Json) -> Json:
+    """A merge patch that also puts back what the stored object has lost."""
+    return _patched(live, old, new, skip_unchanged=False)
+
+
+def _patched(live: Json, old: Json, new: Json, skip_unchanged: bool) -> Json:
+    if not isinstance(new, dict):
+        return new
+    before = old if isinstance(old, dict) else {}
+    merged = {k: v for k, v in live.items() if k in new or k not in before} if isinstance(live, dict) else {}
+    for key, value in new.items():
+        if key in before and (skip_unchanged or value is None) and equal(before[key], value):
+            continue
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = _patched(merged.get(key), before.get(key), value, skip_unchanged)
+    return merged
+
+
+def applied(live: Json, old: Json, new: Json, schema: Mapping) -> Json:
+    """Server-side apply by the only manager. Nulls stay, and the items of a map list keep their stored defaults."""
+    if isinstance(new, list) and schema.get(LIST_TYPE) == "map":
+        stored, before, item = items_by_key(schema, live), items_by_key(schema, old), child(schema, "items") or {}
+        keys = [item_key(schema, each) for each in new]
+        return [applied(stored.get(k), before.get(k), each, item) for k, each in zip(keys, new, strict=True)]
+    if not isinstance(new, dict) or not isinstance(live, dict) or schema.get(MAP_TYPE) == "atomic":
+        return new
+    before = old if isinstance(old, dict) else {}
+    merged = {key: value for key, value in live.items() if key not in before}
+    for key, value in new.items():
+        merged[key] = applied(live.get(key), before.get(key), value, field_schema(schema, key) or {})
+    return merged

@@ -1,0 +1,81 @@
+"""Ways round a decoded schema, in which every keyword has its right type and zero values are absent."""
+
+import json
+from collections.abc import Iterator
+
+from lintkit.manifest.values import FieldPath, Json, Mapping
+
+PRESERVE = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = "x-kubernetes-embedded-resource"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+LIST_TYPE = "x-kubernetes-list-type"
+MAP_KEYS = "x-kubernetes-list-map-keys"
+MAP_TYPE = "x-kubernetes-map-type"
+RULES = "x-kubernetes-validations"
+JUNCTORS = ("allOf", "anyOf", "oneOf")
+IDENTITY = ("apiVersion", "kind", "metadata")
+
+_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
+
+Step = tuple[FieldPath, Mapping]
+
+
+def child(schema: Mapping, keyword: str) -> Mapping | None:
+    """The one schema under `items` or `additionalProperties`, either of which may hold something else."""
+    found = schema.get(keyword)
+    return found if isinstance(found, dict) else None
+
+
+def field_schema(schema: Mapping, name: str) -> Mapping | None:
+    found: Mapping | None = schema["properties"].get(name) if "properties" in schema else None
+    return child(schema, "additionalProperties") if found is None else found
+
+
+def parts(schema: Mapping) -> Iterator[Step]:
+    """The schemas of the values that this one's value holds."""
+    for name, inner in schema.get("properties", {}).items():
+        yield ("properties", name), inner
+    for keyword in ("items", "additionalProperties"):
+        if isinstance(inner := schema.get(keyword), dict):
+            yield (keyword,), inner
+
+
+def branches(schema: Mapping) -> Iterator[Step]:
+    """The schemas that further constrain this one's own value."""
+    for keyword in JUNCTORS:
+        for index, inner in enumerate(schema.get(keyword, ())):
+            yield (keyword, index), inner
+    if "not" in schema:
+        yield ("not",), schema["not"]
+
+
+def identity(value: Json) -> str:
+    """Equal for equal JSON values, which Python's own `==` is not: it takes true for 1."""
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def equal(a: Json, b: Json) -> bool:
+    return a is b or (a == b and (isinstance(a, str) or identity(a) == identity(b)))
+
+
+def item_key(schema: Mapping, item: Json) -> str:
+    """What tells an item of a set or a map list from the others."""
+    if schema.get(LIST_TYPE) != "map" or not isinstance(item, dict):
+        return identity(item)
+    declared = (child(schema, "items") or {}).get("properties", {})
+    return identity([item.get(key, declared.get(key, {}).get("default")) for key in schema.get(MAP_KEYS, ())])
+
+
+def items_by_key(schema: Mapping, items: Json) -> dict[str, Json]:
+    """The items that an update can be paired with: only those of a map list."""
+    if schema.get(LIST_TYPE) != "map" or not isinstance(items, list):
+        return {}
+    return {item_key(schema, item): item for item in reversed(items) if isinstance(item, dict)}
+
+
+def json_type(value: Json) -> str:
+    return _JSON_TYPES.get(type(value), "null")
+
+
+def has_rules(schema: Mapping) -> bool:
+    return RULES in schema or any(has_rules(inner) for _, inner in parts(schema))

@@ -1,0 +1,82 @@
+"""Checks against the forms of a schema that the server derives from it, which are stricter than the schema itself.
+
+Server-side apply types the manifest before anything is pruned. Clients of servers before 1.25 do much the same by
+themselves, with the OpenAPI v2 document.
+"""
+
+from collections.abc import Iterator
+
+from lintkit.crd import wording
+from lintkit.crd.constraints import invalid
+from lintkit.crd.nodes import EMBEDDED, IDENTITY, INT_OR_STRING, LIST_TYPE, PRESERVE, child, field_schema, json_type
+from lintkit.crd.pruning import undeclared
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import FieldPath, Json, Mapping
+
+
+def _mistyped(value: Json, schema: Mapping, path: FieldPath) -> Problem:
+    return Problem("wrong-type", path, *wording.wrong_type(value, schema.get("type", "object")))
+
+
+def _fits(value: Json, schema: Mapping) -> bool:
+    """Neither form tells an integer from a number."""
+    wanted, found = schema.get("type"), json_type(value)
+    return wanted in (None, found) or INT_OR_STRING in schema or {wanted, found} == {"integer", "number"}
+
+
+def _fields(value: Mapping, schema: Mapping, path: FieldPath) -> Iterator[tuple[FieldPath, Json, Mapping | None]]:
+    for name, inner in value.items():
+        if name not in IDENTITY or (path and EMBEDDED not in schema):
+            yield (*path, name), inner, field_schema(schema, name)
+
+
+def apply_problems(value: Json, schema: Mapping, path: FieldPath = (), keep: bool = False) -> Iterator[Problem]:
+    keep = keep or PRESERVE in schema
+    if value is None:
+        return
+    if not _fits(value, schema):
+        yield _mistyped(value, schema, path)
+    elif isinstance(value, dict):
+        is_closed = not keep and ("properties" in schema or not path or EMBEDDED in schema)
+        for at, inner, field in _fields(value, schema, path):
+            if field is not None:
+                yield from apply_problems(inner, field, at, keep)
+            elif not schema.get("additionalProperties", not is_closed):
+                yield undeclared(at, schema)
+    elif isinstance(value, list) and (item := child(schema, "items")):
+        for index, inner in enumerate(value):
+            if schema.get(LIST_TYPE) in ("set", "map") and inner is None:
+                yield _mistyped(inner, item, (*path, index))
+            yield from apply_problems(inner, item, (*path, index), keep)
+
+
+def client_problems(value: Json, schema: Mapping, path: FieldPath = ()) -> Iterator[Problem]:
+    if "nullable" in schema or PRESERVE in schema or "type" not in schema:
+        return  # OpenAPI v2 cannot say these, so nothing is published about them
+    if not _fits(value, schema):
+        if schema["type"] != "string" or isinstance(value, dict | list):  # any scalar passes for a string
+            yield _mistyped(value, schema, path)
+    elif isinstance(value, dict):
+        yield from _client_object(value, schema, path)
+    elif isinstance(value, list) and (item := child(schema, "items")):
+        for index, inner in enumerate(value):
+            if inner is None:
+                yield _mistyped(inner, item, (*path, index))
+            else:
+                yield from client_problems(inner, item, (*path, index))
+
+
+def _client_object(value: Mapping, schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+    is_struct = "properties" in schema or not path
+    for at, inner, field in _fields(value, schema, path):
+        if inner is None:
+            if not is_struct:
+                yield _mistyped(inner, field or {}, at)
+        elif field is not None:
+            yield from client_problems(inner, field, at)
+        elif is_struct:
+            yield undeclared(at, schema)
+    for name in schema.get("required", ()) if is_struct else ():
+        if value.get(name) is None and "nullable" not in schema.get("properties", {}).get(name, {}):
+            problem = invalid("is required", "Set it. Before Kubernetes 1.25 the client asks for it despite a default.")
+            yield problem._replace(path=(*path, name), cause=f"{name} is required")

@@ -1,0 +1,133 @@
+"""A custom resource on its way to the server."""
+
+from functools import cached_property
+
+from lintkit.crd import contents, merging, published
+from lintkit.crd.constraints import Dialect
+from lintkit.crd.decoding import judge
+from lintkit.crd.definition import Definition
+from lintkit.crd.facts import has
+from lintkit.crd.nodes import equal
+from lintkit.crd.pruning import Pruner
+from lintkit.crd.ratcheting import Ratchet
+from lintkit.crd.sizes import json_bytes, size_problems
+from lintkit.crd.validator import Excused, validate
+from lintkit.kube.validation.metadata import validate_metadata
+from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
+from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+
+
+class ResourceRequest:
+    def __init__(self, manifest: Mapping, definition: Definition, context: Context) -> None:
+        self.manifest = manifest
+        self.context = context
+        self.minor = context.minor
+        self.version = definition.version(manifest["apiVersion"].rpartition("/")[2], context.minor)
+        self.schema = self.version.schema
+        self._judged: list[tuple[Mapping, Mapping | None, list[Problem]]] = []
+
+    def create(self, client: Client) -> Outcome:
+        return self._outcome(self.manifest, None, client)
+
+    def update(self, live: Live, client: Client) -> Outcome:
+        if self.version.converts and live.stored.get("apiVersion") != self.manifest["apiVersion"]:
+            return self.create(client)  # only the webhook knows what the old object looks like in this version
+        # The stored object is read with the new schema: pruned by it, and given its defaults.
+        old = {
+            **self._pruner().prune(live.stored, self.schema, (), root=True),
+            "apiVersion": self.manifest["apiVersion"],
+        }
+        if client is Client.HELM4:
+            merged = merging.applied(old, live.manifest, self.manifest, self.schema)
+        else:
+            merge = merging.two_way if client is Client.HELM3 else merging.three_way
+            merged = merge(old, live.manifest, self.manifest)
+        if client is Client.KUBECTL and equal(live.manifest, self.manifest) and equal(merged, old):
+            return Outcome(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
+        outcome = self._outcome(merged, old, client)
+        if client is Client.HELM4 and self.version.prunes:
+            return outcome._replace(problems=_distinct(outcome.problems + self._stored_problems(old)))
+        return outcome
+
+    def _pruner(self, keep_nulls: bool = False) -> Pruner:
+        return Pruner(self.minor, keep_nulls=keep_nulls, keep_unknown=not self.version.prunes)
+
+    def _outcome(self, sent: Mapping, old: Mapping | None, client: Client) -> Outcome:
+        pruner = self._pruner(keep_nulls=client is Client.HELM4)
+        stored = {"metadata": {}, **pruner.prune(sent, self.schema, (), root=True)}
+        if self.version.has_status:
+            stored.pop("status", None)
+        problems = self._on_the_way(client, pruner.dropped) + self._judge(stored, old)
+        return Outcome(Live(stored, self.manifest), _distinct(problems))
+
+    @cached_property
+    def _as_written(self) -> Pruner:
+        pruner = self._pruner()
+        pruner.prune(self.manifest, self.schema, (), root=True)
+        return pruner
+
+    @cached_property
+    def _size(self) -> int:
+        return json_bytes(self.manifest)
+
+    def _on_the_way(self, client: Client, dropped: list[Problem]) -> list[Problem]:
+        """What is refused or lost before the server validates. `dropped` is what it prunes from this request."""
+        on_server = has("server_validation", self.minor)
+        misfits = self._as_written.misfits
+        if not on_server and not self.version.prunes:  # nothing is published for the client to check against
+            misfits = [misfit for misfit in misfits if misfit.kind == "type"]
+        found = judge(misfits, client, self.minor) + size_problems(self.manifest, self._size, client)
+        if self.version.prunes and not on_server:
+            found += published.client_problems(self.manifest, self.schema)
+        if self.version.prunes and client is Client.HELM4:
+            found += published.apply_problems(self.manifest, self.schema)
+            found += contents.repeats(self.manifest, self.schema)
+        if client is Client.KUBECTL and on_server:
+            found += dropped
+        lost = (problem for problem in self._as_written.dropped if dig(self.manifest, *problem.path) is not None)
+        return found + [problem._replace(severity="warning") for problem in lost]
+
+    def _stored_problems(self, old: Mapping) -> list[Problem]:
+        """Server-side apply must type the stored object too, even to replace the value that does not fit."""
+        help = "Correct the stored object first with `kubectl patch`, or upgrade once with `--server-side=false`."
+        misfits = (p for p in published.apply_problems(old, self.schema) if p.rule == "wrong-type")
+        changed = (p for p in misfits if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
+        return [p._replace(message=f"in the stored object {p.message}", help=help, old_path=p.path) for p in changed]
+
+    def _judge(self, stored: Mapping, old: Mapping | None) -> list[Problem]:
+        """The clients nearly always bring the server the same object."""
+        for other, other_old, problems in self._judged:
+            if equal(other, stored) and equal(other_old, old):
+                return problems
+        self._judged.append((stored, old, problems := self._validate(stored, old)))
+        return problems
+
+    def _validate(self, stored: Mapping, old: Mapping | None) -> list[Problem]:
+        ratchets = old is not None and has("ratcheting", self.minor)
+        excused: Excused = Ratchet(stored, old or {}, self.schema).excuses if ratchets else _never
+        found = validate_metadata({**stored["metadata"], "namespace": self.context.namespace}, self.minor)
+        found += validate(stored, self.schema, Dialect(self.minor), excused)
+        found += contents.scale_problems(stored, self.version.scale)
+        found += contents.embedded_problems(stored, self.schema, self.minor)
+        if (repeated := contents.repeats(stored, self.schema)) and not contents.repeats(old, self.schema):
+            found += repeated
+        if self.version.rules and not any(map(_stops_rules, found)):
+            found += self.version.rules.problems(stored, old, excused)
+        return found
+
+
+def _never(path: FieldPath) -> bool:
+    return False
+
+
+def _stops_rules(problem: Problem) -> bool:
+    """A rule would only stumble over the same thing again."""
+    return problem.rule == "wrong-type" or problem.message == "is required"
+
+
+def _distinct(problems: list[Problem]) -> list[Problem]:
+    """Several stages can find one fault. Errors come before the warnings that they make idle."""
+    first: dict[Json, Problem] = {}
+    for problem in problems:
+        first.setdefault((problem.rule, problem.path, problem.message), problem)
+    return list(first.values())

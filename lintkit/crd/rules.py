@@ -1,0 +1,130 @@
+"""What the server refuses in the x-kubernetes-validations of a schema."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lintkit.crd.cel.compiler import Expression, compile_expression
+from lintkit.crd.cel.types import REQUEST_BYTES, Shape
+from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.crd.facts import fact
+from lintkit.crd.fieldpaths import follow
+from lintkit.crd.keywords import Flaw, Waiver
+from lintkit.crd.nodes import LIST_TYPE, RULES
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import FieldPath, Mapping, show
+
+_RULE = "crd-invalid-rule"
+_RESULTS = {"rule": "bool", "messageExpression": "string"}
+_BOUND_IT = (
+    "Add maxItems, maxProperties and maxLength to the lists, maps and strings that it reads, and to the lists and "
+    "maps above it. Without them the server assumes the largest that fit in a request."
+)
+
+
+class _Site(NamedTuple):
+    shape: Shape
+    runs: int | None  # how many values of one resource can stand here; None without a bound
+    unpaired: bool  # an old value cannot be found for them
+
+
+def rule_flaws(root: Mapping, carriers: list[tuple[FieldPath, Mapping]], minor: int, compile: bool) -> list[Flaw]:
+    found: list[Flaw] = []
+    costs: dict[FieldPath, int] = {}
+    top = Shape(root, root=True)
+    for path, schema in carriers:
+        for index, rule in enumerate(schema[RULES]):
+            at = (*path, RULES, index)
+            found += _form(rule, schema, at)
+            if compile and rule.get("rule", "").strip():
+                found += _compiled(rule, _site(top, path), at, minor, costs)
+    total, budget = sum(costs.values()), fact("schema_budget")
+    # One rule over the whole budget is the usual cause, and has been reported. An update may be let off that report.
+    if total > budget:
+        message = f"costs the most of this schema's rules, which together cost {_times(total, budget)} the budget"
+        found.append(_flaw(max(costs, key=costs.__getitem__), message, _BOUND_IT, cause="cost"))
+    return found
+
+
+def _flaw(path: FieldPath, message: str, help: str, waiver: Waiver = "", cause: str = "") -> Flaw:
+    return Flaw(Problem(_RULE, path, message, help, cause=cause), waiver)
+
+
+def _times(cost: int, budget: int) -> str:
+    return "over 100 times" if cost > 100 * budget else f"{cost / budget:.2f} times"
+
+
+def _site(top: Shape, path: FieldPath) -> _Site:
+    site, steps = _Site(top, 1, False), iter(path)
+    for step in steps:
+        schema = site.shape.schema
+        if step == "properties":
+            name = str(next(steps))
+            shape = site.shape.properties[name]
+            shape = shape if shape.schema is schema["properties"][name] else Shape(schema["properties"][name])
+        else:
+            shape = Shape(schema[str(step)])
+        is_map = schema.get("type") == "object" and "additionalProperties" in schema
+        most = schema.get("maxItems") if schema.get("type") == "array" else schema.get("maxProperties") if is_map else 1
+        runs = None if site.runs is None or most is None else site.runs * max(0, most)
+        site = _Site(shape, runs, site.unpaired or (step == "items" and schema.get(LIST_TYPE) != "map"))
+    return site
+
+
+def _has_break(text: str) -> bool:
+    return "\n" in text or "\r" in text
+
+
+def _form(rule: Mapping, schema: Mapping, at: FieldPath) -> Iterator[Flaw]:
+    text, message = rule.get("rule", "").strip(), rule.get("message", "").strip()
+    if not text:
+        yield _flaw((*at, "rule"), "is missing", "Write the expression, or remove the entry.")
+    for key in ("message", "messageExpression"):
+        if key in rule and not rule[key].strip():
+            yield _flaw((*at, key), "is blank", "Fill it in, or remove it.")
+    if _has_break(message):
+        yield _flaw((*at, "message"), "has a line break", "Write it on one line, or fold it with `>-`.")
+    elif _has_break(text) and "message" not in rule:
+        yield _flaw((*at, "message"), "is required when the rule has a line break", "Add a message.")
+    if rule.get("reason", "FieldValueInvalid") not in fact("rule_reasons"):
+        yield _flaw((*at, "reason"), f"is {show(rule['reason'])}", f"Use one of: {', '.join(fact('rule_reasons'))}.")
+    if "fieldPath" in rule and (_has_break(rule["fieldPath"]) or not follow(rule["fieldPath"], schema)):
+        help = "Name a declared field below the rule's own, as in `.a.b` or `['a.b']`. A path cannot enter a list."
+        yield _flaw((*at, "fieldPath"), f"is {show(rule['fieldPath'])}, which leads to no field", help)
+
+
+def _compiled(rule: Mapping, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]) -> Iterator[Flaw]:
+    for key in filter(rule.get, _RESULTS):
+        expression, flaw = _compile(rule, key, site.shape, (*at, key), minor)
+        if flaw:
+            yield flaw
+        if expression is None:
+            return
+        runs = REQUEST_BYTES // (site.shape.least_bytes + 1) if site.runs is None else site.runs
+        cost = costs[(*at, key)] = expression.cost * (runs if key == "rule" else 1)
+        if cost > fact("rule_budget"):
+            message = f"may cost {_times(cost, fact('rule_budget'))} the budget for one rule"
+            yield _flaw((*at, key), message, _BOUND_IT, "cost", "cost")
+        if key == "rule" and expression.uses_old and site.unpaired:
+            help = f"Give each list above it `{LIST_TYPE}: map` and keys, or move the rule up to the list itself."
+            yield _flaw((*at, key), "uses oldSelf in a list whose items cannot be paired with the old ones", help)
+        elif key == "rule" and "optionalOldSelf" in rule and not expression.uses_old:
+            yield _flaw((*at, "optionalOldSelf"), "is set on a rule that does not use oldSelf", "Remove it.")
+
+
+def _compile(rule: Mapping, key: str, shape: Shape, at: FieldPath, minor: int) -> tuple[Expression | None, Flaw | None]:
+    """An expression that is stored already may use what the next release offers to new ones."""
+    flaw = None
+    for release in (minor, minor + 1):
+        try:
+            expression = compile_expression(
+                rule[key], shape, _RESULTS[key], rule.get("optionalOldSelf", False), release
+            )
+        except UndecidedError as error:
+            help = "Try the definition on a server with `kubectl apply --dry-run=server`."
+            return None, flaw or Flaw(Problem("rule-not-evaluated", at, f"was not checked: {error}", help, "note"))
+        except InvalidError as error:
+            help = f"Correct the expression: {show(' '.join(rule[key].split()), 200)}"
+            flaw = flaw or _flaw(at, f"does not compile: {error}", help)
+        else:
+            return expression, flaw and Flaw(flaw.problem, "too-new", rule[key])
+    return None, flaw

@@ -1,0 +1,99 @@
+"""Everything that is wrong with one schema, whichever definition holds it. Paths start at its root."""
+
+from collections import OrderedDict
+from functools import cached_property
+from typing import NamedTuple
+
+from lintkit.crd import keywords, structure
+from lintkit.crd.facts import fact
+from lintkit.crd.keywords import Flaw, invalid
+from lintkit.crd.nodes import EMBEDDED, IDENTITY, RULES, branches, parts
+from lintkit.kube.verdict import Problem
+from lintkit.manifest.values import FieldPath, Mapping
+
+_REMEMBERED = 256
+_surveys: "OrderedDict[tuple[int, int], Survey]" = OrderedDict()
+
+
+class _Place(NamedTuple):
+    path: FieldPath
+    schema: Mapping
+    in_identity: bool = False  # under the apiVersion, kind or metadata of a resource
+    no_defaults: str = ""  # where it stands, if a default may not
+
+
+def survey(schema: Mapping, minor: int) -> "Survey":
+    """Decoding makes equal schemas one object, so identity is enough here. A survey keeps its schema alive."""
+    key = (id(schema), minor)
+    if key not in _surveys:
+        _surveys[key] = Survey(schema, minor)
+        if len(_surveys) > _REMEMBERED:
+            _surveys.popitem(last=False)
+    return _surveys[key]
+
+
+class Survey:
+    def __init__(self, schema: Mapping, minor: int) -> None:
+        self.schema = schema
+        self.minor = minor
+        self.defaults: list[FieldPath] = []
+        self.rules: list[tuple[FieldPath, Mapping]] = []
+        self.needs_structure = False
+        self.plain_flaws: list[Flaw] = []
+        if "nullable" in schema:
+            self.plain_flaws.append(Flaw(invalid(("nullable",), "is set at the root", "Remove it.")))
+        pending, demanding = [_Place((), schema)], frozenset(fact("needs_structure"))
+        while pending:
+            place = pending.pop()
+            self.plain_flaws += keywords.flaws(place.schema, place.path, minor)
+            if not demanding.isdisjoint(place.schema):
+                self._note(place)
+            pending += reversed(_inside(place))
+
+    def _note(self, place: _Place) -> None:
+        path, schema = place.path, place.schema
+        self.needs_structure = True
+        if "default" in schema:
+            self.defaults.append((*path, "default"))
+            if place.no_defaults:
+                problem = Problem(
+                    "crd-invalid-default", (*path, "default"), f"stands {place.no_defaults}", "Remove it."
+                )
+                self.plain_flaws.append(Flaw(problem))
+        if RULES in schema:
+            self.rules.append((path, schema))
+        if EMBEDDED in schema and place.in_identity:
+            self.plain_flaws.append(Flaw(invalid((*path, EMBEDDED), "stands inside metadata", "Remove it.")))
+
+    @cached_property
+    def breaches(self) -> list[Problem]:
+        return structure.breaches(self.schema, self.minor)
+
+    @cached_property
+    def flaws(self) -> list[Flaw]:
+        """Defaults and rules have a meaning only in a structural schema."""
+        found = list(self.plain_flaws)
+        sound = (self.rules or self.defaults) and not self.breaches and all(flaw.waiver for flaw in found)
+        if self.rules:
+            from lintkit.crd.rules import rule_flaws
+
+            found += rule_flaws(self.schema, self.rules, self.minor, compile=bool(sound))
+        if self.defaults and sound:
+            from lintkit.crd.defaults import default_flaws
+
+            found += default_flaws(self.schema, self.defaults, self.minor)
+        return found
+
+
+def _inside(place: _Place) -> list[_Place]:
+    path, schema = place.path, place.schema
+    found = [_Place((*path, *step), inner, *place[2:]) for step, inner in branches(schema)]
+    is_resource = not path or EMBEDDED in schema
+    for step, inner in parts(schema):
+        in_identity, no_defaults = place[2:]
+        if is_resource and step[-1] in IDENTITY:
+            in_identity, no_defaults = True, no_defaults if path else f"in the resource's own {step[-1]}"
+        elif in_identity and step == ("additionalProperties",):
+            no_defaults = "on the values of a map in metadata"
+        found.append(_Place((*path, *step), inner, in_identity, no_defaults))
+    return found

@@ -1,0 +1,100 @@
+"""A decoded definition in its two API versions: their defaults, and the way from one to the other."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lintkit.crd.nodes import equal
+from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+
+FLAG = "preserveUnknownFields"
+COLUMNS = "additionalPrinterColumns"
+# What v1beta1 may say once for all versions, and its name there.
+SHARED = {"schema": "validation", "subresources": "subresources", COLUMNS: COLUMNS}
+
+
+class Placed(NamedTuple):
+    """A schema, where it is written, and the versions that it serves."""
+
+    path: FieldPath
+    schema: Mapping
+    versions: list[Mapping]
+
+
+def is_beta(manifest: Mapping) -> bool:
+    return manifest.get("apiVersion") == "apiextensions.k8s.io/v1beta1"
+
+
+def schema_of(version: Mapping) -> Mapping | None:
+    found: Mapping | None = dig(version, "schema", "openAPIV3Schema")
+    return found
+
+
+def schemas(spec: Mapping, beta: bool) -> Iterator[Placed]:
+    """Each different schema once. The versions come in v1 shape."""
+    versions = (to_v1(spec) if beta else spec).get("versions", [])
+    if (shared := dig(spec, "validation", "openAPIV3Schema")) is not None:
+        yield Placed(("spec", "validation", "openAPIV3Schema"), shared, versions)
+    seen: list[Mapping] = []
+    for index, version in enumerate(spec.get("versions", ())):
+        if (schema := schema_of(version)) is not None and not any(schema is other for other in seen):
+            seen.append(schema)
+            users = [each for each in versions if schema_of(each) is schema]
+            yield Placed(("spec", "versions", index, "schema", "openAPIV3Schema"), schema, users)
+
+
+def with_defaults(spec: Mapping, beta: bool, port: int = 443) -> Mapping:
+    names = spec.get("names", {})
+    if kind := names.get("kind"):
+        names = {"singular": kind.lower(), "listKind": f"{kind}List", **names}
+    conversion = spec.get("conversion", {"strategy": "None"})
+    service = ("webhookClientConfig", "service") if beta else ("webhook", "clientConfig", "service")
+    if (written := dig(conversion, *service)) is not None:
+        conversion = _replaced(conversion, service, {"port": port, **written})
+    if not beta:
+        return {FLAG: False, **spec, "names": names, "conversion": conversion}
+    if conversion.get("strategy") == "Webhook":
+        conversion = {"conversionReviewVersions": ["v1beta1"], **conversion}
+    spec = {FLAG: True, "scope": "Namespaced", **spec, "names": names, "conversion": conversion}
+    if "version" in spec:
+        spec.setdefault("versions", [{"name": spec["version"], "served": True, "storage": True}])
+    return spec
+
+
+def _replaced(holder: Mapping, path: tuple[str, ...], value: Json) -> Mapping:
+    return {**holder, path[0]: _replaced(holder[path[0]], path[1:], value) if path[1:] else value}
+
+
+def _without(holder: Mapping, *keys: str) -> Mapping:
+    return {key: value for key, value in holder.items() if key not in keys}
+
+
+def _renamed(holder: Mapping, old: str, new: str) -> Mapping:
+    return {new if key == old else key: value for key, value in holder.items()}
+
+
+def _with_columns(holder: Mapping, old: str, new: str) -> Mapping:
+    return {**holder, COLUMNS: [_renamed(c, old, new) for c in holder[COLUMNS]]} if COLUMNS in holder else holder
+
+
+def to_v1(spec: Mapping) -> Mapping:
+    shared = {name: spec[key] for name, key in SHARED.items() if key in spec}
+    versions = [_with_columns({**each, **shared}, "JSONPath", "jsonPath") for each in spec.get("versions", ())]
+    conversion = spec.get("conversion", {})
+    if webhook := _renamed(_without(conversion, "strategy"), "webhookClientConfig", "clientConfig"):
+        conversion = {"strategy": conversion.get("strategy", ""), "webhook": webhook}
+    return {**_without(spec, "version", *SHARED.values()), "versions": versions, "conversion": conversion}
+
+
+def to_beta(spec: Mapping) -> Mapping:
+    versions = [_with_columns(each, "jsonPath", "JSONPath") for each in spec.get("versions", ())]
+    first = versions[0] if versions else {}
+    shared = [name for name in SHARED if name in first and all(equal(first[name], v.get(name)) for v in versions)]
+    conversion = spec.get("conversion", {})
+    webhook = _renamed(conversion.get("webhook", {}), "clientConfig", "webhookClientConfig")
+    return {
+        **spec,
+        **{SHARED[name]: first[name] for name in shared},
+        "version": first.get("name", ""),
+        "versions": [_without(each, *shared) for each in versions],
+        "conversion": {**_without(conversion, "webhook"), **webhook},
+    }
