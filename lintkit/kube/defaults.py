@@ -8,7 +8,7 @@ from functools import cache
 from lintkit.catalog import table
 from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.schema import Struct
-from lintkit.manifest.values import Json, Mapping, dig, list_at, mapping_at
+from lintkit.manifest.values import Json, Mapping, dig, mapping_at
 
 Step = Callable[[Mapping], None]  # changes a freshly decoded struct in place
 
@@ -98,6 +98,23 @@ def _host_ports(spec: Mapping) -> None:
                     port.setdefault("hostPort", port["containerPort"])
 
 
+def _no_restart_policy(spec: Mapping) -> None:
+    for container in spec.get("containers", ()):
+        container.pop("restartPolicy", None)
+
+
+def _no_image_volumes(spec: Mapping) -> None:
+    if names := {volume.get("name") for volume in spec.get("volumes", ()) if "image" in volume}:
+        for owner, key in [(spec, "volumes"), *((container, "volumeMounts") for container in _containers(spec))]:
+            if kept := [entry for entry in owner.pop(key, ()) if entry.get("name") not in names]:
+                owner[key] = kept
+
+
+def _secret_names(account: Mapping) -> None:
+    if "secrets" in account:
+        account["secrets"] = [{"name": secret["name"]} if "name" in secret else {} for secret in account["secrets"]]
+
+
 def _pod(pod: Mapping) -> None:
     """A Pod gets these; a pod template does not."""
     _host_ports(pod["spec"])
@@ -149,25 +166,27 @@ def _container_limits(item: Mapping) -> None:
             item["defaultRequest"] = requests
 
 
-def _pod_conditions(job: Mapping) -> None:
-    for rule in list_at(job, "spec", "podFailurePolicy", "rules"):
-        for pattern in rule.get("onPodConditions", ()):
-            pattern.setdefault("status", "True")
+def _default_proc_mount(context: Mapping) -> None:
+    if "procMount" in context:
+        context["procMount"] = "Default"
 
 
 _COMPUTED: dict[str, Step] = {
     "account-alias": _account_alias,
     "claim-templates": _claim_templates,
     "container-limits": _container_limits,
+    "default-proc-mount": _default_proc_mount,
     "empty-dir": _empty_dir,
     "flat-selector": _flat_selector,
     "host-ports": _host_ports,
     "image-volume-policy": _image_volume_policy,
     "label-selector": _label_selector,
+    "no-image-volumes": _no_image_volumes,
+    "no-restart-policy": _no_restart_policy,
     "pod": _pod,
-    "pod-conditions": _pod_conditions,
     "policy-types": _policy_types,
     "pull-policy": _pull_policy,
+    "secret-names": _secret_names,
     "session-affinity": _session_affinity,
     "string-data": _string_data,
     "target-port": _target_port,

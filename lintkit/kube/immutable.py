@@ -82,7 +82,8 @@ def _violation(update: Update, row: Mapping, path: FieldPath) -> Problem | None:
 def _excepted(difference: Difference, depth: int, row: Mapping, update: Update) -> bool:
     path = tuple("*" if isinstance(step, int) else step for step in difference.path[depth:])
     only_presence = not difference.old and not difference.new  # `affinity: {}` around a part that may change
-    return any(
+    is_generated_label = is_assigned(difference.old) and "labels" in path
+    return not is_generated_label and any(
         path[: len(free)] == free or (only_presence and free[: len(path)] == path)
         for exception in row.get("except", ())
         if on_version(exception, update.context.minor)

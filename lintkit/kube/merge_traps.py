@@ -1,12 +1,13 @@
 """Says how an update came to differ from a fresh install of the same manifest."""
 
+import json
 from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at, locate, overlaps
 from lintkit.kube.schema import Field
-from lintkit.kube.three_way import Obstacle
+from lintkit.kube.three_way import Obstacle, Tangled
 from lintkit.kube.verdict import Problem, Severity
 from lintkit.manifest.values import FieldPath, Json, Mapping, dig, format_path, list_at, show
 
@@ -15,6 +16,10 @@ _OBSTACLES = {
     "keyless": (
         "cannot be patched: an entry, here or in the cluster, has no {key}",
         "give every entry a {key}; if the installed version has one without, leave the whole list out for one upgrade",
+    ),
+    "stored-keyless": (
+        "cannot be applied: the installed version left an entry without a {key} in the cluster",
+        "remove that entry with `kubectl edit` before upgrading, and give every entry a {key}",
     ),
     "order": (
         "cannot be patched: entries that share a {key} change, and others stand between them",
@@ -33,25 +38,35 @@ def obstacle_problem(obstacle: Obstacle) -> Problem:
     return Problem("merge-refused", obstacle.path, message, remedy, severity, obstacle.path)
 
 
-def blame_merge(problem: Problem, fresh: Mapping, merged: Mapping, root: Field, tangled: list[FieldPath]) -> Problem:
+def blame_merge(problem: Problem, fresh: Mapping, merged: Mapping, root: Field, tangled: Tangled) -> Problem:
     """Rewords a validation error that only the merged object has. Its path is still that of the merged object."""
     shared = next((path for path in tangled if overlaps(path, problem.path)), None)
     if shared and (field := field_at(root, shared)):
-        cause = f"the patch mixes up entries that share a {field.patch_key}"
-        remedy = f"give each entry its own {field.patch_key}, or {_REPLACE}"
-    else:
-        left = [d for d in differences(fresh, merged, root) if d.new is not None and not is_assigned(d.old)]
-        nearest = max(left, key=lambda d: _shared_steps(d.path, problem.path), default=None)
-        if nearest is None:
-            return problem
-        path = _first_absent(nearest.path, fresh)
-        cause = f"the update keeps the stored {format_path(path[-2:])}"
-        remedy = (
-            f"remove {format_path(path)} from the live object in the same `kubectl patch` that makes this change, "
-            "then upgrade; or delete the object before upgrading"
-        )
-    message = f"{problem.message}, because {cause}"
-    return Problem("merge-refused", problem.path, message, remedy, problem.severity)
+        cause = f"{'because' if tangled[shared] else 'if'} the patch mixes up entries that share a {field.patch_key}"
+        severity: Severity = "error" if tangled[shared] else "warning"
+        return Problem("merge-refused", problem.path, f"{problem.message}, {cause}", _untangle(field), severity)
+    left = [d for d in differences(fresh, merged, root) if d.new is not None and not is_assigned(d.old)]
+    nearest = max(left, key=lambda d: _shared_steps(d.path, problem.path), default=None)
+    if nearest is None:
+        return problem
+    path = _first_absent(nearest.path, fresh)
+    message = f"{problem.message}, because the update keeps the stored {format_path(path[-1:])}"
+    return Problem("merge-refused", problem.path, message, _clear(path, merged))
+
+
+def _untangle(field: Field) -> str:
+    return f"give each entry its own {field.patch_key}, or {_REPLACE}"
+
+
+def _clear(path: FieldPath, merged: Mapping) -> str:
+    """How to get rid of a stored value that the update would keep."""
+    parent = dig(merged, *path[:-1])
+    if path[-1] == "rollingUpdate" and len(path) == 3:
+        edit = json.dumps({"spec": {path[1]: {"type": dig(parent, "type"), "rollingUpdate": None}}})
+        return f"before upgrading, run `kubectl patch {merged['kind'].lower()} NAME -p '{edit}'`"
+    if path[-1] in ("clusterIP", "clusterIPs"):
+        return "give the Service a new name, or delete it before upgrading"
+    return f"make this change by hand first (`kubectl edit`, removing {format_path(path)}), or {_REPLACE}"
 
 
 def _shared_steps(one: FieldPath, other: FieldPath) -> int:
@@ -62,10 +77,12 @@ def _first_absent(path: FieldPath, obj: Mapping) -> FieldPath:
     return next((path[:n] for n in range(1, len(path)) if dig(obj, *path[:n]) is None), path)
 
 
-def surprises(fresh: Mapping, merged: Mapping, root: Field, tangled: list[FieldPath]) -> Iterator[Problem]:
+def surprises(fresh: Mapping, merged: Mapping, root: Field, tangled: Tangled) -> Iterator[Problem]:
     """What an accepted update leaves other than the manifest says. Paths are those of `fresh`."""
-    for path in tangled:
-        yield from _mixed_entries(fresh, merged, root, path)
+    for path, certain in tangled.items():
+        yield from _mixed_entries(fresh, merged, root, path, certain)
+    if fresh["kind"] == "Pod":
+        return  # its spec is frozen, so keeping the old values is the only way for it to be accepted
     for difference in differences(fresh, merged, root):
         if not any(overlaps(path, difference.path) for path in tangled) and (problem := _left_over(difference, root)):
             yield problem
@@ -84,7 +101,7 @@ def _left_over(difference: Difference, root: Field) -> Problem | None:
     return Problem("merge-surprise", difference.path, message, facts["help"], "warning", difference.path)
 
 
-def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath) -> Iterator[Problem]:
+def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath, certain: bool) -> Iterator[Problem]:
     field = field_at(root, path)
     if field is None or not field.apply_keys:
         return
@@ -92,12 +109,13 @@ def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath
     wanted = {field.apply_key(entry): (index, entry) for index, entry in enumerate(list_at(fresh, *path))}
     stored = {field.apply_key(entry): entry for entry in list_at(merged, *locate(path, fresh, merged, root))}
     cause = f"since a patch tells the entries apart by {field.patch_key} alone"
-    remedy = f"give each entry its own {field.patch_key}, or {_REPLACE}"
+    remedy = _untangle(field)
     for key, (index, entry) in wanted.items():
         if key not in stored:
             yield Problem("merge-surprise", (*path, index), f"is lost in the upgrade, {cause}", remedy, "warning")
         elif wrong := _first_wrong(entry, stored[key], field.entry):
-            message = f"ends up as {show(wrong.new)} instead of {show(wrong.old)}, {cause}"
+            verb = "ends" if certain else "may end"
+            message = f"{verb} up as {show(wrong.new)} instead of {show(wrong.old)}, {cause}"
             yield Problem("merge-surprise", (*path, index, *wrong.path), message, remedy, "warning")
 
 

@@ -104,7 +104,7 @@ def _unknown_hint(key: str, owner: Field) -> str:
         return f"it arrives in Kubernetes 1.{first}; leave it out on 1.{struct.minor}"
     if spans:
         return f"it is gone from Kubernetes 1.{struct.minor}; remove it"
-    homes = [name for name, field in struct.fields.items() if key in _inner_fields(field)]
+    homes = [name for name, field in struct.fields.items() if name != "status" and key in _inner_fields(field)]
     close = nearest(key, struct.fields)
     if close and (close.lower() == key.lower() or not homes):
         return f"did you mean {close}?"

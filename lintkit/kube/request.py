@@ -107,7 +107,7 @@ class BuiltinRequest:
                 f"`kubectl apply` keeps a copy of the whole manifest ({size:,} bytes) in an annotation"
             )
             remedy = "use `kubectl apply --server-side`, or split the object"
-            return [Problem("too-large", ("metadata", "annotations"), message, remedy)]
+            return [Problem("object-too-large", ("metadata", "annotations"), message, remedy)]
         return []
 
 

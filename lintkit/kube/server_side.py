@@ -4,12 +4,25 @@ The manager owns what its last manifest named. The new manifest is laid over the
 no longer named goes. Whatever nobody wrote, such as a default, stays for as long as its parent does.
 """
 
+from lintkit.kube.decode import Misfit, decode
 from lintkit.kube.schema import Field
+from lintkit.kube.three_way import Obstacle
 from lintkit.manifest.values import Json, Mapping
 
 
 def apply(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Mapping:
     return _mapping(old, new, live, root) or {}
+
+
+def obstacles(live: Mapping, root: Field) -> list[Obstacle]:
+    """The server stores a list entry whose key is empty without that key, and then cannot read the list as a map."""
+    keyless = (fault for fault in decode(live, root).faults if fault.misfit is Misfit.KEYLESS)
+    return [
+        Obstacle("stored-keyless", fault.path[:-1], fault.field.apply_keys[0])
+        for fault in keyless
+        if fault.field.apply_key(fault.value)[0] is None
+        and "always" not in fault.field.entry.struct.fields[fault.field.apply_keys[0]].flags
+    ]
 
 
 def _value(old: Json, new: Json, live: Json, field: Field) -> Json:
@@ -48,4 +61,7 @@ def _keyed_list(old: list[Json], new: list[Json], live: list[Json], field: Field
     for entry in new:
         key = field.apply_key(entry) if isinstance(entry, dict) else None
         result.append(entry if key is None else _value(owned.get(key), entry, stored.pop(key, None), field.entry))
-    return result + [entry for key, entry in stored.items() if key not in owned]
+    for index, entry in enumerate(live):
+        if (key := field.apply_key(entry)) in stored and key not in owned:
+            result.insert(index, entry)
+    return result

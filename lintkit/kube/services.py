@@ -91,6 +91,7 @@ def _clear_unneeded(spec: Mapping, old: Mapping, minor: int) -> None:
     groups = [(_needs_health_port, ["healthCheckNodePort"]), (_needs_traffic_policy, ["externalTrafficPolicy"])]
     if minor >= _CLEARS_ON_TYPE_CHANGE:
         groups += [(_needs_address, keys) for keys in (["clusterIP", "clusterIPs"], ["ipFamilies"], ["ipFamilyPolicy"])]
+        groups += [(_needs_address, ["internalTrafficPolicy"])]
         groups += [(_is_balancer, ["allocateLoadBalancerNodePorts"]), (_is_balancer, ["loadBalancerClass"])]
         if _needs_node_ports(old) and not _needs_node_ports(spec) and _node_ports(spec) <= _node_ports(old):
             for port in spec.get("ports", ()):

@@ -13,7 +13,8 @@ _SERVER_METADATA = frozenset(
     | {"managedFields", "namespace"}
 )
 _JOB_UID = AssignedText("00000000-0000-4000-8000-000000000000")
-_PREFIXED_JOB_LABELS = 27
+# The first versions whose default servers have these.
+_PREEMPTION_POLICY, _DATA_SOURCE_REF, _PREFIXED_JOB_LABELS, _ATTRIBUTES_CLASS = 19, 24, 27, 34
 _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 
 
@@ -34,6 +35,7 @@ def prepare(obj: Mapping, old: Mapping | None, context: Context) -> None:
             _tolerate_lost_nodes(obj["spec"])
             _resolve_priority(obj["spec"], old, context)
         case "PersistentVolumeClaim":
+            _drop_gated(obj["spec"], context.minor)
             _mirror_data_source(obj["spec"], mapping_at(old, "spec"), context.minor)
 
 
@@ -87,7 +89,7 @@ def _resolve_priority(spec: Mapping, old: Mapping | None, context: Context) -> N
         named = context.find(Key("scheduling.k8s.io", "PriorityClass", "", name)) if name else {"value": 0}
         value = dig(named, "value")
         resolved = {"priority": value} if type(value) is int else {}
-        if context.minor >= 19:
+        if context.minor >= _PREEMPTION_POLICY:
             resolved["preemptionPolicy"] = (
                 "Never" if dig(named, "preemptionPolicy") == "Never" else "PreemptLowerPriority"
             )
@@ -96,14 +98,22 @@ def _resolve_priority(spec: Mapping, old: Mapping | None, context: Context) -> N
             spec.setdefault(key, resolved[key])
 
 
+def _drop_gated(claim: Mapping, minor: int) -> None:
+    """These feature gates apply to a claim, but not to a claim template."""
+    if minor < _DATA_SOURCE_REF or dig(claim, "dataSourceRef", "namespace"):
+        claim.pop("dataSourceRef", None)
+    if minor < _ATTRIBUTES_CLASS:
+        claim.pop("volumeAttributesClassName", None)
+
+
 def _mirror_data_source(spec: Mapping, old: Mapping, minor: int) -> None:
     source = spec.get("dataSource")
     if source is not None and "dataSourceRef" not in spec and "dataSource" not in old:
         origin = (source.get("apiGroup", ""), source.get("kind"))
         if origin not in (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot")):
             del spec["dataSource"]
-    if minor >= 24:
+    if minor >= _DATA_SOURCE_REF:
         if "dataSource" in spec:
             spec.setdefault("dataSourceRef", spec["dataSource"])
-        elif "dataSourceRef" in spec and "namespace" not in spec["dataSourceRef"]:
+        elif "dataSourceRef" in spec:
             spec["dataSource"] = spec["dataSourceRef"]

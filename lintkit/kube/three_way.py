@@ -15,10 +15,14 @@ HELM_KNOWS = 34  # Helm 3 takes merge keys from the Go types that it was built w
 _STABLE_SORT = 12  # the client sorts by key; in a longer list, entries that share one may come out in any order
 
 
+# Lists in which entries share a merge key, and whether the result for each is certain.
+Tangled = dict[FieldPath, bool]
+
+
 class Obstacle(NamedTuple):
     """Why no patch can be built or applied."""
 
-    reason: str  # "keyless", "order" or "unknown"
+    reason: str  # worded in merge_traps.py
     path: FieldPath
     key: str = ""
     certain: bool = True
@@ -27,7 +31,7 @@ class Obstacle(NamedTuple):
 class Patched(NamedTuple):
     value: Mapping
     obstacles: list[Obstacle]
-    tangled: list[FieldPath]  # lists in which entries share a merge key
+    tangled: Tangled
 
 
 class _Sides(NamedTuple):
@@ -54,7 +58,7 @@ def without_nulls(value: Json) -> Json:
 class _Merger:
     def __init__(self) -> None:
         self.obstacles: list[Obstacle] = []
-        self.tangled: list[FieldPath] = []
+        self.tangled: Tangled = {}
 
     def mapping(self, sides: _Sides, field: Field, path: FieldPath) -> Mapping:
         old, new, seen, target = (side if isinstance(side, dict) else {} for side in sides)
@@ -67,7 +71,8 @@ class _Merger:
             elif child is None and field.shape == "struct":
                 self.check_unknown(old.get(key), value, field, (*path, key))
             elif isinstance(value, dict | list) and child:
-                result[key] = self.container(sides.at(key), child, (*path, key))
+                if key in target or value != seen.get(key):
+                    result[key] = self.container(sides.at(key), child, (*path, key))
             elif value != seen.get(key):
                 result[key] = value
         return result
@@ -84,7 +89,7 @@ class _Merger:
             ]
             return [*{hashable(entry): entry for entry in new}.values(), *kept]
         if field.shape in ("struct", "map") and isinstance(new, dict) and "replace" not in field.flags:
-            return self.mapping(sides, field, path) if target is not None or old else without_nulls(new)
+            return self.mapping(sides, field, path) if target is not None or seen else without_nulls(new)
         if new == seen:
             return target
         return new if target is not None else without_nulls(new)
@@ -108,7 +113,7 @@ class _Merger:
             return list(without_nulls(new))
         groups = _Sides(*(_by_key(side, key) for side in sides))
         if any(len(by_key) < len(side) for by_key, side in zip(groups, sides, strict=True)):
-            self.tangled.append(path)
+            self.tangled[path] = max(map(len, sides)) <= _STABLE_SORT
             return self.tangled_list(sides, groups, field, path)
         result = []
         for index, (name, (entry,)) in enumerate(groups.new.items()):
@@ -121,31 +126,35 @@ class _Merger:
     def tangled_list(self, sides: _Sides, groups: _Sides, field: Field, path: FieldPath) -> list[Json]:
         """Entries that share a key are compared last with last, but every edit lands on the first of them."""
         key = field.patch_key
-        order = [hashable(entry[key]) for entry in sides.new]
+        order, live_order = ([hashable(entry.get(key)) for entry in side] for side in (sides.new, sides.seen))
         deleted = {name for name, entries in groups.old.items() if len(entries) > len(groups.new.get(name, ()))}
         result = {name: list(entries) for name, entries in groups.target.items() if name not in deleted}
-        sent: list[Json] = []
-        deletes = bool(deleted)
+        trimmed: list[Json] = []  # the key of each entry that loses a field
+        edited: list[Json] = []  # and of each that is added or changed
         for name, entries in groups.new.items():
-            trims = [_Sides(o, n, n, None) for o, n in _pairs(groups.old.get(name, []), entries) if _trims(o, n, field)]
-            edits = [
-                _Sides(None, n, s, None) for s, n in _pairs(groups.seen.get(name, []), entries) if _edits(s, n, field)
-            ]
-            deletes = deletes or bool(trims)
-            sent += [name] * len(edits)
-            # An edit to a key that is being deleted is swallowed by the deletion.
-            for edit in trims + edits if trims or name not in deleted else ():
+            olds, seens = groups.old.get(name, []), groups.seen.get(name, [])
+            trims = [_Sides(old, new, new, None) for old, new in _pairs(olds, entries) if _trims(old, new, field)]
+            edits = [_Sides(None, new, seen, None) for seen, new in _pairs(seens, entries) if _edits(seen, new, field)]
+            trimmed += [name] * len(trims)
+            edited += [name] * len(edits)
+            # Edits travel inside the key's first trim; failing that, inside its deletion, which swallows them.
+            for edit in trims[:1] + edits + trims[1:] if trims or name not in deleted else ():
                 first = result.setdefault(name, [{key: entries[0][key]}])
                 first[0] = self.mapping(edit._replace(target=first[0]), field.entry, (*path, order.index(name)))
-        live_order = [hashable(entry.get(key)) for entry in sides.seen]
-        remaining = iter(order)
-        # Alongside deletions the client folds the edits of one key into one, and then they are always in order.
-        if not deletes and not all(name in remaining for name in sent):
-            certain = len(order) <= _STABLE_SORT or order == live_order or max(Counter(live_order).values()) == 1
+        counts = Counter(trimmed) | Counter(set(edited))
+        together = [name for name in groups.new for _ in range(counts[name])]
+        if not (_in_order(edited, order) and _in_order(together, order)):
+            certain = self.tangled[path] or order == live_order or len(groups.seen) == len(live_order)
             self.obstacles.append(Obstacle("order", path, key, certain))
-        if not sent and not deletes and order == live_order:
+        if not (edited or trimmed or deleted) and order == live_order:
             return list(sides.target)
         return [entry for name in dict.fromkeys([*order, *result]) for entry in result.get(name, ())]
+
+
+def _in_order(sent: list[Json], order: list[Json]) -> bool:
+    """A patch groups its entries by key, and is refused if they do not occur in that order in the manifest."""
+    remaining = iter(order)
+    return all(name in remaining for name in sent)
 
 
 def _by_key(entries: list[Mapping], key: str) -> dict[Json, list[Mapping]]:

@@ -16,7 +16,7 @@ def merge_into(
     old = _in_version(live.stored, manifest["apiVersion"], root)
     if client is Client.HELM4:
         sent = server_side.apply(storing.still_owned(live.manifest, old), manifest, old, root)
-        patched = three_way.Patched(sent, [], [])
+        patched = three_way.Patched(sent, server_side.obstacles(old, root), {})
     else:
         patched = three_way.patch(live.manifest, manifest, old, root)
     new = decode(patched.value, root).value
@@ -46,7 +46,7 @@ def _in_version(stored: Mapping, api_version: str, root: Field) -> Mapping:
 
 
 def _invalid(
-    new: Mapping, old: Mapping, fresh: Mapping, root: Field, minor: int, tangled: list[FieldPath]
+    new: Mapping, old: Mapping, fresh: Mapping, root: Field, minor: int, tangled: three_way.Tangled
 ) -> list[Problem]:
     old = storing.for_validation(old)
     problems = validate(storing.for_validation(new), minor, old)

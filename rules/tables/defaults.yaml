@@ -12,10 +12,13 @@ PodSpec:
   - set: {securityContext: {}}
   - compute: account-alias
   - {compute: host-ports, kube: "-27"}
+  - {compute: no-restart-policy, kube: 34-34} # refused before, and behind a feature gate here
+  - {compute: no-image-volumes, kube: 31-34} # behind a feature gate
 Container: &container
   - set: {terminationMessagePath: /dev/termination-log, terminationMessagePolicy: File}
   - compute: pull-policy
 EphemeralContainer: *container
+SecurityContext: [{compute: default-proc-mount, kube: "-32"}] # other values are behind a feature gate
 ContainerPort: {protocol: TCP}
 Probe: {timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3}
 HTTPGetAction: {path: /, scheme: HTTP}
@@ -82,7 +85,7 @@ Job: # not the job template of a CronJob
   - {set: {spec.completionMode: NonIndexed, spec.suspend: false}, kube: 22-}
   - {when: {spec.podFailurePolicy: "*"}, set: {spec.podReplacementPolicy: Failed}, kube: 29-}
   - {set: {spec.podReplacementPolicy: TerminatingOrFailed, spec.manualSelector: false}, kube: 29-}
-  - compute: pod-conditions
+PodFailurePolicyOnPodConditionsPattern: {status: "True"}
 CronJobSpec: {concurrencyPolicy: Allow, suspend: false, successfulJobsHistoryLimit: 3, failedJobsHistoryLimit: 1}
 HorizontalPodAutoscalerSpec: {minReplicas: 1}
 autoscaling/v2.HorizontalPodAutoscalerSpec: &autoscaler
@@ -116,6 +119,7 @@ IngressClassParametersReference: {scope: Cluster}
 
 # Configuration and access
 Secret: [{set: {type: Opaque}}, {compute: string-data}]
+ServiceAccount: [{compute: secret-names}]
 LimitRangeItem: [{compute: container-limits}]
 PriorityClass: {preemptionPolicy: PreemptLowerPriority}
 RoleRef: {apiGroup: rbac.authorization.k8s.io}

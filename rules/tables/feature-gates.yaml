@@ -10,11 +10,10 @@ Probe: {grpc: 24, terminationGracePeriodSeconds: 25}
 Lifecycle: {stopSignal: null}
 LifecycleHandler: {sleep: 30}
 EnvVarSource: {fileKeyRef: 35}
-SecurityContext: {procMount: 33}
 PodSecurityContext: {fsGroupChangePolicy: 20, supplementalGroupsPolicy: 33, seLinuxChangePolicy: 33}
 PodAffinityTerm: {namespaceSelector: 22, matchLabelKeys: 31, mismatchLabelKeys: 31}
 TopologySpreadConstraint: {nodeAffinityPolicy: 26, nodeTaintsPolicy: 26, minDomains: 27, matchLabelKeys: 27}
-Volume: {ephemeral: 21, image: 35}
+Volume: {ephemeral: 21}
 VolumeMount: {recursiveReadOnly: 31}
 VolumeProjection: {clusterTrustBundle: 37, podCertificate: 37}
 
@@ -38,8 +37,6 @@ IngressClassParametersReference: {scope: 22, namespace: 22}
 
 ConfigMap: {immutable: 19}
 Secret: {immutable: 19}
-PersistentVolumeClaimSpec: {dataSourceRef: 24, volumeAttributesClassName: 34}
-PersistentVolumeSpec: {volumeAttributesClassName: 34}
 CSIPersistentVolumeSource: {nodeExpandSecretRef: 27}
 CSIDriverSpec:
   {fsGroupPolicy: 20, storageCapacity: 21, tokenRequests: 21, requiresRepublish: 21, seLinuxMount: 27,
@@ -48,6 +45,6 @@ CSIDriverSpec:
 ValidatingWebhook: {matchConditions: 28}
 MutatingWebhook: {matchConditions: 28}
 LeaseSpec: {strategy: null, preferredHolder: null}
-ExactDeviceRequest: {tolerations: 36, capacity: 36}
-DeviceSubRequest: {tolerations: 36, capacity: 36}
+ExactDeviceRequest: {capacity: 36}
+DeviceSubRequest: {capacity: 36}
 DeviceClassSpec: {extendedResourceName: 36}
