@@ -1,1 +1,28 @@
-"""A real cluster's verdict on Helm charts and Kubernetes manifests, with no cluster."""
+"""A real cluster's verdict on Helm charts and Kubernetes manifests, with no cluster.
+
+The names in `__all__` are the whole public API.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lintkit.engine.options import Options
+from lintkit.errors import LintkitError
+from lintkit.report.finding import Finding, ObjectId, Report
+from lintkit.sources.values import Values
+
+__all__ = ["Finding", "LintkitError", "ObjectId", "Options", "Report", "Values", "check", "diff"]
+
+
+def check(paths: str | Path | Sequence[str | Path], options: Options | None = None) -> Report:
+    """Would a fresh install work? Raises LintkitError where the command would exit with 2."""
+    from lintkit.engine.run import Run
+
+    return Run(options or Options()).check([paths] if isinstance(paths, (str, Path)) else paths)
+
+
+def diff(old: str | Path, new: str | Path, options: Options | None = None) -> Report:
+    """Would the upgrade from `old` to `new` work? Raises LintkitError where the command would exit with 2."""
+    from lintkit.engine.run import Run
+
+    return Run(options or Options()).diff(old, new)

@@ -13,6 +13,7 @@ class Page(NamedTuple):
     level: str
     summary: str
     text: str
+    upgrades: bool  # whether comparing two versions can raise it
 
 
 @cache
@@ -38,4 +39,4 @@ def rule_ids() -> list[str]:
 def page(rule: str) -> Page:
     _, front, text = (rules_folder() / f"{rule}.md").read_text(encoding="utf-8").split("---\n", 2)
     facts = parse(front)
-    return Page(rule, facts["level"], facts["summary"], text.strip())
+    return Page(rule, facts["level"], facts["summary"], text.strip(), "```yaml old" in text)

@@ -1,0 +1,57 @@
+"""A release whose appVersion is not what its pods run."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.next_upgrade import next_app_version
+from lintkit.helm.pods import Workload, split_image
+from lintkit.helm.release import Release
+from lintkit.helm.renders import Renders
+from lintkit.helm.scenario import Scenario
+from lintkit.manifest.values import FieldPath, text_at
+from lintkit.sources import values
+from lintkit.sources.render import Render
+
+
+def start(scenario: Scenario, renders: Renders) -> Render | None:
+    """Render without the values that set a differing tag, and with another appVersion, to see which images follow it."""
+    chart, given = renders.new
+    if not chart.app_version or not given:
+        return None
+    tags = {split_image(image)[1] for _, _, image in _images(scenario.new) if not _runs(image, chart.app_version)}
+
+    def sets_tag(value: str) -> bool:
+        return bool(value) and (value.partition("@")[0] in tags or split_image(value)[1] in tags - {""})
+
+    if not any(sets_tag(value) for _, value in values.leaves(given)):
+        return None
+    return renders.variant(values.without(given, sets_tag), (("appVersion", next_app_version(chart)),))
+
+
+def check(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnosis]:
+    chart = renders.new.chart
+    defaults = {(w.resource.key, path): image for w, path, image in _images(scenario.release(variant.content))}
+    for workload, path, image in _images(scenario.new):
+        default = defaults.get((workload.resource.key, path), "")
+        follows = _runs(default, next_app_version(chart))
+        if not _runs(image, chart.app_version) and (follows or _runs(default, chart.app_version)):
+            message = f"{workload} runs {image}, while `helm list` will report app version {chart.app_version}"
+            help = (
+                "Drop the tag from the values, or use the chart version that ships this app version; "
+                "`lintkit versions` shows which does."
+            )
+            yield Diagnosis(
+                "app-version-mismatch", "warning" if follows else "note", workload.resource, path, message, help
+            )
+
+
+def _images(release: Release) -> Iterator[tuple[Workload, FieldPath, str]]:
+    for workload in release.pods.workloads:
+        for path, container in workload.containers():
+            yield workload, (*path, "image"), text_at(container, "image")
+
+
+def _runs(image: str, version: str) -> bool:
+    """`v1.2.3` and `1.2.3-alpine` both run 1.2.3; `1.2.30` does not."""
+    return re.search(rf"(?<![\d.]){re.escape(version.removeprefix('v'))}(?!\.?\d)", split_image(image)[1]) is not None

@@ -1,0 +1,42 @@
+"""A new or changed CRD in crds/, which an upgrade skips."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm.operation import Operation
+from lintkit.helm.release import defined_kind
+from lintkit.helm.resource import Resource
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    for crd in skipped(operation):
+        entry = operation.before.objects.get(crd.key)
+        if defined_kind(crd.manifest) in operation.before.definitions:
+            message = f"{crd} has changed in crds/, which an upgrade skips: the cluster keeps the old definition"
+        else:
+            message = f"{crd} is new in crds/, which an upgrade skips: the cluster will not have it"
+        help = "Apply it before the upgrade with `kubectl apply --server-side`; `lintkit plan` prints the commands."
+        related = (Pointer(entry.resource, ("spec",), "stays as"),) if entry else ()
+        yield Diagnosis("crd-not-upgraded", "warning", crd, ("spec",), message, help, related)
+
+
+def skipped(operation: Operation) -> Iterator[Resource]:
+    """The CRDs of crds/ that the cluster lacks in that form."""
+    deployer = operation.deployer
+    if not operation.old or not deployer.helm or deployer.upgrades_crds or operation.old.partial:
+        return
+    sent = {resource.key for resource in (*operation.created, *(change.new for change in operation.updated))}
+    for crd in operation.release.crds:
+        if crd.manifest.is_crd and crd.key not in sent:
+            sent.add(crd.key)
+            installed = operation.before.definitions.get(defined_kind(crd.manifest))
+            if installed is None or not _same(installed.crd.body, crd.body):
+                yield crd
+
+
+def _same(old: dict[str, object], new: dict[str, object]) -> bool:
+    if old.get("spec") == new.get("spec"):
+        return True
+    from lintkit.crd.request import same_definition
+
+    return same_definition(old, new)

@@ -1,0 +1,138 @@
+"""An object that points at what the release evidently meant to hold, and does not."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lintkit.checks import intent
+from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
+from lintkit.checks.selector_no_match import missed
+from lintkit.helm import references
+from lintkit.helm.pods import string_map
+from lintkit.helm.references import Monitoring, Reference
+from lintkit.helm.release import Release
+from lintkit.helm.resource import Resource
+from lintkit.kube import apis
+from lintkit.manifest.values import dig, list_at, mapping_at, text_at
+
+RULE = "dangling-reference"
+_NAME = ("metadata", "name")
+_OUTCOMES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
+# Beyond this many objects of a kind, a similar name is chance.
+_CANDIDATES = 50
+
+
+def check(release: Release) -> Iterator[Diagnosis]:
+    for reference in references.named(release, *_OUTCOMES):
+        yield from _named(release, reference)
+    for reference in references.named(release, "is named by"):
+        yield from _governing_service(release, reference)
+    for selection in references.budget_selections(release):
+        if not selection.found and (meant := intent.meant_workload(release, selection)):
+            yield missed(RULE, selection, meant, "so it protects nothing")
+    for monitor in references.monitor_selections(release):
+        yield from _monitor_ports(monitor) if monitor.found else _monitor_miss(release, monitor)
+
+
+def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
+    source, target = reference.source, reference.target
+    port = dig(reference.holder, "port", "number") or dig(reference.holder, "port", "name")
+    port = port or reference.holder.get("servicePort")
+    if port == "use-annotation" or not apis.is_builtin_group(target.group):  # the first is an AWS load balancer action
+        return
+    start, outcome = f"{source} {reference.relation} {target.kind}/{target.name}", _OUTCOMES[reference.relation]
+    if found := release.by_key.get(target):
+        ports = [mapping_at(each) for each in list_at(found.body, "spec", "ports")]
+        has_port = any(port in (each.get("port"), each.get("name")) for each in ports)
+        if port and ports and not has_port and text_at(found.body, "spec", "type") != "ExternalName":
+            help = f"Use one of the Service's own ports, not its targetPort: {listing(p.get('port') for p in ports)}."
+            related = (Pointer(found, ("spec", "ports"), "its ports"),)
+            message = f"{start} on port {port}, which that Service does not have, {outcome}"
+            yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
+        return
+    meant = _meant(release, reference)
+    if meant or (_is_own_name(release, target.name) and not intent.has_unseen_pods(release)):
+        help = f"Did you mean {meant}?" if meant else "Add it, or leave this out under the same condition."
+        related = (Pointer(meant, _NAME, "the release has this"),) if meant else ()
+        message = f"{start}, which the release does not hold, {outcome}"
+        yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
+
+
+def _is_own_name(release: Release, name: str) -> bool:
+    is_rendered = any(resource.manifest.source.template for resource in release.all[:1])
+    return is_rendered and re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
+
+
+def _meant(release: Release, reference: Reference) -> Resource | None:
+    """An object of that name and another kind, or of that kind and almost that name, which nothing else refers to."""
+    from difflib import SequenceMatcher
+
+    target = reference.target
+    if target.kind == "Service":
+        candidates = release.of_kind("", "Service")
+    else:
+        candidates = [
+            workload.resource for workload in release.pods.workloads[: _CANDIDATES + 1] if workload.is_lasting
+        ]
+    if len(candidates) > _CANDIDATES:
+        return None
+    taken = _targets(release, reference.relation)
+    for candidate in sorted(candidates, key=lambda r: (r.key.name != target.name, r.key)):
+        name = candidate.key.name
+        similar = SequenceMatcher(None, name, target.name).ratio() >= 0.8 or name.endswith(f"-{target.name}")
+        if name == target.name or (similar and candidate.key not in taken and not intent.has_unseen_pods(release)):
+            return candidate
+    return None
+
+
+@lru_cache(maxsize=2)
+def _targets(release: Release, relation: str) -> set[object]:
+    return {reference.target for reference in references.named(release, relation)}
+
+
+@lru_cache(maxsize=1)
+def _headless(release: Release) -> dict[Resource, Resource]:
+    """For each workload, a headless Service that selects its pods."""
+    selections = sorted(references.service_selections(release), key=lambda selection: selection.source.key)
+    headless = (s for s in selections if text_at(s.source.body, "spec", "clusterIP") == "None")
+    return {workload.resource: selection.source for selection in headless for workload in selection.found}
+
+
+def _governing_service(release: Release, reference: Reference) -> Iterator[Diagnosis]:
+    """Many StatefulSets name no real Service and do not need one; a headless Service for their pods shows the need."""
+    source = reference.source
+    meant = _headless(release).get(source) if reference.target not in release.by_key else None
+    if meant and meant.key not in _targets(release, reference.relation):
+        message = (
+            f"{source} names Service/{reference.target.name}, which the release does not hold, so its pods get no DNS "
+            f"names under {meant}"
+        )
+        help = "Give the Service that name. serviceName itself cannot change on an installed StatefulSet."
+        yield Diagnosis(RULE, "warning", source, reference.path, message, help, (Pointer(meant, _NAME, "is headless"),))
+
+
+def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
+    monitor = selection.source
+    names = {text_at(port, "name") for service in selection.found for port in list_at(service.body, "spec", "ports")}
+    for index, endpoint in enumerate(list_at(monitor.body, "spec", "endpoints")):
+        if (port := text_at(endpoint, "port")) and port not in names:
+            message = f"{monitor} scrapes a port named {port!r}, which {listing(selection.found)} does not have"
+            help = f"Use the name of a Service port: {listing(names - {''}) or 'none has a name yet'}."
+            yield Diagnosis(RULE, "warning", monitor, ("spec", "endpoints", index, "port"), message, help)
+
+
+def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis]:
+    monitor, wanted = selection.source, selection.selector.get("matchLabels", {})
+    services = release.of_kind("", "Service")
+    for service in sorted(services, key=lambda r: r.key) if len(services) <= _CANDIDATES and wanted else ():
+        labels = string_map(service.manifest.labels)
+        misses = intent.differences(wanted, labels)
+        by_selector = not intent.differences(wanted, string_map(mapping_at(service.body, "spec", "selector")))
+        near = len(misses) <= 1 < len(wanted) or service.key.name == monitor.key.name or by_selector
+        if not misses or (near and not intent.has_unseen_pods(release)):
+            why = f"its labels {intent.describe_miss(wanted, labels)}" if misses else "it is in another namespace"
+            message = f"{monitor} selects no Service, so nothing is scraped: it misses {service}, as {why}"
+            help = "Select the Service's own labels, in a namespace that namespaceSelector covers."
+            related = (Pointer(service, ("metadata", "labels"), "the Service's labels"),)
+            yield Diagnosis(RULE, "warning", monitor, selection.path, message, help, related)
+            return

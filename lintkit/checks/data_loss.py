@@ -1,0 +1,91 @@
+"""An upgrade that deletes something holding data, or an object that the new version still wants."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm import commands
+from lintkit.helm.operation import Operation
+from lintkit.helm.resource import RESOURCE_POLICY, Resource
+from lintkit.manifest.values import list_at, text_at
+
+RULE = "data-loss"
+_NAME = ("metadata", "name")
+_HELD = {
+    ("", "PersistentVolumeClaim"): "and with the usual reclaim policy its volume goes too",
+    ("", "Namespace"): "with everything in it",
+    ("apiextensions.k8s.io", "CustomResourceDefinition"): "with every resource of its kind in the cluster",
+}
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    for old in operation.deleted:
+        new = operation.release.by_key.get(old.key)
+        if new and (holds(old) or is_still_wanted(new, operation)):
+            yield _still_declared(old, new, operation)
+        elif not new and holds(old) and not operation.release.partial:
+            yield from _left(old, operation)
+    for old, new in operation.recreated:
+        if operation.old and old.key[:2] in _HELD and old not in operation.deleted:
+            message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
+            help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
+            yield Diagnosis(RULE, "warning", new, ("metadata", "annotations"), message, help)
+
+
+def holds(resource: Resource) -> str:
+    """What is lost with the object, or nothing."""
+    if resource.key[:2] == ("apps", "StatefulSet") and list_at(resource.body, "spec", "volumeClaimTemplates"):
+        if text_at(resource.body, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":
+            return "and its retention policy deletes its claims"
+        return "and its claims are left behind: pods of another name start with empty ones"
+    return _HELD.get(resource.key[:2], "")
+
+
+def is_still_wanted(new: Resource, operation: Operation) -> bool:
+    if new.hook:
+        meant_to_stay = new.runs_on("pre-install", "post-install", "pre-upgrade")
+        return meant_to_stay and not new.is_deleted_on("hook-succeeded") and not new.runs_on("post-upgrade")
+    return new.key not in operation.cluster.objects
+
+
+def _keep_help(old: Resource) -> str:
+    return f"To keep it, run this before the upgrade:\n  {commands.keep(old.key)}"
+
+
+def _still_declared(old: Resource, new: Resource, operation: Operation) -> Diagnosis:
+    loss, help = f", {holds(old)}" if holds(old) else "", _keep_help(old)
+    if new.hook or new.in_crds:
+        move = "becomes a hook" if new.hook else "moves to crds/"
+        message, path = f"{new} {move}, so Helm deletes it as a leftover of the old release{loss}", _NAME
+    else:
+        move = f"moves from {old.manifest.api_version} to {new.manifest.api_version}"
+        message = f"{new} {move}: {operation.deployer.name} patches it, then deletes it as a leftover{loss}"
+        help = f"Add `{RESOURCE_POLICY}: keep` to the new manifest for one version. {help}"
+        path = ("apiVersion",)
+    return Diagnosis(RULE, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
+
+
+def _left(old: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    same_kind = [r for r in operation.created if r.key[:2] == old.key[:2] and not r.hook]
+    renamed = same_kind[0] if len(same_kind) == 1 and not old.manifest.is_crd else None
+    why = f"is not in the new version, which has {renamed} instead" if renamed else "is not in the new version"
+    related = (Pointer(renamed, _NAME, "is created new"),) if renamed else ()
+    if operation.deployer.helm:
+        message, help = f"{old} {why}, so the upgrade deletes it, {holds(old)}", _keep_help(old)
+        help = f"Keep the old name, or move the data over. {help}" if renamed else help
+    elif _never_pruned(old):
+        return
+    else:
+        message = f"{old} {why}, so a deployment that prunes deletes it, {holds(old)}"
+        help = (
+            "Plain `kubectl apply` leaves it. Flux, Argo CD with pruning and `--prune` do not: exempt it there first."
+        )
+    yield Diagnosis(RULE, "warning", old, _NAME, message, help, related)
+
+
+def _never_pruned(resource: Resource) -> bool:
+    marks = {**resource.manifest.labels, **resource.manifest.annotations}
+    return (
+        "Prune=false" in str(marks.get("argocd.argoproj.io/sync-options"))
+        or marks.get("kustomize.toolkit.fluxcd.io/prune") == "disabled"
+        or resource.is_kept
+    )

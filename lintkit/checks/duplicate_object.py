@@ -1,0 +1,52 @@
+"""An object that is sent while another manifest's copy of it is there."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm.operation import Operation
+from lintkit.helm.resource import Resource
+from lintkit.kube.verdict import Client
+
+RULE = "duplicate-object"
+_NAME = ("metadata", "name")
+_ONE_COPY = "Keep one copy, or give the other its own name."
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    refuses = operation.deployer.helm and operation.deployer.client is Client.HELM3
+    reported = set()
+    for first, second in operation.collisions:
+        reported.add(second)
+        if refuses:
+            yield _refused(first, second)
+        elif not first.hook and not second.hook:
+            yield _overwritten(first, second)
+    seen: dict[object, Resource] = {}
+    for resource in operation.release.ordinary:
+        first = seen.setdefault(resource.key, resource)
+        if first is not resource and resource.key.name and resource not in reported:
+            yield _overwritten(first, resource)
+
+
+def _refused(first: Resource, second: Resource) -> Diagnosis:
+    if second.hook and second.manifest.is_crd:
+        message = f'{second} is a hook, but Helm never deletes a CRD, so making it again fails with "already exists"'
+        help = "Move the CRD to crds/ or templates/, or run the hook on install only."
+    elif second.hook:
+        message = f'{second} is a hook whose object is still there, so making it again fails with "already exists"'
+        help = "Add `before-hook-creation` to helm.sh/hook-delete-policy: naming any policy switches that default off."
+    elif first.hook:
+        message = f'{second} is made by a hook first, so making it again fails with "already exists"'
+        help = "Give the hook `helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded`, or another name."
+    else:
+        message, help = f"{second} is declared twice, and Helm cannot create it a second time", _ONE_COPY
+    related = () if first is second else (Pointer(first, _NAME, "made here first"),)
+    return Diagnosis(RULE, "error", second, _NAME, message, help, related)
+
+
+def _overwritten(first: Resource, second: Resource) -> Diagnosis:
+    related = (Pointer(first, _NAME, "declared here first"),)
+    if first.body == second.body:
+        return Diagnosis(RULE, "note", second, _NAME, f"{second} is declared twice, alike", _ONE_COPY, related)
+    message = f"{second} is declared twice, and the copy that is sent last overwrites the other"
+    return Diagnosis(RULE, "warning", second, _NAME, message, _ONE_COPY, related)

@@ -1,0 +1,79 @@
+"""Hooks that run before what they need is there, or that an install never tries."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.server_answers import diagnosis_of
+from lintkit.helm import references
+from lintkit.helm.cluster import made_by
+from lintkit.helm.operation import Answer, Operation
+from lintkit.helm.pods import workload_of
+from lintkit.helm.resource import HOOK, Resource
+from lintkit.kube import apis
+from lintkit.kube.verdict import Key, Severity
+from lintkit.manifest.values import FieldPath
+
+RULES = ("hook-too-early", "hook-ignored")
+_INSTALL = ("pre-install", "post-install")
+
+
+def check_order(operation: Operation) -> Iterator[Diagnosis]:
+    if not operation.deployer.helm:
+        return
+    release = operation.release
+    event = "pre-upgrade" if operation.old else "pre-install"
+    hooks = release.hooks_for(event)
+    present = {*operation.before.objects, *(crd.key for crd in release.crds)}
+    later = {r.key: r for r in (*release.hooks_for(event.replace("pre", "post")), *hooks, *release.ordinary)}
+    for hook in hooks:
+        present.add(hook.key)
+        for path, key in _needs(hook):
+            if key in later and key not in present and not made_by(key, release.target.namespace):
+                yield _too_early(hook, path, later[key], event)
+
+
+def _needs(hook: Resource) -> Iterator[tuple[FieldPath, Key]]:
+    yield ("metadata", "namespace"), Key("", "Namespace", "", hook.key.namespace)
+    # Helm waits for these two kinds; any other simply starts once what it needs has come.
+    if hook.key.kind in ("Job", "Pod") and (workload := workload_of(hook)):
+        yield from ((reference.path, reference.target) for reference in references.needs(workload))
+
+
+def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) -> Diagnosis:
+    refused = needed.key.kind == "Namespace" or (hook.key.kind, needed.key.kind) == ("Pod", "ServiceAccount")
+    outcome = "the server refuses the hook" if refused else "its pod cannot start, and Helm waits until it times out"
+    message = f"{hook} is a {event} hook and needs {needed}, which is made only after it: {outcome}"
+    afterwards = event.replace("pre", "post")
+    help = f"Make {needed} a {event} hook with a lower helm.sh/hook-weight, or run this hook as {afterwards}."
+    severity: Severity = "error" if needed.key.kind == "Namespace" else "warning"
+    related = (Pointer(needed, ("metadata", "name"), "is made later"),)
+    return Diagnosis("hook-too-early", severity, hook, path, message, help, related, cause=str(needed))
+
+
+def check_unsent(operation: Operation) -> Iterator[Diagnosis]:
+    release = operation.release
+    if operation.old or not operation.deployer.helm or not release.target.hooks:
+        return
+    shipped = {resource.key for resource in (*release.crds, *release.ordinary)}
+    for hook in release.hooks:
+        if hook.hook and hook.hook.unknown and hook.key not in shipped:
+            yield _ignored(hook, hook.hook.unknown[0])
+        elif hook.hook and hook.hook.events and not hook.runs_on(*_INSTALL):
+            note = f"an install does not send this hook; it is refused when {hook.hook.events[0]} fires"
+            yield from (found.lowered("warning", note) for found in _refusals(hook, operation))
+
+
+def _ignored(hook: Resource, event: str) -> Diagnosis:
+    message = f"{hook} is never created: Helm does not know the hook event {event!r} and drops the object"
+    help = "Put the CRD in crds/." if event == "crd-install" else "Use an event such as pre-install or post-upgrade."
+    path = ("metadata", "annotations", HOOK)
+    return Diagnosis("hook-ignored", "note" if event == "test-failure" else "warning", hook, path, message, help)
+
+
+def _refusals(hook: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    client, manifest, subject = operation.deployer.client, hook.manifest, operation.subject(hook)
+    problems = [apis.availability(manifest.api_version, manifest.kind, operation.server.minor)]
+    problems += operation.server.refusals(subject, client) if subject else []
+    for problem in problems:
+        if problem and problem.severity == "error":
+            yield diagnosis_of(Answer(hook, problem), client)

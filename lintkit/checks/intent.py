@@ -1,0 +1,108 @@
+"""Evidence of what a selector was meant to match. Without it, one that matches nothing may well be right."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lintkit.catalog import table
+from lintkit.helm.pods import Labels, Workload, string_map
+from lintkit.helm.references import Selection
+from lintkit.helm.release import Release
+from lintkit.kube import apis
+from lintkit.manifest.values import list_at
+
+# Enough to meet the near miss; a label that more workloads share is no evidence anyway.
+_CANDIDATES = 50
+_BRINGS_PODS = {"pods", "deployments", "statefulsets", "daemonsets", "replicasets", "*"}
+
+
+def meant_workload(release: Release, selection: Selection) -> Workload | None:
+    """The workload of the release that a Service or a disruption budget evidently wanted and misses."""
+    source, wanted = selection.source, selection.selector.get("matchLabels", {})
+    if elsewhere := release.pods.select(None, selection.selector):
+        return _first(elsewhere)
+    near = [w for w in _near(release, wanted) if w.resource.key.namespace == source.key.namespace]
+    near += _namesakes(release).get((source.key.namespace, source.key.name), [])
+    ranked = sorted(near, key=lambda w: (len(differences(wanted, w.labels)), w.resource.key))
+    for workload in ranked:
+        if not (_only_lacks(wanted, workload.labels) and labels_pods(release)) and _is_evident(
+            release, selection, workload
+        ):
+            return workload
+    return None
+
+
+def differences(wanted: Labels, labels: Labels) -> list[str]:
+    return [key for key in sorted(wanted) if labels.get(key) != wanted[key]]
+
+
+def describe_miss(wanted: Labels, labels: Labels) -> str:
+    """Reads on after "its pods"."""
+    keys = differences(wanted, labels)
+    parts = [f"have {k}={labels[k]}, not {wanted[k]}" if k in labels else f"lack {k}={wanted[k]}" for k in keys]
+    return " and ".join(parts) or "do not meet its expressions"
+
+
+def _is_evident(release: Release, selection: Selection, workload: Workload) -> bool:
+    wanted = selection.selector.get("matchLabels", {})
+    if workload.resource.key.name == selection.source.key.name:
+        return True
+    if wanted and not differences(wanted, string_map(workload.resource.manifest.labels)):
+        return True
+    missed = differences(wanted, workload.labels)
+    if has_unseen_pods(release) or len(missed) != 1:
+        return False
+    # With one label only there is no agreeing part, so it takes a workload that nothing else of this kind selects.
+    return len(wanted) > 1 or (
+        missed[0] in workload.labels and len(release.pods.workloads) == 1 and _is_alone(release, selection)
+    )
+
+
+def _is_alone(release: Release, selection: Selection) -> bool:
+    return len(release.of_kind(*selection.source.key[:2])) == 1
+
+
+def _near(release: Release, wanted: Labels) -> Iterator[Workload]:
+    few = release.pods.workloads if len(release.pods.workloads) <= _CANDIDATES else []
+    sharing = (w for pair in wanted.items() if len(found := release.pods.labelled(*pair)) <= _CANDIDATES for w in found)
+    return (workload for workload in dict.fromkeys((*few, *sharing)) if workload.is_lasting)
+
+
+def _first(workloads: list[Workload]) -> Workload:
+    return min(workloads, key=lambda workload: workload.resource.key)
+
+
+def _only_lacks(wanted: Labels, labels: Labels) -> bool:
+    missed = differences(wanted, labels)
+    return len(missed) < len(wanted) and not any(key in labels for key in missed)
+
+
+@lru_cache(maxsize=1)
+def _namesakes(release: Release) -> dict[tuple[str, str], list[Workload]]:
+    found: dict[tuple[str, str], list[Workload]] = {}
+    for workload in release.pods.workloads:
+        found.setdefault(workload.resource.key[2:], []).append(workload)
+    return found
+
+
+@lru_cache(maxsize=1)
+def has_unseen_pods(release: Release) -> bool:
+    """A custom resource, or a program that may create workloads, can bring pods with any labels."""
+    podless = table("pods.yaml")["podless_kinds"]
+    kinds = {resource.key[:2] for resource in release.deployed}
+    custom = any(not apis.is_builtin_group(group) and kind not in podless for group, kind in kinds)
+    return custom or _grants(release, {"create", "*"}, _BRINGS_PODS)
+
+
+@lru_cache(maxsize=1)
+def labels_pods(release: Release) -> bool:
+    """Leader election often marks the leader's pod with a label at run time."""
+    return _grants(release, {"patch", "update", "*"}, {"pods", "*"})
+
+
+def _grants(release: Release, verbs: set[str], resources: set[str]) -> bool:
+    roles = (r for kind in ("Role", "ClusterRole") for r in release.of_kind("rbac.authorization.k8s.io", kind))
+    rules = (rule for role in roles for rule in list_at(role.body, "rules"))
+    return any(
+        verbs & set(map(str, list_at(rule, "verbs"))) and resources & set(map(str, list_at(rule, "resources")))
+        for rule in rules
+    )

@@ -1,0 +1,51 @@
+"""Custom resources whose kind the server does not know when it is asked."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm.cluster import Installed
+from lintkit.helm.operation import Operation
+from lintkit.helm.resource import Resource
+
+_PATH = ("apiVersion",)
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    for resource, installed in operation.unmapped:
+        own = operation.release.definitions.get((resource.manifest.group, resource.manifest.kind))
+        if (
+            own
+            and (served := operation.server.definition(own.manifest).served_versions)
+            and _version(resource) in served
+        ):
+            yield _too_late(resource, own, operation)
+        elif installed:
+            yield _other_version(resource, installed)
+        elif own:
+            yield _other_version(resource, Installed(own.manifest, operation.server.definition(own.manifest)))
+        else:
+            message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
+            help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
+            yield Diagnosis("unknown-kind", "note", resource, _PATH, message, help)
+
+
+def _version(resource: Resource) -> str:
+    return resource.manifest.api_version.rpartition("/")[2]
+
+
+def _too_late(resource: Resource, crd: Resource, operation: Operation) -> Diagnosis:
+    start = f'{resource} is refused with "no matches for kind"'
+    if crd.in_crds and operation.old:
+        message = f"{start}: {resource.manifest.api_version} comes with a CRD in crds/, which an upgrade skips"
+        help = "Apply the CRD with `kubectl apply --server-side` before the upgrade; `lintkit plan` prints the steps."
+    else:
+        message = f"{start}: its CRD is in the same release, and Helm looks kinds up before it sends anything"
+        event = "post-upgrade" if operation.old else "post-install"
+        help = f"Move the CRD to crds/ or to a release of its own, or make the resource a {event} hook."
+    return Diagnosis("kind-not-served", "error", resource, _PATH, message, help, (Pointer(crd, (), "its CRD"),))
+
+
+def _other_version(resource: Resource, installed: Installed) -> Diagnosis:
+    served = ", ".join(sorted(installed.definition.served_versions)) or "none"
+    message = f"{resource} uses {resource.manifest.api_version}, a version that its CRD does not serve"
+    return Diagnosis("kind-not-served", "error", resource, _PATH, message, f"Use a version that it serves: {served}.")

@@ -1,0 +1,79 @@
+"""Objects that Helm finds in the cluster and does not take for its own."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm import commands
+from lintkit.helm.cluster import made_by
+from lintkit.helm.deployers import KUBECTL
+from lintkit.helm.operation import Operation
+from lintkit.helm.resource import Resource
+from lintkit.kube.verdict import Severity
+
+RULE = "needs-adoption"
+_NAME = ("metadata", "name")
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    if operation.deployer.takes_ownership:
+        return
+    for old, new in operation.strangers:
+        yield _stranger(old, new, operation)
+    for old, new in operation.updated:
+        moved = old.manifest.api_version != new.manifest.api_version and not (old.hook or old.in_crds or new.hook)
+        if moved and operation.old and (operation.deployer.helm or operation.deployer is KUBECTL):
+            yield from _new_api_version(old, new, operation)
+    for resource in operation.created if operation.deployer.helm else ():
+        if not resource.hook and not resource.in_crds:
+            yield from _always_there(resource, operation)
+
+
+def _commands(resource: Resource, operation: Operation) -> str:
+    return "".join(f"\n  {command}" for command in commands.adopt(resource.key, operation.release.target))
+
+
+def _stranger(old: Resource, new: Resource, operation: Operation) -> Diagnosis:
+    origin = "was made from crds/" if old.in_crds else "was made as a hook"
+    message = f'{new} {origin}, so Helm does not own it and refuses it as a template ("cannot be imported")'
+    if operation.old:
+        help = (
+            "Every release that has the old version needs this before the upgrade, under any Helm from 3.2 on "
+            f"(from 3.17, `--take-ownership` does the same):{_commands(new, operation)}"
+        )
+    else:
+        help = "Keep it in one place only: crds/ or templates/."
+    return Diagnosis(RULE, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
+
+
+def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    target, deployer = operation.release.target, operation.deployer
+    change = f"{new} moves from {old.manifest.api_version} to {new.manifest.api_version}"
+    severity: Severity = "warning" if deployer.helm else "note"
+    if not deployer.can_adopt:
+        severity, message = "error", f'{change}, which {deployer.name} refuses as "a new resource that already exists"'
+    elif old.claims_owner(target.name, target.namespace):
+        return
+    else:
+        message = f"{change}, so Helm meets it as a new object and refuses it unless it carries the release's name"
+    help = (
+        "Nothing is needed if Helm 3.2 or later has installed or upgraded the release since the object appeared. "
+        "If Helm 2, 3.0 or 3.1 was the last to deploy it, run these first, and upgrade with Helm 3.2 or later:"
+        f"{_commands(new, operation)}"
+    )
+    notes = () if deployer.helm else ("this holds only if Helm deploys these files; kubectl needs nothing",)
+    path = ("apiVersion",)
+    yield Diagnosis(RULE, severity, new, path, message, help, (Pointer(old, path, "was installed as"),), notes)
+
+
+def _always_there(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    target = operation.release.target
+    maker = made_by(resource.key, target.namespace)
+    if maker is None:
+        return
+    reason = "holds the release and so must exist before it" if maker == "user" else "is in every cluster already"
+    message = f'{resource} {reason}, and Helm refuses what it does not own ("cannot be imported")'
+    help = (
+        "Leave it out of the chart or give it another name. Or hand it to Helm first, which then deletes it with the "
+        f"release:{_commands(resource, operation)}"
+    )
+    yield Diagnosis(RULE, "warning" if maker == "controller" else "error", resource, _NAME, message, help)

@@ -1,0 +1,115 @@
+"""What the upgrade after this one will do, found by rendering the chart again as its own next version."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.helm.operation import Answer
+from lintkit.helm.release import Release
+from lintkit.helm.renders import Renders
+from lintkit.helm.resource import Resource
+from lintkit.helm.scenario import Scenario
+from lintkit.kube.immutable import frozen_paths
+from lintkit.kube.verdict import Severity
+from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
+from lintkit.sources.chart import Chart
+from lintkit.sources.render import Render
+
+_PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
+# Distinct from each other and from any real version, so that a changed value shows its cause.
+_VERSION_MARK, _APP_MARK = "7919", "7927"
+
+
+def next_app_version(chart: Chart) -> str:
+    return _bumped(chart.app_version, _APP_MARK)
+
+
+def start(scenario: Scenario, renders: Renders) -> Render | None:
+    """Only where the result could matter."""
+    chart = renders.new.chart
+    frozen = repr([dig(r.body, *path) for r in scenario.new.ordinary for path in _frozen(r, scenario)])
+    versioned = any(v and (v in frozen or v.replace("+", "_") in frozen) for v in (chart.version, chart.app_version))
+    if not versioned and not (renders.is_volatile and any(_may_vary(r, scenario) for r in scenario.new.ordinary)):
+        return None
+    metadata = [("version", _bumped(chart.version, _VERSION_MARK))]
+    metadata += [("appVersion", next_app_version(chart))] if chart.app_version else []
+    return renders.following(tuple(metadata))
+
+
+def check(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
+    content = following.content
+    for fault in content.faults:
+        if fault.rule == "render-failed":
+            yield Diagnosis.of(fault._replace(rule="next-upgrade-fails")).lowered(
+                "note", "this is about the next upgrade"
+            )
+    release = scenario.release(content)
+    changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
+    if not content.faults:
+        yield from _regenerated(changed, scenario.new)
+    content.manifests = [resource.manifest for resource in changed if _frozen(resource, scenario)]
+    for answer in scenario.upgrade(scenario.operations[0], scenario.release(content)).answers:
+        if answer.problem.rule == "immutable-field" and answer.problem.severity == "error":
+            yield from _doomed(answer)
+
+
+def _bumped(version: str, mark: str) -> str:
+    """The last number of the version's core is replaced, so that comparisons in templates mostly hold."""
+    found = re.match(r"v?\d+(?:\.\d+){0,2}", version)
+    if not found or "." not in found[0]:
+        return version + mark
+    return found[0].rpartition(".")[0] + f".{mark}" + version[found.end() :]
+
+
+def _frozen(resource: Resource, scenario: Scenario) -> list[FieldPath]:
+    if resource.key.kind in ("Secret", "ConfigMap"):
+        return [("data",), ("stringData",)] if resource.body.get("immutable") is True else []
+    return frozen_paths(resource.key.group, resource.key.kind, scenario.target.minor)
+
+
+def _passwords(resource: Resource) -> dict[FieldPath, Json]:
+    fields = ("data", "stringData") if resource.key[:2] == ("", "Secret") else ()
+    entries = (((field, key), value) for field in fields for key, value in mapping_at(resource.body, field).items())
+    return {path: value for path, value in entries if _PASSWORD.search(path[1])}
+
+
+def _may_vary(resource: Resource, scenario: Scenario) -> bool:
+    """What came through this upgrade unchanged is not random."""
+    old = scenario.old.by_key.get(resource.key) if scenario.old else None
+    if old is None:
+        return bool(_passwords(resource) or _frozen(resource, scenario))
+    return _passwords(resource) != _passwords(old)
+
+
+def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnosis]:
+    for following in changed:
+        secret, later = current.by_key[following.key], _passwords(following)
+        for path, value in _passwords(secret).items():
+            if later.get(path, value) != value:
+                message = (
+                    f"{secret}: {format_path(path)} is generated anew on every upgrade, so whatever has stored the "
+                    "old value stops matching"
+                )
+                help = "Set it in the values, or have the template reuse the installed Secret through `lookup`."
+                yield Diagnosis("secret-regenerated", "warning", secret, path, message, help, cause="regenerated")
+
+
+def _doomed(answer: Answer) -> Iterator[Diagnosis]:
+    following, problem, current = answer
+    if current is None:
+        return
+    value = repr(dig(following.body, *problem.path))
+    if _VERSION_MARK in value:
+        cause, when = "the chart's version", "the next chart version"
+    elif _APP_MARK in value:
+        cause, when = "appVersion", "the next change of appVersion"
+    else:
+        cause, when = "a value that differs in every render", "every upgrade"
+    message = f"{current}: {format_path(problem.path)} cannot change but holds {cause}, so {when} will be refused"
+    severity: Severity = "warning"
+    help = "Leave that value out of it. Do so before the first release: taking it out later is refused too."
+    if current.key.kind == "Job":
+        help = "Make the Job a pre-upgrade or post-upgrade hook, or put `{{ .Release.Revision }}` in its name."
+        if dig(current.body, "spec", "ttlSecondsAfterFinished") is not None:
+            severity, message = "note", f"{message} for as long as the finished Job is kept"
+    yield Diagnosis("next-upgrade-fails", severity, current, problem.path, message, help)

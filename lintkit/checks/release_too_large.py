@@ -1,0 +1,56 @@
+"""A release whose record does not fit into a Secret."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator
+
+from lintkit.catalog import table
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.helm.scenario import Scenario
+from lintkit.kube.verdict import Severity
+from lintkit.manifest.places import Place
+
+# zlib and Go's compressor differ by a little, so a size near the limit is no error.
+_MARGIN = 0.03
+_STORED_AS_JSON = ("Chart.yaml", "Chart.lock", "values.yaml")
+
+
+def check(scenario: Scenario) -> Iterator[Diagnosis]:
+    limit = table("helm.yaml")["record_gzip_bytes"]
+    safe = limit * (1 - _MARGIN)
+    if not scenario.deployers[0].helm or not scenario.new.all:
+        return
+    chart = scenario.renders.new.chart if scenario.renders else None
+    texts = {id(r.manifest.source): r.manifest.source.text for r in scenario.new.all if not r.in_crds}.values()
+    files = chart.files if chart else {}
+    if sum(map(len, texts)) + sum(map(len, files.values())) * 4 // 3 < safe:
+        return
+
+    def parts() -> Iterator[bytes]:
+        yield from (base64.b64encode(data) for name, data in files.items() if name not in _STORED_AS_JSON)
+        yield json.dumps(chart.document("values.yaml") if chart else None, separators=(",", ":")).encode()
+        yield from (json.dumps(text, ensure_ascii=False).encode() for text in texts)
+
+    # The quick level compresses worse, so what fits under it fits.
+    if _compressed(parts(), 1, limit) < safe or (size := _compressed(parts(), 9, limit)) < safe:
+        return
+    severity: Severity = "error" if size > limit * (1 + _MARGIN) else "warning"
+    verb = "is over" if severity == "error" else "is within 3% of"
+    message = f"The release's record {verb} the 1 MiB that Helm can store in a Secret"
+    help = "Split the release. The record holds the rendered objects and every file of the top chart, read or not"
+    if files:
+        largest = max(files, key=lambda name: len(files[name]))
+        help += f": the largest is {largest}. List unused files in .helmignore, or move them to a subchart"
+    place = chart.place("Chart.yaml") if chart else Place(scenario.new.all[0].manifest.source.file)
+    yield Diagnosis("release-too-large", severity, None, (), message, f"{help}.", place=place)
+
+
+def _compressed(parts: Iterator[bytes], level: int, limit: int) -> int:
+    """The size after compression, counted no further than well past the limit."""
+    compressor, size = zlib.compressobj(level), 0
+    for part in parts:
+        size += len(compressor.compress(part))
+        if size > limit * (1 + 2 * _MARGIN):
+            break
+    return size + len(compressor.flush())

@@ -1,0 +1,50 @@
+"""Selectors that the server lets an upgrade change, at the cost of the pods that are running."""
+
+from collections.abc import Iterator
+
+from lintkit.checks import intent
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm import references
+from lintkit.helm.operation import Operation
+from lintkit.helm.pods import Workload, selects, workload_of
+from lintkit.helm.references import Selection
+from lintkit.helm.resource import Resource
+
+_PATH = ("spec", "selector")
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    old, new = operation.old, operation.release
+    if not old or new.partial:
+        return
+    before = {selection.source.key: selection for selection in references.service_selections(old)}
+    for selection in references.service_selections(new):
+        if (was := before.get(selection.source.key)) and was.found and was.selector != selection.selector:
+            yield from _cut_off(was, selection)
+    for previous, current in operation.updated:
+        if current.key[:2] == ("", "ReplicationController"):
+            yield from _orphaned(previous, current)
+
+
+def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnosis]:
+    service = now.source
+    replaced = {workload.resource.key for workload in now.found}
+    running: list[Workload] = [w for w in was.found if w.is_lasting and w.resource.key in replaced]
+    if running and not any(selects(now.selector, workload) for workload in was.found):
+        first = min(running, key=lambda workload: workload.resource.key)
+        message = (
+            f"{service} changes its selector at once, while the running pods of {first} "
+            f"{intent.describe_miss(now.selector['matchLabels'], first.labels)}: it has no endpoints until a new pod is ready"
+        )
+        help = "Release in two steps: first add the label to the pods, then select it."
+        related = (Pointer(first.resource, first.labels_path, "the running pods' labels"),)
+        yield Diagnosis("selector-drops-pods", "warning", service, _PATH, message, help, related)
+
+
+def _orphaned(previous: Resource, current: Resource) -> Iterator[Diagnosis]:
+    was, now = workload_of(previous), workload_of(current)
+    if was and now and now.selector["matchLabels"] and not selects(now.selector, was):
+        message = f"{current} no longer selects its running pods: they keep running with no owner, beside the new ones"
+        help = "Delete the old pods after the upgrade, or keep the selector."
+        related = (Pointer(previous, was.labels_path, "the running pods' labels"),)
+        yield Diagnosis("selector-drops-pods", "warning", current, _PATH, message, help, related)

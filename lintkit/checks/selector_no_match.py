@@ -1,0 +1,43 @@
+"""A Service that selects none of the pods that it was meant for."""
+
+from collections.abc import Iterator
+
+from lintkit.checks import intent
+from lintkit.checks.diagnosis import Diagnosis, Pointer, labels_text
+from lintkit.helm import references
+from lintkit.helm.pods import Workload, selects
+from lintkit.helm.references import Selection
+from lintkit.helm.release import Release
+
+RULE = "selector-no-match"
+
+
+def check(release: Release) -> Iterator[Diagnosis]:
+    namespaces = {workload.resource.key.namespace for workload in release.pods.workloads}
+    for selection in references.service_selections(release):
+        if selection.found:
+            continue
+        service = selection.source
+        if meant := intent.meant_workload(release, selection):
+            yield missed(RULE, selection, meant, "so it has no endpoints")
+        elif service.key.namespace in namespaces and not (
+            intent.has_unseen_pods(release) or intent.labels_pods(release)
+        ):
+            message = f"{service} selects {labels_text(selection.selector['matchLabels'])}, which no pod in sight has"
+            yield Diagnosis(
+                RULE, "note", service, selection.path, message, "That is fine if its pods come from elsewhere."
+            )
+
+
+def missed(rule: str, selection: Selection, meant: Workload, outcome: str) -> Diagnosis:
+    source = selection.source
+    if selects(selection.selector, meant):
+        why = f"those of {meant} are in namespace {meant.resource.key.namespace}, not {source.key.namespace}"
+        help = "Put the two in one namespace: a selector never reaches into another."
+    else:
+        why = f"those of {meant} {intent.describe_miss(selection.selector.get('matchLabels', {}), meant.labels)}"
+        help = "Make the selector a subset of the pod template's labels. The workload's own labels do not count."
+    related = (Pointer(meant.resource, meant.labels_path, "the pods' labels"),)
+    return Diagnosis(
+        rule, "warning", source, selection.path, f"{source} selects no pod, {outcome}: {why}", help, related
+    )

@@ -1,0 +1,85 @@
+"""What the server model says about each object, and what a client refuses before it asks the server."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.helm.operation import Answer, Operation
+from lintkit.helm.resource import Resource
+from lintkit.kube import apis
+from lintkit.kube.verdict import Client
+from lintkit.manifest.values import dig, format_path, text_at
+from lintkit.sources.plain import PLACEHOLDER
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    for answer in operation.answers:
+        yield diagnosis_of(answer, operation.deployer.client)
+
+
+def diagnosis_of(answer: Answer, client: Client) -> Diagnosis:
+    resource, problem, old = answer
+    subject = f"{resource}: {format_path(problem.path)}" if problem.path else str(resource)
+    related = (Pointer(old, problem.old_path, "was installed as"),) if old and problem.old_path is not None else ()
+    message, cause = f"{subject} {problem.message}", problem.cause or problem.message
+    found = Diagnosis(
+        problem.rule, problem.severity, resource, problem.path, message, _sentence(problem.help), related, (), cause
+    )
+    if problem.rule == "unknown-field" and resource.in_crds and client is Client.HELM3 and problem.severity == "error":
+        return found.lowered("warning", "Helm 3 does not validate crds/, so the server drops the field")
+    if resource.manifest.source.walked and PLACEHOLDER.search(text_at(resource.body, *problem.path)):
+        return found.lowered("note", "the value looks like a placeholder that another tool fills in")
+    return found
+
+
+def _sentence(text: str) -> str:
+    """Commands on lines of their own, and a field's name at the start, are left as they are."""
+    first = text.partition(" ")[0]
+    text = text[:1].upper() + text[1:] if first.isalpha() and first.islower() and first != "kubectl" else text
+    return text if not text or "\n" in text or text.endswith((".", "?")) else f"{text}."
+
+
+def check_identity(operation: Operation) -> Iterator[Diagnosis]:
+    for resource in operation.created:
+        manifest = resource.manifest
+        if missing := [field for field in ("apiVersion", "kind") if not text_at(manifest.body, field)]:
+            help = "Add it. In a template, look for a `-}}` that joins it to the comment on the line above."
+            message = f"{resource} has no {' and no '.join(missing)}"
+            yield Diagnosis("missing-field", "error", resource, (missing[0],), message, help)
+        elif not manifest.name and dig(manifest.body, "metadata", "generateName"):
+            yield from _generated_name(resource, operation)
+        elif not manifest.name and operation.subject(resource) is None:
+            yield Diagnosis(
+                "missing-field", "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
+            )
+
+
+def _generated_name(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    path, help = (
+        ("metadata", "generateName"),
+        "Give it a `name`; in a template, `{{ .Release.Revision }}` keeps it unique.",
+    )
+    never_deleted = resource.hook and not any(map(resource.is_deleted_on, ("before-hook-creation", "hook-succeeded")))
+    if not operation.deployer.helm:
+        message = f"{resource} has only a generateName, which `kubectl create` takes and `kubectl apply` does not"
+        yield Diagnosis("missing-field", "note", resource, path, message, "Give it a `name` if it is to be applied.")
+    elif not (never_deleted and operation.deployer.client is Client.HELM3):
+        message = f"{resource} has only a generateName, and Helm must address it by name"
+        yield Diagnosis("missing-field", "error", resource, path, message, help)
+
+
+def check_old_release(operation: Operation) -> Iterator[Diagnosis]:
+    """Helm resolves every kind of the old manifest too."""
+    for resource in operation.old.ordinary if operation.old and operation.deployer.helm else ():
+        manifest, minor = resource.manifest, operation.server.minor
+        problem = apis.availability(manifest.api_version, manifest.kind, minor)
+        if problem and problem.rule == "removed-api":
+            message = (
+                f"{resource} of the old release uses {manifest.api_version}, which Kubernetes 1.{minor} no longer "
+                "serves, so Helm cannot read that release to upgrade it"
+            )
+            help = (
+                "Upgrade the release before the cluster. If the cluster has moved on already, rewrite the release's "
+                f"record first with the mapkubeapis plugin: `helm mapkubeapis {operation.release.target.name}`. "
+                "If your cluster is older, pass --kube-version."
+            )
+            yield Diagnosis("removed-api", "error", resource, ("apiVersion",), message, help)

@@ -1,0 +1,64 @@
+"""The command line: a thin shell that turns options into a run, and every failure into one sentence."""
+
+import contextlib
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+
+import click
+
+from lintkit.cli.commands import lintkit
+from lintkit.errors import LintkitError
+from lintkit.report.formats.common import printable
+
+_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+def main() -> int:
+    try:
+        with _process_settings():
+            return int(lintkit.main(prog_name="lintkit", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return _FAILED
+    except (click.Abort, KeyboardInterrupt):
+        return _INTERRUPTED
+    except SystemExit as stop:
+        # click turns a closed pipe into exit status 1, which would read as "findings".
+        if isinstance(stop.__context__, BrokenPipeError):
+            return _PIPE_CLOSED
+        raise
+    except LintkitError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("The input needs more memory than there is.")
+    except Exception as error:
+        if os.environ.get("LINTKIT_DEBUG"):
+            raise
+        return _fail(f"Internal error, so nothing is confirmed ({type(error).__name__}); LINTKIT_DEBUG=1 shows where.")
+
+
+def _fail(message: str) -> int:
+    click.echo(f"lintkit: {printable(message)}", err=True)
+    return _FAILED
+
+
+@contextlib.contextmanager
+def _process_settings() -> Iterator[None]:
+    """Reports are UTF-8 in any locale, SIGTERM cleans up like Ctrl-C, and the collector leaves the parsed data alone."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000, 20, 100)
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main_thread else None
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        if previous is not None:
+            signal.signal(signal.SIGTERM, previous)

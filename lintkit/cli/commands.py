@@ -1,0 +1,106 @@
+"""The commands. Each imports what only it needs when it runs."""
+
+from typing import Any
+
+import click
+
+from lintkit import catalog
+from lintkit.cli import options, output
+from lintkit.cli.options import PATH, Given
+from lintkit.engine.config import unknown_rule
+from lintkit.engine.run import Run
+from lintkit.errors import LintkitError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="lintkit", message="%(prog)s %(version)s")
+def lintkit() -> None:
+    """What Helm and the Kubernetes API server will do with your charts and manifests, with no cluster.
+
+    Exit status: 0 nothing found, 1 findings, 2 lintkit could not do its job.
+    """
+
+
+def _run(given: Given) -> Run:
+    return Run(options.options_from(given), given.get("shard"), output.ProgressLine())
+
+
+@lintkit.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--changed", is_flag=True, help="PATHs are changed files: check the chart or set that each belongs to.")
+@options.deployment
+@options.reporting
+def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
+    """Would a fresh install work?
+
+    PATH is a chart folder or archive, a YAML or JSON file, a kustomization, a folder of any of these, - for standard
+    input, oci://HOST/PATH/NAME:VERSION or https://REPOSITORY/NAME@VERSION.
+    """
+    run = _run(given)
+    if changed:
+        from lintkit.engine.changed import check_changed
+
+        return output.finish(check_changed(run, paths), given, run.config.get("fail-on"))
+    return output.finish(run.check(paths), given, run.config.get("fail-on"))
+
+
+@lintkit.command()
+@click.argument("paths", nargs=-1, type=PATH, metavar="OLD NEW | --against REF [PATH...]")
+@click.option("--against", metavar="REF", help="Compare what has changed since this git ref with its old self.")
+@options.deployment
+@options.sides
+@options.reporting
+def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
+    """Would the upgrade from OLD to NEW work?
+
+    OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here.
+    """
+    if against is None and len(paths) != 2:
+        raise click.UsageError("Give OLD and NEW, or --against REF.")
+    run = _run(given)
+    if against is not None:
+        from lintkit.engine.against import diff_against
+
+        return output.finish(diff_against(run, against, paths), given, run.config.get("fail-on"))
+    return output.finish(run.diff(*paths), given, run.config.get("fail-on"))
+
+
+@lintkit.command()
+def rules() -> None:
+    """List the rules, each with the highest severity that it gives."""
+    pages = [catalog.page(rule) for rule in catalog.rule_ids()]
+    width = max(len(page.rule) for page in pages)
+    output.write("".join(f"{page.rule:{width}}  {page.level:7}  {page.summary}\n" for page in pages), None)
+
+
+@lintkit.command()
+@click.argument("rule", shell_complete=lambda _c, _p, start: [r for r in catalog.rule_ids() if r.startswith(start)])
+def explain(rule: str) -> None:
+    """Print a rule's page: what happens, an example, and how to fix it."""
+    if rule not in catalog.rule_ids():
+        raise LintkitError(f"T{unknown_rule(rule)[1:]}.")
+    page = catalog.page(rule)
+    output.write(f"# {rule} ({page.level})\n\n{page.summary}\n\n{page.text}\n", None)
+
+
+@lintkit.command("install-helm")
+def install_helm() -> None:
+    """Put a pinned helm from conda-forge in your cache, for when there is none on PATH."""
+    from lintkit import toolbox
+    from lintkit.sources import helm_program
+
+    click.echo(toolbox.install(helm_program.PACKAGE, helm_program.pinned_version()) / "helm")
+
+
+@lintkit.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the completion script for a shell."""
+    from click import shell_completion
+
+    kinds = {
+        "bash": shell_completion.BashComplete,
+        "zsh": shell_completion.ZshComplete,
+        "fish": shell_completion.FishComplete,
+    }
+    click.echo(kinds[shell](lintkit, {}, "lintkit", "_LINTKIT_COMPLETE").source())

@@ -1,0 +1,113 @@
+"""`.lintkit.yaml`. Its paths are relative to its own folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.catalog import rule_ids, rules_folder
+from lintkit.errors import LimitError, LintkitError
+from lintkit.manifest.parse import ParseError, parse, parse_json
+from lintkit.manifest.places import Place, line_excerpt
+from lintkit.manifest.positions import positions
+from lintkit.manifest.values import FieldPath, Mapping, dig, format_path, list_at, mapping_at
+from lintkit.report.ignores import Ignore, path_matches
+from lintkit.sources import disk
+from lintkit.sources.values import Values
+
+NAME = ".lintkit.yaml"
+VERSION = 1
+
+
+class ValueSet(NamedTuple):
+    name: str
+    values: Values
+    charts: tuple[str, ...]  # globs; none means every chart
+
+
+class Config:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path, self.root = path, path.parent if path else Path()
+        self.text, self.body = _read(path) if path else ("", {})
+        if path:
+            self._validate()
+        self.excluded_paths: list[str] = list_at(self.body, "exclude")
+        # YAML reads a bare `off` as false.
+        self.levels: dict[str, str] = {rule: level or "off" for rule, level in mapping_at(self.body, "rules").items()}
+        self.select: list[str] = list_at(self.body, "select")
+
+    def get(self, key: str) -> str | None:
+        return None if self.body.get(key) is None else str(self.body[key])
+
+    def paths(self, key: str, holder: Mapping | None = None) -> list[Path]:
+        listed = (self.body if holder is None else holder).get(key) or []
+        return [self.root / name for name in ([listed] if isinstance(listed, str) else listed)]
+
+    def values(self, holder: Mapping | None = None) -> Values:
+        holder = self.body if holder is None else holder
+        return Values(self.paths("values", holder), list_at(holder, "set"), list_at(holder, "set-string"))
+
+    def value_sets(self) -> list[ValueSet]:
+        sets = mapping_at(self.body, "value-sets").items()
+        return [ValueSet(name, self.values(entry), tuple(list_at(entry, "charts"))) for name, entry in sets]
+
+    def excludes(self, path: Path) -> bool:
+        return any(path_matches(pattern, path, self.root) for pattern in self.excluded_paths)
+
+    def ignores(self) -> list[Ignore]:
+        return [
+            Ignore(
+                entry.get("rule", ""), entry.get("object", ""), entry.get("path", ""), self._place(("ignore", index))
+            )
+            for index, entry in enumerate(list_at(self.body, "ignore"))
+        ]
+
+    def _place(self, path: FieldPath) -> Place:
+        line, column, _ = positions(self.text, [path])[path]
+        return Place(str(self.path), line, column, excerpt=line_excerpt(self.text.split("\n")[line - 1], line, column))
+
+    def _refuse(self, path: FieldPath, reason: str) -> LintkitError:
+        return LintkitError(f"{self.path}:{self._place(path).line}: {format_path(path) or 'the file'}: {reason}.")
+
+    def _validate(self) -> None:
+        from jsonschema import Draft202012Validator, exceptions
+
+        if isinstance(version := dig(self.body, "version"), int) and version > VERSION:
+            raise self._refuse(("version",), f"this lintkit reads version {VERSION}; upgrade it")
+        schema = parse_json((rules_folder() / "config.schema.json").read_text(encoding="utf-8"))
+        if error := exceptions.best_match(Draft202012Validator(schema).iter_errors(self.body)):
+            is_unquoted = error.validator == "type" and isinstance(error.instance, (int, float))
+            raise self._refuse(
+                tuple(error.absolute_path), error.message + ("; put it in quotes" if is_unquoted else "")
+            )
+        named: list[tuple[FieldPath, str]] = [(("rules", rule), rule) for rule in mapping_at(self.body, "rules")]
+        named += [(("select", index), rule) for index, rule in enumerate(list_at(self.body, "select"))]
+        named += [(("ignore", i, "rule"), e["rule"]) for i, e in enumerate(list_at(self.body, "ignore")) if "rule" in e]
+        for path, rule in named:
+            if rule not in rule_ids():
+                raise self._refuse(path, unknown_rule(rule))
+
+
+def unknown_rule(rule: str) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(rule, rule_ids(), 1)
+    return f"there is no rule {rule!r}; " + (f"did you mean {close[0]}" if close else "`lintkit rules` lists them")
+
+
+def find() -> Path | None:
+    """In the current folder or above it, up to the top of the repository."""
+    for depth, folder in enumerate((Path.cwd(), *Path.cwd().parents)):
+        if (folder / NAME).is_file():
+            return Path(*[".."] * depth, NAME)
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def _read(path: Path) -> tuple[str, Mapping]:
+    try:
+        text = disk.decode(disk.read_bytes(path))
+        return text, parse(text) or {}
+    except ParseError as error:
+        raise LintkitError(f"{path}:{error.line}: this is not valid YAML: {error.reason}.") from None
+    except (UnicodeDecodeError, LimitError) as error:
+        raise LintkitError(f"Cannot read {path}: {error}.") from None

@@ -1,0 +1,160 @@
+"""Opens a job's units and makes a scenario of them."""
+
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lintkit.engine.settings import Policy, Setting
+from lintkit.errors import LintkitError
+from lintkit.helm.deployers import KUBECTL
+from lintkit.helm.scenario import Scenario, Surroundings
+from lintkit.manifest.objects import Manifest, Source
+from lintkit.sources import disk, plain
+from lintkit.sources.content import Content, FaultError
+from lintkit.sources.discover import Unit
+
+if TYPE_CHECKING:
+    from lintkit.sources.chart import Chart
+    from lintkit.sources.programs import Workspace
+    from lintkit.sources.remote import Remote
+
+
+class Job(NamedTuple):
+    """With no `new`, everything in `old` has been removed."""
+
+    old: Unit | None
+    new: Unit | None
+    setting: Setting
+    against_git: bool = False
+    elsewhere: tuple[Source, ...] = ()  # documents of CRDs that other jobs have found
+
+    @property
+    def unit(self) -> Unit:
+        unit = self.new or self.old
+        assert unit is not None
+        return unit
+
+
+class NotAChartError(Exception):
+    """Found by walking, and a library chart or some other archive."""
+
+
+class Loader(ExitStack):
+    """What it opens lasts until the `with` block ends. Plain files need no temporary folder, and get none."""
+
+    def __init__(self, policy: Policy) -> None:
+        super().__init__()
+        self.policy = policy
+        self.skipped = 0
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from lintkit.sources.programs import Workspace
+
+        return self.enter_context(Workspace())
+
+    def scenario(self, job: Job) -> Scenario:
+        """Raises FaultError for a chart that cannot even be loaded."""
+        setting, surroundings = job.setting, self.surroundings(job)
+        if all(unit is None or is_chart(unit) for unit in (job.old, job.new)):
+            from lintkit.helm.renders import Renders, Side
+
+            new = self.chart(job.unit, job)
+            old = self._old_chart(job, new)
+            sides = Side(new, setting.new_values), Side(old, setting.old_values) if old else None
+            return Renders(*sides, setting.target, self.policy.helms, surroundings, self.workspace).scenario
+        by_helm = self.policy.helm_is_named or any(u and (u.from_helm or is_chart(u)) for u in (job.old, job.new))
+        by_helm = by_helm and job.unit.kind != "kustomization"
+        if job.old and is_chart(job.unit):
+            return self._chart_over_manifests(job, self.content(job.old, job, False), surroundings)
+        before = self.content(job.old, job, not by_helm) if job.old else None
+        after = self.content(job.new, job, not by_helm) if job.new else Content()
+        self.skipped += after.skipped
+        return Scenario(setting.target, self.policy.helms if by_helm else [KUBECTL], surroundings, after, before)
+
+    def _chart_over_manifests(self, job: Job, installed: Content, surroundings: Surroundings) -> Scenario:
+        """OLD is what `helm get manifest` printed."""
+        from lintkit.helm.renders import Renders, Side
+
+        side = Side(self.chart(job.unit, job), job.setting.new_values)
+        return Renders(side, installed, job.setting.target, self.policy.helms, surroundings, self.workspace).scenario
+
+    def _old_chart(self, job: Job, new: "Chart") -> "Chart | None":
+        if not job.old or not job.new:
+            return None
+        try:
+            return self.chart(job.old._replace(walked=False), job, spare=new)
+        except FaultError:
+            if not job.against_git:
+                raise
+            return None
+
+    def surroundings(self, job: Job) -> Surroundings:
+        elsewhere = Content()
+        for source in job.elsewhere:
+            elsewhere.add(source)
+        return Surroundings(self._installed(job), [manifest for manifest in elsewhere.manifests if manifest.is_crd])
+
+    def _installed(self, job: Job) -> list[Manifest]:
+        content = Content()
+        plain_job = job._replace(setting=job.setting._replace(old_values=(), new_values=()), elsewhere=())
+        for unit in self.policy.crds:
+            content.extend(self.content(unit, plain_job, by_kubectl=False))
+        if broken := next((fault for fault in content.faults if fault.severity == "error"), None):
+            raise LintkitError(f"Cannot read the CRDs in {broken.place.file}: {broken.message}.")
+        return content.manifests
+
+    def content(self, unit: Unit, job: Job, by_kubectl: bool) -> Content:
+        if unit.kind == "kustomization":
+            from lintkit.sources import kustomize
+
+            return kustomize.build(unit, self.workspace, self.policy.pull)
+        if is_chart(unit):
+            from lintkit.helm.renders import Renders, Side
+
+            side = Side(self.chart(unit, job), job.setting.old_values)
+            return Renders(
+                side, None, job.setting.target, self.policy.helms, Surroundings(), self.workspace
+            ).installed()
+        content = Content()
+        for file in unit.files:
+            content.extend(plain.read(file, by_kubectl))
+        return content
+
+    def chart(self, unit: Unit, job: Job, spare: "Chart | None" = None) -> "Chart":
+        from lintkit.sources import archive
+        from lintkit.sources import chart as charts
+
+        if unit.kind == "remote":
+            from lintkit.sources import remote
+
+            address = remote.from_argument(unit.label, self.policy.plain_http)
+            return charts.load(self.fetch(address, may_pull=True) or unit.path, str(address), unit.boundary)
+        if unit.walked and not unit.path.is_dir() and not archive.may_be_chart(unit.path):
+            raise NotAChartError
+        chart = charts.load(unit.path, unit.label, unit.boundary)
+        if unit.walked and chart.is_library:
+            raise NotAChartError
+        if chart.dependencies and (job.against_git or self.policy.build_dependencies):
+            self.complete(chart, unit, spare)
+        return chart
+
+    def complete(self, chart: "Chart", unit: Unit, spare: "Chart | None" = None) -> None:
+        from lintkit.sources import dependencies
+
+        may_pull = self.policy.build_dependencies
+        top = disk.repository_top(unit.path) or disk.normal(
+            unit.boundary if unit.boundary != unit.path else unit.path / ".."
+        )
+        dependencies.complete(chart, unit.path, top, lambda remote: self.fetch(remote, may_pull), spare)
+
+    def fetch(self, address: "Remote", may_pull: bool) -> Path | None:
+        from lintkit.sources import remote
+
+        address = address._replace(plain_http=address.plain_http or self.policy.plain_http)
+        return remote.fetch(address, self.workspace, may_pull)
+
+
+def is_chart(unit: Unit) -> bool:
+    return unit.kind in ("chart", "remote")

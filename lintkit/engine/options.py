@@ -1,0 +1,29 @@
+"""The options of the public API. Each is the command-line option of the same name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.sources.values import Values
+
+
+class Options(NamedTuple):
+    """What is None or empty is taken from the `config` file, if one is named, and else has its usual default."""
+
+    kube_version: str | Sequence[str] | None = None
+    helm_version: str | None = None
+    values: Values = Values()  # noqa: RUF009
+    old_values: Values = Values()  # noqa: RUF009
+    new_values: Values = Values()  # noqa: RUF009
+    namespace: str | None = None
+    release_name: str | None = None
+    no_hooks: bool = False
+    no_ci_values: bool = False
+    crds: Sequence[str | Path] = ()
+    allow_empty: bool = False
+    config: str | Path | None = None
+    baseline: str | Path | None = None
+    pull: bool = False
+    plain_http: bool = False
+    build_dependencies: bool = False
+    jobs: int = 1

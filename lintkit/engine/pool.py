@@ -1,0 +1,67 @@
+"""Runs jobs on several cores. Results come in the jobs' order, and no worker outlives an interrupt."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+
+from lintkit.engine.loading import Job
+from lintkit.engine.settings import Policy
+from lintkit.engine.work import Result, work
+from lintkit.errors import LintkitError
+
+# Below this much plain YAML, starting workers takes longer than the work.
+_WORTH_A_POOL = 300_000
+_BATCHES_PER_WORKER = 16
+
+
+class _StoppedError(BaseException):
+    """Unwinds a worker, so that it removes its temporary folder and stops its helm."""
+
+
+def run_all(jobs: Sequence[Job], policy: Policy, workers: int) -> Iterator[Result]:
+    if workers < 2 or len(jobs) < 2 or sum(map(_weight, jobs)) < _WORTH_A_POOL:
+        yield from (work(job, policy) for job in jobs)
+        return
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from itertools import repeat
+
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(min(workers, len(jobs)), initializer=_prepare) as pool:
+        try:
+            batch = max(len(jobs) // (workers * _BATCHES_PER_WORKER), 1)
+            yield from pool.map(_work, jobs, repeat(policy), chunksize=batch)
+        except BrokenExecutor:
+            raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _weight(job: Job) -> int:
+    if job.unit.kind != "files":
+        return _WORTH_A_POOL
+    return sum(len(file.data) if file.data is not None else file.path.stat().st_size for file in job.unit.files)
+
+
+def _prepare() -> None:
+    # Ctrl-C reaches the whole process group. The parent decides, and then sends SIGTERM.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise _StoppedError
+
+
+def _work(job: Job, policy: Policy) -> Result:
+    try:
+        signal.signal(signal.SIGTERM, _stop)
+        try:
+            return work(job, policy)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    except _StoppedError:
+        os._exit(1)

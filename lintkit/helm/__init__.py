@@ -1,0 +1,1 @@
+"""Releases, and what Helm does when it installs or upgrades one."""

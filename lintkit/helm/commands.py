@@ -1,0 +1,29 @@
+"""kubectl commands about a release's objects, with every word quoted for a POSIX shell."""
+
+import shlex
+
+from lintkit.catalog import table
+from lintkit.helm.release import Target
+from lintkit.kube import apis
+from lintkit.kube.verdict import Key
+
+
+def kubectl(verb: str, key: Key, *options: str) -> str:
+    """TYPE/NAME is one word, so that no name can be read as an option."""
+    # A kind from the input could start with a dash too.
+    resource = (apis.resource_name(key.group, key.kind) or key.kind.lower()).lstrip("-")
+    words = ["kubectl", verb, f"{resource}{'.' if key.group else ''}{key.group}/{key.name}"]
+    return shlex.join([*words, *([f"--namespace={key.namespace}"] if key.namespace else []), *options])
+
+
+def adopt(key: Key, target: Target) -> list[str]:
+    names = table("helm.yaml")["ownership"]
+    owner = f"{names['name']}={target.name}", f"{names['namespace']}={target.namespace}"
+    return [
+        kubectl("label", key, "--overwrite", f"{names['label']}=Helm"),
+        kubectl("annotate", key, "--overwrite", *owner),
+    ]
+
+
+def keep(key: Key) -> str:
+    return kubectl("annotate", key, "--overwrite", "helm.sh/resource-policy=keep")

@@ -1,0 +1,121 @@
+"""The edges of a release's graph: which object names or selects which."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lintkit.catalog import table
+from lintkit.helm.pods import Workload, label_selector, string_map
+from lintkit.helm.release import Release
+from lintkit.helm.resource import Resource
+from lintkit.kube import apis
+from lintkit.kube.selectors import matches
+from lintkit.kube.verdict import Key
+from lintkit.manifest.values import FieldPath, Json, Mapping, dig, list_at, mapping_at, text_at
+
+MONITORING = "monitoring.coreos.com"
+
+
+class Reference(NamedTuple):
+    """`path` leads to the name. `holder` is the map around it, which may name a port too."""
+
+    source: Resource
+    path: FieldPath
+    target: Key
+    relation: str
+    holder: Mapping
+
+
+class Selection(NamedTuple):
+    source: Resource
+    path: FieldPath
+    selector: Mapping
+    found: list[Workload]
+
+
+class Monitoring(NamedTuple):
+    source: Resource
+    path: FieldPath
+    selector: Mapping
+    found: list[Resource]
+
+
+def named(release: Release, *relations: str) -> Iterator[Reference]:
+    """The references by name, other than a pod's; only those of `relations`, if any are given."""
+    for rule in table("references.yaml")["named"]:
+        if not relations or rule["relation"] in relations:
+            for resource in release.of_kind(rule["group"], rule["kind"]):
+                for pattern in rule["names"]:
+                    yield from _references(resource, resource.body, (), pattern, rule["to"], rule["relation"])
+
+
+def needs(workload: Workload) -> Iterator[Reference]:
+    """What must exist before the workload's pods can start."""
+    for kind, patterns in table("references.yaml")["pod_needs"].items():
+        for pattern in patterns:
+            found = _references(workload.resource, workload.spec, (*workload.path, "spec"), pattern, kind, "needs")
+            yield from (reference for reference in found if reference.holder.get("optional") is not True)
+
+
+def service_selections(release: Release) -> Iterator[Selection]:
+    for service in release.of_kind("", "Service"):
+        labels = string_map(mapping_at(service.body, "spec", "selector"))
+        if labels and text_at(service.body, "spec", "type") != "ExternalName":
+            yield _pod_selection(release, service, {"matchLabels": labels})
+
+
+def budget_selections(release: Release) -> Iterator[Selection]:
+    for budget in release.of_kind("policy", "PodDisruptionBudget"):
+        if selector := label_selector(dig(budget.body, "spec", "selector")):
+            yield _pod_selection(release, budget, selector)
+
+
+def monitor_selections(release: Release) -> Iterator[Monitoring]:
+    monitors, services = release.of_kind(MONITORING, "ServiceMonitor"), release.of_kind("", "Service")
+    by_label: dict[tuple[str, str], list[Resource]] = {}
+    for service in services if monitors else ():
+        for pair in string_map(service.manifest.labels).items():
+            by_label.setdefault(pair, []).append(service)
+    for monitor in monitors:
+        if selector := label_selector(dig(monitor.body, "spec", "selector")):
+            sharing = (by_label.get(pair, []) for pair in selector.get("matchLabels", {}).items())
+            near = (s for s in min(sharing, key=len, default=services) if watches(monitor, s.key.namespace))
+            found = [service for service in near if matches(selector, string_map(service.manifest.labels))]
+            yield Monitoring(monitor, ("spec", "selector"), selector, found)
+
+
+def watches(monitor: Resource, namespace: str) -> bool:
+    scope = mapping_at(monitor.body, "spec", "namespaceSelector")
+    return scope.get("any") is True or namespace in (list_at(scope, "matchNames") or [monitor.key.namespace])
+
+
+def _pod_selection(release: Release, source: Resource, selector: Mapping) -> Selection:
+    return Selection(source, ("spec", "selector"), selector, release.pods.select(source.key.namespace, selector))
+
+
+def _references(
+    source: Resource, value: Json, base: FieldPath, pattern: str, kind: str, relation: str
+) -> Iterator[Reference]:
+    *steps, last = pattern.split(".")
+    for path, holder in _holders(value, steps, base):
+        if name := text_at(holder, last):
+            yield Reference(source, (*path, last), _target(source, holder, kind, name), relation, holder)
+
+
+def _holders(value: Json, steps: list[str], path: FieldPath) -> Iterator[tuple[FieldPath, Mapping]]:
+    if not steps:
+        yield path, mapping_at(value)
+    elif steps[0] == "*":
+        for index, item in enumerate(list_at(value)):
+            yield from _holders(item, steps[1:], (*path, index))
+    elif isinstance(value, dict) and steps[0] in value:
+        yield from _holders(value[steps[0]], steps[1:], (*path, steps[0]))
+
+
+def _target(source: Resource, holder: Mapping, kind: str, name: str) -> Key:
+    group = ""
+    if kind == "*":
+        kind = text_at(holder, "kind")
+        group = text_at(holder, "apiGroup") or text_at(holder, "apiVersion").rpartition("/")[0]
+        group = table("pods.yaml")["workloads"].get(kind, {}).get("group", group)
+    namespace = text_at(holder, "namespace") or source.key.namespace
+    return Key(group, kind, "" if apis.is_namespaced(group, kind) is False else namespace, name)

@@ -1,0 +1,76 @@
+"""Cutting a stream into documents, as Helm and kubectl do: by lines, before any YAML is read."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SEPARATOR = re.compile(r"\n---")
+_SOURCE = re.compile(r"\s*# Source: ([^\r\n]+)")
+_NOT_SPACE = re.compile(r"\S")
+_PULL_LINES = re.compile(r"\A(?:(?:Pulled|Digest): .*\n)+")
+_STATUS_HEADER = re.compile(r"\A(?:(?!---).*\n)*?NAME: .*\nLAST DEPLOYED: (?:.*\n)*?(?:HOOKS|MANIFEST):\r?\n")
+_MANIFEST_HEADING = re.compile(r"^MANIFEST:\r?$", re.M)
+_NOTES_HEADING = re.compile(r"^NOTES:\r?$", re.M)
+
+
+class Document(NamedTuple):
+    text: str
+    first_line: int
+    template: str  # what the last `# Source:` comment named
+    glued: bool  # it starts on its separator's line, which Helm repairs and kubectl refuses
+
+
+def split(text: str) -> Iterator[Document]:
+    """The documents of a YAML or JSON stream, the empty ones included."""
+    if pieces := _json_values(text):
+        yield from pieces
+        return
+    template, line = "", 1
+    for number, piece in enumerate(_yaml_pieces(text)):
+        rest_of_separator = piece.partition("\n")[0].strip() if number else ""
+        # Helm names a file of crds/ once, however many documents it has.
+        if source := _SOURCE.match(piece):
+            template = source[1].strip()
+        yield Document(piece.lstrip(" \t") if number else piece, line, template, rest_of_separator[:1] not in ("", "#"))
+        line += piece.count("\n")
+
+
+def without_helm_chatter(text: str) -> str:
+    """Blank what Helm prints around manifests (pull lines, a dry run's status and notes); no line moves."""
+    text = _PULL_LINES.sub(_blank, text)
+    if "\nLAST DEPLOYED: " not in text or not (header := _STATUS_HEADER.match(text)):
+        return text
+    body = _NOTES_HEADING.split(text[header.end() :], maxsplit=1)[0]
+    return _blank(header) + _MANIFEST_HEADING.sub("", body)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def _yaml_pieces(text: str) -> Iterator[str]:
+    start = 0
+    if text.startswith("---"):
+        start = 3
+        yield ""
+    for separator in _SEPARATOR.finditer(text):
+        yield text[start : separator.start() + 1]
+        start = separator.end()
+    yield text[start:]
+
+
+def _json_values(text: str) -> list[Document]:
+    """Several JSON objects one after another, as jq prints them; nothing if the text is anything else."""
+    documents: list[Document] = []
+    end, line = 0, 1
+    while found := _NOT_SPACE.search(text, end):
+        if found[0] != "{":
+            return []
+        try:
+            stop = json.JSONDecoder().raw_decode(text, found.start())[1]
+        except (ValueError, RecursionError):
+            return []
+        documents.append(Document(text[end:stop], line, "", False))
+        end, line = stop, line + text.count("\n", end, stop)
+    return documents

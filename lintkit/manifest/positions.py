@@ -1,0 +1,77 @@
+"""The line and column of a field path. Looked up only for findings, by reading the document's events again."""
+
+import contextlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ruamel.yaml import events
+from ruamel.yaml.error import YAMLError
+
+from lintkit.manifest import scalars
+from lintkit.manifest.events import NextEvent, consume
+from lintkit.manifest.values import FieldPath
+
+_OPENS = (events.MappingStartEvent, events.SequenceStartEvent)
+_CLOSES = (events.MappingEndEvent, events.SequenceEndEvent)
+
+
+class Position(NamedTuple):
+    """Counted from 1 within the document. `path` is the part of the wanted path that exists."""
+
+    line: int
+    column: int
+    path: FieldPath
+
+
+def positions(text: str, paths: Iterable[FieldPath]) -> dict[FieldPath, Position]:
+    """Where each path's key or list item stands; an absent field gets its nearest parent's position."""
+    wanted = set(paths)
+    finder = _Finder({path[:end] for path in wanted for end in range(len(path) + 1)})
+    # JSON has a few escapes that YAML lacks; what was found before one of them still holds.
+    with contextlib.suppress(YAMLError):
+        consume(text, finder.read)
+    return {path: finder.nearest(path) for path in wanted}
+
+
+class _Finder:
+    def __init__(self, wanted: set[FieldPath]) -> None:
+        self.wanted = wanted
+        self.found: dict[FieldPath, Position] = {(): Position(1, 1, ())}
+
+    def read(self, next_event: NextEvent) -> None:
+        self.next = next_event
+        next_event()
+        if type(next_event()) is not events.StreamEndEvent:
+            root = next_event()
+            self.visit((), root, root)
+
+    def nearest(self, path: FieldPath) -> Position:
+        return next(self.found[path[:end]] for end in range(len(path), -1, -1) if path[:end] in self.found)
+
+    def visit(self, path: FieldPath, label: Any, event: Any) -> None:
+        if path not in self.wanted:
+            self.skip(event)
+            return
+        self.found[path] = Position(label.start_mark.line + 1, label.start_mark.column + 1, path)
+        if type(event) is events.MappingStartEvent:
+            while type(key := self.next()) is not events.MappingEndEvent:
+                self.skip(key)
+                self.visit((*path, _key_name(key)), key, self.next())
+        elif type(event) is events.SequenceStartEvent:
+            index = 0
+            while type(item := self.next()) is not events.SequenceEndEvent:
+                self.visit((*path, index), item, item)
+                index += 1
+
+    def skip(self, event: Any) -> None:
+        depth = int(type(event) in _OPENS)
+        while depth:
+            kind = type(self.next())
+            depth += (kind in _OPENS) - (kind in _CLOSES)
+
+
+def _key_name(event: Any) -> str:
+    if type(event) is not events.ScalarEvent:
+        return ""
+    value = event.value if event.style else scalars.resolve(event.value)
+    return scalars.key_text(value) if isinstance(value, (int, float)) else str(event.value)

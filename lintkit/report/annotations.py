@@ -1,0 +1,33 @@
+"""Ignoring a rule for one object, by an annotation on it: `ignore.lintkit/RULE: reason`."""
+
+from collections.abc import Iterator
+
+from lintkit.catalog import page, rule_ids
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.helm.release import Release
+
+PREFIX = "ignore.lintkit/"
+
+
+def is_ignored(diagnosis: Diagnosis) -> bool:
+    return diagnosis.resource is not None and PREFIX + diagnosis.rule in diagnosis.resource.manifest.annotations
+
+
+def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool) -> Iterator[Diagnosis]:
+    used = {(diagnosis.subject, diagnosis.rule) for diagnosis in raised}
+    for resource in release.all:
+        for key in (key for key in resource.manifest.annotations if key.startswith(PREFIX)):
+            rule = key.removeprefix(PREFIX)
+            if rule not in rule_ids():
+                message = f"{resource} ignores {rule!r}, which is not a rule"
+            elif (resource.key, rule) not in used and can_be_stale(rule, is_upgrade):
+                message = f"{resource} ignores {rule}, which no longer reports it"
+            else:
+                continue
+            path = ("metadata", "annotations", key)
+            yield Diagnosis("stale-ignore", "note", resource, path, message, "Remove the annotation.")
+
+
+def can_be_stale(rule: str, is_upgrade: bool) -> bool:
+    """A run that compares no versions cannot tell whether an ignore for an upgrade rule is still needed."""
+    return is_upgrade or not page(rule).upgrades

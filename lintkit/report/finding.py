@@ -1,0 +1,53 @@
+"""The result of a run, as the Python API returns it."""
+
+from typing import NamedTuple
+
+from lintkit.kube.verdict import Severity
+from lintkit.manifest.places import Place
+
+
+class ObjectId(NamedTuple):
+    api_version: str
+    kind: str
+    namespace: str | None  # None for a cluster-wide kind
+    name: str
+
+
+class Finding(NamedTuple):
+    """One cause in one object. `settings` names those that raise it, where the run had several."""
+
+    rule: str
+    severity: Severity
+    message: str
+    help: str
+    object: ObjectId | None
+    field: str | None
+    place: Place
+    related: tuple[Place, ...] = ()
+    notes: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.place.file
+
+    @property
+    def line(self) -> int | None:
+        return self.place.line
+
+    @property
+    def column(self) -> int | None:
+        return self.place.column
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    objects: int  # how many were checked
+    suppressed: int  # findings hidden by an ignore or the baseline
+    skipped: int  # files and charts that were found in a folder and are not to be checked
+    kube_versions: tuple[str, ...]
+    deployers: tuple[str, ...]  # such as "Helm 3.19.0" or "kubectl"
+    is_upgrade: bool
+
+    def count_of(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self.findings)

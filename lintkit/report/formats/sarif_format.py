@@ -1,0 +1,65 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from lintkit.catalog import page
+from lintkit.manifest.places import Place
+from lintkit.manifest.values import Mapping
+from lintkit.report.finding import Finding, Report
+from lintkit.report.formats.common import fingerprints, full_text, printable, repository_place, verdict
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+# In a SARIF message, brackets make a link and braces a placeholder.
+_ESCAPES = str.maketrans({"[": r"\[", "]": r"\]", "\\": "\\\\", "{": "{{", "}": "}}"})
+
+
+def render(report: Report) -> str:
+    rules = sorted({finding.rule for finding in report.findings})
+    marks = fingerprints(report.findings)
+    run = {
+        "tool": {"driver": {"name": "lintkit", "version": version("lintkit"), "rules": [_rule(r) for r in rules]}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(f, rules.index(f.rule), mark) for f, mark in zip(report.findings, marks, strict=True)],
+        "properties": {"verdict": verdict(report)},
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(rule: str) -> Mapping:
+    text = page(rule)
+    return {
+        "id": rule,
+        "shortDescription": {"text": text.summary},
+        "help": {"text": f"Run `lintkit explain {rule}`.", "markdown": text.text},
+        "defaultConfiguration": {"level": text.level},
+    }
+
+
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> Mapping:
+    related = [
+        {"id": number, "message": {"text": printable(place.label).translate(_ESCAPES)}, **_location(place)}
+        for number, place in enumerate(finding.related, 1)
+    ]
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": {"text": full_text(finding._replace(related=())).translate(_ESCAPES)},
+        "locations": [_location(finding.place)],
+        "relatedLocations": related,
+        "partialFingerprints": {"lintkit/v1": fingerprint},
+    }
+
+
+def _location(place: Place) -> Mapping:
+    place = repository_place(place)
+    path = Path(place.file)
+    physical: Mapping = {
+        "artifactLocation": {"uri": path.as_uri() if path.is_absolute() else quote(place.file, errors="replace")}
+    }
+    if place.line:
+        physical["region"] = {"startLine": place.line, **({"startColumn": place.column} if place.column else {})}
+    return {"physicalLocation": physical}

@@ -1,0 +1,63 @@
+"""Turns diagnoses into findings: field paths become lines, with as few passes and renders as will do."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.helm.resource import Resource
+from lintkit.manifest.objects import Manifest, Origin
+from lintkit.manifest.places import Place, block_excerpt
+from lintkit.manifest.positions import Position, positions
+from lintkit.manifest.values import FieldPath, format_path
+from lintkit.report import secrets
+from lintkit.report.finding import Finding, ObjectId
+
+Spot = tuple[Manifest, FieldPath]
+
+
+def findings(diagnoses: list[Diagnosis], mask: secrets.Mask) -> list[Finding]:
+    spots = [(p.resource.manifest, p.path) for d in diagnoses for p in (d, *d.related) if p.resource]
+    places = _places(dict.fromkeys(spots))
+    return [mask.apply(_finding(diagnosis, places)) for diagnosis in diagnoses]
+
+
+def object_id(resource: Resource) -> ObjectId:
+    manifest = resource.manifest
+    return ObjectId(manifest.api_version, manifest.kind, resource.key.namespace or None, manifest.name)
+
+
+def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
+    rule, severity, resource, path, message, help, pointers, notes, _, place = diagnosis
+    related = tuple(places[p.resource.manifest, p.path]._replace(label=p.label) for p in pointers)
+    if resource is None:
+        return Finding(rule, severity, message, help, None, None, place or Place(""), related, notes)
+    place = places[resource.manifest, path]
+    return Finding(rule, severity, message, help, object_id(resource), format_path(path) or None, place, related, notes)
+
+
+def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
+    by_document: dict[int, list[Spot]] = defaultdict(list)
+    by_origin: dict[Origin, list[Spot]] = defaultdict(list)
+    for spot in spots:
+        by_document[id(spot[0].source)].append(spot)
+        if spot[0].source.origin:
+            by_origin[spot[0].source.origin].append(spot)
+    places: dict[Spot, Place] = {}
+    for same in by_document.values():
+        text = same[0][0].source.text
+        found, lines = positions(text, [m.root + path for m, path in same]), text.split("\n")
+        places.update({(m, path): _in_document(m, found[m.root + path], lines) for m, path in same})
+    for origin, wanted in by_origin.items():
+        for spot, traced in zip(wanted, origin.trace(wanted), strict=True):
+            if traced:
+                places[spot] = traced._replace(rendered_line=places[spot].rendered_line)
+    return {spot: secrets.without_secret_lines(place, *spot) for spot, place in places.items()}
+
+
+def _in_document(manifest: Manifest, position: Position, lines: list[str]) -> Place:
+    source, index = manifest.source, min(position.line, len(lines)) - 1
+    number = source.first_line + index
+    excerpt = block_excerpt(lines, index, number, position.column, following=len(position.path) > len(manifest.root))
+    if source.origin:
+        return Place(source.file, rendered_line=number, excerpt=excerpt)
+    return Place(source.file, number, position.column, excerpt=excerpt)

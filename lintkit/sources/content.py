@@ -1,0 +1,122 @@
+"""What reading a source gives: its objects, and the faults that kept parts of it from being read."""
+
+from typing import NamedTuple
+
+from lintkit.errors import LimitError
+from lintkit.kube.verdict import Severity
+from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.places import Place, line_excerpt
+from lintkit.manifest.values import FieldPath, Json
+
+ParseCache = dict[str, Json]
+
+
+class Fault(NamedTuple):
+    """A finding about a file or a chart rather than an object."""
+
+    rule: str
+    message: str
+    help: str
+    place: Place
+    severity: Severity = "error"
+
+
+class FaultError(Exception):
+    """A fault that leaves nothing of its source to check."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class Content:
+    def __init__(self) -> None:
+        self.manifests: list[Manifest] = []
+        self.faults: list[Fault] = []
+        self.skipped = 0
+        self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
+        self.doubt = ""  # why the objects may differ from those really deployed, so that nothing is an error
+
+    def extend(self, other: "Content") -> None:
+        self.manifests += other.manifests
+        self.faults += other.faults
+        self.skipped += other.skipped
+        self.partial |= other.partial
+        self.doubt = self.doubt or other.doubt
+
+    def add(self, source: Source, cache: ParseCache | None = None) -> None:
+        """Read one document. With a cache, equal documents share one value, so that work on it can be shared too."""
+        try:
+            value = _parse(source.text, cache)
+        except ParseError as error:
+            self.faults.append(_syntax_fault(source, error))
+            self.partial = True
+        except LimitError as error:
+            raise LimitError(f"{source.file} {error}.") from None
+        else:
+            if value is not None:
+                self._add_value(value, source, ())
+
+    def _add_value(self, value: Json, source: Source, root: FieldPath) -> None:
+        if not isinstance(value, dict):
+            what = "a list" if isinstance(value, list) else "a bare value"
+            self._refuse(source, f"{'An item of the List' if root else 'The document'} is {what}, not an object")
+        elif value.get("kind") == "List" and not (_is_list(value) and value.get("apiVersion")):
+            self._refuse(source, "A List needs an `apiVersion` and an `items` list, if only an empty one: `items: []`")
+        elif not _is_list(value):
+            self.manifests.append(Manifest(value, source, root))
+        elif root:
+            self._refuse(source, "A List holds another List; only one level is unpacked")
+        else:
+            for index, item in enumerate(value["items"]):
+                self._add_value(_with_kind(item, value), source, ("items", index))
+
+    def _refuse(self, source: Source, message: str) -> None:
+        lines = source.text.split("\n")
+        first = next(n for n, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith("#"))
+        help = "Give each object a document of its own, with `apiVersion`, `kind` and `metadata`, and `---` between."
+        self.faults.append(Fault("not-an-object", message, help, place_in(source, first)._replace(excerpt=None)))
+
+
+def place_in(source: Source, line: int, column: int | None = None) -> Place:
+    """The place of a line of the document. It has no excerpt if the document may hold a Secret."""
+    lines = source.text.split("\n")
+    line = min(line, len(lines) - (len(lines) > 1 and not lines[-1]))
+    number = source.first_line + line - 1
+    excerpt = None if "Secret" in source.text else line_excerpt(lines[line - 1], number, column)
+    if source.origin:
+        return Place(source.file, rendered_line=number, excerpt=excerpt)
+    return Place(source.file, number, column, excerpt=excerpt)
+
+
+def _parse(text: str, cache: ParseCache | None) -> Json:
+    if cache is None:
+        return parse(text)
+    if text not in cache:
+        cache[text] = parse(text)
+    return cache[text]
+
+
+def _syntax_fault(source: Source, error: ParseError) -> Fault:
+    place = place_in(source, error.line, error.column)
+    line = "".join(source.text.split("\n")[error.line - 1 : error.line])
+    if "\t" in line[: error.column]:
+        help = "Indent with spaces: YAML allows no tab there."
+    elif "{{" in line and not source.origin:
+        help = "This looks like a template. Only a chart's templates/ folder is rendered: name the chart instead."
+    else:
+        help = "Check the indentation and the quotes here and on the lines above."
+    return Fault("invalid-yaml", f"The text is not valid YAML: {error.reason}", help, place)
+
+
+def _is_list(value: dict[str, Json]) -> bool:
+    """Helm and kubectl go by the `items` array, whatever the kind says."""
+    return isinstance(value.get("kind"), str) and isinstance(value.get("items"), list)
+
+
+def _with_kind(item: Json, holder: dict[str, Json]) -> Json:
+    """Items of a typed list, such as a ServiceList, may leave out their kind."""
+    if isinstance(item, dict) and not item.get("kind") and not item.get("apiVersion") and holder["kind"] != "List":
+        return {**item, "apiVersion": holder.get("apiVersion"), "kind": holder["kind"].removesuffix("List")}
+    return item

@@ -1,0 +1,164 @@
+"""From the paths that the user names to the units that are judged together."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lintkit import limits
+from lintkit.errors import LimitError, LintkitError
+from lintkit.sources import disk, plain
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
+from lintkit.sources.plain import File
+
+MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
+ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
+_SOURCE = re.compile(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
+_REMOTE = re.compile(r"(?:oci|https?)://")
+_NOT_PROJECT_FOLDERS = ("node_modules", "__pycache__", "site-packages")
+
+
+class Unit(NamedTuple):
+    """A chart, a kustomization or a set of plain files. No link may lead out of `boundary`."""
+
+    kind: Literal["chart", "remote", "kustomization", "files"]
+    path: Path
+    label: str
+    boundary: Path
+    walked: bool = False
+    files: tuple[File, ...] = ()
+    from_helm: bool = False  # the files carry `# Source:` comments
+
+
+class Discovery:
+    """Give it paths, then read `units()`. `label` says how reports name a path."""
+
+    def __init__(
+        self, excluded: Callable[[Path], bool] = lambda _: False, label: Callable[[Path], str] = os.path.normpath
+    ) -> None:
+        self.excluded, self.label = excluded, label
+        self.skipped = 0
+        self.kustomizations = Kustomizations()
+        self._units: dict[Path, Unit] = {}
+        self._files: dict[Path, tuple[File, Path]] = {}
+
+    def add(self, given: str | Path, boundary: Path | None = None) -> None:
+        """A path that the user named: a file is then a manifest whatever it looks like."""
+        path = Path(given)
+        if str(given) == "-":
+            self._files[path] = File(path, "<stdin>", False, _standard_input()), Path()
+        elif _REMOTE.match(str(given)):
+            self._units[path] = Unit("remote", path, str(given), Path())
+        elif not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
+            raise LintkitError(f"{given} does not exist.")
+        elif path.is_dir():
+            self.walk(path, boundary or path, walked=False)
+        elif path.name == "Chart.yaml" or path.name in KUSTOMIZATION_FILES:
+            self.walk(path.parent, boundary or path.parent, walked=False)
+        elif path.name.lower().endswith(ARCHIVE_SUFFIXES):
+            self._add_unit("chart", path, path.parent, False)
+        else:
+            data = None if path.is_file() else disk.read_bytes(path)
+            self._files[disk.normal(path)] = File(path, self.label(path), False, data), boundary or path.parent
+
+    def walk(self, folder: Path, boundary: Path, walked: bool = True, deep: bool = True) -> None:
+        pending = [(folder, walked)]
+        while pending:
+            folder, walked = pending.pop()
+            if (folder / "Chart.yaml").is_file():
+                self._add_unit("chart", folder, boundary, walked)
+                continue
+            if is_kustomization(folder):
+                self._add_unit("kustomization", folder, boundary, walked)
+            for entry in disk.entries(folder):
+                path = Path(entry.path)
+                if self.excluded(path):
+                    continue
+                if not entry.is_dir(follow_symlinks=False):
+                    self._add_found(entry, boundary, deep)
+                elif deep and not entry.name.startswith(".") and entry.name not in _NOT_PROJECT_FOLDERS:
+                    pending.append((path, True))
+
+    def units(self) -> list[Unit]:
+        """Bases and components are left to the kustomizations that use them."""
+        folders = [unit.path for unit in self._units.values() if unit.kind == "kustomization"]
+        parts = self.kustomizations.parts(folders)
+        whole = [unit for path, unit in self._units.items() if not (unit.walked and path in parts)]
+        return sorted([*whole, *self._sets()], key=lambda unit: unit.label)
+
+    def _add_unit(self, kind: Literal["chart", "kustomization"], path: Path, boundary: Path, walked: bool) -> None:
+        if not (walked and disk.normal(path) in self._units):
+            self._units[disk.normal(path)] = Unit(kind, path, self.label(path), boundary, walked)
+
+    def _add_found(self, entry: os.DirEntry[str], boundary: Path, deep: bool) -> None:
+        path, name = Path(entry.path), entry.name.lower()
+        if not name.endswith((*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES)) or entry.name in KUSTOMIZATION_FILES:
+            return
+        # A link to a folder is not followed at all: inside the tree its target is walked anyway.
+        if not os.path.isfile(path) or (entry.is_symlink() and not disk.stays_inside(path, boundary)):  # noqa: PTH113
+            self.skipped += 1
+        elif name.endswith(MANIFEST_SUFFIXES):
+            self._files.setdefault(disk.normal(path), (File(path, self.label(path), True), boundary))
+        elif deep:
+            self._add_unit("chart", path, boundary, True)
+
+    def _sets(self) -> Iterable[Unit]:
+        folders: dict[Path, list[tuple[File, Path, bool]]] = {}
+        whole_renders: set[File] = set()
+        for file, boundary in sorted(self._files.values()):
+            if file.walked and self.kustomizations.covers(file.path):
+                self.skipped += self.kustomizations.is_left_out(file.path)
+                continue
+            templates = _templates(file)
+            if templates is None:
+                self.skipped += 1
+                continue
+            tree = output_tree(file.path, templates[0]) if templates else None
+            folders.setdefault(tree or file.path.parent, []).append((file, boundary, bool(templates)))
+            whole_renders |= {file} if len(templates) > 1 and not tree else set()
+        for folder, members in folders.items():
+            # Several outputs of `helm template` side by side are several releases.
+            apart = [member for member in members if member[0] in whole_renders]
+            apart = apart if len(apart) > 1 else []
+            yield from (self._set(member[0].path, [member]) for member in apart)
+            if together := [member for member in members if not apart or member[0] not in whole_renders]:
+                yield self._set(folder, together)
+
+    def _set(self, path: Path, members: list[tuple[File, Path, bool]]) -> Unit:
+        files = tuple(file for file, _, _ in members)
+        from_helm = any(rendered for _, _, rendered in members)
+        return Unit("files", path, self.label(path), members[0][1], all(f.walked for f in files), files, from_helm)
+
+
+def output_tree(path: Path, template: str) -> Path | None:
+    """The chart's folder in what `helm template --output-dir` wrote, if `path` is part of such a tree."""
+    below = Path(template).parts[1:]
+    return path.parents[len(below) - 1] if len(path.parts) > len(below) and path.parts[-len(below) :] == below else None
+
+
+def first_template(path: Path) -> str | None:
+    templates = _templates(File(path, str(path), True))
+    return None if templates is None else next(iter(templates), "")
+
+
+def _templates(file: File) -> list[str] | None:
+    """Up to two templates that the file's `# Source:` comments name; None if it is no manifest."""
+    text = disk.decode(file.read(), errors="replace")
+    if file.walked and not plain.looks_like_manifests(text):
+        return None
+    found: list[str] = []
+    for match in _SOURCE.finditer(text) if "# Source: " in text else ():
+        if match[1] not in found:
+            found.append(match[1])
+        if len(found) > 1:
+            break
+    return found
+
+
+def _standard_input() -> bytes:
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f"Standard input is larger than {limits.FILE_BYTES // limits.MIB} MiB.")
+    return data

@@ -1,0 +1,57 @@
+"""Reading the user's files: bounded, and never through a link that leads out of the folder being read."""
+
+import json
+import os
+from pathlib import Path
+
+from lintkit import limits
+from lintkit.errors import LimitError, LintkitError
+
+
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size, and asking for `limit` bytes of every small file would be slow.
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(size or limit + 1)
+    except OSError as error:
+        raise LintkitError(f"Cannot read {path}: {error.strerror}.") from None
+    if max(size, len(data)) > limit:
+        raise LimitError(f"{path} is larger than {limit // limits.MIB} MiB.")
+    return data
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def stays_inside(path: Path, boundary: Path) -> bool:
+    """Whether a link ends within `boundary`. A git folder is outside too: it may hold credentials."""
+    target, top = Path(os.path.realpath(path)), Path(os.path.realpath(boundary))
+    return target.is_relative_to(top) and ".git" not in target.relative_to(top).parts
+
+
+def entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as found:
+            return sorted(found, key=lambda entry: entry.name)
+    except OSError as error:
+        raise LintkitError(f"Cannot read {folder}: {error.strerror}.") from None
+
+
+def normal(path: Path) -> Path:
+    """An absolute path with no `..` in it; links are left as they are."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def repository_top(start: Path) -> Path | None:
+    start = normal(start)
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise LintkitError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,171 @@
+"""Helm's reasons for not rendering a chart: what to tell the user, and how to get past each to check the rest."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from lintkit.errors import LintkitError
+from lintkit.manifest.places import Place
+from lintkit.sources import gotemplate
+from lintkit.sources.chart import Chart
+from lintkit.sources.content import Fault
+from lintkit.sources.staging import Staging
+
+_LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
+_RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
+_BAD_OUTPUT = re.compile(r"YAML parse error on ([^:\n]+): (.*)", re.S)
+_VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
+_GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
+_VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
+_MESSAGE_LENGTH = 400
+
+
+class Failure(NamedTuple):
+    fault: Fault
+    retry: Staging | None = None
+    template: str = ""  # the top-level template that was being run
+
+
+def missing_dependencies(chart: Chart) -> Fault | None:
+    present = {subchart.name for subchart in chart.subcharts}
+    missing = sorted({str(entry.get("name")) for entry in chart.dependencies} - present)
+    if not missing:
+        return None
+    listing = "requirements.yaml" if "requirements.yaml" in chart.files else "Chart.yaml"
+    command = f"`helm dependency build {_shell_word(chart.label)}`"
+    fix = f"Run {command}" if chart.on_disk else "Package the chart again after `helm dependency build`"
+    return Fault(
+        "dependency-missing",
+        f"Chart {chart.name} depends on {', '.join(missing)}, which its charts/ folder does not hold",
+        f"{fix}, or pass --build-dependencies to have lintkit fetch them into a copy.",
+        chart.place_of(listing, rf"name:\s*[\"']?{re.escape(missing[0])}\b"),
+    )
+
+
+def explain(errors: str, chart: Chart, staging: Staging) -> Failure:
+    text = errors.partition("Error: ")[2] or errors
+    text = text.partition("\n\nUse --debug flag")[0].strip()
+    if text.startswith(("failed parsing --set", "invalid kube version", "unknown flag")):
+        raise LintkitError(f"helm refuses an option: {_one_line(text)}.")
+    if text.startswith("chart requires kubeVersion"):
+        return _kube_version(chart, staging)
+    if text.startswith("values don't meet the specifications"):
+        return _schema(text, chart, staging)
+    if found := _BAD_OUTPUT.match(text):
+        return _bad_output(found[1], found[2], chart, staging)
+    if found := _VALUES_FILE.match(text):
+        return Failure(_bad_values(found[1], found[2]))
+    if locations := _LOCATION.findall(text):
+        return _template(text, locations, chart, staging)
+    if "cannot load values.yaml" in text:
+        for member in chart.family():
+            member.document("values.yaml")  # raises the fault, with its line
+    return Failure(_chart_fault(text, chart))
+
+
+def _chart_fault(text: str, chart: Chart) -> Fault:
+    if chart.is_library:
+        help = "A library chart has no objects of its own: check a chart that depends on it."
+    else:
+        help = f"`helm template {_shell_word(chart.label)}` shows the same." if chart.on_disk else "Repair the chart."
+    message = f"Helm refuses chart {chart.name or chart.label}: {_one_line(text)}"
+    return Fault("render-failed", message, help, chart.place("Chart.yaml"))
+
+
+def _kube_version(chart: Chart, staging: Staging) -> Failure:
+    wanted, target = chart.metadata.get("kubeVersion"), staging.kube_version.removesuffix(".99")
+    help = "Pass the cluster's real version with --kube-version, or widen kubeVersion in Chart.yaml."
+    if "-" in target:
+        help += " A version with a vendor's suffix only meets a range whose bound ends in `-0`."
+    message = f"Chart {chart.name} requires Kubernetes {wanted}, which {target} is not"
+    fault = Fault("kube-version-unsupported", message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
+    return Failure(fault, staging._replace(metadata=(*staging.metadata, ("kubeVersion", ""))))
+
+
+def _schema(text: str, chart: Chart, staging: Staging) -> Failure:
+    details = text.partition("\n")[2]
+    owner = chart.subchart(details.partition(":")[0]) or chart
+    message = f"The values do not fit values.schema.json: {_one_line(details)}"
+    help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
+    fault = Fault("values-invalid", message, help, owner.place("values.schema.json"))
+    return Failure(fault, staging._replace(without_schemas=True))
+
+
+def _bad_values(label: str, reason: str) -> Fault:
+    line = re.search(r"line (\d+): (.*)", reason)
+    message = f"The values file is not a valid YAML map: {_one_line(line[2] if line else reason)}"
+    return Fault("invalid-yaml", message, "Check its indentation and quotes.", Place(label, line and int(line[1])))
+
+
+def _bad_output(helm_path: str, reason: str, chart: Chart, staging: Staging) -> Failure:
+    owner, name = chart.resolve(helm_path)
+    path = owner.path(name)
+    message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
+    fault = Fault("invalid-yaml", message, "`helm template --debug` prints the output.", Place(path))
+    return Failure(fault, staging._replace(traced=staging.traced | {path}), path)
+
+
+def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, staging: Staging) -> Failure:
+    owner, name = chart.resolve(locations[0][0])
+    inner, inner_name = chart.resolve(locations[-1][0])
+    place = inner.place(inner_name, int(locations[-1][1]))
+    raised = _RAISED.match(text)
+    reason = raised[1] if raised else text.rpartition(f"{locations[-1][0]}:")[2]
+    reason = re.sub(r'\A[\d:)\s]*(?:executing ".*?" )?', "", reason) if not raised else reason
+    is_guard = bool(raised) and staging.revision > 1 and _GUARD.search(reason) is not None
+    if is_guard:
+        message = f"The chart's password guard stops the upgrade: {_one_line(reason.split('Note that')[0])}"
+        help = _guard_help(reason)
+    else:
+        message = f"The chart does not render: {_one_line(reason)}"
+        help = _values_help(reason, chart, locations[0][0]) or "Repair the template, or give the values that it needs."
+    retry = None
+    if is_guard and not staging.disarmed:
+        retry = staging._replace(disarmed=True)
+    elif can_blank(owner, name):
+        retry = staging._replace(blanked=staging.blanked | {owner.path(name)})
+    return Failure(Fault("render-failed", message, help, place), retry, owner.path(name))
+
+
+def can_blank(chart: Chart, name: str) -> bool:
+    """Other templates would fail for want of what this one defines."""
+    return not re.search(r"\{\{-?\s*define\s", chart.text(name))
+
+
+def failing_template(errors: str, chart: Chart) -> tuple[Chart, str] | None:
+    found = _LOCATION.search(errors.partition("Error: ")[2])
+    return chart.resolve(found[1]) if found else None
+
+
+def _guard_help(reason: str) -> str:
+    keys = dict.fromkeys(re.findall(r"--set ([\w.-]+)=", reason))
+    if keys:
+        options = " ".join(f"--set {key}=..." for key in keys)
+        return f"Give the running release's passwords to `helm upgrade`, and the same options to lintkit: {options}"
+    return "Add the key to the running release's Secret, or give the chart that password in its values."
+
+
+def _values_help(reason: str, chart: Chart, helm_path: str) -> str:
+    """Names the value behind a `required` or a nil pointer, by finding the action that raised the message."""
+    paths = _VALUE_PATH.findall(reason) if "nil pointer" in reason else []
+    wording = reason.strip().partition("\n")[0]
+    if not paths and wording:
+        pieces = gotemplate.pieces(chart.template_text.decode(errors="replace"))
+        action = next((text for text, is_action in pieces if is_action and "required" in text and wording in text), "")
+        paths = _VALUE_PATH.findall(action.replace(wording, ""))
+    if not paths:
+        return ""
+    subcharts = re.findall(r"/charts/([^/]+)", helm_path.partition("/templates/")[0])
+    key = ".".join([*([] if paths[0].startswith("global.") else subcharts), paths[0]])
+    return (
+        f"Pass `--set {key}=VALUE` or a --values file. For a hook or CI, put the value in the chart's ci/*-values.yaml."
+    )
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split()).rstrip(".")
+    return line if len(line) <= _MESSAGE_LENGTH else line[: _MESSAGE_LENGTH - 3] + "..."
+
+
+def _shell_word(text: str) -> str:
+    return shlex.quote(f"./{text}" if text.startswith("-") else text)

@@ -1,0 +1,32 @@
+"""Finding the user's helm."""
+
+import os
+import shutil
+
+from lintkit import toolbox
+from lintkit.catalog import table
+from lintkit.errors import LintkitError
+
+PACKAGE = "kubernetes-helm"
+
+
+def pinned_version() -> str:
+    return str(table("helm.yaml")["newest"]["3"])
+
+
+def find_helm() -> str:
+    if chosen := os.environ.get("HELM_BIN"):
+        if found := shutil.which(chosen):
+            return found
+        raise LintkitError(f"HELM_BIN names {chosen}, which is not a program that can be run.")
+    found = shutil.which("helm") or shutil.which("helm", path=toolbox.bin_folder(PACKAGE, pinned_version()))
+    if not found:
+        raise LintkitError("Charts are rendered by helm, and there is none on PATH: run `lintkit install-helm`.")
+    return found
+
+
+def offline_environment() -> dict[str, str]:
+    """The user's environment, less everything that would point helm at a cluster or change what it prints."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("HELM_", "KUBE"))}
+    # A render is over long before Go's collector would pay off.
+    return {**kept, "KUBECONFIG": os.devnull, "HELM_NO_PLUGINS": "1", "GOGC": "off", "GOMEMLIMIT": "384MiB"}

@@ -1,0 +1,108 @@
+"""Plain YAML and JSON files."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.kube import apis
+from lintkit.manifest import documents
+from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.places import Place
+from lintkit.sources import disk
+from lintkit.sources.content import Content, Fault, ParseCache, place_in
+
+PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
+_TEMPLATE_SYNTAX = re.compile(r"\{\{|\{%|<%|\$\{|%\{")
+_YTT = re.compile(r"^#@", re.M)
+_YAML_KEY = re.compile(r"""^["']?(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*["']?(\w*)""", re.M)
+_JSON_KEY = re.compile(r"""(?:[{,]\s*)["']?(apiVersion|kind|metadata)["']?\s*:\s*["']?(\w*)""")
+_FLOW_START = re.compile(r"(?:---\s*)?\s*\{")
+
+
+class File(NamedTuple):
+    """`data` is set for what can be read only once: standard input, or a pipe."""
+
+    path: Path
+    label: str
+    walked: bool
+    data: bytes | None = None
+
+    def read(self) -> bytes:
+        return disk.read_bytes(self.path) if self.data is None else self.data
+
+
+def looks_like_manifests(text: str) -> bool:
+    """Told from the text, so that a manifest with broken YAML is reported and not skipped."""
+    keys: set[str] = set()
+    builtin = False
+    for match in (_JSON_KEY if _FLOW_START.match(text) else _YAML_KEY).finditer(text):
+        keys.add(match[1])
+        builtin = builtin or (match[1] == "kind" and apis.is_builtin_kind(match[2]))
+        if {"apiVersion", "kind"} <= keys or (builtin and "metadata" in keys):
+            return True
+    return False
+
+
+def read(file: File, by_kubectl: bool) -> Content:
+    data = file.read()
+    try:
+        text = documents.without_helm_chatter(disk.decode(data))
+    except UnicodeDecodeError as error:
+        return _undecodable(file, data, error)
+    if file.walked and (not looks_like_manifests(text) or _YTT.search(text)):
+        return _skipped()
+    content = Content()
+    for document in documents.split(text):
+        source = Source(file.label, document.text, document.first_line, document.template, walked=file.walked)
+        if document.glued and by_kubectl and not document.template:
+            message = "kubectl refuses text after `---` on the same line"
+            content.faults.append(Fault("invalid-yaml", message, "Put `---` on its own line.", place_in(source, 1)))
+        content.add(source)
+    return _skipped() if file.walked and _is_for_another_tool(text, content) else content
+
+
+def read_data(label: str, data: bytes, template: str, cache: ParseCache) -> Content:
+    """A file of a chart that is sent as it is."""
+    try:
+        text = disk.decode(data)
+    except UnicodeDecodeError as error:
+        return _undecodable(File(Path(label), label, walked=False), data, error)
+    content = Content()
+    for document in documents.split(text):
+        content.add(Source(label, document.text, document.first_line, template), cache)
+    return content
+
+
+def _skipped() -> Content:
+    content = Content()
+    content.skipped = 1
+    return content
+
+
+def _undecodable(file: File, data: bytes, error: UnicodeDecodeError) -> Content:
+    if file.walked and not looks_like_manifests(data.decode(errors="replace")):
+        return _skipped()
+    content = Content()
+    place = Place(file.label, data.count(b"\n", 0, error.start) + 1)
+    message = f"The text is not valid {error.encoding.upper()}: {error.reason}"
+    content.faults.append(Fault("invalid-yaml", message, "Save the file as UTF-8.", place))
+    content.partial = True
+    return content
+
+
+def _is_for_another_tool(text: str, content: Content) -> bool:
+    broken = [fault.place.line or 1 for fault in content.faults if fault.rule == "invalid-yaml"]
+    if not broken:
+        return all(map(_is_foreign, content.manifests))
+    lines = text.split("\n")
+    # The scanner may stop on the line after the one that holds the template syntax.
+    return any(_TEMPLATE_SYNTAX.search(line) for line in lines[max(broken[0] - 2, 0) : broken[0]])
+
+
+def _is_foreign(manifest: Manifest) -> bool:
+    """Some tool's configuration, a patch, or a template whose very identity is still to be filled in."""
+    if not manifest.kind or "$patch" in manifest.body or manifest.group.endswith("config.k8s.io"):
+        return True
+    if not apis.is_builtin_kind(manifest.kind) and not (manifest.api_version and "metadata" in manifest.body):
+        return True
+    return any(PLACEHOLDER.search(part) for part in (manifest.api_version, manifest.kind, manifest.name))

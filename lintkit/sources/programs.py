@@ -1,0 +1,98 @@
+"""Running helm, kustomize and git: with no shell, under limits, and leaving nothing behind."""
+
+import contextlib
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit import limits
+from lintkit.errors import LimitError, LintkitError
+
+
+class Result(NamedTuple):
+    ok: bool
+    output: bytes
+    errors: str
+
+
+class Process:
+    """A program that runs while lintkit does something else."""
+
+    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None, task: str, seconds: int) -> None:
+        self.task, self.seconds = task, seconds
+        pipe = subprocess.PIPE
+        try:
+            self.popen = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
+        except (OSError, ValueError) as error:
+            raise LintkitError(f"Cannot run {command[0]}: {getattr(error, 'strerror', error)}.") from None
+        _cap_memory(self.popen.pid)
+
+    def wait(self, data: bytes | None = None) -> Result:
+        try:
+            output, raw_errors = self.popen.communicate(data, timeout=self.seconds)
+        except subprocess.TimeoutExpired:
+            self.stop()
+            raise LimitError(f"{self.task} took more than {self.seconds} seconds.") from None
+        errors = raw_errors.decode(errors="replace")
+        if self.popen.returncode and _ran_out_of_memory(errors):
+            raise LimitError(f"{self.task} needs more than {limits.PROGRAM_MEMORY_BYTES // limits.MIB} MiB of memory.")
+        if self.popen.returncode < 0:
+            raise LintkitError(f"{self.task} was stopped by signal {-self.popen.returncode}.")
+        return Result(self.popen.returncode == 0, output, errors)
+
+    def stop(self) -> None:
+        with self.popen:
+            self.popen.kill()
+
+
+class Workspace(contextlib.AbstractContextManager["Workspace"]):
+    """A temporary folder and the programs that work in it; both end with the `with` block."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="lintkit-"))
+        self._processes: list[Process] = []
+        self._names = 0
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._processes:
+            process.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def new_path(self, suffix: str = "") -> Path:
+        self._names += 1
+        return self.folder / f"{self._names}{suffix}"
+
+    def write(self, data: bytes, suffix: str) -> Path:
+        path = self.new_path(suffix)
+        path.write_bytes(data)
+        return path
+
+    def start(
+        self,
+        command: Sequence[str],
+        task: str,
+        env: Mapping[str, str] | None = None,
+        seconds: int = limits.RENDER_SECONDS,
+    ) -> Process:
+        """`task` names the work in messages: "Rendering shop"."""
+        self._processes.append(Process(command, env, task, seconds))
+        return self._processes[-1]
+
+
+def _ran_out_of_memory(errors: str) -> bool:
+    """Go's runtime words this in several ways, all in a crash report."""
+    words = ("out of memory", "cannot allocate memory", "stack overflow", "pthread_create failed")
+    return ("fatal error:" in errors or "runtime/cgo:" in errors) and any(word in errors for word in words)
+
+
+def _cap_memory(pid: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        # The program may have ended already, or the user's own limit may be the lower one.
+        with contextlib.suppress(OSError, ValueError):
+            resource.prlimit(pid, resource.RLIMIT_DATA, (limits.PROGRAM_MEMORY_BYTES,) * 2)

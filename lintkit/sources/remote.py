@@ -1,0 +1,88 @@
+"""Charts from a repository or a registry. This is the one place where lintkit has helm open a connection."""
+
+import hashlib
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit import limits, toolbox
+from lintkit.errors import LintkitError
+from lintkit.sources.helm_program import find_helm
+from lintkit.sources.programs import Workspace
+
+_EXACT = re.compile(r"v?\d+\.\d+\.\d+(?:[-+][\w.+-]*)?|sha256:[0-9a-f]{64}")
+_OCI = re.compile(r"(oci://.+)/([^/:@]+)(?:[:@](.+))?")
+_HTTP = re.compile(r"(https?://.+)/([^/@]+)@([^/]+)")
+
+
+class Remote(NamedTuple):
+    repository: str  # oci://..., https://..., or the name of a repository that helm knows; empty for a whole URL
+    name: str
+    version: str = ""  # exact, a range, or a digest
+    plain_http: bool = False
+
+    def __str__(self) -> str:
+        address = f"{self.repository.rstrip('/')}/{self.name}".removeprefix("/")
+        return without_credentials(address + (f"@{self.version}" if self.version else ""))
+
+
+def without_credentials(address: str) -> str:
+    return re.sub(r"://[^/@\s]*@", "://", address)
+
+
+def from_argument(text: str, plain_http: bool) -> Remote:
+    if found := _OCI.fullmatch(text) or _HTTP.fullmatch(text):
+        return Remote(found[1], found[2], found[3] or "", plain_http)
+    if text.endswith(".tgz"):
+        return Remote("", text)
+    forms = "oci://HOST/PATH/NAME:VERSION, https://REPOSITORY/NAME@VERSION, or the URL of a .tgz"
+    raise LintkitError(f"{without_credentials(text)} does not name a chart: write {forms}.")
+
+
+def fetch(remote: Remote, workspace: Workspace, may_pull: bool) -> Path | None:
+    """The archive, or None if it is not cached and may not be pulled. A range is asked for again each time."""
+    identity = hashlib.sha256(repr((remote.repository.rstrip("/"), remote.name, remote.version)).encode()).hexdigest()
+    cached = toolbox.cache_folder() / "charts" / f"{identity}.tgz"
+    is_exact = _EXACT.fullmatch(remote.version) is not None
+    if is_exact and cached.is_file():
+        return cached
+    if not may_pull:
+        return None
+    pulled = _pull(remote, workspace)
+    if is_exact:
+        _store(pulled, cached)
+    return pulled
+
+
+def _pull(remote: Remote, workspace: Workspace) -> Path:
+    folder = workspace.new_path()
+    folder.mkdir()
+    options, chart = [f"--destination={folder}"], f"{remote.repository.rstrip('/')}/{remote.name}".removeprefix("/")
+    if remote.repository.startswith(("http://", "https://")):
+        options, chart = [*options, f"--repo={remote.repository}"], remote.name
+    if remote.version.startswith("sha256:"):
+        chart += f"@{remote.version}"
+    elif remote.version:
+        options.append(f"--version={remote.version}")
+    options += ["--plain-http"] if remote.plain_http else []
+    # The user's own repositories and logins apply; the cluster is still none of helm's business.
+    env = {**os.environ, "KUBECONFIG": os.devnull}
+    command = [find_helm(), "pull", *options, "--", chart]
+    result = workspace.start(command, f"Pulling {remote}", env, limits.DOWNLOAD_SECONDS).wait()
+    archive = next(folder.iterdir(), None)
+    if not result.ok or archive is None:
+        reason = " ".join(result.errors.rpartition("Error: ")[2].split())
+        raise LintkitError(f"helm could not pull {remote}: {without_credentials(reason)}.")
+    return archive
+
+
+def _store(archive: Path, cached: Path) -> None:
+    partial = cached.with_suffix(f".{os.getpid()}")
+    try:
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(archive, partial)
+        partial.replace(cached)
+    except OSError as error:
+        raise LintkitError(f"Cannot write to the cache in {cached.parent}: {error.strerror}.") from None

@@ -1,0 +1,119 @@
+"""The temporary copy of a chart that helm renders, changed so that an offline render is the real one."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lintkit.manifest.values import Json, Mapping
+from lintkit.sources import gotemplate, lookups, trace
+from lintkit.sources.chart import Chart
+from lintkit.sources.values import Arguments
+
+ENABLED_PREFIX = "# lintkit-enabled: "
+_KNOWN_DIALECT = re.compile(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
+
+# `--api-versions` can only add to Helm's built-in list, so the prelude keeps just the entries that were added.
+_PRELUDE = """\
+{{- define "lintkit.visit" }}
+PREFIX{{ .path }}/
+  {{- if .capabilities }}{{ $_ := set .scope "Capabilities" .capabilities }}{{ end }}
+  {{- range $name, $scope := .scope.Subcharts }}
+    {{- $path := printf "%s/charts/%s" $.path $name }}
+    {{- include "lintkit.visit" (dict "scope" $scope "path" $path "capabilities" $.capabilities) }}
+  {{- end }}
+{{- end }}
+{{- $_ := set .Release "Revision" REVISION }}
+{{- $real := dict }}
+{{- if COUNT }}
+  {{- $all := .Capabilities.APIVersions }}{{ $kube := .Capabilities.KubeVersion }}
+  {{- $_ := set $real "APIVersions" (slice $all (sub (len $all) COUNT)) }}
+  {{- $_ := set $real "HelmVersion" .Capabilities.HelmVersion }}
+  {{- $_ := set $real "KubeVersion" (dict "Major" $kube.Major "Minor" $kube.Minor) }}
+  {{- range list "Version" "GitVersion" "String" }}{{ $_ := set $real.KubeVersion . $kube.Version }}{{ end }}
+{{- end }}
+{{- include "lintkit.visit" (dict "scope" . "path" .Chart.Name "capabilities" $real) }}
+"""
+
+
+class Staging(NamedTuple):
+    """One render. Files are named as reports name them."""
+
+    values: Arguments
+    release: str
+    namespace: str
+    kube_version: str
+    apis: Sequence[str] = ()  # all of .Capabilities.APIVersions; empty for a chart that never asks
+    revision: int = 1  # above 1, an upgrade
+    cluster: Sequence[Mapping] = ()  # what `lookup` finds
+    clock: str = ""  # a Go duration to add to `now`
+    metadata: tuple[tuple[str, str], ...] = ()  # fields of Chart.yaml to override
+    without_schemas: bool = False
+    disarmed: bool = False  # `fail` does nothing
+    blanked: frozenset[str] = frozenset()
+    traced: frozenset[str] = frozenset()
+    own_names: Sequence[str] | None = None  # if set, a lookup of any other missing object stops the render
+
+
+def stage(chart: Chart, staging: Staging) -> dict[str, bytes]:
+    files = _chart_files(chart, staging)
+    # Of two equal keys the last wins.
+    files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in staging.metadata).encode()
+    prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(staging.revision))
+    prelude = prelude.replace("COUNT", str(len(staging.apis)))
+    if lookups.uses_lookup(chart):
+        prelude += lookups.definition(chart, staging.cluster, staging.own_names)
+    # Helm runs the deepest template first.
+    depth = max(name.count("/") for name in files)
+    files["templates/" + "z/" * depth + "lintkit.yaml"] = prelude.encode()
+    return files
+
+
+def outside_references(chart: Chart) -> list[str]:
+    """What a chart's values schema would make helm download or open."""
+    found: list[str] = []
+    _offline_schema(chart.files.get("values.schema.json", b""), found)
+    return found
+
+
+def _chart_files(chart: Chart, staging: Staging) -> dict[str, bytes]:
+    files = dict(chart.files)
+    for number, (name, data) in enumerate(chart.files.items()):
+        if name.startswith("templates/"):
+            files.update(_template_files(name, data, chart.path(name), number, staging))
+    if (schema := files.pop("values.schema.json", None)) is not None and not staging.without_schemas:
+        files["values.schema.json"] = _offline_schema(schema, [])
+    for number, subchart in enumerate(chart.subcharts):
+        files.update({f"charts/{number}/{name}": data for name, data in _chart_files(subchart, staging).items()})
+    return files
+
+
+def _template_files(name: str, data: bytes, path: str, number: int, staging: Staging) -> dict[str, bytes]:
+    if path in staging.blanked:
+        return {name: b""}
+    text = lookups.rewrite(data.decode(errors="surrogateescape"))
+    if staging.disarmed:
+        text = gotemplate.rewrite_calls(text, "fail", "trunc 0")
+    if staging.clock:
+        text = gotemplate.rewrite_calls(text, "now", f'(dateModify "{staging.clock}" now)')
+    texts = trace.instrument(name, text, number) if path in staging.traced else {name: text}
+    return {name: text.encode(errors="surrogateescape") for name, text in texts.items()}
+
+
+def _offline_schema(data: bytes, dropped: list[str]) -> bytes:
+    """The schema without its references to other documents, which are added to `dropped`."""
+    if b"$ref" not in data and b"$schema" not in data and b"Ref" not in data and b"\\u" not in data:
+        return data
+
+    def keep_local(node: dict[str, Json]) -> dict[str, Json]:
+        for key in ("$ref", "$dynamicRef", "$recursiveRef"):
+            if isinstance(node.get(key), str) and not node[key].startswith("#"):
+                dropped.append(node.pop(key))
+        if isinstance(node.get("$schema"), str) and not _KNOWN_DIALECT.fullmatch(node["$schema"]):
+            del node["$schema"]
+        return node
+
+    try:
+        return json.dumps(json.loads(data, object_hook=keep_local)).encode()
+    except (ValueError, RecursionError):
+        return b"not JSON"  # helm reports this, and can follow nothing in it

@@ -1,0 +1,67 @@
+"""From a field of a rendered object to its line in the template, by way of the traced output."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lintkit.manifest import documents
+from lintkit.manifest.objects import Manifest, Origin, Source
+from lintkit.manifest.places import Place, line_excerpt
+from lintkit.manifest.positions import positions
+from lintkit.manifest.values import FieldPath
+from lintkit.sources.chart import Chart
+from lintkit.sources.content import Content, ParseCache
+from lintkit.sources.trace import Traced
+
+
+def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin) -> Content:
+    """Output that Helm could not parse, with each fault moved to the template's line."""
+    content = _content(traced, Source(chart.path(name), "", 1, helm_path, origin), None)
+    for index, fault in enumerate(content.faults):
+        rendered_line = fault.place.rendered_line or 1
+        place = chart.place(name, traced.lines[rendered_line - 1])._replace(rendered_line=rendered_line)
+        content.faults[index] = fault._replace(place=place)
+    return content
+
+
+def places(
+    wanted: Sequence[tuple[Manifest, FieldPath]], outputs: dict[str, Traced], chart: Chart, cache: ParseCache
+) -> list[Place | None]:
+    paths: dict[Manifest, list[FieldPath]] = defaultdict(list)
+    for manifest, path in wanted:
+        paths[manifest].append(path)
+    twins = {name: _content(traced, Source("", ""), cache).manifests for name, traced in outputs.items()}
+    found: dict[tuple[Manifest, FieldPath], Place] = {}
+    for manifest, own in paths.items():
+        template = manifest.source.template
+        if twin := _twin(manifest, twins.get(template, [])):
+            owner, name = chart.resolve(template)
+            located = positions(twin.source.text, [twin.root + path for path in own])
+            for path in own:
+                position = located[twin.root + path]
+                line = outputs[template].lines[twin.source.first_line + position.line - 2]
+                found[manifest, path] = _place(owner, name, line, position.path)
+    return [found.get(item) for item in wanted]
+
+
+def _content(traced: Traced, source: Source, cache: ParseCache | None) -> Content:
+    content = Content()
+    for document in documents.split(traced.text):
+        # Helm drops the space in front of a document, even on its first line.
+        text = document.text.lstrip()
+        skipped = document.text.count("\n", 0, len(document.text) - len(text))
+        content.add(source._replace(text=text, first_line=document.first_line + skipped), cache)
+    return content
+
+
+def _twin(manifest: Manifest, candidates: list[Manifest]) -> Manifest | None:
+    """The same object in the second render, where random values differ."""
+    same_kind = [other for other in candidates if other.kind == manifest.kind]
+    return max(same_kind, key=lambda other: (other.body == manifest.body, other.name == manifest.name), default=None)
+
+
+def _place(chart: Chart, name: str, line: int, path: FieldPath) -> Place:
+    text = chart.text(name).split("\n")[line - 1]
+    key = re.search(rf"(?<![\w./-])[\"']?{re.escape(str(path[-1]))}[\"']?\s*:", text) if path else None
+    excerpt = line_excerpt(text, line, key.start() + 1 if key else None)
+    return Place(chart.path(name), line, excerpt.start + 1, excerpt=excerpt)

@@ -1,0 +1,35 @@
+# What Helm itself does, as observed and as its source has it.
+
+# What a bare major version means.
+newest: {"3": 3.19.0, "4": 4.2.0}
+
+# The newest server against which the conformance suite has run.
+default_kubernetes: "1.34"
+
+# Before this version, Helm neither wrote ownership metadata nor adopted an object that had it.
+adoption_since: 3.2.0
+ownership:
+  label: app.kubernetes.io/managed-by
+  name: meta.helm.sh/release-name
+  namespace: meta.helm.sh/release-namespace
+
+# What, beside kind, name and namespace, makes an old object "the same" as a new one when leftovers are deleted.
+identity:
+  - {since: 3.0.0, compares: nothing}
+  - {since: 3.17.1, compares: group}
+  - {since: 4.0.0, compares: apiVersion}
+  - {since: 4.1.1, compares: group}
+
+hook_events:
+  [pre-install, post-install, pre-upgrade, post-upgrade, pre-rollback, post-rollback, pre-delete, post-delete, test,
+   test-success]
+
+# The release record is a Secret of at most 1 MiB that holds base64 of gzipped JSON.
+record_gzip_bytes: 786432
+
+# Kinds that are not listed go last, in alphabetical order.
+install_order:
+  [PriorityClass, Namespace, NetworkPolicy, ResourceQuota, LimitRange, PodSecurityPolicy, PodDisruptionBudget,
+   ServiceAccount, Secret, ConfigMap, StorageClass, PersistentVolume, PersistentVolumeClaim, CustomResourceDefinition,
+   ClusterRole, ClusterRoleBinding, Role, RoleBinding, Service, DaemonSet, Pod, ReplicationController, ReplicaSet,
+   Deployment, HorizontalPodAutoscaler, StatefulSet, Job, CronJob, IngressClass, Ingress, APIService]
