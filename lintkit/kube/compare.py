@@ -86,8 +86,10 @@ def locate(path: FieldPath, stored: Mapping, manifest: Mapping, root: Field) -> 
 
 def _position(entry: Mapping, index: int, written: Json, field: Field) -> int | None:
     """The written entry with the same key, and of several the nearest."""
-    entries = [(i, e) for i, e in enumerate(written) if isinstance(e, dict)] if isinstance(written, list) else []
     key, first = field.apply_key(entry), field.apply_keys[0]
+    if isinstance(unmoved := dig(written, index), dict) and field.apply_key(unmoved) == key:
+        return index
+    entries = [(i, e) for i, e in enumerate(written) if isinstance(e, dict)] if isinstance(written, list) else []
     same = [i for i, e in entries if field.apply_key(e) == key]
     same = same or [i for i, e in entries if (e.get(first) or None) == entry.get(first)]
     return min(same, key=lambda i: abs(i - index), default=None)

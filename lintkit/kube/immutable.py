@@ -75,6 +75,9 @@ def _violation(update: Update, row: Mapping, path: FieldPath) -> Problem | None:
     where = _common_path(found)
     hidden = update.new["kind"] == "Secret" and path == ("data",)
     message = f"{refusal.rule}: {_describe(found, len(where), hidden)}"
+    if "doubt" in row and holds(row["doubt"]["when"], {"old": update.old}):
+        message += f". The upgrade is refused unless {row['doubt']['unless']}"
+        refusal = refusal._replace(severity="warning")
     remedy = refusal.help or table("immutable-fields.yaml")["remedies"][row["remedy"]]
     return Problem("immutable-field", where, message, remedy, refusal.severity, where, format_path(path))
 

@@ -111,12 +111,15 @@ def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath
     cause = f"since a patch tells the entries apart by {field.patch_key} alone"
     remedy = _untangle(field)
     for key, (index, entry) in wanted.items():
+        where: FieldPath = (*path, index)
         if key not in stored:
-            yield Problem("merge-surprise", (*path, index), f"is lost in the upgrade, {cause}", remedy, "warning")
+            harm = "is lost in the upgrade" if certain else "may be lost in the upgrade"
         elif wrong := _first_wrong(entry, stored[key], field.entry):
-            verb = "ends" if certain else "may end"
-            message = f"{verb} up as {show(wrong.new)} instead of {show(wrong.old)}, {cause}"
-            yield Problem("merge-surprise", (*path, index, *wrong.path), message, remedy, "warning")
+            where += wrong.path
+            harm = f"{'ends' if certain else 'may end'} up as {show(wrong.new)} instead of {show(wrong.old)}"
+        else:
+            continue
+        yield Problem("merge-surprise", where, f"{harm}, {cause}", remedy, "warning", cause=format_path(path))
 
 
 def _first_wrong(wanted: Json, stored: Json, field: Field) -> Difference | None:

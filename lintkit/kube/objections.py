@@ -9,7 +9,7 @@ from lintkit.manifest.values import FieldPath, Json, format_path, show
 _EXPECTED = {
     "string": "a string",
     "bool": "true or false",
-    "int32": "a whole number (32 bits)",
+    "int32": "a whole number",
     "int64": "a whole number",
     "IntOrString": "a whole number or a string",
     "Quantity": "a quantity",
@@ -25,10 +25,39 @@ _HINTS = {
     "MicroTime": "write it like 2024-01-31T12:00:00.000000Z, or leave it out",
     "list": "start each entry with `- `; an empty list is `[]`",
 }
-_FOUND = {bool: "the boolean", int: "the number", float: "the number", str: "the string"}
+_ALSO_VALIDATED = ("missing-field", "duplicate-key")
+_FOUND = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
-def objection(fault: Fault, client: Client, kind: str) -> Problem | None:
+def together_with(problems: list[Problem], faults: list[Fault], client: Client, kind: str) -> list[Problem]:
+    """The objections to `faults`, then the problems found in the decoded object, with nothing said twice."""
+    problems = _not_following_from([fault for fault in faults if fault.misfit is Misfit.WRONG_TYPE], problems)
+    # Validation has more to say about a missing field or a repeat that it refuses too.
+    refused = {start for problem in problems if problem.severity == "error" for start in _starts(problem.path)}
+    objections = (_objection(fault, client, kind) for fault in faults)
+    return [o for o in objections if o and not (o.rule in _ALSO_VALIDATED and o.path in refused)] + problems
+
+
+def _starts(path: FieldPath) -> list[FieldPath]:
+    return [path[:length] for length in range(len(path) + 1)]
+
+
+def _not_following_from(faults: list[Fault], problems: list[Problem]) -> list[Problem]:
+    """A value that could not be read was missing from what was checked, which may upset whatever is near it."""
+    unread = {fault.path for fault in faults if meant(fault.value, fault.field) is None}
+    spoilt = {fault.path for fault in faults} | {path[:-1] for path in unread}
+    above = {start for path in unread for start in _starts(path)}
+    has_lost_labels = any(step in ("labels", "selector") for path in unread for step in path)
+    return [
+        problem
+        for problem in problems
+        if problem.path not in above
+        and spoilt.isdisjoint(_starts(problem.path))
+        and not (has_lost_labels and problem.rule == "selector-mismatch")
+    ]
+
+
+def _objection(fault: Fault, client: Client, kind: str) -> Problem | None:
     checks_schema = fault.field.minor < SERVER_VALIDATES_FIELDS
     match fault.misfit:
         case Misfit.WRONG_TYPE:
@@ -56,18 +85,24 @@ def _merges(field: Field) -> bool:
 
 def _wrong_type(fault: Fault, secret: bool) -> Problem:
     field, value = fault.field, fault.value
+    if type(value) is int and field.shape in ("int32", "int64", "IntOrString"):
+        return Problem(
+            "wrong-type", fault.path, f"is {show(value, 40)}, too large for its type", "use a smaller number"
+        )
+    if isinstance(value, str) and field.shape == "bytes":
+        return Problem("wrong-type", fault.path, "is not valid base64", _HINTS["bytes"])
     if isinstance(value, dict | list):
         found = "a map" if isinstance(value, dict) else "a list"
     elif secret or field.shape == "bytes":
-        found = "other text" if isinstance(value, str) and field.shape == "bytes" else "a" + _name(value)[3:]
+        found = f"a {_name(value)}"
     else:
-        found = f"{_name(value)} {show(value, 40)}"
+        found = f"the {_name(value)} {show(value, 40)}"
     expected = _EXPECTED.get(field.shape, "a map")
     return Problem("wrong-type", fault.path, f"must be {expected}, not {found}", _hint(field, value))
 
 
 def _name(value: Json) -> str:
-    return _FOUND.get(type(value), "the value")
+    return _FOUND.get(type(value), "value")
 
 
 def _hint(field: Field, value: Json) -> str:

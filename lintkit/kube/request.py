@@ -5,14 +5,14 @@ from functools import cached_property
 
 from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
-from lintkit.kube.decode import Decoded, Fault, Misfit, decode, meant
+from lintkit.kube.decode import Decoded, Misfit, decode
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig
 
 _ANNOTATIONS_LIMIT = 256 * 1024
-_HARMLESS_TWICE = (Misfit.UNKNOWN, Misfit.GATED)
+_NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
 
 
 class BuiltinRequest:
@@ -27,29 +27,27 @@ class BuiltinRequest:
         if self.root is None:
             return Outcome(Live(self.manifest, self.manifest), [])
         installed = self._pruned if client is Client.KUBECTL and self._has_null_entries else self._installed
-        return Outcome(installed.live, self.report(installed.problems, client))
+        return Outcome(installed.live, self._report(installed.problems, client))
 
     def update(self, live: Live, client: Client) -> Outcome:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
             return self.create(client)
         if self._is_plain and live.manifest == self.manifest and not self._installed.problems:
-            return Outcome(live, self.report([], client))
+            return Outcome(live, self._report([], client))
         from lintkit.kube.update import merge_into
 
         stored, problems = merge_into(live, self.manifest, self._fresh.value, client, self.root, self.context)
-        return Outcome(Live(storing.settled(stored, self.context.minor), self.manifest), self.report(problems, client))
+        return Outcome(Live(storing.settled(stored, self.context.minor), self.manifest), self._report(problems, client))
 
-    def report(self, problems: list[Problem], client: Client) -> list[Problem]:
+    def _report(self, problems: list[Problem], client: Client) -> list[Problem]:
         """Adds what the client makes of the manifest itself."""
         refusals = self._client_limits(client)
         faults = self._fresh.faults
         if not faults:
             return refusals + problems
-        from lintkit.kube.objections import objection
+        from lintkit.kube.objections import together_with
 
-        objections = [found for fault in faults if (found := objection(fault, client, self.manifest["kind"]))]
-        problems = [p for p in problems if not any(_follows_from(p, fault) for fault in faults)]
-        return refusals + [found for found in objections if not _said_better(found, problems)] + problems
+        return refusals + together_with(problems, faults, client, self.manifest["kind"])
 
     @cached_property
     def _fresh(self) -> Decoded:
@@ -76,7 +74,7 @@ class BuiltinRequest:
         faults = self._fresh.faults
         return (
             self.manifest["kind"] not in storing.EDITED_KINDS
-            and all(fault.misfit in _HARMLESS_TWICE for fault in faults)
+            and all(fault.misfit in _NOT_STORED for fault in faults)
             and not any(value == {} for value in self.manifest.values())
         )
 
@@ -96,10 +94,6 @@ class BuiltinRequest:
             return [Problem("invalid-value", ("metadata", "managedFields"), message, "remove it; the server keeps it")]
         if client is not Client.KUBECTL:
             return []
-        metadata = self._fresh.value["metadata"]
-        if "generateName" in metadata and "name" not in metadata:
-            message = "is required: `kubectl apply` cannot use generateName"
-            return [Problem("missing-field", ("metadata", "name"), message, "set a name, or use `kubectl create`")]
         size = len(_compact_json(self.manifest).encode(errors="replace"))
         if size > _ANNOTATIONS_LIMIT:
             message = (
@@ -112,23 +106,3 @@ class BuiltinRequest:
 
 
 _compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False, default=str).encode
-
-
-def _follows_from(problem: Problem, fault: Fault) -> bool:
-    """A value that could not be read is missing from what was validated, which may upset its neighbours."""
-    if fault.misfit is not Misfit.WRONG_TYPE:
-        return False
-    unread = meant(fault.value, fault.field) is None
-    near = fault.path[:-1] if unread else fault.path
-    return (
-        problem.path[: len(near)] == near
-        or (unread and near[: len(problem.path)] == problem.path)
-        or (unread and problem.rule != "immutable-field" and "selector" in problem.rule)
-    )
-
-
-def _said_better(objection: Problem, problems: list[Problem]) -> bool:
-    """Validation has more to say about a missing field or a repeat that it refuses too."""
-    if objection.rule not in ("missing-field", "duplicate-key"):
-        return False
-    return any(p.severity == "error" and p.path[: len(objection.path)] == objection.path for p in problems)

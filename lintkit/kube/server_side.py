@@ -10,6 +10,10 @@ from lintkit.kube.three_way import Obstacle
 from lintkit.manifest.values import Json, Mapping
 
 
+_KEEPS_UNDER_EMPTY = 22  # before it, a manager that wrote `{}` owned all that the server put inside
+_FOLLOWS_ORDER = 23  # before it, entries kept their stored order
+
+
 def apply(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Mapping:
     return _mapping(old, new, live, root) or {}
 
@@ -26,7 +30,7 @@ def obstacles(live: Mapping, root: Field) -> list[Obstacle]:
 
 
 def _value(old: Json, new: Json, live: Json, field: Field) -> Json:
-    if not live:
+    if not live or (old == {} and field.minor < _KEEPS_UNDER_EMPTY):
         return new
     if field.shape in ("struct", "map") and "atomic" not in field.flags and isinstance(new, dict | None):
         return _mapping(old if isinstance(old, dict) else {}, new or {}, live, field)
@@ -61,6 +65,9 @@ def _keyed_list(old: list[Json], new: list[Json], live: list[Json], field: Field
     for entry in new:
         key = field.apply_key(entry) if isinstance(entry, dict) else None
         result.append(entry if key is None else _value(owned.get(key), entry, stored.pop(key, None), field.entry))
+    if field.minor < _FOLLOWS_ORDER:
+        places = {field.apply_key(entry): index for index, entry in enumerate(live)}
+        result.sort(key=lambda entry: places.get(field.apply_key(entry), len(live)) if isinstance(entry, dict) else 0)
     for index, entry in enumerate(live):
         if (key := field.apply_key(entry)) in stored and key not in owned:
             result.insert(index, entry)

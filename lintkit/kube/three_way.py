@@ -12,6 +12,7 @@ from lintkit.kube.schema import Field, hashable
 from lintkit.manifest.values import FieldPath, Json, Mapping, dig
 
 HELM_KNOWS = 34  # Helm 3 takes merge keys from the Go types that it was built with, not from the server
+_DISCARDS_NULLS = 24  # before it, a null that deletes nothing stayed in the object
 _STABLE_SORT = 12  # the client sorts by key; in a longer list, entries that share one may come out in any order
 
 
@@ -89,7 +90,11 @@ class _Merger:
             ]
             return [*{hashable(entry): entry for entry in new}.values(), *kept]
         if field.shape in ("struct", "map") and isinstance(new, dict) and "replace" not in field.flags:
-            return self.mapping(sides, field, path) if target is not None or seen else without_nulls(new)
+            if target is not None or seen:
+                return self.mapping(sides, field, path)
+            if field.minor < _DISCARDS_NULLS and field.shape == "map" and isinstance(old, dict):
+                return dict.fromkeys(old) | new  # a key removed from stringData is stored as empty
+            return without_nulls(new)
         if new == seen:
             return target
         return new if target is not None else without_nulls(new)

@@ -32,6 +32,7 @@ ServiceSpec:
   {ipFamilies: 21, ipFamilyPolicy: 21, allocateLoadBalancerNodePorts: 22, internalTrafficPolicy: 22,
    loadBalancerClass: 22, trafficDistribution: 31, ipFamily: null, topologyKeys: null}
 ServicePort: {appProtocol: 19}
+EndpointConditions: {serving: 22, terminating: 22}
 NetworkPolicyPort: {endPort: 22}
 IngressClassParametersReference: {scope: 22, namespace: 22}
 

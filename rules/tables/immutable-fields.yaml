@@ -6,6 +6,7 @@
 #   unless   not if they do
 #   except   parts that may change all the same: rows of `fields` (`*` is any list position), `kube` and `when`
 #   judge    a function in lintkit/kube/permitted.py that knows which changes are allowed
+#   doubt    `when` the object may be gone by the time of the upgrade; the refusal is then a warning that adds `unless`
 #   empty    adding `{}` counts as a change, since the server compares it with the nothing that it stored
 remedies:
   selector: >-
@@ -46,6 +47,9 @@ kinds:
   batch/Job:
     - fields: [spec.template]
       remedy: job
+      doubt: &expired
+        when: {old.spec.ttlSecondsAfterFinished: "*"}
+        unless: ttlSecondsAfterFinished has removed the old Job by then
       except:
         - when: &suspended {old.spec.suspend: true}
           kube: 23-
@@ -56,8 +60,9 @@ kinds:
     - fields:
         [spec.selector, spec.completionMode, spec.podFailurePolicy, spec.successPolicy, spec.backoffLimitPerIndex,
          spec.managedBy]
+      doubt: *expired
       remedy: job
-    - {fields: [spec.completions], judge: indexed-completions, remedy: job}
+    - {fields: [spec.completions], judge: indexed-completions, doubt: *expired, remedy: job}
 
   /Pod:
     - fields: [spec]

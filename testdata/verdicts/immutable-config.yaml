@@ -1,0 +1,163 @@
+# Sealed ConfigMaps and Secrets, role bindings and classes.
+- id: immutable-sealed-config-map
+  old: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x}
+    immutable: true
+    data: {a: b}
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x}
+    immutable: true
+    data: {a: c}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-config-map-being-sealed
+  old: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x}
+    data: {a: b}
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x}
+    immutable: true
+    data: {a: c}
+  verdict: accepted
+  quiet: true
+
+- id: immutable-sealed-secret
+  old: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    stringData: {a: b}
+  new: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    stringData: {a: c}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-sealed-secret-respelt
+  old: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    data: {a: Yg==}
+  new: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    type: Opaque
+    stringData: {a: b}
+  verdict: accepted
+  quiet: true
+
+- id: immutable-secret-type
+  old: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+  new: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    type: example.test/token
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-role-ref
+  old: |
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
+  new: |
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: b}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-role-ref-across-versions
+  kube: "1.21"
+  old: |
+    apiVersion: rbac.authorization.k8s.io/v1beta1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
+  new: |
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: b}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-binding-to-stable-version
+  kube: "1.21"
+  old: |
+    apiVersion: rbac.authorization.k8s.io/v1beta1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
+  new: |
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: x}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
+  verdict: accepted
+  quiet: true
+
+- id: immutable-priority-value
+  old: |
+    apiVersion: scheduling.k8s.io/v1
+    kind: PriorityClass
+    metadata: {name: x}
+    value: 1
+  new: |
+    apiVersion: scheduling.k8s.io/v1
+    kind: PriorityClass
+    metadata: {name: x}
+    value: 2
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-ingress-class-controller
+  old: |
+    apiVersion: networking.k8s.io/v1
+    kind: IngressClass
+    metadata: {name: x}
+    spec: {controller: example.test/a}
+  new: |
+    apiVersion: networking.k8s.io/v1
+    kind: IngressClass
+    metadata: {name: x}
+    spec: {controller: example.test/b}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: immutable-quota-scopes-reordered
+  old: |
+    apiVersion: v1
+    kind: ResourceQuota
+    metadata: {name: x}
+    spec: {scopes: [BestEffort, Terminating]}
+  new: |
+    apiVersion: v1
+    kind: ResourceQuota
+    metadata: {name: x}
+    spec: {scopes: [Terminating, BestEffort]}
+  verdict: accepted
+  quiet: true

@@ -1,0 +1,299 @@
+# List entries that share a merge key, or lack one.
+- id: merge-udp-twin-lost-3
+  helm: "3"
+  old: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}]}
+  new: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  verdict: accepted
+  rules: [merge-surprise]
+
+- id: merge-udp-twin-lost-kubectl
+  helm: "kubectl"
+  old: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}]}
+  new: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  verdict: accepted
+  rules: [merge-surprise]
+
+- id: merge-udp-twin-applied
+  helm: "4"
+  old: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}]}
+  new: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  verdict: accepted
+  quiet: true
+
+- id: merge-twins-kept
+  old: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  new: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {sessionAffinity: ClientIP, ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  verdict: accepted
+  quiet: true
+
+- id: merge-twin-removal-empties-ports
+  helm: "3"
+  old: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
+  new: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: x}
+    spec: {ports: [{name: tcp, port: 53, protocol: TCP}]}
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-env-twice-installs
+  helm: "3"
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
+  verdict: accepted
+  rules: [duplicate-key]
+  quiet: true
+
+- id: merge-env-twice-applied
+  helm: "4"
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
+  verdict: rejected
+  rules: [duplicate-key]
+
+- id: merge-env-out-of-order
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: B, value: b}, {name: A, value: c}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: d}, {name: B, value: e}, {name: A, value: f}]}]}
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-env-out-of-order-beside-deletion
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: B, value: b}, {name: A, value: c}, {name: C, value: c}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: d}, {name: B, value: e}, {name: A, value: f}]}]}
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-env-repeat-removed
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, value: b}, {name: B, value: b}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: b}, {name: B, value: b}]}]}
+  verdict: accepted
+  rules: [merge-surprise]
+
+- id: merge-env-folded-invalid
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}]}
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-env-value-to-reference
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}]}
+  verdict: accepted
+  quiet: true
+
+- id: merge-nameless-pull-secret
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}], imagePullSecrets: [{name: ""}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      replicas: 2
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}], imagePullSecrets: [{name: ""}]}
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-nameless-pull-secret-dropped
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}], imagePullSecrets: [{name: ""}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}]}
+  verdict: accepted
+
+- id: merge-nameless-account-secret
+  old: |
+    apiVersion: v1
+    kind: ServiceAccount
+    metadata: {name: x}
+    secrets: [{name: a}, {name: ""}]
+  new: |
+    apiVersion: v1
+    kind: ServiceAccount
+    metadata: {name: x}
+    secrets: [{name: a}]
+  verdict: rejected
+  rules: [merge-refused]
+
+- id: merge-unknown-map-changes
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}], extras: {a: b}}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}], extras: {a: c}}
+  verdict: rejected
+  rules: [merge-refused]
