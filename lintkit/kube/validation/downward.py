@@ -40,6 +40,11 @@ def resource_field(check: Check, reference: Mapping, path: FieldPath) -> None:
     if not (resource.startswith(("limits.hugepages-", "requests.hugepages-")) and check.has("hugepages-field")):
         check.among((*path, "resource"), resource, facts["resources"])
     divisors = facts["cpu_divisors" if resource.endswith(".cpu") else "size_divisors"]
-    divisor = parse_quantity(reference.get("divisor", "0"))
-    if divisor and divisor not in map(parse_quantity, divisors):
-        check.among((*path, "divisor"), reference["divisor"], divisors, "for this resource")
+    divisor = reference.get("divisor", "0")
+    if parse_quantity(divisor) and _shortest(divisor) not in map(_shortest, divisors):
+        check.among((*path, "divisor"), divisor, divisors, "for this resource")
+
+
+def _shortest(quantity: str) -> tuple[object, bool]:
+    """What decides how the server spells a quantity: 1000m is 1, but 1024 is not 1Ki."""
+    return parse_quantity(quantity), quantity.endswith("i")

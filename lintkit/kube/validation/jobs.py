@@ -2,6 +2,7 @@
 
 import re
 
+from lintkit.kube.assigned import is_assigned
 from lintkit.kube.selectors import matches
 from lintkit.kube.validation import workloads
 from lintkit.kube.validation.check import Check
@@ -42,9 +43,14 @@ def _generated_selector(check: Check, spec: Mapping, name: str) -> None:
         if name and labels.get(key, name) != name:
             message = f"is {show(labels[key])}, but the server keeps this label for the Job's name"
             check.error(("spec", "template", "metadata", "labels", key), message, "Remove it.", "invalid-label")
+    for key in _UID_LABELS[: len(generated)]:
+        if key in labels and not is_assigned(labels[key]):
+            help = "Remove it. A Job that was exported from a cluster needs its selector removed too."
+            message = "may not be set: the server keeps this label for the Job's uid"
+            check.error(("spec", "template", "metadata", "labels", key), message, help, "invalid-label")
     selector = spec.get("selector", {})
-    own = {key: value for key, value in selector.get("matchLabels", {}).items() if key not in _UID_LABELS}
-    if not matches({**selector, "matchLabels": own}, dict.fromkeys((*generated, *_UID_LABELS), name)):
+    own = {key: value for key, value in selector.get("matchLabels", {}).items() if not is_assigned(value)}
+    if not matches({**selector, "matchLabels": own}, {**dict.fromkeys(generated, name), **dict.fromkeys(_UID_LABELS)}):
         help = "Remove the selector, which the server generates, or set `manualSelector: true`."
         check.error(("spec", "selector"), "is not the one that the server generates", help, workloads.MISMATCH)
 

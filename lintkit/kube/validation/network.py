@@ -25,9 +25,10 @@ def exceptions(check: Check, block: Mapping, path: FieldPath) -> None:
     from lintkit.kube.validation.addresses import parse_cidr
 
     whole = parse_cidr(block.get("cidr", ""))
+    strict = check.has("strict-exceptions")
     for index, text in enumerate(block.get("except", ())):
         part = parse_cidr(text)
-        if whole and part and (part.network_address not in whole or part.prefixlen <= whole.prefixlen):
+        if whole and part and (part.network_address not in whole or (strict and part.prefixlen <= whole.prefixlen)):
             message = f"is {show(text)}, which is no smaller range inside {block['cidr']}"
             check.error((*path, "except", index), message, "Remove it, or widen cidr.")
 
@@ -55,5 +56,5 @@ def slice_address(check: Check, text: str, path: FieldPath) -> None:
         address = parse_ip(text)
         if address is not None and f"IPv{address.version}" != family:
             check.error(path, f"is {show(text)}, which is no {family} address", "Change it, or addressType.")
-        else:
+        elif address is None or check.has("reachable-slices"):
             common.reachable_ip(check, text, path)

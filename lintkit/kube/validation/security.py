@@ -49,8 +49,8 @@ def pod_settings(check: Check, pod_spec: Mapping, containers: Placed, path: Fiel
 
 def _host_sysctls(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
     for index, sysctl in enumerate(dig(pod_spec, "securityContext", "sysctls") or ()):
-        for shared, prefixes in table(_TABLE)["host_sysctls"].items():
-            if pod_spec.get(shared) and sysctl.get("name", "").replace("/", ".").startswith(tuple(prefixes)):
+        for shared, pattern in table(_TABLE)["host_sysctls"].items():
+            if pod_spec.get(shared) and re.fullmatch(pattern, sysctl.get("name", "").replace("/", ".")):
                 start = len(check.problems)
                 check.forbidden((*path, "securityContext", "sysctls", index), f"together with {shared}")
                 check.excuse(start, "host-sysctl")

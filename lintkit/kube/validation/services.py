@@ -5,6 +5,7 @@ from lintkit.manifest.values import FieldPath, Mapping, dig, show
 
 PORT = "invalid-port"
 _NODE_PORTS = range(30000, 32768)
+_KUBELET = 10250
 _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 _TOPOLOGY = ("service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints")
 
@@ -20,8 +21,17 @@ def spec(check: Check, value: Mapping, path: FieldPath) -> None:
         _cluster_ips(check, value, kind, path)
     _node_ports(check, value, kind, path)
     _traffic_policy(check, value, kind, path)
-    protocols = {port.get("protocol", "TCP") for port in value.get("ports", ())}
-    if kind == "LoadBalancer" and len(protocols) > 1 and not check.has("mixed-protocols"):
+    if kind == "LoadBalancer":
+        _balanced_ports(check, value.get("ports", []), path)
+
+
+def _balanced_ports(check: Check, entries: list[Mapping], path: FieldPath) -> None:
+    for index, port in enumerate(entries):
+        if port.get("port") == _KUBELET and not check.has("kubelet-port-on-balancer"):
+            message = f"is {_KUBELET}, the kubelet's port, which a load balancer may not expose"
+            check.error((*path, "ports", index, "port"), message, "Use another port; targetPort may stay.", PORT)
+    protocols = {port.get("protocol", "TCP") for port in entries}
+    if len(protocols) > 1 and not check.has("mixed-protocols"):
         message = "mix protocols, which a load balancer can do only from Kubernetes 1.24"
         check.error((*path, "ports"), message, "Use one Service for each protocol.", PORT)
 

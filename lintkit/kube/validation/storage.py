@@ -2,6 +2,7 @@
 
 import posixpath
 
+from lintkit.kube.validation import metadata
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.resources import RULE, thousandths
 from lintkit.kube.validation.shapes import shape
@@ -40,7 +41,7 @@ def data_sources(check: Check, spec: Mapping, path: FieldPath) -> None:
     fields = ("dataSource", "dataSourceRef") if check.has("data-source-ref") else ("dataSource",)
     sources = {field: spec[field] for field in fields if field in spec}
     if check.root["kind"] == "PersistentVolumeClaim":
-        if check.old is not None:
+        if check.old is not None or dig(spec, "dataSourceRef", "namespace"):  # the server drops one from elsewhere
             return
         if list(sources) == ["dataSource"] and _identity(spec["dataSource"])[:2] not in _OLD_SOURCES:
             return  # the server drops a source that the older field never supported
@@ -72,7 +73,9 @@ def distinct_topologies(check: Check, terms: list[Mapping], path: FieldPath) -> 
     seen = []
     for index, term in enumerate(terms):
         labels = {entry.get("key"): set(entry.get("values", ())) for entry in term.get("matchLabelExpressions", ())}
-        if labels in seen:
+        if not labels:
+            check.missing((*path, index, "matchLabelExpressions"))
+        elif labels in seen:
             check.repeated((*path, index), term)
         seen.append(labels)
 
@@ -84,6 +87,10 @@ def distinct_audiences(check: Check, requests: list[Mapping], path: FieldPath) -
             check.repeated((*path, index, "audience"), audience)
 
 
-def driver_name(check: Check, driver: Mapping, path: FieldPath) -> None:
+def driver_metadata(check: Check, driver: Mapping, path: FieldPath) -> None:
+    """Early servers checked only that the name could be a driver's."""
+    ordinary = check.has("driver-metadata")
+    if ordinary:
+        metadata.builtin_finalizers(check, dig(driver, "metadata", "finalizers") or [], ("metadata", "finalizers"))
     if name := dig(driver, "metadata", "name"):
-        check.text(("metadata", "name"), name, "dns-subdomain" if check.has("long-driver-names") else "driver-name")
+        check.text(("metadata", "name"), name, "dns-subdomain" if ordinary else "driver-name")

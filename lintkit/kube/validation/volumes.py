@@ -6,14 +6,6 @@ from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, Mapping, dig, show
 
 
-def has_source(check: Check, volume: Mapping, path: FieldPath) -> None:
-    """A volume with no source becomes an emptyDir, but only before the server drops the sources it has switched off."""
-    for source, feature in (("image", "image-volumes"), ("ephemeral", "ephemeral-volumes")):
-        if source in volume and volume.keys() <= {"name", source} and not check.has(feature):
-            message = f"is switched off by default in Kubernetes 1.{check.minor}, which leaves the volume no source"
-            check.error((*path, source), message, "Use another source, unless your cluster has its feature gate on.")
-
-
 def file_mode(check: Check, mode: int, path: FieldPath) -> None:
     if not 0 <= mode <= 0o777:
         help = "Write it in octal with a leading zero and no quotes, such as 0644, or in decimal (420)."

@@ -18,15 +18,6 @@ def selects_own_pods(check: Check, spec: Mapping, path: FieldPath) -> None:
         check.error((*path, "selector"), message, help, MISMATCH)
         return
     selector_matches(check, selector, spec, path)
-    if "matchExpressions" in selector and not check.has("selector-values"):
-        _expression_values(check, selector["matchExpressions"], (*path, "selector", "matchExpressions"))
-
-
-def _expression_values(check: Check, expressions: list[Mapping], path: FieldPath) -> None:
-    """A workload's selector has to compile, even on servers that take any value in other selectors."""
-    for index, expression in enumerate(expressions):
-        for number, value in enumerate(expression.get("values", ())):
-            check.text((*path, index, "values", number), value, "label-value")
 
 
 def controller_selects_own_pods(check: Check, spec: Mapping, path: FieldPath) -> None:
@@ -56,7 +47,7 @@ def selector_matches(check: Check, selector: Mapping, spec: Mapping, path: Field
 
 def runs_for_ever(check: Check, spec: Mapping, path: FieldPath) -> None:
     pod_spec = spec.get("template", {}).get("spec", {})
-    if pod_spec.get("restartPolicy") in ("Never", "OnFailure"):
+    if pod_spec.get("restartPolicy", "Always") != "Always":
         message = f"is {show(pod_spec['restartPolicy'])}, but the pods of a {check.root['kind']} always restart"
         check.error((*path, "template", "spec", "restartPolicy"), message, "Remove it, or use a Job.")
     if "activeDeadlineSeconds" in pod_spec:

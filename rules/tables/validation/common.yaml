@@ -9,9 +9,17 @@ Expression:
     key: label-key
     operator: {enum: [In, NotIn, Exists, DoesNotExist]}
     values:
-      required_if: {operator: [In, NotIn]}
-      only_if: {operator: [In, NotIn]}
+      required_if: &lists {operator: [In, NotIn]}
+      only_if: *lists
       all: [{each: label-value, since: 27, excuse: selector-value}]
+# One that the server compiles on the spot, so that every version checks its values.
+CompiledSelector:
+  like: Selector
+  fields: {matchExpressions: [CompiledExpression]}
+CompiledExpression:
+  like: Expression
+  fields:
+    values: {each: label-value, required_if: *lists, only_if: *lists}
 Metadata:
   fields:
     labels: {code: metadata.labels}

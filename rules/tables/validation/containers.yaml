@@ -24,7 +24,7 @@ Container:
 InitContainer:
   like: Container
   fields:
-    restartPolicy: {enum: [Always], enum_since: {OnFailure: 35, Never: 35}, since: 29}
+    restartPolicy: {all: [{enum: [Always], since: 29, until: 33}, {enum: [Always, OnFailure, Never], since: 35}]}
   code: [propagation, init_container]
 Port:
   rule: invalid-port
@@ -32,7 +32,7 @@ Port:
     name: port-name
     containerPort: {code: common.port_number, required: true, rule: invalid-port}
     hostPort: {code: common.port_number}
-    protocol: {enum: [TCP, UDP, SCTP]}
+    protocol: {enum: [TCP, UDP], enum_since: {SCTP: 19}}
 Env:
   required: [name]
   at_most_one: [value, valueFrom]
@@ -80,7 +80,7 @@ RestartingProbe:
     exec: Exec
     httpGet: HTTPGet
     tcpSocket: TCPSocket
-    grpc: {is: TCPSocket, since: 24}
+    grpc: {is: TCPSocket, since: 23}
     initialDelaySeconds: {min: 0}
     timeoutSeconds: {min: 0}
     periodSeconds: {min: 0}
@@ -91,7 +91,7 @@ ReadinessProbe:
   like: RestartingProbe
   fields:
     successThreshold: {min: 0}
-    terminationGracePeriodSeconds: {forbidden: on a readiness probe, since: 25}
+    terminationGracePeriodSeconds: {forbidden: on a readiness probe, since: 21}
 Lifecycle:
   fields: {postStart: Handler, preStop: Handler}
 Handler:

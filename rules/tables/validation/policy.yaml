@@ -18,6 +18,12 @@ SecuritySpec:
     seLinux: {is: SELinuxRule, always: true}
     supplementalGroups: {is: GroupRule, always: true}
     fsGroup: {is: GroupRule, always: true}
+    volumes:
+      each:
+        enum: ["*", awsElasticBlockStore, azureDisk, azureFile, cephFS, cinder, configMap, csi, downwardAPI, emptyDir,
+          fc, flexVolume, flocker, gcePersistentDisk, gitRepo, glusterfs, hostPath, iscsi, nfs, persistentVolumeClaim,
+          photonPersistentDisk, portworxVolume, projected, quobyte, rbd, scaleIO, secret, storageos, vsphereVolume]
+        enum_since: {ephemeral: 19}
     allowedHostPaths: [HostPath]
   code: [capabilities]
 UserRule:

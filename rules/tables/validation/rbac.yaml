@@ -7,7 +7,7 @@ Rule:
   code: [rule]
 Aggregation:
   required: [clusterRoleSelectors]
-  fields: {clusterRoleSelectors: [common.Selector]}
+  fields: {clusterRoleSelectors: [common.CompiledSelector]}
 RoleBinding:
   fields:
     roleRef: {is: RoleRef, always: true}

@@ -52,5 +52,5 @@ not_on:
       privileged, allowPrivilegeEscalation, procMount]
 # The kernel parameters that belong to a namespace which the pod may share with its host.
 host_sysctls:
-  hostNetwork: [net.]
-  hostIPC: [kernel.shm, kernel.msg, kernel.sem, fs.mqueue.]
+  hostNetwork: net\..*
+  hostIPC: kernel\.(sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)|fs\.mqueue\..*

@@ -28,7 +28,7 @@ Port:
     port: {code: common.port_number, required: true, rule: invalid-port}
     targetPort: {code: common.port}
     nodePort: {code: common.port_number}
-    protocol: {enum: [TCP, UDP, SCTP]}
+    protocol: {enum: [TCP, UDP], enum_since: {SCTP: 19}}
     appProtocol: {is: qualified-name, since: 19}
 Affinity:
   fields: {clientIP: ClientIP}

@@ -72,7 +72,9 @@ CSI:
     nodeExpandSecretRef: {is: SecretRef, since: 27}
 SecretRef:
   required: [name, namespace]
-  fields: {name: dns-subdomain, namespace: dns-label}
+  fields:
+    name: {all: [{is: dns-label, until: 25}, {is: dns-subdomain, since: 26}]}
+    namespace: dns-label
 
 StorageClass:
   required: [provisioner]
@@ -92,7 +94,7 @@ TopologyLabel:
     values: {unique: true}
 CSIDriver:
   fields: {spec: DriverSpec}
-  code: [driver_name]
+  code: [driver_metadata]
 DriverSpec:
   fields:
     volumeLifecycleModes: [{enum: [Persistent, Ephemeral]}]

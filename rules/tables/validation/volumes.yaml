@@ -35,7 +35,6 @@ Volume:
     portworxVolume: drivers.Portworx
     storageos: drivers.StorageOS
     scaleIO: drivers.ScaleIO
-  code: [has_source]
 EmptyDir:
   fields:
     sizeLimit: {code: size_limit}
@@ -82,7 +81,7 @@ Projection:
 Token:
   required: [path]
   fields:
-    path: {is: file-path, since: 22}
+    path: {is: file-path, since: 30}
     expirationSeconds: {min: 600, max: 4294967296}
 Claim:
   required: [claimName]

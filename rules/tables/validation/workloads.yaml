@@ -23,7 +23,7 @@ ReplicaSetSpec:
     replicas: {min: 0}
     minReadySeconds: {min: 0}
     revisionHistoryLimit: {min: 0}
-    selector: common.Selector
+    selector: common.CompiledSelector
     template: {is: pods.Template, always: true}
   code: [selects_own_pods, runs_for_ever]
 ControllerSpec:
@@ -54,7 +54,7 @@ StatefulSetSpec:
   fields:
     replicas: {min: 0}
     minReadySeconds: {min: 0, since: 23}
-    selector: common.Selector
+    selector: common.CompiledSelector
     serviceName: {is: dns-label, since: 33, create_only: true}
     podManagementPolicy: {enum: [OrderedReady, Parallel]}
     updateStrategy: StatefulSetStrategy
