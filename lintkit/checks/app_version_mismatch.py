@@ -15,7 +15,7 @@ from lintkit.sources.render import Render
 
 
 def start(scenario: Scenario, renders: Renders) -> Render | None:
-    """Render without the values that set a differing tag, and with another appVersion, to see which images follow it."""
+    """Render with another appVersion and without the values that set a tag, to see which images follow it."""
     chart, given = renders.new
     if not chart.app_version or not given:
         return None

@@ -13,13 +13,15 @@ from lintkit.helm.references import Monitoring, Reference
 from lintkit.helm.release import Release
 from lintkit.helm.resource import Resource
 from lintkit.kube import apis
-from lintkit.manifest.values import dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, dig, list_at, mapping_at, text_at
 
 RULE = "dangling-reference"
 _NAME = ("metadata", "name")
 _OUTCOMES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
 # Beyond this many objects of a kind, a similar name is chance.
 _CANDIDATES = 50
+
+_Fault = tuple[str, str, tuple[Pointer, ...]]
 
 
 def check(release: Release) -> Iterator[Diagnosis]:
@@ -38,24 +40,37 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     source, target = reference.source, reference.target
     port = dig(reference.holder, "port", "number") or dig(reference.holder, "port", "name")
     port = port or reference.holder.get("servicePort")
-    if port == "use-annotation" or not apis.is_builtin_group(target.group):  # the first is an AWS load balancer action
+    # `use-annotation` marks an action of the AWS load balancer, which is no Service.
+    if port == "use-annotation" or not apis.is_builtin_group(target.group):
         return
-    start, outcome = f"{source} {reference.relation} {target.kind}/{target.name}", _OUTCOMES[reference.relation]
-    if found := release.by_key.get(target):
-        ports = [mapping_at(each) for each in list_at(found.body, "spec", "ports")]
-        has_port = any(port in (each.get("port"), each.get("name")) for each in ports)
-        if port and ports and not has_port and text_at(found.body, "spec", "type") != "ExternalName":
-            help = f"Use one of the Service's own ports, not its targetPort: {listing(p.get('port') for p in ports)}."
-            related = (Pointer(found, ("spec", "ports"), "its ports"),)
-            message = f"{start} on port {port}, which that Service does not have, {outcome}"
-            yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
-        return
-    meant = _meant(release, reference)
-    if meant or (_is_own_name(release, target.name) and not intent.has_unseen_pods(release)):
-        help = f"Did you mean {meant}?" if meant else "Add it, or leave this out under the same condition."
-        related = (Pointer(meant, _NAME, "the release has this"),) if meant else ()
-        message = f"{start}, which the release does not hold, {outcome}"
+    found = release.by_key.get(target)
+    fault = _missing_port(found, port) if found else _missing_object(release, reference)
+    if fault:
+        why, help, related = fault
+        message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_OUTCOMES[reference.relation]}"
         yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
+
+
+def _missing_port(service: Resource, port: Json) -> _Fault | None:
+    ports = [mapping_at(each) for each in list_at(service.body, "spec", "ports")]
+    has_port = any(port in (each.get("port"), each.get("name")) for each in ports)
+    if not port or not ports or has_port or text_at(service.body, "spec", "type") == "ExternalName":
+        return None
+    help = f"Use one of the Service's own ports, not its targetPort: {listing(each.get('port') for each in ports)}."
+    return (
+        f" on port {port}, which that Service does not have",
+        help,
+        (Pointer(service, ("spec", "ports"), "its ports"),),
+    )
+
+
+def _missing_object(release: Release, reference: Reference) -> _Fault | None:
+    why = ", which the release does not hold"
+    if meant := _meant(release, reference):
+        return why, f"Did you mean {meant}?", (Pointer(meant, _NAME, "the release has this"),)
+    if _is_own_name(release, reference.target.name) and not intent.has_unseen_pods(release):
+        return why, "Add it, or leave this out under the same condition.", ()
+    return None
 
 
 def _is_own_name(release: Release, name: str) -> bool:

@@ -6,7 +6,7 @@ from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.helm import commands
 from lintkit.helm.operation import Operation
 from lintkit.helm.resource import RESOURCE_POLICY, Resource
-from lintkit.manifest.values import list_at, text_at
+from lintkit.manifest.values import FieldPath, list_at, text_at
 
 RULE = "data-loss"
 _NAME = ("metadata", "name")
@@ -55,7 +55,8 @@ def _still_declared(old: Resource, new: Resource, operation: Operation) -> Diagn
     loss, help = f", {holds(old)}" if holds(old) else "", _keep_help(old)
     if new.hook or new.in_crds:
         move = "becomes a hook" if new.hook else "moves to crds/"
-        message, path = f"{new} {move}, so Helm deletes it as a leftover of the old release{loss}", _NAME
+        message = f"{new} {move}, so Helm deletes it as a leftover of the old release{loss}"
+        path: FieldPath = _NAME
     else:
         move = f"moves from {old.manifest.api_version} to {new.manifest.api_version}"
         message = f"{new} {move}: {operation.deployer.name} patches it, then deletes it as a leftover{loss}"

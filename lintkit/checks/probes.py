@@ -7,6 +7,7 @@ from lintkit.checks import app_version_mismatch, next_upgrade
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.helm.renders import Renders
 from lintkit.helm.scenario import Scenario
+from lintkit.manifest.places import Place
 from lintkit.sources import lookups, staging
 
 # These follow from an object's kind and name or from a change, which no `lookup` result could mend.
@@ -39,8 +40,8 @@ class Probes:
         failed_in = {fault.place: template for fault, template in render.failed_in.items()}
 
         def judged(diagnosis: Diagnosis) -> Diagnosis:
-            resource, place = diagnosis.resource, diagnosis.place
-            template = resource.manifest.source.file if resource else place and failed_in.get(place, place.file)
+            resource, place = diagnosis.resource, diagnosis.place or Place("")
+            template = resource.manifest.source.file if resource else failed_in.get(place, place.file)
             if template not in outside or diagnosis not in suspects:
                 return diagnosis
             note = f"the template looks up {outside[template]}, which only the real cluster can answer"

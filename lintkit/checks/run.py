@@ -53,7 +53,7 @@ def diagnose(scenario: Scenario) -> list[Diagnosis]:
         probes = Probes(scenario, scenario.renders)  # starts its renders, which run beside the checks below
     found = [Diagnosis.of(fault) for fault in scenario.faults]
     found += [Diagnosis.of(f._replace(message=f"In the old version: {f.message}")) for f in scenario.old_faults]
-    found += _judge(scenario.operations)
+    found += judge(scenario.operations)
     if scenario.old:
         found += _fresh_install(scenario, found)
     found += relationships(scenario)
@@ -73,7 +73,7 @@ def _relationships(release: Release) -> list[Diagnosis]:
     return [] if release.partial else [diagnosis for check in RELATIONSHIP_CHECKS for diagnosis in check(release)]
 
 
-def _judge(operations: list[Operation]) -> list[Diagnosis]:
+def judge(operations: list[Operation]) -> list[Diagnosis]:
     return agree({op.deployer: [d for check in OPERATION_CHECKS for d in check(op)] for op in operations})
 
 
@@ -81,7 +81,7 @@ def _fresh_install(scenario: Scenario, found: list[Diagnosis]) -> Iterator[Diagn
     """What would stop only an install of the new side."""
     known = {_gist(diagnosis) for diagnosis in found}
     refused = {diagnosis.subject for diagnosis in found if diagnosis.severity == "error"}
-    for diagnosis in (*map(Diagnosis.of, scenario.fresh_faults), *_judge(scenario.installs)):
+    for diagnosis in (*map(Diagnosis.of, scenario.fresh_faults), *judge(scenario.installs)):
         if _gist(diagnosis) in known or diagnosis.severity == "note":
             continue
         if diagnosis.rule in hooks.RULES or (diagnosis.resource and diagnosis.resource.hook):

@@ -32,9 +32,10 @@ def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnosis]:
     running: list[Workload] = [w for w in was.found if w.is_lasting and w.resource.key in replaced]
     if running and not any(selects(now.selector, workload) for workload in was.found):
         first = min(running, key=lambda workload: workload.resource.key)
+        miss = intent.describe_miss(now.selector["matchLabels"], first.labels)
         message = (
-            f"{service} changes its selector at once, while the running pods of {first} "
-            f"{intent.describe_miss(now.selector['matchLabels'], first.labels)}: it has no endpoints until a new pod is ready"
+            f"{service} changes its selector at once, while the running pods of {first} {miss}: it has no endpoints "
+            "until a new pod is ready"
         )
         help = "Release in two steps: first add the label to the pods, then select it."
         related = (Pointer(first.resource, first.labels_path, "the running pods' labels"),)

@@ -48,7 +48,7 @@ def _fail(message: str) -> int:
 
 @contextlib.contextmanager
 def _process_settings() -> Iterator[None]:
-    """Reports are UTF-8 in any locale, SIGTERM cleans up like Ctrl-C, and the collector leaves the parsed data alone."""
+    """Reports are UTF-8 in any locale, SIGTERM cleans up like Ctrl-C, and the collector runs seldom."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -66,6 +66,46 @@ def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
 
 
 @lintkit.command()
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@click.option("--format", type=click.Choice(["markdown", "sh"]), default="markdown", show_default=True)
+@options.deployment
+@options.sides
+def plan(old: str, new: str, **given: Any) -> int:
+    """Print upgrade notes: what changes, and the commands that get the upgrade through.
+
+    lintkit runs none of them. The exit status is 1 where no safe step exists.
+    """
+    from lintkit.engine import views
+
+    text, gets_through = views.plan(_run(given), old, new, given["format"])
+    output.write(text, given["output"])
+    return int(not gets_through)
+
+
+@lintkit.command()
+@click.argument("path", type=PATH)
+@click.option("--format", type=click.Choice(["mermaid", "dot"]), default="mermaid", show_default=True)
+@options.deployment
+def graph(path: str, **given: Any) -> None:
+    """Print which object selects or names which, with the broken edges marked."""
+    from lintkit.engine import views
+
+    output.write(views.graph(_run(given), path, given["format"]), given["output"])
+
+
+@lintkit.command()
+@click.argument("charts", nargs=-1, required=True, type=PATH, metavar="CHART...")
+@click.option("--format", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@options.deployment
+def versions(charts: tuple[str, ...], **given: Any) -> None:
+    """Print a table of a chart's versions: the images that each runs, and the verdict of each hop."""
+    from lintkit.engine import views
+
+    output.write(views.version_table(_run(given), charts, given["format"]), given["output"])
+
+
+@lintkit.command()
 def rules() -> None:
     """List the rules, each with the highest severity that it gives."""
     pages = [catalog.page(rule) for rule in catalog.rule_ids()]

@@ -12,9 +12,9 @@ class Options(NamedTuple):
 
     kube_version: str | Sequence[str] | None = None
     helm_version: str | None = None
-    values: Values = Values()  # noqa: RUF009
-    old_values: Values = Values()  # noqa: RUF009
-    new_values: Values = Values()  # noqa: RUF009
+    values: Values = Values()
+    old_values: Values = Values()
+    new_values: Values = Values()
     namespace: str | None = None
     release_name: str | None = None
     no_hooks: bool = False

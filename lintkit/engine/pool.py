@@ -5,8 +5,9 @@ import signal
 from collections.abc import Iterator, Sequence
 
 from lintkit.engine.loading import Job
+from lintkit.engine.result import Result
 from lintkit.engine.settings import Policy
-from lintkit.engine.work import Result, work
+from lintkit.engine.work import work
 from lintkit.errors import LintkitError
 
 # Below this much plain YAML, starting workers takes longer than the work.

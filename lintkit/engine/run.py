@@ -8,8 +8,8 @@ from lintkit.engine import pool
 from lintkit.engine.loading import Job
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair, pair
+from lintkit.engine.result import Result
 from lintkit.engine.settings import Settings
-from lintkit.engine.work import Result
 from lintkit.errors import LintkitError
 from lintkit.helm.release import GroupKind
 from lintkit.manifest.objects import Source
@@ -17,7 +17,7 @@ from lintkit.report import ignores
 from lintkit.report.finding import Finding, Report
 from lintkit.report.merge import merge
 from lintkit.sources import disk
-from lintkit.sources.discover import Discovery, Unit
+from lintkit.sources.discover import Discovery
 
 PathLike = str | Path
 Progress = Callable[[int, int], None]
@@ -82,6 +82,9 @@ class Run:
         results = self._with_shared_crds(jobs, self._work(jobs))
         labelled = [(job.setting.label, result) for job, result in zip(jobs, results, strict=True)]
         findings, hidden = merge([(label, r.findings, r.hidden) for label, r in labelled], selection.old_prefix)
+        # A manifest that has moved to another folder is not lost.
+        moved = {name for result in results for name in result.arrived}
+        findings = [f for f in findings if not (f.rule == "data-loss" and f.object and f.object[1:] in moved)]
         # A unit that is judged under several settings counts once.
         by_unit = sorted(zip(jobs, results, strict=True), key=lambda done: done[1].objects)
         counted = {(job.unit.label, job.unit.kind): result for job, result in by_unit}.values()
@@ -136,9 +139,3 @@ class Run:
 
         new = baseline.apply(Path(accepted), shown)
         return new, suppressed + len(shown) - len(new)
-
-
-def only_unit(units: list[Unit], path: PathLike) -> Unit:
-    if len(units) != 1:
-        raise LintkitError(f"{path} holds {len(units)} charts or sets of manifests; name exactly one.")
-    return units[0]

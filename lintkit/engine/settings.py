@@ -12,6 +12,7 @@ from lintkit.helm import deployers
 from lintkit.helm.deployers import Deployer
 from lintkit.helm.release import Target
 from lintkit.kube import apis
+from lintkit.kube.validation.names import is_dns_label, is_dns_subdomain
 from lintkit.manifest.values import list_at
 from lintkit.report.ignores import path_matches
 from lintkit.sources import disk, values
@@ -19,7 +20,7 @@ from lintkit.sources.discover import Unit
 from lintkit.sources.values import Argument, Arguments
 
 _KUBE_VERSION = re.compile(r"v?1\.(\d{1,3})(?:\.(\d{1,4}|x))?([-+][0-9A-Za-z.+-]*)?")
-_NAME = re.compile(r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?")
+_LONGEST_RELEASE_NAME = 53
 # With no patch level named, assume one later than any that a chart's kubeVersion could ask for.
 _ANY_PATCH = "99"
 
@@ -51,8 +52,10 @@ class Settings:
         self.config = config = Config(Path(options.config) if options.config else None)
         wanted = [options.kube_version] if isinstance(options.kube_version, str) else options.kube_version
         wanted = wanted or list_at(config.body, "kube-versions") or [table("helm.yaml")["default_kubernetes"]]
-        name = _checked_name("release name", options.release_name or config.get("release-name") or "rel", 53)
-        namespace = _checked_name("namespace", options.namespace or config.get("namespace") or "default", 63)
+        name = options.release_name or config.get("release-name") or "rel"
+        namespace = options.namespace or config.get("namespace") or "default"
+        if fault := name_fault(name, namespace):
+            raise LintkitError(f"{fault}.")
         self.targets = {
             label: Target(name, namespace, minor, full, not options.no_hooks)
             for label, minor, full in map(_kube_version, wanted)
@@ -68,6 +71,10 @@ class Settings:
         return Policy(
             self.helms, self.helm_version is not None, tuple(crds), o.pull, o.plain_http, o.build_dependencies
         )
+
+    def given_only(self) -> Setting:
+        """The first Kubernetes version, with just the values that the user gave."""
+        return Setting("", next(iter(self.targets.values())), self._base + self._old, self._base + self._new)
 
     def of(self, old: Unit | None, new: Unit) -> list[Setting]:
         """Every Kubernetes version with every set of values."""
@@ -95,7 +102,7 @@ class Settings:
 def _ci_values(unit: Unit) -> dict[str, Arguments]:
     """chart-testing's convention. An archive is what users install, so it is judged with its defaults."""
     files = sorted(unit.path.glob("ci/*-values.yaml")) if unit.path.is_dir() else []
-    usable = (path for path in files if path.is_file() and disk.stays_inside(path, unit.boundary))
+    usable = (path for path in files if disk.is_file_inside(path, unit.boundary))
     return {f"ci/{p.name}": (Argument("--values", f"{unit.label}/ci/{p.name}", disk.read_bytes(p)),) for p in usable}
 
 
@@ -111,10 +118,9 @@ def _kube_version(text: str) -> tuple[str, int, str]:
     return f"1.{minor}" + (f".{patch}" if patch else ""), minor, f"1.{minor}.{int(patch or _ANY_PATCH)}{suffix}"
 
 
-def _checked_name(what: str, name: str, longest: int) -> str:
-    parts = name.split(".") if what == "release name" else [name]
-    if len(name) > longest or not all(map(_NAME.fullmatch, parts)):
-        raise LintkitError(
-            f"{name!r} is not a valid {what}: use up to {longest} lower-case letters, digits and dashes."
-        )
-    return name
+def name_fault(release: str, namespace: str) -> str:
+    """Why Helm would refuse these, or nothing."""
+    form = "lower-case letters, digits and dashes"
+    if len(release) > _LONGEST_RELEASE_NAME or not is_dns_subdomain(release):
+        return f"{release!r} is not a valid release name: use up to {_LONGEST_RELEASE_NAME} {form}"
+    return "" if is_dns_label(namespace) else f"{namespace!r} is not a valid namespace: use up to 63 {form}"

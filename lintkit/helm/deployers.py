@@ -32,6 +32,8 @@ class Deployer(NamedTuple):
 
 
 KUBECTL = Deployer("kubectl", Client.KUBECTL)
+# Objects that make another program deploy a chart.
+GITOPS_KINDS = (("helm.toolkit.fluxcd.io", "HelmRelease"), ("argoproj.io", "Application"))
 
 
 def helms(wanted: str | None) -> tuple[Deployer, ...]:

@@ -184,7 +184,7 @@ class Operation:
 
     def _update(self, subject: Subject, entry: Entry, stored_as: Subject) -> Live:
         client = self.deployer.client
-        live = entry.live or self.server.stored(stored_as, client)
+        live = entry.live or self.server.create(stored_as, client).live
         if client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds:
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)

@@ -47,6 +47,7 @@ class Renders:
     ) -> None:
         self.new, self.old, self.target, self.deployers = new, old, target, deployers
         self.surroundings, self.workspace = surroundings, workspace
+        self.old_chart = old.chart if isinstance(old, Side) else None
         self.cache: ParseCache = {}
         self._old = self._start_install(old, _EARLIER) if isinstance(old, Side) else old
         self._fresh = self._start_install(new, "")
@@ -55,9 +56,9 @@ class Renders:
     def scenario(self) -> Scenario:
         """Waits for the renders."""
         old = self._old_content(self._old) if isinstance(self._old, Render) else self._old
-        self.current = self._upgrade(old) if old and not (old.partial and not old.manifests) else None
+        upgrade = self._upgrade(old) if old and (old.manifests or not old.partial) else None
         self._fresh = self._settled(self._fresh)
-        self.current = self.current or self._fresh
+        self.current: Render = upgrade or self._fresh
         new, fresh = _whole(self.current), _whole(self._fresh) if old else None
         if old and self.deployers[0].helm and not self.deployers[0].upgrades_crds:
             new.faults = list(self.current.content.faults)

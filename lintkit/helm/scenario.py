@@ -69,6 +69,10 @@ class Scenario:
     def upgrade(self, last: Operation, release: Release) -> Operation:
         return Operation(self.server, last.deployer, last.cluster, release, last.release, self._elsewhere)
 
+    def repeat(self, operation: Operation, cluster: Cluster) -> Operation:
+        """The same upgrade on a cluster that has been prepared for it."""
+        return Operation(self.server, operation.deployer, cluster, operation.release, operation.old, self._elsewhere)
+
     def _install(self, deployer: Deployer, release: Release, judge: bool = True) -> Operation:
         cluster = Cluster()
         for crd in self.surroundings.installed:

@@ -47,8 +47,8 @@ class Server:
             self._verdicts[subject] = [request.create(each).problems for each in self.clients]
         return self._verdicts[subject][self.clients.index(client)]
 
-    def stored(self, subject: Subject, client: Client) -> Live:
-        return self._request(subject).create(client).live
+    def create(self, subject: Subject, client: Client) -> Outcome:
+        return self._request(subject).create(client)
 
     def update(self, subject: Subject, live: Live, client: Client) -> Outcome:
         return self._request(subject).update(live, client)

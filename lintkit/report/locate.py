@@ -16,7 +16,8 @@ Spot = tuple[Manifest, FieldPath]
 
 
 def findings(diagnoses: list[Diagnosis], mask: secrets.Mask) -> list[Finding]:
-    spots = [(p.resource.manifest, p.path) for d in diagnoses for p in (d, *d.related) if p.resource]
+    spots = [(d.resource.manifest, d.path) for d in diagnoses if d.resource]
+    spots += [(pointer.resource.manifest, pointer.path) for d in diagnoses for pointer in d.related]
     places = _places(dict.fromkeys(spots))
     return [mask.apply(_finding(diagnosis, places)) for diagnosis in diagnoses]
 

@@ -29,6 +29,7 @@ class Chart:
         self.version = _text(self.metadata.get("version"))
         self.app_version = _text(self.metadata.get("appVersion"))
         self.is_library = self.metadata.get("type") == "library"
+        self.sends_crds = True  # a GitOps tool can be told to skip crds/
 
     def path(self, name: str) -> str:
         return name if self.label == "." else f"{self.label}/{name}"
@@ -68,7 +69,7 @@ class Chart:
 
     @property
     def crd_files(self) -> list[str]:
-        return [name for name in self.files if _CRD_FILE.fullmatch(name)]
+        return [name for name in self.files if self.sends_crds and _CRD_FILE.fullmatch(name)]
 
     def family(self) -> "Iterator[Chart]":
         yield self
@@ -105,7 +106,7 @@ def load(path: Path, label: str, boundary: Path) -> Chart:
         return _from_archive(disk.read_bytes(path, limits.ARCHIVE_BYTES), label, budget, 0)
     ignore_file = path / ".helmignore"
     try:
-        readable = ignore_file.is_file() and disk.stays_inside(ignore_file, boundary)
+        readable = disk.is_file_inside(ignore_file, boundary)
         ignore = HelmIgnore(disk.read_bytes(ignore_file).decode("utf-8-sig", "replace") if readable else "")
     except ValueError as error:
         raise FaultError(_unloadable(f"{label}/.helmignore", str(error))) from None

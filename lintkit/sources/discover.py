@@ -17,7 +17,6 @@ MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
 _SOURCE = re.compile(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
 _REMOTE = re.compile(r"(?:oci|https?)://")
-_NOT_PROJECT_FOLDERS = ("node_modules", "__pycache__", "site-packages")
 
 
 class Unit(NamedTuple):
@@ -41,6 +40,7 @@ class Discovery:
         self.excluded, self.label = excluded, label
         self.skipped = 0
         self.kustomizations = Kustomizations()
+        self._walked: set[Path] = set()
         self._units: dict[Path, Unit] = {}
         self._files: dict[Path, tuple[File, Path]] = {}
 
@@ -63,6 +63,23 @@ class Discovery:
             data = None if path.is_file() else disk.read_bytes(path)
             self._files[disk.normal(path)] = File(path, self.label(path), False, data), boundary or path.parent
 
+    def add_owner(self, file: Path, top: Path) -> None:
+        """The chart, the kustomizations or the set of manifests that a file is part of, if any."""
+        above = [folder for folder in disk.normal(file).parents if folder.is_relative_to(disk.normal(top))]
+        if charts := [folder for folder in above if (folder / "Chart.yaml").is_file()]:
+            self._add_unit("chart", _like(file, _release_chart(charts)), top, True)
+        elif self.kustomizations.covers(file):
+            for folder in self.kustomizations.users_of(file, top):
+                self._add_unit("kustomization", _like(file, folder), top, True)
+        elif file.name.lower().endswith(ARCHIVE_SUFFIXES):
+            self._add_unit("chart", file, top, True)
+        elif file.name.lower().endswith(MANIFEST_SUFFIXES) and file.is_file():
+            templates = _templates(File(file, "", walked=True))
+            tree = _output_tree(file, templates[0]) if templates else None
+            if templates is not None and (tree or file.parent) not in self._walked:
+                self._walked.add(tree or file.parent)
+                self.walk(tree or file.parent, top, deep=tree is not None)
+
     def walk(self, folder: Path, boundary: Path, walked: bool = True, deep: bool = True) -> None:
         pending = [(folder, walked)]
         while pending:
@@ -72,14 +89,11 @@ class Discovery:
                 continue
             if is_kustomization(folder):
                 self._add_unit("kustomization", folder, boundary, walked)
-            for entry in disk.entries(folder):
-                path = Path(entry.path)
-                if self.excluded(path):
-                    continue
+            for entry in (entry for entry in disk.entries(folder) if not self.excluded(Path(entry.path))):
                 if not entry.is_dir(follow_symlinks=False):
                     self._add_found(entry, boundary, deep)
-                elif deep and not entry.name.startswith(".") and entry.name not in _NOT_PROJECT_FOLDERS:
-                    pending.append((path, True))
+                elif deep and disk.is_project_folder(entry):
+                    pending.append((Path(entry.path), True))
 
     def units(self) -> list[Unit]:
         """Bases and components are left to the kustomizations that use them."""
@@ -94,10 +108,12 @@ class Discovery:
 
     def _add_found(self, entry: os.DirEntry[str], boundary: Path, deep: bool) -> None:
         path, name = Path(entry.path), entry.name.lower()
-        if not name.endswith((*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES)) or entry.name in KUSTOMIZATION_FILES:
+        if not name.endswith((*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES)):
+            return
+        if entry.name in KUSTOMIZATION_FILES and is_kustomization(path.parent):
             return
         # A link to a folder is not followed at all: inside the tree its target is walked anyway.
-        if not os.path.isfile(path) or (entry.is_symlink() and not disk.stays_inside(path, boundary)):  # noqa: PTH113
+        if not (entry.is_file(follow_symlinks=False) or disk.is_file_inside(path, boundary)):
             self.skipped += 1
         elif name.endswith(MANIFEST_SUFFIXES):
             self._files.setdefault(disk.normal(path), (File(path, self.label(path), True), boundary))
@@ -115,7 +131,7 @@ class Discovery:
             if templates is None:
                 self.skipped += 1
                 continue
-            tree = output_tree(file.path, templates[0]) if templates else None
+            tree = _output_tree(file.path, templates[0]) if templates else None
             folders.setdefault(tree or file.path.parent, []).append((file, boundary, bool(templates)))
             whole_renders |= {file} if len(templates) > 1 and not tree else set()
         for folder, members in folders.items():
@@ -132,15 +148,19 @@ class Discovery:
         return Unit("files", path, self.label(path), members[0][1], all(f.walked for f in files), files, from_helm)
 
 
-def output_tree(path: Path, template: str) -> Path | None:
+def _output_tree(path: Path, template: str) -> Path | None:
     """The chart's folder in what `helm template --output-dir` wrote, if `path` is part of such a tree."""
     below = Path(template).parts[1:]
     return path.parents[len(below) - 1] if len(path.parts) > len(below) and path.parts[-len(below) :] == below else None
 
 
-def first_template(path: Path) -> str | None:
-    templates = _templates(File(path, str(path), True))
-    return None if templates is None else next(iter(templates), "")
+def _release_chart(charts: list[Path]) -> Path:
+    """Of the charts around a file, innermost first: a subchart is checked through its parent."""
+    return next(chart for chart in charts if chart.parent.name != "charts" or chart.parent.parent not in charts)
+
+
+def _like(file: Path, folder: Path) -> Path:
+    return folder if file.is_absolute() else Path(os.path.relpath(folder))
 
 
 def _templates(file: File) -> list[str] | None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from lintkit import limits
@@ -32,12 +33,30 @@ def stays_inside(path: Path, boundary: Path) -> bool:
     return target.is_relative_to(top) and ".git" not in target.relative_to(top).parts
 
 
+def is_file_inside(path: Path, boundary: Path) -> bool:
+    """For a path that the input names, which may be too long, or hold a NUL."""
+    return os.path.isfile(path) and stays_inside(path, boundary)  # noqa: PTH113
+
+
 def entries(folder: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as found:
             return sorted(found, key=lambda entry: entry.name)
     except OSError as error:
         raise LintkitError(f"Cannot read {folder}: {error.strerror}.") from None
+
+
+def is_project_folder(entry: os.DirEntry[str]) -> bool:
+    """Not a hidden one, nor one of installed packages, nor a link."""
+    is_foreign = entry.name.startswith(".") or entry.name in ("node_modules", "site-packages", "__pycache__")
+    return not is_foreign and entry.is_dir(follow_symlinks=False)
+
+
+def folders_below(top: Path) -> Iterator[Path]:
+    pending = [top]
+    while pending:
+        yield (folder := pending.pop())
+        pending += [Path(entry.path) for entry in reversed(entries(folder)) if is_project_folder(entry)]
 
 
 def normal(path: Path) -> Path:

@@ -39,6 +39,7 @@ def is_kustomization(folder: Path) -> bool:
 class Kustomizations:
     def __init__(self) -> None:
         self._read: dict[Path, Kustomization | None] = {}
+        self._inputs: dict[Path, dict[Path, set[Path]]] = {}
         self._owners: dict[Path, list[Kustomization]] = {}
 
     def at(self, folder: Path) -> Kustomization | None:
@@ -58,7 +59,14 @@ class Kustomizations:
         return list(found.values())
 
     def inputs(self, folder: Path) -> set[Path]:
-        return {path for one in self.closure(folder) for path in (one.file, *one.resources, *one.others)}
+        paths = (path for one in self.closure(folder) for path in (one.file, *one.resources, *one.others))
+        return {path for path in paths if not path.is_dir()}
+
+    def users_of(self, file: Path, top: Path) -> list[Path]:
+        """The kustomizations below `top` that are built from the file."""
+        if top not in self._inputs:
+            self._inputs[top] = {folder: self.inputs(folder) for folder in disk.folders_below(top) if self.at(folder)}
+        return [folder for folder, inputs in self._inputs[top].items() if disk.normal(file) in inputs]
 
     def parts(self, folders: Iterable[Path]) -> set[Path]:
         """The folders that are not meant to be built alone."""

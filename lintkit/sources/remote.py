@@ -56,20 +56,25 @@ def fetch(remote: Remote, workspace: Workspace, may_pull: bool) -> Path | None:
     return pulled
 
 
-def _pull(remote: Remote, workspace: Workspace) -> Path:
-    folder = workspace.new_path()
-    folder.mkdir()
-    options, chart = [f"--destination={folder}"], f"{remote.repository.rstrip('/')}/{remote.name}".removeprefix("/")
+def helm_words(remote: Remote) -> tuple[str, list[str]]:
+    """The chart argument and the options by which helm names it."""
+    options, chart = [], f"{remote.repository.rstrip('/')}/{remote.name}".removeprefix("/")
     if remote.repository.startswith(("http://", "https://")):
-        options, chart = [*options, f"--repo={remote.repository}"], remote.name
+        options, chart = [f"--repo={remote.repository}"], remote.name
     if remote.version.startswith("sha256:"):
         chart += f"@{remote.version}"
     elif remote.version:
         options.append(f"--version={remote.version}")
-    options += ["--plain-http"] if remote.plain_http else []
+    return chart, options + (["--plain-http"] if remote.plain_http else [])
+
+
+def _pull(remote: Remote, workspace: Workspace) -> Path:
+    folder = workspace.new_path()
+    folder.mkdir()
+    chart, options = helm_words(remote)
     # The user's own repositories and logins apply; the cluster is still none of helm's business.
     env = {**os.environ, "KUBECONFIG": os.devnull}
-    command = [find_helm(), "pull", *options, "--", chart]
+    command = [find_helm(), "pull", f"--destination={folder}", *options, "--", chart]
     result = workspace.start(command, f"Pulling {remote}", env, limits.DOWNLOAD_SECONDS).wait()
     archive = next(folder.iterdir(), None)
     if not result.ok or archive is None:
