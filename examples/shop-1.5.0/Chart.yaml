@@ -1,0 +1,5 @@
+apiVersion: v2
+name: shop
+description: A small web shop, for trying lintkit
+version: 1.5.0
+appVersion: "3.2.0"

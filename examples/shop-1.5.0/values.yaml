@@ -1,0 +1,2 @@
+image: example.test/shop
+storage: 5Gi
