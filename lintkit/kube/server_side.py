@@ -9,9 +9,8 @@ from lintkit.kube.schema import Field
 from lintkit.kube.three_way import Obstacle
 from lintkit.manifest.values import Json, Mapping
 
-
 _KEEPS_UNDER_EMPTY = 22  # before it, a manager that wrote `{}` owned all that the server put inside
-_FOLLOWS_ORDER = 23  # before it, entries kept their stored order
+_FOLLOWS_ORDER = 29  # on 1.25 entries keep their stored order; when that ended is not known more closely
 
 
 def apply(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Mapping:
@@ -39,8 +38,14 @@ def _value(old: Json, new: Json, live: Json, field: Field) -> Json:
         if field.apply_keys:
             return _keyed_list(owned, new or [], live, field)
         if "set" in field.flags:
-            return [*(new or ()), *(entry for entry in live if entry not in (new or ()) and entry not in owned)]
+            return _set(owned, new or [], live, field)
     return new
+
+
+def _set(old: list[Json], new: list[Json], live: list[Json], field: Field) -> list[Json]:
+    kept = [entry for entry in live if entry in new or entry not in old]
+    first, then = (kept, new) if field.minor < _FOLLOWS_ORDER else (new, kept)
+    return first + [entry for entry in then if entry not in first]
 
 
 def _mapping(old: Mapping, new: Mapping, live: Mapping, field: Field) -> Mapping | None:

@@ -6,7 +6,7 @@ PodSpec:
    workloadRef: null, schedulingGroup: null, evictionResponders: null}
 Container: {startupProbe: 18, restartPolicy: 29, resizePolicy: 33, restartPolicyRules: 35}
 ResourceRequirements: {claims: 34}
-Probe: {grpc: 24, terminationGracePeriodSeconds: 25}
+Probe: {terminationGracePeriodSeconds: 25}
 Lifecycle: {stopSignal: null}
 LifecycleHandler: {sleep: 30}
 EnvVarSource: {fileKeyRef: 35}
@@ -38,6 +38,7 @@ IngressClassParametersReference: {scope: 22, namespace: 22}
 
 ConfigMap: {immutable: 19}
 Secret: {immutable: 19}
+PersistentVolumeSpec: {volumeAttributesClassName: 34}
 CSIPersistentVolumeSource: {nodeExpandSecretRef: 27}
 CSIDriverSpec:
   {fsGroupPolicy: 20, storageCapacity: 21, tokenRequests: 21, requiresRepublish: 21, seLinuxMount: 27,

@@ -110,8 +110,7 @@ kinds:
              storageClassName, volumeAttributesClassName]
         - {when: {old.spec.csi.controllerExpandSecretRef: null}, fields: [csi.controllerExpandSecretRef]}
     - {fields: [spec.nodeAffinity], when: {old.spec.nodeAffinity: "*"}, judge: stable-labels, remedy: volume}
-    - {fields: [spec.volumeAttributesClassName], kube: "-33", remedy: volume}
-    - {fields: [spec.volumeAttributesClassName], kube: 34-, when: {new.spec.volumeAttributesClassName: null}, remedy: volume}
+    - {fields: [spec.volumeAttributesClassName], when: {new.spec.volumeAttributesClassName: null}, remedy: volume}
 
   /ConfigMap:
     - {fields: [immutable, data], when: &sealed {old.immutable: true}, remedy: sealed}

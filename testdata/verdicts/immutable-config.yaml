@@ -63,6 +63,24 @@
   verdict: accepted
   quiet: true
 
+- id: immutable-sealed-secret-loses-key-on-1-21
+  kube: "1.21"
+  helm: "3"
+  old: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    stringData: {a: b, c: d}
+  new: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: x}
+    immutable: true
+    stringData: {a: b}
+  verdict: rejected
+  rules: [immutable-field]
+
 - id: immutable-secret-type
   old: |
     apiVersion: v1

@@ -95,6 +95,31 @@
   verdict: accepted
   quiet: true
 
+- id: merge-recreate-over-empty-on-1-21
+  kube: "1.21"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      strategy: {}
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      strategy: {type: Recreate}
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}]}
+  verdict: accepted
+  quiet: true
+
 - id: merge-on-delete-null-patched
   helm: "3"
   old: |

@@ -216,6 +216,66 @@
   verdict: accepted
   quiet: true
 
+- id: merge-reordered-entries
+  old: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: x}
+    spec:
+      template:
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A}, {name: B}]}], restartPolicy: Never}
+  new: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: x}
+    spec:
+      template:
+        spec: {containers: [{name: c, image: "i:1", env: [{name: B}, {name: A}]}], restartPolicy: Never}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: merge-reordered-entries-applied-on-1-25
+  kube: "1.25"
+  helm: "4"
+  old: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: x}
+    spec:
+      template:
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A}, {name: B}]}], restartPolicy: Never}
+  new: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: x}
+    spec:
+      template:
+        spec: {containers: [{name: c, image: "i:1", env: [{name: B}, {name: A}]}], restartPolicy: Never}
+  verdict: accepted
+  quiet: true
+
+- id: merge-env-kinds-swapped
+  helm: "3"
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}]}
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1", env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}, {name: A, value: a}]}]}
+  verdict: accepted
+
 - id: merge-nameless-pull-secret
   helm: "3"
   old: |
