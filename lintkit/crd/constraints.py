@@ -8,7 +8,7 @@ from lintkit.crd.errors import UndecidedError
 from lintkit.crd.facts import has
 from lintkit.crd.nodes import INT_OR_STRING, equal, json_type
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, Mapping, show
 
 _COUNTED = {"Length": (str, "characters"), "Items": (list, "items"), "Properties": (dict, "fields")}
 
@@ -25,6 +25,11 @@ Constraint = Callable[[Json, Mapping, Dialect], Problem | None]
 
 def invalid(message: str, help: str) -> Problem:
     return Problem("resource-invalid", (), message, help)
+
+
+def missing(name: str, path: FieldPath = ()) -> Problem:
+    problem = invalid("is required", "Set it. A null counts as unset.")
+    return problem._replace(path=(*path, name), cause=f"{name} is required")
 
 
 def _is_number(value: Json) -> bool:
@@ -87,13 +92,6 @@ def _count(keyword: str) -> Constraint:
 def _as_compared(value: Json, schema: Mapping, keyword: str) -> Json:
     """An integer is compared with the whole part of a limit."""
     return int(schema[keyword]) if isinstance(value, int) and abs(schema[keyword]) < 2**63 else schema[keyword]
-
-
-def _unfit_limit(schema: Mapping, keyword: str) -> Problem | None:
-    limit = schema[keyword]
-    if schema.get("type") == "integer" and (limit != int(limit) or abs(limit) >= 2**63):
-        return invalid(f"can never be valid: its {keyword}, {limit}, is no integer", "Correct the CRD's schema.")
-    return None
 
 
 def _bound(keyword: str, sign: int) -> Constraint:

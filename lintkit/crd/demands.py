@@ -39,7 +39,9 @@ class Demands:
         yield from self._missing_schemas()
         yield from self._flag(written_flag, client)
         for placed, found in self.placed:
-            problems = [flaw.problem for flaw in found.flaws if not self._is_waived(flaw, placed)]
+            flaws = [flaw.problem for flaw in found.flaws if not self._is_waived(flaw, placed)]
+            # A rule that is over its own budget may be over the schema's too, which need not be said.
+            problems = list({(p.path, p.cause or p.message): p for p in reversed(flaws)}.values())[::-1]
             problems += _root_with_status(placed)
             if found.breaches:
                 refused = self._needs_structure()

@@ -40,6 +40,8 @@ def flaws(schema: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
         yield Flaw(invalid((*path, "additionalProperties"), "stands beside properties", help))
     if schema.get(PRESERVE) is False:
         yield Flaw(invalid((*path, PRESERVE), "is false, and may only be true or absent", "Remove it."))
+    if None in schema.get("enum", ()) and not has("null_in_enum", minor):
+        yield Flaw(invalid((*path, "enum"), "holds null, which servers before 1.23 cannot store", "Remove the null."))
     if MAP_TYPE in schema:
         yield from _topology(schema, path, MAP_TYPE, "object", ("atomic", "granular"))
     if LIST_TYPE in schema or MAP_KEYS in schema:

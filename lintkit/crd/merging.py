@@ -3,6 +3,8 @@
 from lintkit.crd.nodes import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
 from lintkit.manifest.values import Json, Mapping
 
+_GONE = object()  # an emptied set or map list, and a map that held nothing else
+
 
 def two_way(live: Json, old: Json, new: Json) -> Json:
     """Helm 3 with a kind that it has no strategy for: it sends only what differs between the two manifests."""
@@ -29,16 +31,28 @@ def _patched(live: Json, old: Json, new: Json, skip_unchanged: bool) -> Json:
     return merged
 
 
-def applied(live: Json, old: Json, new: Json, schema: Mapping) -> Json:
+def applied(live: Mapping, old: Json, new: Json, schema: Mapping) -> Mapping:
     """Server-side apply by the only manager. Nulls stay, and the items of a map list keep their stored defaults."""
-    if isinstance(new, list) and schema.get(LIST_TYPE) == "map":
+    merged = _applied(live, old, new, schema)
+    return merged if isinstance(merged, dict) else {}
+
+
+def _applied(live: Json, old: Json, new: Json, schema: Mapping) -> Json:
+    if isinstance(new, list) and schema.get(LIST_TYPE) in ("set", "map"):
+        if not new and old and live:
+            return _GONE
         stored, before, item = items_by_key(schema, live), items_by_key(schema, old), child(schema, "items") or {}
         keys = [item_key(schema, each) for each in new]
-        return [applied(stored.get(k), before.get(k), each, item) for k, each in zip(keys, new, strict=True)]
-    if not isinstance(new, dict) or not isinstance(live, dict) or schema.get(MAP_TYPE) == "atomic":
+        return [
+            applied(stored[k], before.get(k), each, item) if k in stored else each
+            for k, each in zip(keys, new, strict=True)
+        ]
+    if not isinstance(new, dict | None) or not isinstance(live, dict) or schema.get(MAP_TYPE) == "atomic":
         return new
     before = old if isinstance(old, dict) else {}
     merged = {key: value for key, value in live.items() if key not in before}
-    for key, value in new.items():
-        merged[key] = applied(live.get(key), before.get(key), value, field_schema(schema, key) or {})
-    return merged
+    for key, value in (new or {}).items():
+        merged[key] = _applied(live.get(key), before.get(key), value, field_schema(schema, key) or {})
+    merged = {key: value for key, value in merged.items() if value is not _GONE}
+    # A map that loses its last entry is left as a null, even where the manifest says {}.
+    return merged or (_GONE if new else None if live else new)

@@ -70,7 +70,13 @@ def items_by_key(schema: Mapping, items: Json) -> dict[str, Json]:
     """The items that an update can be paired with: only those of a map list."""
     if schema.get(LIST_TYPE) != "map" or not isinstance(items, list):
         return {}
-    return {item_key(schema, item): item for item in reversed(items) if isinstance(item, dict)}
+    keyed = (item for item in reversed(items) if isinstance(item, dict) and not missing_keys(schema, item))
+    return {item_key(schema, item): item for item in keyed}
+
+
+def missing_keys(schema: Mapping, item: Mapping) -> list[str]:
+    declared = (child(schema, "items") or {}).get("properties", {})
+    return [key for key in schema.get(MAP_KEYS, ()) if key not in item and "default" not in declared.get(key, {})]
 
 
 def json_type(value: Json) -> str:

@@ -88,7 +88,7 @@ def find_all(pattern: str, text: str, limit: int) -> list[str]:
     # Each match may have to read on to the end of the text.
     searches = _for(pattern, len(text) * max(1, len(text) // 200 if limit != 1 else 1)).finditer(text.encode())
     found, end = [], -1
-    for match in islice(searches, 2 * limit if limit >= 0 else None):
+    for match in islice(searches, 2 * min(limit, len(text) + 1) if limit >= 0 else None):
         if match.end() > end:  # Go passes over an empty match right after another
             found.append(match.group().decode(errors="replace"))
         end = match.end()

@@ -17,13 +17,13 @@ def undeclared(path: FieldPath, schema: Mapping) -> Problem:
 
 
 class Pruner:
-    """Without `fill`, nulls stay and no default is added. With `keep_nulls`, a null stays unless it has a default."""
+    """Without `fill`, nulls stay and no default is added. With `keep_unknown`, nothing is dropped, not even a null."""
 
-    def __init__(self, minor: int, fill: bool = True, keep_nulls: bool = False, keep_unknown: bool = False) -> None:
+    def __init__(self, minor: int, fill: bool = True, keep_unknown: bool = False) -> None:
         self.minor = minor
         self.fill = fill
-        self.fills_nulls = fill and has("null_pruning", minor) and not keep_unknown
-        self.drops_nulls = self.fills_nulls and not keep_nulls
+        self.fills_nulls = fill and has("null_pruning", minor)
+        self.drops_nulls = self.fills_nulls and not keep_unknown
         self.keep_unknown = keep_unknown
         self.dropped: list[Problem] = []
         self.misfits: list[Misfit] = []  # in metadata

@@ -7,8 +7,19 @@ themselves, with the OpenAPI v2 document.
 from collections.abc import Iterator
 
 from lintkit.crd import wording
-from lintkit.crd.constraints import invalid
-from lintkit.crd.nodes import EMBEDDED, IDENTITY, INT_OR_STRING, LIST_TYPE, PRESERVE, child, field_schema, json_type
+from lintkit.crd.constraints import missing
+from lintkit.crd.nodes import (
+    EMBEDDED,
+    IDENTITY,
+    INT_OR_STRING,
+    LIST_TYPE,
+    MAP_KEYS,
+    PRESERVE,
+    child,
+    field_schema,
+    json_type,
+    missing_keys,
+)
 from lintkit.crd.pruning import undeclared
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping
@@ -45,9 +56,15 @@ def apply_problems(value: Json, schema: Mapping, path: FieldPath = (), keep: boo
                 yield undeclared(at, schema)
     elif isinstance(value, list) and (item := child(schema, "items")):
         for index, inner in enumerate(value):
-            if schema.get(LIST_TYPE) in ("set", "map") and inner is None:
-                yield _mistyped(inner, item, (*path, index))
+            yield from _unkeyed(inner, schema, (*path, index))
             yield from apply_problems(inner, item, (*path, index), keep)
+
+
+def _unkeyed(item: Json, schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+    if item is None and schema.get(LIST_TYPE) in ("set", "map"):
+        yield _mistyped(item, schema["items"], path)
+    elif isinstance(item, dict) and MAP_KEYS in schema and missing_keys(schema, item) == schema[MAP_KEYS]:
+        yield missing(schema[MAP_KEYS][0], path)
 
 
 def client_problems(value: Json, schema: Mapping, path: FieldPath = ()) -> Iterator[Problem]:
@@ -78,5 +95,4 @@ def _client_object(value: Mapping, schema: Mapping, path: FieldPath) -> Iterator
             yield undeclared(at, schema)
     for name in schema.get("required", ()) if is_struct else ():
         if value.get(name) is None and "nullable" not in schema.get("properties", {}).get(name, {}):
-            problem = invalid("is required", "Set it. Before Kubernetes 1.25 the client asks for it despite a default.")
-            yield problem._replace(path=(*path, name), cause=f"{name} is required")
+            yield missing(name, path)._replace(help="Set it. Before Kubernetes 1.25 a default is not enough.")

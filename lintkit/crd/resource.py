@@ -46,19 +46,25 @@ class ResourceRequest:
             return Outcome(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
         outcome = self._outcome(merged, old, client)
         if client is Client.HELM4 and self.version.prunes:
-            return outcome._replace(problems=_distinct(outcome.problems + self._stored_problems(old)))
+            problems = [*map(self._explained, outcome.problems), *self._stored_problems(old)]
+            return outcome._replace(problems=_distinct(problems))
         return outcome
 
-    def _pruner(self, keep_nulls: bool = False) -> Pruner:
-        return Pruner(self.minor, keep_nulls=keep_nulls, keep_unknown=not self.version.prunes)
+    def _pruner(self) -> Pruner:
+        return Pruner(self.minor, keep_unknown=not self.version.prunes)
 
     def _outcome(self, sent: Mapping, old: Mapping | None, client: Client) -> Outcome:
-        pruner = self._pruner(keep_nulls=client is Client.HELM4)
-        stored = {"metadata": {}, **pruner.prune(sent, self.schema, (), root=True)}
-        if self.version.has_status:
-            stored.pop("status", None)
-        problems = self._on_the_way(client, pruner.dropped) + self._judge(stored, old)
+        stored = judged = self._prepared(sent, pruner := self._pruner())
+        if client is Client.HELM4:  # an applied object is validated first, and pruned only as it is stored
+            judged = self._prepared(sent, Pruner(self.minor, keep_unknown=True))
+        problems = self._on_the_way(client, pruner.dropped) + self._judge(judged, old)
         return Outcome(Live(stored, self.manifest), _distinct(problems))
+
+    def _prepared(self, sent: Mapping, pruner: Pruner) -> Mapping:
+        prepared = {"metadata": {}, **pruner.prune(sent, self.schema, (), root=True)}
+        if self.version.has_status:
+            prepared.pop("status", None)
+        return prepared
 
     @cached_property
     def _as_written(self) -> Pruner:
@@ -86,6 +92,12 @@ class ResourceRequest:
             found += dropped
         lost = (problem for problem in self._as_written.dropped if dig(self.manifest, *problem.path) is not None)
         return found + [problem._replace(severity="warning") for problem in lost]
+
+    def _explained(self, problem: Problem) -> Problem:
+        if not problem.message.startswith("is null") or dig(self.manifest, *problem.path) != {}:
+            return problem
+        message = "is emptied, which server-side apply turns into a null that the schema refuses"
+        return problem._replace(message=message, help="Leave the key out instead of writing {}.")
 
     def _stored_problems(self, old: Mapping) -> list[Problem]:
         """Server-side apply must type the stored object too, even to replace the value that does not fit."""

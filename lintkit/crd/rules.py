@@ -38,7 +38,6 @@ def rule_flaws(root: Mapping, carriers: list[tuple[FieldPath, Mapping]], minor: 
             if compile and rule.get("rule", "").strip():
                 found += _compiled(rule, _site(top, path), at, minor, costs)
     total, budget = sum(costs.values()), fact("schema_budget")
-    # One rule over the whole budget is the usual cause, and has been reported. An update may be let off that report.
     if total > budget:
         message = f"costs the most of this schema's rules, which together cost {_times(total, budget)} the budget"
         found.append(_flaw(max(costs, key=costs.__getitem__), message, _BOUND_IT, cause="cost"))

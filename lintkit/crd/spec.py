@@ -48,6 +48,8 @@ def spec_problems(name: str, spec: Mapping, beta: bool) -> Iterator[Problem]:
     if beta:
         yield from _shared(spec)
         yield from _extras(spec, ("spec",), beta)
+    else:
+        yield from _selectable_apart(spec.get("versions", []))
 
 
 def _names(name: str, spec: Mapping) -> Iterator[Problem]:
@@ -145,8 +147,23 @@ def _selectable(version: Mapping, at: FieldPath) -> Iterator[Problem]:
         yield invalid(at, f"has {len(seen)} fields", f"List at most {most}.")
 
 
+def _selectable_apart(versions: list[Mapping]) -> Iterator[Problem]:
+    """The server moves what all versions share to one place, and then wants the fields and the schema side by side."""
+    same = [
+        all(equal(each.get(key), versions[0].get(key)) for each in versions) for key in ("schema", "selectableFields")
+    ]
+    if same[0] != same[1] and (users := [index for index, each in enumerate(versions) if "selectableFields" in each]):
+        message = (
+            "differs between versions whose schemas do not"
+            if same[0]
+            else "is the same in versions whose schemas differ"
+        )
+        help = "Make the schemas and the selectable fields both the same in all versions, or both different."
+        yield invalid(("spec", "versions", users[0], "selectableFields"), message, help)
+
+
 def approval(metadata: Mapping) -> str:
-    """ "missing", "invalid", or nothing if the annotation is as a protected group needs it."""
+    """What is wrong with the annotation that a protected group needs, if anything."""
     text = metadata.get("annotations", {}).get(APPROVAL, "")
     if not text or text.startswith("unapproved"):
         return "" if text else "missing"

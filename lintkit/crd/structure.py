@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lintkit.crd.facts import fact
+from lintkit.crd.facts import fact, has
 from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Mapping
@@ -118,7 +118,8 @@ def _constraints(schema: Mapping, path: FieldPath, minor: int, exempt: list[Mapp
 
 def _in_junctor(schema: Mapping, path: FieldPath, minor: int, exempt: list[Mapping]) -> Iterator[Problem]:
     for keyword in fact("outside_junctors_only"):
-        if keyword in schema and (schema[keyword] is not False or keyword == "default"):
+        is_closing = keyword == "additionalProperties" and schema.get(keyword) is False
+        if keyword in schema and not (is_closing and has("closed_junctors", minor)):
             help = "Move it out of allOf, anyOf, oneOf or not, which may only constrain values."
             if keyword == "type":
                 help += f" For an integer or a string write `{INT_OR_STRING}: true`."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from lintkit.crd.constraints import CONSTRAINTS, Constraint, Dialect, invalid
+from lintkit.crd.constraints import CONSTRAINTS, Constraint, Dialect, invalid, missing
 from lintkit.crd.nodes import JUNCTORS, child
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping, format_path, show
@@ -20,14 +20,14 @@ _DESCENDING = frozenset({*JUNCTORS, "not"})
 
 def validate(value: Json, schema: Mapping, dialect: Dialect, excused: Excused = lambda path: False) -> list[Problem]:
     """A problem does not count if the value that has it is `excused`."""
-    if _is_flat(value, schema, dialect):  # as nearly all defaults are; jsonschema is slow to import
+    if _is_flat(value, schema):  # as nearly all defaults are; jsonschema is slow to import
         found = (CONSTRAINTS[keyword](value, schema, dialect) for keyword in schema if keyword in CONSTRAINTS)
         return [problem for problem in found if problem]
     schema = _plain(schema)
     return list(_problems(_validator(dialect)(schema).iter_errors(value), excused))
 
 
-def _is_flat(value: Json, schema: Mapping, dialect: Dialect) -> bool:
+def _is_flat(value: Json, schema: Mapping) -> bool:
     if not _DESCENDING.isdisjoint(schema):
         return False
     return not isinstance(value, dict | list) or (not value and "required" not in schema)
@@ -95,8 +95,7 @@ def _items(validator: Any, _: Json, value: Json, schema: Mapping) -> Errors:
 def _required(validator: Any, names: list[str], value: Json, schema: Mapping) -> Errors:
     for name in names if isinstance(value, dict) else ():
         if name not in value:
-            problem = invalid("is required", "Set it. A null counts as unset.")
-            yield _error(problem._replace(path=(name,), cause=f"{name} is required"))
+            yield _error(missing(name))
 
 
 def _outcomes(validator: Any, branches: list[Mapping], value: Json) -> "list[list[ValidationError]]":

@@ -106,7 +106,7 @@ class _Estimator:
         if node.kind == "select":
             return Estimate(cost + (node.args[0].type.kind in ("map", "object")), None, (*args[0].path, node.value))
         if node.kind == "has":
-            return Estimate(cost + ("free_has" not in self.has))
+            return Estimate(cost if "has_operand" in self.has else 0)
         if node.kind == "select?":
             return Estimate(cost + 1)
         if node.kind == "maybe":
@@ -192,7 +192,8 @@ class _Estimator:
             return Estimate(cost + (macro in ("exists_one", "existsOne")))
         if node.type.kind == "map":
             return Estimate(cost + _MAP, source.bounds)
-        return Estimate(cost + _LIST, source.bounds, (), (_ONE, Size(0, bodies[-1].most)))
+        size = source.bounds if "loop_sizes" in self.has else _UNKNOWN
+        return Estimate(cost + _LIST, size, (), (_ONE, Size(0, bodies[-1].most)))
 
 
 def _on_text(node: Node, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate | None:

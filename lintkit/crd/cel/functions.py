@@ -123,6 +123,7 @@ FUNCTIONS: dict[str, Callable[..., Json]] = {
     "substring": _part,
     "join": _join,
     "strings.quote": lambda text: '"' + re.sub(r'[\a-\r"\\]', _quoted, text) + '"',
+    "int": lambda duration: duration // timedelta(microseconds=1) * 1000,
     "getMilliseconds": lambda duration: int(duration / timedelta(milliseconds=1)),
     "isSorted": lambda items: all(a <= b for a, b in pairwise(items)),
     "sum": _sum,

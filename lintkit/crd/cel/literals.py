@@ -32,6 +32,7 @@ _VERBS = {
     "f": ("double", "string"),
     "e": ("double", "string"),
 }
+_RANGES = {"int": range(-(2**63), 2**63), "uint": range(2**64), "timestamp": range(-62135596800, 253402300800)}
 _CONVERSIONS = {
     "int": r"[+-]?[0-9]+",
     "uint": r"[0-9]+",
@@ -73,6 +74,9 @@ def _constant_arguments(node: Node, minor: int) -> None:
             raise InvalidError(f"the pattern of {name}() has {fault}")
     elif first is not None and name in _CONVERSIONS and not re.fullmatch(_CONVERSIONS[name], first):
         raise InvalidError(f"{name}() cannot read {first!r}")
+    elif name in _RANGES and node.args[0].kind == "literal" and type(number := node.args[0].value) in (int, float):
+        if int(number) not in _RANGES[name]:
+            raise InvalidError(f"{number} is out of range for {name}()")
     elif first is not None and name == "format" and node.args[1].kind == "list":
         _format(first, node.args[1].args, minor)
 

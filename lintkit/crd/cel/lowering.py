@@ -14,6 +14,7 @@ from lintkit.crd.nodes import LIST_TYPE
 
 _OPERATORS = ("&&", "||", "==", "!=", "<", "<=", ">", ">=", "in", "+", "-", "*", "/", "%")
 _SAME_MACROS = {"existsOne": "exists_one", "transformList": "map", "transformMap": "map", "transformMapEntry": "map"}
+_ONLY_FOR = {"string": ("IP", "CIDR"), "int": ("duration",), "getMilliseconds": ("duration",)}  # else the library's own
 _MOST_GROWTH = 4096
 
 
@@ -137,6 +138,8 @@ def _operator(node: Node, args: list[str]) -> str:
         return f"({args[0]} ? {args[1]} : {args[2]})"
     if node.value in ("[]", "[?]"):
         return _taken(f"{args[0]}{node.value[:-1]}{args[1]}]", node.args[0].type, node.type)
+    if node.value in ("==", "!=") and all(arg.type.kind == "Quantity" for arg in node.args):
+        return f"({args[0]}.Quantity {node.value} {args[1]}.Quantity)"
     if node.value in ("!", "-") and len(args) == 1:
         return f"({node.value}{args[0]})"
     return f"({f' {node.value} '.join(args)})" if node.value in _OPERATORS else ""
@@ -148,8 +151,7 @@ def _call(node: Node, args: list[str]) -> str:
         return _kube("format.named", [json.dumps(name.removeprefix("format."))]) + "[0]"
     if name in ("unwrapOpt", "optional.unwrap"):
         return f"{args[0]}.map(t, t.hasValue(), t.value())"
-    ours = {"string": first in ("IP", "CIDR"), "getMilliseconds": first == "duration"}.get(name, name in FUNCTIONS)
-    if ours:
+    if name in FUNCTIONS and first in _ONLY_FOR.get(name, (first,)):
         text = _kube(name, args) + ("[?0]" if node.type.kind == "optional" else "")
         if name == "sum" and node.type.kind in ("double", "duration"):
             zero = "0.0" if node.type.kind == "double" else '"0s"'

@@ -54,7 +54,18 @@ def _quantity(text: str) -> Mapping:
     amount = parse_quantity(text) if text == text.strip() else None
     if amount is None:
         raise ValueError(f"{text!r} is no quantity")
-    return {"Quantity": str(amount)}
+    form = re.fullmatch(r"[^.]*?(?:\.([0-9]*))?(?:([numkMGTPE])|[eE]([+-]?[0-9]+)|.i)?", text)
+    places = len(form[1] or "") - int(form[3] or 3 * ("num kMGTPE".index(form[2] or " ") - 3)) if form else 0
+    return _held(amount, places > 0)
+
+
+def _held(amount: Fraction, scaled: bool) -> Mapping:
+    """The server keeps a quantity as it was written, and takes 1000m or 2.0 for no integer."""
+    return {"Quantity": str(amount), "scaled": scaled}
+
+
+def _added(a: Mapping, b: Json, sign: int) -> Mapping:
+    return _held(_amount(a) + sign * _amount(b), a["scaled"] or (isinstance(b, dict) and b["scaled"]))
 
 
 def _amount(value: Json) -> Fraction:
@@ -62,7 +73,7 @@ def _amount(value: Json) -> Fraction:
 
 
 def _is_integer(value: Mapping) -> bool:
-    return _amount(value).denominator == 1 and abs(_amount(value)) < 2**63
+    return not value["scaled"] and abs(_amount(value)) < 2**63
 
 
 def _as_integer(value: Mapping) -> int:
@@ -166,8 +177,8 @@ FUNCTIONS: dict[str, Callable[..., Json]] = {
     "isInteger": _is_integer,
     "asInteger": _as_integer,
     "asApproximateFloat": _approximately,
-    "add": lambda a, b: {"Quantity": str(_amount(a) + _amount(b))},
-    "sub": lambda a, b: {"Quantity": str(_amount(a) - _amount(b))},
+    "add": lambda a, b: _added(a, b, 1),
+    "sub": lambda a, b: _added(a, b, -1),
     "isGreaterThan": lambda a, b: _rank(a) > _rank(b),
     "isLessThan": lambda a, b: _rank(a) < _rank(b),
     "compareTo": lambda a, b: (_rank(a) > _rank(b)) - (_rank(a) < _rank(b)),

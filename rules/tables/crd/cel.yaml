@@ -10,7 +10,8 @@ features:
 # How the cost estimate has changed.
 costs:
   enums_bound: 29        # an enum bounds the length of a string
-  free_has: 29           # has() costs nothing itself
+  has_operand: 28        # has() costs as much as its operand; before, it was free
+  loop_sizes: 30         # the result of map() or filter() has a size
   entry_sizes: 33        # the sizes of entries are followed through literals and macros
   mixed_bound: 33        # maxLength bounds an int-or-string
   quantities: 31         # calls on quantities cost by their argument
@@ -85,8 +86,7 @@ libraries:
       string: [ORDERED -> string]
       duration: [duration -> duration, int -> duration, string -> duration]
       timestamp: [timestamp -> timestamp, int -> timestamp, string -> timestamp]
-      contains startsWith endsWith: [.string string -> bool]
-      matches: [.string string -> bool, string string -> bool]
+      contains startsWith endsWith matches: [.string string -> bool]
       getFullYear getMonth getDayOfYear getDayOfMonth getDate getDayOfWeek: [.timestamp -> int, .timestamp string -> int]
       getHours getMinutes getSeconds getMilliseconds: [.timestamp -> int, .timestamp string -> int, .duration -> int]
       charAt: [.string int -> string]
@@ -104,6 +104,9 @@ libraries:
       isURL: [string -> bool]
       getScheme getHost getHostname getPort getEscapedPath: [.URL -> string]
       getQuery: [".URL -> map(string,list(string))"]
+  - since: 28
+    functions:
+      matches: [string string -> bool]
   - since: 29
     functions:
       "< <= > >=":

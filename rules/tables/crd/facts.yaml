@@ -2,11 +2,13 @@
 since:
   map_key_rules: 18        # keys of a map list are required or defaulted; items and keys are not nullable
   null_pruning: 20         # a null where none is allowed is dropped, or replaced by the default
+  null_in_enum: 23         # an enum may hold null
   exact_case: 23           # keywords under `items` and `additionalProperties` are case-sensitive
   server_validation: 25    # clients leave unknown fields to the server
   unchanged_cost: 29       # one costly rule may stay in a schema that does not change
   short_group_names: 27    # a pattern may say (?<name>...), in the builds made with Go 1.22
   ratcheting: 30           # an update may keep an invalid value that it does not change
+  closed_junctors: 31      # a junctor may say additionalProperties: false
   ca_bundle: 31            # an update may not bring a caBundle that is no certificate
   unicode_aliases: 32      # a pattern may say \p{Letter}, in the builds made with Go 1.25
   number_formats: 36       # int32 and float bound a number
