@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from conformance import batches, cases, differential, isolation, mutations, replay, tools
+from conformance import batches, cases, differential, isolation, mutations, plans, replay, tools
 from conformance.cases import DEFAULT_KUBE, KUBECTL
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
@@ -76,6 +76,8 @@ def mutate(
         click.echo(f"{client if client == KUBECTL else f'Helm {client}'}, Kubernetes {kube_version}: {result}")
     sys.exit(1 if any(result.false_errors or result.caught < caught for result in figures.values()) else 0)
 
+
+main.add_command(plans.command)
 
 if __name__ == "__main__":
     try:

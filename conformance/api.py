@@ -22,31 +22,38 @@ def wait_for(what: str, condition: Callable[[], object], seconds: float = 60) ->
 
 
 class Api:
+    """Keeps one connection open, so each thread needs its own."""
+
     def __init__(self, port: int) -> None:
-        self._port = port
+        self.port = port
         # The server signs its own certificate, and nothing else can listen in the namespace.
-        self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        self._tls.check_hostname = False
-        self._tls.verify_mode = ssl.CERT_NONE
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tls.check_hostname = False
+        tls.verify_mode = ssl.CERT_NONE
+        self._connection = HTTPSConnection("127.0.0.1", port, timeout=30, context=tls)
+
+    def close(self) -> None:
+        """The next request connects again."""
+        self._connection.close()
 
     def request(self, method: str, path: str, body: Json = None) -> tuple[int, Json]:
         """The status and the answer. Status 0 means that the server did not answer. A PATCH is a merge patch."""
         media = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": media}
-        connection = HTTPSConnection("127.0.0.1", self._port, timeout=30, context=self._tls)
         try:
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
-            response = connection.getresponse()
+            self._connection.request(method, path, None if body is None else json.dumps(body), headers)
+            response = self._connection.getresponse()
             text = response.read().decode()
         except (OSError, HTTPException) as error:
+            self.close()
             return 0, str(error)
-        finally:
-            connection.close()
         return response.status, json.loads(text) if text.startswith("{") else text
 
     def get(self, path: str) -> Json:
         """What is at `path`, or None if it cannot be read."""
         status, answer = self.request("GET", path)
+        if status == 0:  # the server may have closed an idle connection
+            status, answer = self.request("GET", path)
         return answer if status == 200 else None
 
     def send(self, method: str, path: str, body: Json) -> Json:

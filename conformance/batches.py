@@ -11,7 +11,7 @@ from conformance.cluster import Cluster
 from conformance.mutations import Mutation
 from lintkit.manifest.values import Mapping, dig, mapping_at
 
-SIZE = 60
+SIZE = 120
 _MARK = "example.test/step"  # an annotation on the new side of an upgrade, which shows whether it was stored
 _SENTINEL = {"apiVersion": "sentinel.test/v1", "kind": "Zzz", "metadata": {"name": "last"}}
 _SENTINEL_DEFINITION = {

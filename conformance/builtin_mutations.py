@@ -136,5 +136,17 @@ def _named(value: Json, name: str) -> Json:
 
 
 def _disturbs(seed: Mapping, mutant: Mapping) -> bool:
-    """Helm reads every object's metadata before it sends any."""
-    return bool(mutant.get("metadata") != seed["metadata"] or mutant.get("globalDefault"))
+    """Helm reads every object's metadata before it sends any, and there can be only one default priority."""
+    return bool(
+        _beyond_labels(mutant.get("metadata")) != _beyond_labels(seed["metadata"]) or mutant.get("globalDefault")
+    )
+
+
+def _beyond_labels(metadata: Json) -> Json:
+    if not isinstance(metadata, dict):
+        return metadata
+    return {key: value for key, value in metadata.items() if key not in ("labels", "annotations") or not _texts(value)}
+
+
+def _texts(pairs: Json) -> bool:
+    return isinstance(pairs, dict) and all(isinstance(value, str) for value in pairs.values())

@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +51,8 @@ class Client:
             path = side if isinstance(side, Path) else write_side(side, Path(folder), self.name)
             if self.name == KUBECTL:
                 return self.run("apply", "--filename", str(path))
-            with stand_ins.hooks_succeeding(self.cluster.api):
+            has_hooks = isinstance(side, Path) or any("helm.sh/hook" in text for text in side.values())
+            with stand_ins.hooks_succeeding(self.cluster.api) if has_hooks else nullcontext():
                 return self.run(verb, self.release, str(path), "--timeout=30s", *self._args)
 
     def run(self, *args: str) -> Answer:

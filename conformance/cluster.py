@@ -54,7 +54,8 @@ class Cluster:
         env = {name: value for name, value in os.environ.items() if not name.startswith(("HELM_", "KUBE"))}
         homes = {f"HELM_{kind}_HOME": str(self.folder / "helm") for kind in ("CACHE", "CONFIG", "DATA")}
         kube = {"KUBECONFIG": str(self.folder / "kubeconfig"), "KUBECACHEDIR": str(self.folder / "cache")}
-        return {**env, **homes, **kube, "KUBERC": "off", "GOGC": "off", "GOMEMLIMIT": "1GiB"}
+        speed = {"GOGC": "400", "HELM_QPS": "1000", "HELM_BURST_LIMIT": "1000"}
+        return {**env, **homes, **kube, **speed, "KUBERC": "off"}
 
     def checkpoint(self) -> None:
         """Make the present state the one that `reset` returns to."""
@@ -173,6 +174,7 @@ class Cluster:
             self._processes[program.name] = subprocess.Popen([program, *args], stdout=log, stderr=log)
 
     def _stop(self, *names: str) -> None:
+        self.api.close()
         for name in names:
             if process := self._processes.pop(name, None):
                 process.kill()

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from conformance.api import Api
 from lintkit.manifest.values import Mapping, dig
@@ -35,9 +35,10 @@ def hooks_succeeding(api: Api) -> Iterator[None]:
     stop = threading.Event()
 
     def watch() -> None:
-        while not stop.wait(0.25):
-            _finish_hooks(api, "/apis/batch/v1", "jobs", _JOB_DONE)
-            _finish_hooks(api, "/api/v1", "pods", {"phase": "Succeeded"})
+        with closing(Api(api.port)) as own:
+            while not stop.wait(0.1):
+                _finish_hooks(own, "/apis/batch/v1", "jobs", _JOB_DONE)
+                _finish_hooks(own, "/api/v1", "pods", {"phase": "Succeeded"})
 
     thread = threading.Thread(target=watch)
     thread.start()
