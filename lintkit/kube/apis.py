@@ -69,7 +69,8 @@ def _any_version(group: str, kind: str) -> Api | None:
 
 
 def is_builtin_group(group: str) -> bool:
-    return group in _groups()
+    """No CRD can have a group without a dot, so `core` or `app` can only be a slip for one of Kubernetes' own."""
+    return "." not in group or group in _groups()
 
 
 def is_builtin_kind(kind: str) -> bool:
@@ -150,9 +151,7 @@ def availability(api_version: str, kind: str, minor: int) -> Problem | None:
 
 
 def _unknown(api_version: str, kind: str, minor: int) -> Problem | None:
-    group = group_of(api_version)
-    # The group of a CRD has a dot, so `core/v1` or `app/v1` with a built-in kind is a slip.
-    if not is_builtin_group(group) and ("." in group or not is_builtin_kind(kind)):
+    if not is_builtin_group(group_of(api_version)):
         return None
     if is_builtin_kind(kind):
         message = f"does not exist: Kubernetes has no {kind} in {api_version}"

@@ -6,13 +6,13 @@ from functools import cached_property
 from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, Misfit, decode
-from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig
 
 _ANNOTATIONS_LIMIT = 256 * 1024
 _NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
+_compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False, default=str).encode
 
 
 class BuiltinRequest:
@@ -70,7 +70,7 @@ class BuiltinRequest:
 
     @property
     def _is_plain(self) -> bool:
-        """Would sending it again change nothing?"""
+        """Would sending it again change nothing? An empty map at the top may count as a change of a frozen field."""
         faults = self._fresh.faults
         return (
             self.manifest["kind"] not in storing.EDITED_KINDS
@@ -79,14 +79,18 @@ class BuiltinRequest:
         )
 
     def _decode(self, manifest: Mapping) -> Decoded:
-        assert isinstance(self.root, Field)
+        assert self.root is not None
         decoded = decode(manifest, self.root)
         storing.prepare(decoded.value, None, self.context)
         return decoded
 
     def _install(self, obj: Mapping) -> Outcome:
-        minor = self.context.minor
-        return Outcome(Live(storing.settled(obj, minor), self.manifest), validate(obj, minor))
+        problems = validate(obj, self.context.minor)
+        if problems and self.root:
+            from lintkit.kube.compare import locate
+
+            problems = [p._replace(path=locate(p.path, obj, self.manifest, self.root)) for p in problems]
+        return Outcome(Live(storing.settled(obj, self.context.minor), self.manifest), problems)
 
     def _client_limits(self, client: Client) -> list[Problem]:
         if client is Client.HELM4 and dig(self.manifest, "metadata", "managedFields"):
@@ -103,6 +107,3 @@ class BuiltinRequest:
             remedy = "use `kubectl apply --server-side`, or split the object"
             return [Problem("object-too-large", ("metadata", "annotations"), message, remedy)]
         return []
-
-
-_compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False, default=str).encode

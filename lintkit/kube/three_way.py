@@ -101,7 +101,8 @@ class _Merger:
 
     def check_unknown(self, old: Json, new: Json, owner: Field, path: FieldPath) -> None:
         """The server would drop the field, but the client cannot work out how to patch a map or list in it."""
-        if isinstance(new, dict | list) and type(old) is type(new) and old != new:
+        has_go_type = not owner.type_name.startswith("apiregistration/")  # without one, the patch needs no merge keys
+        if has_go_type and isinstance(new, dict | list) and type(old) is type(new) and old != new:
             known = schema.struct(owner.type_name, HELM_KNOWS).fields
             if known and str(path[-1]).lower() not in map(str.lower, known):
                 self.obstacles.append(Obstacle("unknown", path))

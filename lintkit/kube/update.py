@@ -8,6 +8,9 @@ from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem
 from lintkit.manifest.values import FieldPath, Mapping, mapping_at, text_at
 
+# Fields under `spec` that validation holds against each other.
+_LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
+
 
 def merge_into(
     live: Live, manifest: Mapping, fresh: Mapping, client: Client, root: Field, context: Context
@@ -63,10 +66,6 @@ def _invalid(
 
 def _near(one: FieldPath, other: FieldPath) -> bool:
     return overlaps(one, other) or one[:2] == other[:2] or {one[1:2], other[1:2]} <= _LINKED
-
-
-# Fields under `spec` that validation holds against each other.
-_LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
 
 
 def _null_class(manifest: Mapping) -> list[Problem]:

@@ -145,6 +145,8 @@ kinds:
   networking.k8s.io/ServiceCIDR: [{fields: [spec.cidrs], judge: only-appended, remedy: recreate}]
   discovery.k8s.io/EndpointSlice: [{fields: [addressType], remedy: recreate}]
   certificates.k8s.io/ClusterTrustBundle: [{fields: [spec.signerName], remedy: recreate}]
+  coordination.k8s.io/LeaseCandidate: [{fields: [spec.leaseName], remedy: recreate}]
+  storagemigration.k8s.io/StorageVersionMigration: *spec
   resource.k8s.io/ResourceClaim: *spec
   resource.k8s.io/ResourceClaimTemplate: *spec
   resource.k8s.io/ResourceSlice: [{fields: [spec.driver, spec.nodeName, spec.pool.name], remedy: recreate}]

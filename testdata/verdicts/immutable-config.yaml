@@ -136,7 +136,6 @@
     metadata: {name: x}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
   verdict: accepted
-  quiet: true
 
 - id: immutable-priority-value
   old: |
