@@ -85,7 +85,7 @@ class Rules:
         self, value: Json, old: Json, excused: Callable[[FieldPath], bool] = lambda path: False
     ) -> list[Problem]:
         """`old` is None where there is no old value."""
-        deadline, found = time.process_time() + SECONDS, []
+        deadline, found = time.thread_time() + SECONDS, []
         for rules, new, before, path in self._sites(self.schema, value, old, ()):
             variables: Mapping = {}
             for rule in rules:

@@ -7,6 +7,7 @@ from lintkit.crd.nodes import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping
 
+_MOST_VALUES = 300_000  # more than the server can store; defaults inside defaults could multiply without end
 _ANYTHING = {PRESERVE: True, "nullable": True}
 _NOTHING = {"type": "object", "nullable": True}  # where there is no schema, scalars stay and maps are emptied
 
@@ -25,10 +26,14 @@ class Pruner:
         self.fills_nulls = fill and has("null_pruning", minor)
         self.drops_nulls = self.fills_nulls and not keep_unknown
         self.keep_unknown = keep_unknown
+        self.room = _MOST_VALUES
         self.dropped: list[Problem] = []
         self.misfits: list[Misfit] = []  # in metadata
 
     def prune(self, value: Json, schema: Mapping, path: FieldPath, keep: bool = False, root: bool = False) -> Json:
+        self.room -= 1
+        if self.room < 0:
+            self.fill = self.fills_nulls = False
         if value is None and self.fills_nulls and "nullable" not in schema:
             value = schema.get("default")
         keep = keep or self.keep_unknown or PRESERVE in schema

@@ -92,9 +92,11 @@ class DefinitionRequest:
         if not self.beta:
             problems += approval_problems(self.metadata, spec.get("group", ""), stored and stored["metadata"])
         kept = list_at(stored, "status", "storedVersions")
-        if old:
+        if old and not equal(old, in_v1):
             problems += [*_refused_changes(old, in_v1, kept), *self._harmful_changes(old, spec, in_v1)]
-        storage = [each.get("name", "") for each in in_v1.get("versions", ()) if "storage" in each][:1]
+        storage = [each.get("name", "") for each in in_v1.get("versions", ()) if "storage" in each and "name" in each][
+            :1
+        ]
         result = {
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",

@@ -36,9 +36,9 @@ _RANGES = {"int": range(-(2**63), 2**63), "uint": range(2**64), "timestamp": ran
 _CONVERSIONS = {
     "int": r"[+-]?[0-9]+",
     "uint": r"[0-9]+",
-    "double": r"(?i)[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity|nan|0x.*p.*)",
+    "double": r"(?i)[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity|nan|0x.*p.*)",
     "bool": r"[01tfTF]|true|True|TRUE|false|False|FALSE",
-    "duration": r"[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)",
+    "duration": r"[+-]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)",
     "timestamp": r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?"
     r"(Z|[+-]\d\d:\d\d)",
 }

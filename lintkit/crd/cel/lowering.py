@@ -16,6 +16,7 @@ _OPERATORS = ("&&", "||", "==", "!=", "<", "<=", ">", ">=", "in", "+", "-", "*",
 _SAME_MACROS = {"existsOne": "exists_one", "transformList": "map", "transformMap": "map", "transformMapEntry": "map"}
 _ONLY_FOR = {"string": ("IP", "CIDR"), "int": ("duration",), "getMilliseconds": ("duration",)}  # else the library's own
 _MOST_GROWTH = 4096
+_LONGEST = 100_000
 
 
 class Lowered:
@@ -164,6 +165,8 @@ def _loop(node: Node, source: str, bodies: list[str]) -> str:
     """Each round asks `going()` first, which is how a rule that runs too long is stopped."""
     macro, first, *second = node.value
     name, held = f"v_{first}", node.args[0].type
+    if len(source) > _LONGEST:  # a loop with two variables repeats its source
+        raise UndecidedError("it is too long")
     if macro.startswith("opt"):
         return f"{source}.{macro}({name}, {bodies[0]})"
     if macro == "sortBy":

@@ -76,7 +76,7 @@ class Program:
 
 
 def _going() -> bool:
-    if time.process_time() > _run.deadline:
+    if time.thread_time() > _run.deadline:
         _run.doubt = "the rules of this object take too long"
     return not _run.doubt
 

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from lintkit.crd.errors import UndecidedError
 from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, child
 from lintkit.manifest.values import Mapping
 
@@ -12,6 +13,7 @@ RESERVED = frozenset({
     "let", "loop", "package", "namespace", "return", "var", "void", "while",
 })  # fmt: skip
 
+_HEAVIEST_TYPE = 1000  # a chain of maps can double a type at each step
 _SPELLABLE = re.compile(r"[A-Za-z_./-][A-Za-z0-9_./-]*")
 _SPELLINGS = (("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__"))
 _SCALARS = {"boolean": "bool", "number": "double", "integer": "int"}
@@ -24,12 +26,15 @@ _METADATA = {"type": "object", "properties": {"name": _STRING, "generateName": _
 class Type:
     """`shape` is the schema node that an object, list or map comes from. A variable's kind starts with `$`."""
 
-    __slots__ = ("kind", "params", "shape")
+    __slots__ = ("kind", "params", "shape", "weight")
 
     def __init__(self, kind: str, *params: "Type", shape: "Shape | None" = None) -> None:
         self.kind = kind
         self.params = params
         self.shape = shape
+        self.weight: int = 1 + sum(param.weight for param in params)
+        if self.weight > _HEAVIEST_TYPE:
+            raise UndecidedError("it builds a type too large to follow")
 
     def same(self, other: "Type") -> bool:
         """Two objects differ unless they are one node of the schema, however alike they look."""

@@ -1,0 +1,375 @@
+- id: flag-carried-without-default
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer}}}}}
+  verdict: accepted
+  rules: [crd-defaults-unpruned, crd-non-structural]
+
+- id: written-flag-dropped-by-patch
+  helm: "3"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: true
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 1}}}}}
+  verdict: accepted
+
+- id: written-flag-kept-by-apply
+  helm: "4"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: true
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 1}}}}}
+  verdict: rejected
+  rules: [crd-defaults-unpruned]
+
+- id: flag-carried-by-kubectl
+  helm: "kubectl"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 1}}}}}
+  verdict: rejected
+  rules: [crd-defaults-unpruned]
+
+- id: flag-repaired-by-kubectl
+  helm: "kubectl"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      preserveUnknownFields: false
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 1}}}}}
+  verdict: accepted
+  quiet: true
+
+- id: port-not-defaulted-across-versions
+  helm: "4"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: false
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a,
+        namespace: b}}}}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer}}}}}
+  verdict: rejected
+  rules: [crd-invalid]
+
+- id: scope-changed
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Cluster
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object}}}}}
+  verdict: rejected
+  rules: [immutable-field]
+
+- id: version-unserved
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: false, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: type-changed
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: string}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: newly-required
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object, properties: {a: {type: integer}}}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object, properties: {a: {type: integer}}, required: [a]}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: enum-narrowed
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: string, enum: [a, b]}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: string, enum: [a]}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: bound-narrowed
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, maximum: 5}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, maximum: 5, exclusiveMaximum: true}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: default-changed
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 1}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer, default: 2}}}}}
+  verdict: accepted
+  rules: [crd-breaking-change]
+
+- id: widened
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object, properties: {a: {type: integer, maximum: 5}, b: {type: string,
+        enum: [a]}}, required: [a]}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object, properties: {a: {type: number, description: x}, b: {type: string,
+        enum: [a, b], maxLength: 1}, c: {type: integer, default: 1}}, required: [c]}}}}}
+  verdict: accepted
+  quiet: true
