@@ -8,7 +8,7 @@ from lintkit.checks.diagnosis import Diagnosis
 from lintkit.helm.renders import Renders
 from lintkit.helm.scenario import Scenario
 from lintkit.manifest.places import Place
-from lintkit.sources import lookups, staging
+from lintkit.sources import staging
 
 # These follow from an object's kind and name or from a change, which no `lookup` result could mend.
 _BEYOND_DOUBT = re.compile(r"immutable-field|.*-api|crd-.*|release-too-large|kube-version-unsupported|values-invalid")
@@ -34,7 +34,7 @@ class Probes:
         """An error from a template that looks up something outside the release may not be one on the real cluster."""
         render = self.renders.current
         suspects = [d for d in found if d.severity == "error" and not _BEYOND_DOUBT.fullmatch(d.rule)]
-        if not suspects or not self.scenario.deployers[0].helm or not lookups.uses_lookup(render.chart):
+        if not suspects or not self.scenario.deployers[0].helm or not render.chart.uses_lookup:
             return found
         outside = render.outside_lookups()
         failed_in = {fault.place: template for fault, template in render.failed_in.items()}

@@ -10,7 +10,6 @@ from lintkit.helm.deployers import Deployer
 from lintkit.helm.release import Release, Target, cluster_wide_kinds
 from lintkit.helm.scenario import Scenario, Surroundings
 from lintkit.manifest.objects import Manifest
-from lintkit.sources import lookups
 from lintkit.sources.chart import Chart
 from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.programs import Workspace
@@ -20,7 +19,7 @@ from lintkit.sources.values import Arguments
 
 # Far enough that a timestamp of any precision down from days differs between two renders.
 _EARLIER, _LATER = "-25h1m1s", "25h1m1s"
-_KNOWS_UPGRADES = re.compile(rb"IsUpgrade|IsInstall|Revision")
+_KNOWS_UPGRADES = re.compile(rb"IsUpgrade|IsInstall|\.Revision")
 _VOLATILE_WORDS = (
     *(b"randAlpha", b"randNumeric", b"randAscii", b"randBytes", b"randInt", b"uuidv4", b"shuffle", b"htpasswd"),
     *(b"bcrypt", b"genCA", b"genPrivateKey", b"genSelfSigned", b"genSigned", b"encryptAES", b".Revision"),
@@ -101,7 +100,7 @@ class Renders:
         chart, target = side.chart, self.target
         # Which subcharts are switched on, and so which crds/ count, shows only in the render: start with all.
         apis = live.capabilities(chart, target.minor, self._with_known(self._all_crds(chart)))
-        cluster = live.objects(target, None) if self.deployers[0].helm and lookups.uses_lookup(chart) else ()
+        cluster = live.objects(target, None) if self.deployers[0].helm and chart.uses_lookup else ()
         staging = Staging(side.values, target.name, target.namespace, target.kube_version, apis, 1, cluster, clock)
         return Render(chart, staging, self.workspace, self.cache)
 
@@ -120,7 +119,7 @@ class Renders:
             return None
         release = Release(old.manifests, self.target, cluster_wide_kinds(old.manifests))
         staging = self._upgrade_staging(install, release)
-        differs = staging.apis != install.apis or lookups.uses_lookup(chart)
+        differs = staging.apis != install.apis or chart.uses_lookup
         if differs or _KNOWS_UPGRADES.search(chart.template_text):
             return Render(chart, staging, self.workspace, self.cache)
         return None
@@ -131,7 +130,7 @@ class Renders:
         return last._replace(
             revision=last.revision + 1,
             apis=live.capabilities(chart, self.target.minor, self._with_known(crds)),
-            cluster=live.objects(self.target, installed) if lookups.uses_lookup(chart) else (),
+            cluster=live.objects(self.target, installed) if chart.uses_lookup else (),
         )
 
     def _with_known(self, crds: Iterator[Manifest]) -> Iterator[Manifest]:

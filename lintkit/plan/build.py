@@ -17,7 +17,6 @@ from lintkit.kube.verdict import Client, Key
 from lintkit.plan import recreate, semver
 from lintkit.plan.crds import CrdRepairs, adoption
 from lintkit.plan.steps import Action, Plan, Step, ordered
-from lintkit.sources import lookups
 
 _CURED_BY_RECREATING = ("immutable-field", "merge-refused")
 
@@ -85,7 +84,7 @@ class _Repairs:
 
     def _recreate(self) -> Iterator[Step]:
         operation, renders = self.operation, self.scenario.renders
-        uses_lookup = renders is not None and lookups.uses_lookup(renders.new.chart)
+        uses_lookup = renders is not None and renders.new.chart.uses_lookup
         for old, new in dict.fromkeys(_in_the_way(operation)):
             is_builtin = apis.is_builtin_group(old.key.group)  # a custom resource may stand for a database
             if (

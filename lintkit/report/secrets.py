@@ -25,6 +25,7 @@ _SIMPLE_LINE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:(?= |$)""")
 _TOKEN = re.compile(r"[\w+/=.~-]+")
 # Shorter values, such as a port or "admin", are everywhere by chance.
 _SHORTEST = 6
+_MOST_KEYS = 2
 
 
 def without_secret_lines(place: Place, manifest: Manifest, path: FieldPath) -> Place:
@@ -89,9 +90,9 @@ class Mask:
 
 
 def _masked(token: str, words: set[str]) -> str:
-    """A token may be `--password=VALUE`, end a sentence, or be a long value cut short."""
-    for candidate in (token, token.rstrip("."), token.partition("=")[2], token.partition("=")[2].rstrip(".")):
-        if candidate in words:
+    """A token may be `--set=key=VALUE`, end a sentence, or be a long value cut short."""
+    for ending in (token.split("=", count)[-1] for count in range(_MOST_KEYS + 1)):
+        if candidate := next((text for text in (ending, ending.rstrip(".")) if text in words), None):
             return token.replace(candidate, MASK)
     stem = token.removesuffix("...")
     return MASK if stem != token and len(stem) >= _SHORTEST and any(w.startswith(stem) for w in words) else token

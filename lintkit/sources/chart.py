@@ -12,7 +12,7 @@ from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import Json, Mapping, list_at, mapping_at, text_at
-from lintkit.sources import archive, disk
+from lintkit.sources import archive, disk, gotemplate
 from lintkit.sources.content import Fault, FaultError
 from lintkit.sources.helmignore import HelmIgnore
 
@@ -81,6 +81,12 @@ class Chart:
         """Everything that the template engine may read as code: values are run through `tpl`."""
         named = (item for chart in self.family() for item in chart.files.items())
         return b"\n".join(data for name, data in named if name.startswith("templates/") or b"{{" in data)
+
+    @cached_property
+    def uses_lookup(self) -> bool:
+        named = (item for chart in self.family() for item in chart.files.items())
+        texts = (data for name, data in named if name.startswith("templates/") and b"lookup" in data)
+        return any(gotemplate.calls(text.decode(errors="replace"), "lookup") for text in texts)
 
     def subchart(self, name: str) -> "Chart | None":
         """The subchart that is rendered under this name or alias."""

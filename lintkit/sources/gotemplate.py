@@ -25,6 +25,10 @@ def first_word(action: str) -> str:
     return found[1] if found else ""
 
 
+def calls(text: str, function: str) -> bool:
+    return rewrite_calls(text, function, "") != text
+
+
 def rewrite_calls(text: str, function: str, replacement: str, after: str = "") -> str:
     """Turn each `function ARGS` into `replacement ARGS after`."""
     if function not in text:

@@ -129,7 +129,7 @@ class Render:
         found: dict[str, str] = {}
         own = [self.staging.release, *sorted({m.name for m in self.content.manifests if m.name})]
         staging = self.staging._replace(own_names=own, blanked=frozenset())
-        for _ in range(_ATTEMPTS if lookups.uses_lookup(self.chart) and not self._missing else 0):
+        for _ in range(_ATTEMPTS if self.chart.uses_lookup and not self._missing else 0):
             result = _Run(self.chart, staging, self.workspace).wait()
             if result.ok or not (template := failures.failing_template(result.errors, self.chart)):
                 break

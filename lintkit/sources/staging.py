@@ -61,8 +61,8 @@ def stage(chart: Chart, staging: Staging) -> dict[str, bytes]:
     files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in staging.metadata).encode()
     prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(staging.revision))
     prelude = prelude.replace("COUNT", str(len(staging.apis)))
-    if lookups.uses_lookup(chart):
-        prelude += lookups.definition(chart, staging.cluster, staging.own_names)
+    answers = lookups.definitions(chart, staging.cluster, staging.own_names) if chart.uses_lookup else ()
+    files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
     # Helm runs the deepest template first.
     depth = max(name.count("/") for name in files)
     files["templates/" + "z/" * depth + "lintkit.yaml"] = prelude.encode()

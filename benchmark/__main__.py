@@ -1,0 +1,86 @@
+"""Prints lintkit's time as a ratio to that of other programs, all measured in this one run."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmark import workloads
+from benchmark.measure import LINTKIT, Command, Cost, once, side_by_side
+
+PARTS = ("files", "diff", "start", "scale")
+OBJECTS = 6000
+
+
+@click.command()
+@click.argument("charts", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--schemas", metavar="LOCATION", help="kubeconform's -schema-location, on this machine. It needs one.")
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Measure only this; may be repeated.")
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Runs behind each median.")
+def main(charts: Path, schemas: str | None, only: tuple[str, ...], rounds: int) -> None:
+    """Measure lintkit on the chart archives in the folder CHARTS."""
+    parts = only or PARTS
+    if schemas and "://" in schemas:
+        raise click.UsageError("--schemas must be local: a download would be measured too.")
+    outputs = workloads.rendered(charts) if {"files", "scale"} & set(parts) else ["unused"]
+    if not outputs:
+        raise click.UsageError(f"No archive in {charts} renders.")
+    with tempfile.TemporaryDirectory() as scratch:
+        if "files" in parts:
+            _files(workloads.write_files(outputs, OBJECTS, Path(scratch, "files")), schemas, rounds)
+        if "diff" in parts:
+            _diffs(workloads.pairs(charts))
+        if "start" in parts:
+            small = workloads.write_services(1, Path(scratch, "small.yaml"))
+            ours, python = side_by_side([_check(small), [sys.executable, "-c", "pass"]], 10 * rounds)
+            _print("check, one small manifest", ours, "python -c pass", python)
+        if "scale" in parts:
+            _scale(outputs, Path(scratch))
+
+
+def _check(path: Path) -> Command:
+    return [LINTKIT, "check", "--no-config", path]
+
+
+def _files(folder: Path, schemas: str | None, rounds: int) -> None:
+    work = f"check, {OBJECTS:,} objects in files"
+    kubeconform, validate = shutil.which("kubeconform") if schemas else None, shutil.which("kubernetes-validate")
+    peer = [kubeconform, "-strict", "-ignore-missing-schemas", "-schema-location", schemas, folder]
+    ours, *theirs = side_by_side([_check(folder), *([list(map(str, peer))] if kubeconform else [])], rounds)
+    _print(work, ours, "kubeconform", theirs[0] if theirs else None)
+    slow = once([validate, "--strict", "-k", "1.34", *sorted(folder.iterdir())]) if validate else None
+    _print(work, ours, "kubernetes-validate", slow)
+
+
+def _diffs(pairs: list[workloads.Pair]) -> None:
+    ours, theirs = [], []
+    for old, new, options in pairs:
+        theirs += [once(workloads.bare_render(chart, options)) for chart in (old, new)]
+        ours.append(once([LINTKIT, "diff", "--no-config", old, new, *options]))
+    if pairs:
+        totals = (Cost(sum(c.seconds for c in costs), max(c.mebibytes for c in costs)) for costs in (ours, theirs))
+        _print(f"diff, {len(pairs)} pairs of archives", next(totals), "two helm template runs each", next(totals))
+
+
+def _scale(outputs: list[str], scratch: Path) -> None:
+    shapes = {
+        "objects in files": lambda n: workloads.write_files(outputs, n * OBJECTS, scratch / f"scale-{n}"),
+        "objects in one stream": lambda n: workloads.write_stream(outputs, n * OBJECTS, scratch / f"stream-{n}.yaml"),
+    }
+    for name, write in shapes.items():
+        small, large = side_by_side([_check(write(1)), _check(write(10))], 1)
+        _print(f"check, {10 * OBJECTS:,} {name}", large, "a tenth of them", small)
+    files = [workloads.write_services(count, scratch / f"services-{count}.yaml") for count in (500, 5000)]
+    small, large = side_by_side(list(map(_check, files)), 1)
+    _print("check, 5,000 Services over 5,000 workloads", large, "a tenth of them", small)
+
+
+def _print(work: str, ours: Cost, peer: str, theirs: Cost | None) -> None:
+    against = f"{ours.seconds / theirs.seconds:.2f} times {peer} ({theirs.seconds:.3f} s)" if theirs else f"no {peer}"
+    click.echo(f"{work}: {ours.seconds:.3f} s, {ours.mebibytes:.0f} MiB; {against}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Wall time and peak memory of whole processes."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+Command = Sequence[str | Path]
+LINTKIT = str(Path(sys.executable).with_name("lintkit"))
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float  # of the largest process
+
+
+def once(command: Command) -> Cost:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    # Findings are an answer. A run of lintkit that gave up early must not count as a fast one.
+    if command[0] == LINTKIT and os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise click.ClickException(f"This failed: {' '.join(map(str, command))}")
+    return Cost(seconds, usage.ru_maxrss / (1024 * 1024 if sys.platform == "darwin" else 1024))
+
+
+def side_by_side(commands: Sequence[Command], rounds: int) -> list[Cost]:
+    """The median of each. They take turns, so that a busy moment hits all alike."""
+    costs = zip(*([once(command) for command in commands] for _ in range(rounds)), strict=True)
+    return [Cost(statistics.median(c.seconds for c in each), max(c.mebibytes for c in each)) for each in costs]

@@ -1,0 +1,189 @@
+"""Charts are rendered as the real install or upgrade would, and findings land on the template's line."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import chart, claim, config_map, deployment, lintkit, package, report, service, widget_crd, write
+
+pytestmark = pytest.mark.usefixtures("each_helm")
+
+
+def test_values_for_both_sides_and_for_one():
+    chart("c", deployment(app="{{ .Values.app }}"), files={"values.yaml": "app: web\n"})
+    write("site.yaml", "app: site\n")
+    changed = [("error", "immutable-field")]
+    assert report("diff", "c", "c", "--set", "app=site").found == []
+    assert report("diff", "c", "c", "--old-set", "app=site").found == changed
+    assert report("diff", "c", "c", "--new-values", "site.yaml").found == changed
+    assert report("diff", "c", "c", "--old-values", "site.yaml", "--new-set", "app=site").found == []
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        ["--set-string", "v=80"],
+        ["--set-json", 'v="80"'],
+        ["--set-literal", "v=80"],
+        ["--set-file", "v=eighty"],
+        ["-f", "v.yaml"],
+    ],
+)
+def test_each_values_option_reaches_helm(option):
+    chart("c", config_map(value="{{ toJson .Values.v }}"), files={"values.yaml": "v: 1\n"})
+    write("eighty", "80")
+    Path("v.yaml").write_text("v: '80'\r\n", encoding="utf-16")
+    assert report("check", "c", "--set", "v=80").found == [("error", "wrong-type")]
+    assert report("check", "c", *option).found == []
+
+
+def test_capabilities_are_the_target_servers_in_subcharts_too():
+    asks = '{{ if .Capabilities.APIVersions.Has "policy/v1beta1" }}70000{{ else }}80{{ end }}'
+    chart("c", metadata="dependencies: [{name: part, version: 1.0.0, alias: db}]\n")
+    package(chart("part", service(port=asks), name="part"), "c/charts")
+    assert report("check", "c").found == []
+    assert (
+        report("check", "c", "--kube-version", "1.24").one("invalid-port")["file"].endswith("part/templates/all.yaml")
+    )
+
+
+def test_the_crds_of_a_subchart_that_is_switched_off_are_not_sent():
+    chart("c", config_map(), metadata="dependencies: [{name: part, version: 1.0.0, condition: part.enabled}]\n")
+    chart("c/charts/part", name="part", files={"crds/a.yaml": widget_crd("{}")})
+    assert report("check", "c").found == [("error", "crd-non-structural")]
+    assert report("check", "c", "--set", "part.enabled=false").found == []
+
+
+def test_a_guard_is_reported_and_so_is_what_lies_behind_it():
+    notes = (
+        '{{ if .Release.IsUpgrade }}{{ fail "PASSWORDS ERROR: when upgrading, add --set auth.password=$P" }}{{ end }}'
+    )
+    chart("old", deployment(), claim())
+    chart("new", deployment(app="site"), files={"templates/NOTES.txt": notes})
+    done = report("diff", "old", "new")
+    assert done.found == [("error", "immutable-field"), ("error", "render-failed"), ("warning", "data-loss")]
+    assert "--set auth.password=" in done.one("render-failed")["help"]
+
+
+def test_every_missing_value_is_named_and_the_rest_is_checked():
+    files = {f"templates/{key}.yaml": config_map(key, f'{{{{ required "give {key}" .Values.{key} }}}}') for key in "ab"}
+    done = report("check", chart("c", service(port=0), files=files))
+    failed = [finding for finding in done.findings if finding["rule"] == "render-failed"]
+    assert [(f["file"], f["line"]) for f in failed] == [("c/templates/a.yaml", 6), ("c/templates/b.yaml", 6)]
+    assert "--set a=VALUE" in failed[0]["help"]
+    assert done.one("invalid-port")
+
+
+def test_a_template_that_fails_is_not_taken_for_deleted():
+    chart("old", claim())
+    chart("new", claim(size="{{ .Values.a.b }}"), files={"templates/other.yaml": config_map()})
+    assert report("diff", "old", "new").found == [("error", "render-failed")]
+
+
+@pytest.mark.parametrize(
+    "use", ['{{ required "no domain" (dig "data" "domain" "" $found) }}', '{{ dig "data" "domain" "7" $found }}']
+)
+def test_a_lookup_outside_the_release_raises_no_error(use):
+    looks = '{{- $found := lookup "v1" "ConfigMap" "kube-system" "cluster-info" }}\n'
+    done = report("check", chart("c", looks + config_map(value=use), files={"templates/other.yaml": service(port=0)}))
+    assert [finding["rule"] for finding in done.findings if finding["severity"] != "note"] == ["invalid-port"]
+    assert "ConfigMap/kube-system/cluster-info" in done.findings[0]["notes"][0]
+
+
+def test_lookup_in_comments_and_strings_is_left_alone():
+    text = '{{/* lookup "v1" */}}\n' + config_map(value='{{ if ne "lookup a }}" (print "look" "up a }}") }}7{{ end }}x')
+    assert report("check", chart("c", text.replace("{{ end }}x", "{{ else }}x{{ end }}"))).found == []
+
+
+def test_a_missing_dependency_gets_the_command():
+    finding = report("check", chart("my chart", metadata="dependencies:\n  - name: db\n")).one("dependency-missing")
+    assert "`helm dependency build 'my chart'`" in finding["help"]
+    assert (finding["file"], finding["line"]) == ("my chart/Chart.yaml", 5)
+
+
+@pytest.mark.parametrize("file", ["values.yaml", "Chart.yaml", "charts/part/values.yaml"])
+def test_broken_yaml_in_a_charts_own_files(file):
+    chart("c", config_map())
+    chart("c/charts/part", name="part")
+    write(f"c/{file}", "a: b\n c: d\n")
+    finding = report("check", "c").one("invalid-yaml")
+    assert (finding["file"], finding["line"]) == (f"c/{file}", 2)
+
+
+def test_broken_output_lands_on_the_template_line():
+    text = "{{- if true }}\n{{- /* two\nlines */}}\n" + config_map(value='{{ "a: b" }}') + "{{- end }}\n"
+    done = report("check", chart("c", text, files={"templates/other.yaml": service(port=0)}))
+    assert done.found == [("error", "invalid-port"), ("error", "invalid-yaml")]
+    assert (done.one("invalid-yaml")["file"], done.one("invalid-yaml")["line"]) == ("c/templates/all.yaml", 9)
+
+
+def test_findings_land_on_the_line_or_the_include_that_writes_the_field():
+    helpers = '{{- define "labels" -}}\napp: web\nchart: demo+1\n{{- end }}\n'
+    template = """\
+{{- range $name := list "a" "b" }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}
+  {{- if eq $name "a" }}
+  labels:
+    {{- include "labels" $ | nindent 4 }}
+  {{- end }}
+spec:
+  ports:
+    {{- if eq $name "a" }}
+    - port: 80
+    {{- else }}
+    - name: http
+      port: {{ 70000 }}
+    {{- end }}
+{{- end }}
+"""
+    chart("c", metadata="dependencies: [{name: part, version: 1.0.0, alias: db}]\n")
+    chart("c/charts/part", template, name="part", files={"templates/_helpers.tpl": helpers})
+    places = [(f["rule"], f["file"], f["line"], f["column"]) for f in report("check", "c").findings]
+    file = "c/charts/part/templates/all.yaml"
+    assert places == [("invalid-label", file, 9, 5), ("invalid-port", file, 17, 7)]
+
+
+def test_helmignore_is_honoured():
+    chart("c", config_map(), files={"templates/draft.yaml": service(port=0), ".helmignore": "# drafts\ndraft.*\n"})
+    assert report("check", "c").found == []
+
+
+def test_ci_values_are_each_tried_and_a_finding_shows_once():
+    ci = {"ci/a-values.yaml": "port: 0\n", "ci/b-values.yaml": "port: 0\n", "ci/c-values.yaml": "port: 80\n"}
+    chart("c", service(port='{{ required "port" .Values.port }}'), files=ci)
+    assert report("check", "c").one("invalid-port")["settings"] == ["ci/a-values.yaml", "ci/b-values.yaml"]
+    assert report("check", "c", "--set", "port=80").found == []
+    assert report("check", "c", "--no-ci-values").found == [("error", "render-failed")]
+
+
+def test_ci_values_in_a_diff():
+    chart("old", deployment(app="{{ .Values.app | default `web` }}"), files={"ci/site-values.yaml": "app: site\n"})
+    shutil.copytree("old", "new")
+    write("new/templates/all.yaml", deployment())
+    assert report("diff", "old", "new").one("immutable-field")["settings"] == ["ci/site-values.yaml"]
+
+
+def test_several_kubernetes_versions():
+    budget = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: a}\n"
+    done = report("check", chart("c", budget), *(f"--kube-version=1.{minor}" for minor in (20, 25, 30)))
+    assert done.one("removed-api")["settings"] == ["Kubernetes 1.25", "Kubernetes 1.30"]
+    assert done.json["summary"]["objects"] == 1
+
+
+def test_an_image_that_never_followed_app_version_is_at_most_a_note():
+    files = {"values.yaml": "tag: 2.4.9\n"}
+    chart("c", deployment(image="web:{{ .Values.tag }}"), metadata="appVersion: 2.4.9\n", files=files)
+    assert report("check", "c", "--set", "tag=2.4.8").found == [("note", "app-version-mismatch")]
+    assert report("check", "c", "--set", "tag=v2.4.9-alpine").found == []
+
+
+def test_the_input_is_never_changed():
+    chart("c", config_map(value='{{ lookup "v1" "Secret" "a" "b" | len }}'))
+    before = {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()}
+    assert lintkit("diff", "c", "c").status == 1
+    assert {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()} == before

@@ -1,0 +1,50 @@
+"""Every rule page's examples and every verdict fixture. The conformance suite holds the same cases to a real server."""
+
+import pytest
+
+from conformance import cases, linting
+from lintkit import catalog
+from tests.support import lintkit
+
+PAGES, FIXTURES = cases.examples(), cases.fixtures()
+# These need git or a missing program; their own tests raise them.
+WITHOUT_EXAMPLE = {"chart-removed", "not-checked"}
+
+
+def needs_helm(case):
+    sides = [side for side in (case.old, case.new) if side]
+    return case in PAGES or any(list(side) != [cases.TEMPLATE] or "{{" in side[cases.TEMPLATE] for side in sides)
+
+
+@pytest.mark.parametrize(
+    ("case", "client"),
+    [pytest.param(c, client, id=f"{c.id}-{client}") for c in PAGES + FIXTURES for client in c.clients],
+)
+def test_verdict(case, client):
+    found = linting.findings(case, client, render=needs_helm(case))
+    said = [f"{finding.severity}[{finding.rule}] {finding.message}" for finding in found]
+    assert any(finding.severity == "error" for finding in found) == case.rejected, said
+    raised = {finding.rule for finding in found if case.level in (None, finding.severity)}
+    assert raised >= set(case.rules), said
+    assert not {finding.rule for finding in found} & set(case.silent), said
+    assert not (case.quiet and any(finding.severity == "warning" for finding in found)), said
+    assert {finding.rule for finding in found} <= set(catalog.rule_ids())
+    assert all(finding.help for finding in found)
+
+
+def test_each_rule_has_an_example_that_fires_and_one_that_does_not():
+    wanted = {f"{rule}/{kind}" for rule in set(catalog.rule_ids()) - WITHOUT_EXAMPLE for kind in ("example", "fixed")}
+    assert {case.id for case in PAGES} == wanted
+
+
+def test_rules_lists_every_page():
+    assert [line.split()[0] for line in lintkit("rules").out.splitlines()] == [rule for rule, _, _ in cases.pages()]
+
+
+def test_explain_prints_the_page():
+    assert "## How to fix it" in lintkit("explain", "immutable-field").out
+
+
+def test_explain_suggests_a_near_rule():
+    done = lintkit("explain", "immutable-fields")
+    assert (done.status, "did you mean immutable-field" in done.err) == (2, True)
