@@ -43,7 +43,7 @@ def _is_beta(rng: Random, minor: int) -> bool:
     return minor <= _LAST_WITH_BETA and rng.random() < 0.6
 
 
-def _furnished(rng: Random, unique: str, minor: int) -> Mapping:
+def _furnished(rng: Random, unique: str, minor: int, placeholder: bool = False) -> Mapping:
     """A valid definition with some of everything that stands outside the schema."""
     beta, size = _is_beta(rng, minor), {"type": "integer"}
     crd = definition(unique, {"type": "object", "properties": {"size": size}}, beta)
@@ -54,7 +54,8 @@ def _furnished(rng: Random, unique: str, minor: int) -> Mapping:
     config: Json = rng.choice(
         [{"service": _SERVICE}, {"service": {**_SERVICE, "port": 443}}, {"url": "https://a.test/b"}]
     )
-    config = {**config, **rng.choice([{}, {}, {"caBundle": "Cg=="}])}
+    if placeholder:  # a CRD that is created with one is never served, and the suite would wait for it
+        config = {**config, **rng.choice([{}, {"caBundle": "Cg=="}])}
     webhook = {"conversionReviewVersions": ["v1"], "webhookClientConfig" if beta else "clientConfig": config}
     options: list[tuple[Mapping, Mapping]] = [
         (spec["names"], {"singular": "widget", "listKind": "Widgets", "shortNames": ["wd"], "categories": ["all"]}),
@@ -133,7 +134,7 @@ def _schema(rng: Random, unique: str, minor: int) -> Mutation:
 def _spec_update(rng: Random, unique: str, minor: int) -> Mutation:
     old = _furnished(rng, unique, minor)
     if rng.random() < 0.5:
-        return Mutation("CRD upgrade: to other settings", _furnished(rng, unique, minor), old)
+        return Mutation("CRD upgrade: to other settings", _furnished(rng, unique, minor, placeholder=True), old)
     edit = _spec_edit(rng, old)
     return Mutation(f"CRD upgrade: {edit}", edit.applied_to(old), old)
 

@@ -59,8 +59,10 @@ def _type(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
         return None
     if (found == "integer" and "number" in wanted) or (found == "number" and "integer" in wanted and _is_whole(value)):
         return None
-    # With a format that it knows, the server lets any string or list pass for any type but a number.
-    if found in ("string", "array") and wanted[0] not in ("integer", "number") and _format_test(schema, dialect):
+    # With a format, the server lets any string or list pass for any type but a number. For a resource it has first
+    # removed the formats that it does not know.
+    has_format = "format" in schema if dialect.for_default else _format_test(schema, dialect)
+    if found in ("string", "array") and wanted[0] not in ("integer", "number") and has_format:
         return None
     return Problem("wrong-type", (), *wording.wrong_type(value, *wanted))
 

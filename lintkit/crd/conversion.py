@@ -34,9 +34,13 @@ def conversion_problems(spec: Mapping, beta: bool, old: Mapping | None, minor: i
         yield invalid((*_AT, "strategy"), f"is Webhook while {FLAG} is true", help)
     yield from _review_versions(webhook.get("conversionReviewVersions", []), places["conversionReviewVersions"])
     yield from _client(webhook.get("clientConfig", {}), places["clientConfig"])
-    if old and has("ca_bundle", minor) and _is_bad_bundle(spec) and not _is_bad_bundle(old):
+    if has("ca_bundle", minor) and _is_bad_bundle(spec):
         help = "Leave it out if a controller fills it in. A placeholder passes only when the CRD is first created."
-        yield invalid((*places["clientConfig"], "caBundle"), "holds no certificate", help)
+        problem = invalid((*places["clientConfig"], "caBundle"), "holds no certificate", help)
+        unserved = problem._replace(
+            message=f"{problem.message}, so the CRD is not served until it does", severity="note"
+        )
+        yield problem if old and not _is_bad_bundle(old) else unserved
 
 
 def _review_versions(versions: list[str], at: FieldPath) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from lintkit.crd.structure import RULE as NON_STRUCTURAL
 from lintkit.crd.survey import survey
 from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
 from lintkit.kube.verdict import Client, Problem
-from lintkit.manifest.values import FieldPath, Mapping
+from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at
 
 _UNPRUNED = "crd-defaults-unpruned"
 _FLAG_PATH = ("spec", FLAG)
@@ -35,14 +35,14 @@ class Demands:
         self.placed = [(placed, survey(placed.schema, minor)) for placed in schemas(spec, beta)]
         self.before = [survey(placed.schema, minor) for placed in schemas(old or {}, False)]
 
-    def problems(self, written_flag: bool, client: Client) -> Iterator[Problem]:
+    def problems(self, manifest: Mapping, client: Client) -> Iterator[Problem]:
         yield from self._missing_schemas()
-        yield from self._flag(written_flag, client)
+        yield from self._flag(dig(manifest, *_FLAG_PATH) is True, client)
         for placed, found in self.placed:
             flaws = [flaw.problem for flaw in found.flaws if not self._is_waived(flaw, placed)]
             # A rule that is over its own budget may be over the schema's too, which need not be said.
             problems = list({(p.path, p.cause or p.message): p for p in reversed(flaws)}.values())[::-1]
-            problems += _root_with_status(placed)
+            problems += _root_with_status(placed, mapping_at(manifest, *placed.path))
             if found.breaches:
                 refused = self._needs_structure()
                 problems += (p if refused else p._replace(severity="warning") for p in found.breaches)
@@ -109,12 +109,12 @@ class Demands:
         return any(equal(schema_of(each), schema_of(version)) for each in before)
 
 
-def _root_with_status(placed: Placed) -> Iterator[Problem]:
+def _root_with_status(placed: Placed, written: Mapping) -> Iterator[Problem]:
     if not any("status" in version.get("subresources", {}) for version in placed.versions):
         return
     message = "is not allowed at the root when status is a subresource"
     for keyword in fact("not_with_status"):
-        if keyword in placed.schema:
+        if keyword in placed.schema or written.get(keyword) in ([], {}):  # here even an empty one counts
             yield invalid((keyword,), message, "Move it under spec, or say the same in x-kubernetes-validations.")
     if placed.schema.get("type", "object") != "object":
         yield invalid(("type",), "must be object when status is a subresource", "Write `type: object`.")

@@ -30,8 +30,10 @@ def _mistyped(value: Json, schema: Mapping, path: FieldPath) -> Problem:
 
 
 def _fits(value: Json, schema: Mapping) -> bool:
-    """Neither form tells an integer from a number."""
+    """Neither form tells an integer from a number, or a string with a format from any other scalar."""
     wanted, found = schema.get("type"), json_type(value)
+    if wanted == "string" and schema.get("format", "byte") != "byte":
+        return not isinstance(value, dict | list)
     return wanted in (None, found) or INT_OR_STRING in schema or {wanted, found} == {"integer", "number"}
 
 

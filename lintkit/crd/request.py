@@ -86,7 +86,7 @@ class DefinitionRequest:
             *validate_metadata(self.metadata, self.minor),
             *spec_problems(self.metadata.get("name", ""), spec, self.beta),
             *conversion_problems(in_v1, self.beta, old, self.minor),
-            *Demands(spec, self.beta, old, self.minor).problems(self.written.get(FLAG, False), client),
+            *Demands(spec, self.beta, old, self.minor).problems(self.manifest, client),
             *size_problems(self.manifest, self._size, client),
         ]
         if not self.beta:

@@ -261,3 +261,33 @@
         properties: {spec: {type: object, properties: {a: {type: string}}}}}}}
   verdict: rejected
   rules: [crd-invalid]
+
+- id: empty-junctor-at-root-with-status
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object,
+        oneOf: []}}}
+  verdict: rejected
+  rules: [crd-invalid]
+
+- id: list-default-for-string-with-format
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: string, format: any, default: [a]}}}}}
+  verdict: accepted
+  quiet: true

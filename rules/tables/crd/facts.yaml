@@ -59,6 +59,8 @@ not_with_status:
   - minProperties
   - additionalProperties
   - $schema
+  - definitions
+  - patternProperties
   - x-kubernetes-embedded-resource
   - x-kubernetes-int-or-string
   - x-kubernetes-list-type
