@@ -17,7 +17,7 @@
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRoleBinding
   metadata: {name: NAME}
-  roleRef: {kind: ClusterRole, name: view}
+  roleRef: {apiGroup: "", kind: ClusterRole, name: view}
   subjects: [{kind: ServiceAccount, name: shop, namespace: shop}, {kind: Group, name: team}]
 - apiVersion: policy/v1
   kind: PodDisruptionBudget

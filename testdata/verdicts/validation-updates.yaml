@@ -75,3 +75,31 @@
     metadata: {name: a}
     data: {a: {{ repeat 1048576 "x" | b64enc }} }
   verdict: accepted
+- id: beta-webhook-keeps-side-effects
+  kube: "1.21"
+  helm: "3"
+  old: |
+    apiVersion: admissionregistration.k8s.io/v1beta1
+    kind: ValidatingWebhookConfiguration
+    metadata: {name: a}
+    webhooks: [{name: a.example.test, sideEffects: Some, clientConfig: {service: {name: a, namespace: a}}}]
+  new: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata: {name: a}
+    webhooks: [{name: a.example.test, sideEffects: Some, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}}]
+  verdict: accepted
+- id: beta-ingress-keeps-secret-name
+  kube: "1.21"
+  helm: "3"
+  old: |
+    apiVersion: networking.k8s.io/v1beta1
+    kind: Ingress
+    metadata: {name: a}
+    spec: {tls: [{secretName: Shop_tls}], backend: {serviceName: a, servicePort: 80}}
+  new: |
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: a}
+    spec: {tls: [{secretName: Shop_tls}], defaultBackend: {service: {name: a, port: {number: 81}}}}
+  verdict: accepted

@@ -499,3 +499,12 @@
     metadata: {name: cron-zone-link}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: US/Eastern}
   verdict: accepted
+- id: job-success-no-indexes
+  helm: "3"
+  new: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: a}
+    spec: {completionMode: Indexed, completions: 2, successPolicy: {rules: [{succeededIndexes: "", succeededCount: 1}]}, template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}
+  verdict: rejected
+  rules: [invalid-value]

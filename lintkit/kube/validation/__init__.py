@@ -19,7 +19,8 @@ def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Probl
     check = _run(obj, minor, old)
     if old is None or not check.excuses:
         return check.problems
-    granted = set(_run(old, minor, None).excuses.values())
+    # What was stored through a laxer API version is held to the rules of this one, to see which it already breaks.
+    granted = set(_run({**old, "apiVersion": obj["apiVersion"]}, minor, None).excuses.values())
     return [problem for index, problem in enumerate(check.problems) if check.excuses.get(index) not in granted]
 
 

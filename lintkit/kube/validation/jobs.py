@@ -102,8 +102,8 @@ def _failed_indexes(check: Check, spec: Mapping, path: FieldPath) -> None:
 
 def _success_rule(check: Check, rule: Mapping, completions: int, path: FieldPath) -> None:
     most = completions
-    if text := rule.get("succeededIndexes"):
-        listed = _count_indexes(text, completions)
+    if (text := rule.get("succeededIndexes")) is not None:
+        listed = _count_indexes(text, completions) if text else 0
         if listed is None:
             message = f"is {show(text)}, which is no rising list of indexes below {completions}"
             check.error((*path, "succeededIndexes"), message, "Write it like 0,2-4.")
