@@ -119,7 +119,8 @@ def go_kinds(source: Source) -> dict[Kind, str]:
     kinds = {}
     for name, struct in source.types.items():
         package, kind = name.split(".")
-        is_resource = "genclient" in struct.markers and "genclient:noVerbs" not in struct.markers
+        is_subresource = "genclient:noVerbs" in struct.markers and not kind.endswith("Review")
+        is_resource = "genclient" in struct.markers and not is_subresource
         if (is_resource or name == "core/v1.Binding") and not package.startswith("imagepolicy"):
             kinds[f"{source.groups[package]}/{package.split('/')[1]}".lstrip("/"), kind] = name
     return kinds
@@ -201,6 +202,14 @@ class Table:
                 if ours and differing:
                     print(f"1.{minor} {struct}: the server differs on {sorted(differing)}", file=sys.stderr)
 
+    def add_late_fields(self, definitions: Json) -> None:
+        """Fields of the newest release that the clone does not have yet. They are taken with any value."""
+        for name, schema in definitions.items():
+            fields = self.fields.get("{}/{}.{}".format(*name.split(".")[-3:]), {})
+            known = {field for (field, _), minors in fields.items() if self.newest in minors}
+            for field in schema.get("properties", {}).keys() - known if known else ():
+                fields[field, "raw"] = {self.newest}
+
     def kinds_text(self) -> str:
         rows = {}
         for kind in sorted({kind for kind, _ in self.minors}):
@@ -242,6 +251,7 @@ def main() -> None:
     for name in ("folder", "api", "apimachinery"):
         build.add_argument(name, type=Path)
     build.add_argument("--newest", type=int, required=True)
+    build.add_argument("--schemas", type=Path, help="JSON Schema definitions of the newest version, under $defs")
     options = parser.parse_args()
     if options.command == "dump":
         dump(options.folder)
@@ -250,6 +260,8 @@ def main() -> None:
     table = Table(servers, options.newest)
     for minor in range(OLDEST, options.newest + 1):
         table.add(minor, Source(options.api, options.apimachinery, minor))
+    if options.schemas:
+        table.add_late_fields(json.loads(options.schemas.read_text())["$defs"])
     (TABLES / "api-kinds.json").write_text(table.kinds_text())
     (TABLES / "api-types.txt").write_text(table.types_text().rstrip("\n") + "\n")
 

@@ -91,7 +91,7 @@ class Source:
         found = []
         for field in self.types[name].fields:
             if not field.name:
-                found += self.fields(field.type.lstrip("*"))
+                found += self.fields(self.resolve(field.type).lstrip("*"))
             elif field.name != "-":
                 found.append(field._replace(type=self.resolve(field.type)))
         return found

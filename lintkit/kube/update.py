@@ -6,7 +6,7 @@ from lintkit.kube.decode import decode
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem
-from lintkit.manifest.values import FieldPath, Mapping, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
 _LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
@@ -30,7 +30,7 @@ def merge_into(
     # Breaking a frozen field often breaks validation beside it; that is one fault.
     invalid = [p for p in invalid if p.rule != "merge-refused" or not any(_near(p.path, f.path) for f in frozen)]
     problems = [merge_traps.obstacle_problem(obstacle) for obstacle in patched.obstacles]
-    for problem in frozen + invalid:
+    for problem in frozen + invalid + _deletion_marks(manifest):
         old_path = problem.old_path and locate(problem.old_path, old, live.manifest, root)
         problems.append(problem._replace(path=locate(problem.path, new, manifest, root), old_path=old_path))
     if not any(problem.severity == "error" for problem in problems):
@@ -66,6 +66,13 @@ def _invalid(
 
 def _near(one: FieldPath, other: FieldPath) -> bool:
     return overlaps(one, other) or one[:2] == other[:2] or {one[1:2], other[1:2]} <= _LINKED
+
+
+def _deletion_marks(manifest: Mapping) -> list[Problem]:
+    """An install ignores these; an update may not set them."""
+    keys = ("deletionTimestamp", "deletionGracePeriodSeconds")
+    written = [key for key in keys if dig(manifest, "metadata", key) is not None]
+    return [Problem("immutable-field", ("metadata", key), "is set only by a deletion", "remove it") for key in written]
 
 
 def _null_class(manifest: Mapping) -> list[Problem]:

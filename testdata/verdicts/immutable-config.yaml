@@ -81,6 +81,18 @@
   verdict: rejected
   rules: [immutable-field]
 
+- id: immutable-deletion-timestamp
+  old: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x}
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: x, deletionTimestamp: "2024-01-01T00:00:00Z"}
+  verdict: rejected
+  rules: [immutable-field]
+
 - id: immutable-secret-type
   old: |
     apiVersion: v1
