@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -65,7 +66,7 @@ def _diffs(pairs: list[workloads.Pair]) -> None:
 
 
 def _scale(outputs: list[str], scratch: Path) -> None:
-    shapes = {
+    shapes: dict[str, Callable[[int], Path]] = {
         "objects in files": lambda n: workloads.write_files(outputs, n * OBJECTS, scratch / f"scale-{n}"),
         "objects in one stream": lambda n: workloads.write_stream(outputs, n * OBJECTS, scratch / f"stream-{n}.yaml"),
     }

@@ -202,3 +202,14 @@ def test_completion_script(shell):
 def test_completion_in_bash():
     script = 'eval "$(lintkit completion bash)"; COMP_WORDS=(lintkit explain immu); COMP_CWORD=2; '
     assert must("bash", "-c", script + '_lintkit_completion lintkit; echo "${COMPREPLY[@]}"') == "immutable-field\n"
+
+
+def test_progress_on_a_terminal_during_a_long_run():
+    slow = "{{ range until 8000 }}{{ range until 8000 }}{{ end }}{{ end }}"
+    for name in "ab":
+        chart(name, slow + config_map())
+    reader, terminal = pty.openpty()
+    done = subprocess.run(["lintkit", "check", ".", "--jobs=1"], stdout=subprocess.PIPE, stderr=terminal)
+    os.write(terminal, b".")
+    assert b"Checking 1/2" in os.read(reader, 65536)
+    assert b"Checking" not in done.stdout

@@ -23,12 +23,9 @@ def meant_workload(release: Release, selection: Selection) -> Workload | None:
     near = [w for w in _near(release, wanted) if w.resource.key.namespace == source.key.namespace]
     near += _namesakes(release).get((source.key.namespace, source.key.name), [])
     ranked = sorted(near, key=lambda w: (len(differences(wanted, w.labels)), w.resource.key))
-    for workload in ranked:
-        if not (_only_lacks(wanted, workload.labels) and labels_pods(release)) and _is_evident(
-            release, selection, workload
-        ):
-            return workload
-    return None
+    if any(_may_gain(wanted, workload.labels, release) for workload in ranked):
+        return None
+    return next((workload for workload in ranked if _is_evident(release, selection, workload)), None)
 
 
 def differences(wanted: Labels, labels: Labels) -> list[str]:
@@ -71,9 +68,13 @@ def _first(workloads: list[Workload]) -> Workload:
     return min(workloads, key=lambda workload: workload.resource.key)
 
 
-def _only_lacks(wanted: Labels, labels: Labels) -> bool:
+def _may_gain(wanted: Labels, labels: Labels, release: Release) -> bool:
+    """Whether the pods only lack labels that they may be given at run time."""
     missed = differences(wanted, labels)
-    return len(missed) < len(wanted) and not any(key in labels for key in missed)
+    if not missed or len(missed) == len(wanted) or any(key in labels for key in missed):
+        return False
+    words = table("pods.yaml")["role_words"]
+    return labels_pods(release) or all(any(word in f"{key}={wanted[key]}".lower() for word in words) for key in missed)
 
 
 @lru_cache(maxsize=1)

@@ -49,7 +49,7 @@ def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iter
     target, deployer = operation.release.target, operation.deployer
     change = f"{new} moves from {old.manifest.api_version} to {new.manifest.api_version}"
     severity: Severity = "warning" if deployer.helm else "note"
-    if not deployer.can_adopt:
+    if deployer.predates("adoption"):
         severity, message = "error", f'{change}, which {deployer.name} refuses as "a new resource that already exists"'
     elif old.claims_owner(target.name, target.namespace):
         return

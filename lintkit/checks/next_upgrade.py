@@ -13,6 +13,7 @@ from lintkit.kube.immutable import frozen_paths
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
 from lintkit.sources.chart import Chart
+from lintkit.sources.failures import GUARD_STOPS
 from lintkit.sources.render import Render
 
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
@@ -39,10 +40,10 @@ def start(scenario: Scenario, renders: Renders) -> Render | None:
 def check(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
     content = following.content
     for fault in content.faults:
-        if fault.rule == "render-failed":
-            yield Diagnosis.of(fault._replace(rule="next-upgrade-fails")).lowered(
-                "note", "this is about the next upgrade"
-            )
+        # Any other failure may come from the made-up version.
+        if fault.message.startswith(GUARD_STOPS):
+            message = "The chart's password guard will stop the next upgrade, unless it is given the passwords"
+            yield Diagnosis.of(fault._replace(rule="next-upgrade-fails", severity="note", message=message))
     release = scenario.release(content)
     changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
     if not content.faults:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks import intent
+from lintkit.checks import intent, selector_no_match
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.helm import references
 from lintkit.helm.operation import Operation
 from lintkit.helm.pods import Workload, selects, workload_of
 from lintkit.helm.references import Selection
+from lintkit.helm.release import Release
 from lintkit.helm.resource import Resource
 
 _PATH = ("spec", "selector")
@@ -19,11 +20,22 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         return
     before = {selection.source.key: selection for selection in references.service_selections(old)}
     for selection in references.service_selections(new):
-        if (was := before.get(selection.source.key)) and was.found and was.selector != selection.selector:
+        was = before.get(selection.source.key)
+        if was and not selection.found:
+            yield from _lost(was, selection, new)
+        elif was and was.selector != selection.selector:
             yield from _cut_off(was, selection)
     for previous, current in operation.updated:
         if current.key[:2] == ("", "ReplicationController"):
             yield from _orphaned(previous, current)
+
+
+def _lost(was: Selection, now: Selection, release: Release) -> Iterator[Diagnosis]:
+    """That a Service had a workload's pods before is evidence that no single version can give."""
+    still_there = (release.by_key.get(workload.resource.key) for workload in was.found if workload.is_lasting)
+    meant = next(filter(None, (workload_of(resource) for resource in still_there if resource)), None)
+    if meant and was.selector == now.selector and not intent.meant_workload(release, now):
+        yield selector_no_match.missed(selector_no_match.RULE, now, meant, "so it has no endpoints")
 
 
 def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnosis]:

@@ -7,7 +7,7 @@ from lintkit.helm.operation import Answer, Operation
 from lintkit.helm.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
-from lintkit.manifest.values import dig, format_path, text_at
+from lintkit.manifest.values import format_path, text_at
 from lintkit.sources.plain import PLACEHOLDER
 
 
@@ -45,12 +45,19 @@ def check_identity(operation: Operation) -> Iterator[Diagnosis]:
             help = "Add it. In a template, look for a `-}}` that joins it to the comment on the line above."
             message = f"{resource} has no {' and no '.join(missing)}"
             yield Diagnosis("missing-field", "error", resource, (missing[0],), message, help)
-        elif not manifest.name and dig(manifest.body, "metadata", "generateName"):
-            yield from _generated_name(resource, operation)
+        elif text_at(manifest.body, "metadata", "generateName"):
+            yield from (_both_names if manifest.name else _generated_name)(resource, operation)
         elif not manifest.name and operation.subject(resource) is None:
             yield Diagnosis(
                 "missing-field", "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
             )
+
+
+def _both_names(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
+    deployer = operation.deployer
+    if deployer.helm and not deployer.predates("one_name") and not resource.hook and not resource.in_crds:
+        message = f"{resource} has both a name and a generateName"
+        yield Diagnosis("invalid-name", "error", resource, ("metadata", "generateName"), message, "Remove the second.")
 
 
 def _generated_name(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:

@@ -1,6 +1,5 @@
 """Expands the HelmReleases and Applications of a set into their charts, and judges those too."""
 
-import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -48,10 +47,6 @@ class _Repository:
             for holder in holders
             for delivery in deliveries.read(holder.manifest, self._find, self.top)
         }
-
-    def label(self, path: Path) -> str:
-        prefix, colon, own = self.unit.label.rpartition(":")
-        return prefix + colon + os.path.normpath(Path(own, os.path.relpath(path, self.unit.path)))
 
     def _find(self, kind: str, namespace: str, name: str) -> Manifest | None:
         def among(manifests: list[Manifest]) -> Manifest | None:
@@ -153,7 +148,7 @@ def _side(repository: _Repository, delivery: Delivery, loader: Loader) -> Side:
     if source is None:
         raise _NotJudgedError(delivery.doubt, "Check the chart itself, with `lintkit diff OLD NEW` and these values.")
     if isinstance(source, Path):
-        unit = Unit("chart", source, repository.label(source), repository.top)
+        unit = Unit("chart", source, repository.unit.label_of(source), repository.top)
         chart = charts.load(source, unit.label, repository.top)
         loader.complete(chart, unit)
     elif archive := loader.fetch(source, loader.policy.pull):

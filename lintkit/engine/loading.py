@@ -1,6 +1,6 @@
 """Opens a job's units and makes a scenario of them."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lintkit.engine.settings import Policy, Setting
 from lintkit.errors import LintkitError
 from lintkit.helm.deployers import KUBECTL
+from lintkit.helm.release import Target
 from lintkit.helm.scenario import Scenario, Surroundings
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.sources import disk, plain
@@ -94,16 +95,20 @@ class Loader(ExitStack):
         elsewhere = Content()
         for source in job.elsewhere:
             elsewhere.add(source)
-        return Surroundings(self._installed(job), [manifest for manifest in elsewhere.manifests if manifest.is_crd])
+        return Surroundings(self.policy.crds, [manifest for manifest in elsewhere.manifests if manifest.is_crd])
 
-    def _installed(self, job: Job) -> list[Manifest]:
+    def installed(self, units: list[Unit], target: Target) -> tuple[Manifest, ...]:
+        """The objects that `--crds` names, with no tie to this loader."""
         content = Content()
-        plain_job = job._replace(setting=job.setting._replace(old_values=(), new_values=()), elsewhere=())
-        for unit in self.policy.crds:
-            content.extend(self.content(unit, plain_job, by_kubectl=False))
+        try:
+            for unit in units:
+                with suppress(NotAChartError):
+                    content.extend(self.content(unit, Job(None, unit, Setting("", target)), by_kubectl=False))
+        except FaultError as error:
+            content.faults.append(error.fault)
         if broken := next((fault for fault in content.faults if fault.severity == "error"), None):
             raise LintkitError(f"Cannot read the CRDs in {broken.place.file}: {broken.message}.")
-        return content.manifests
+        return tuple(Manifest(manifest.body, Source(manifest.source.file, "")) for manifest in content.manifests)
 
     def content(self, unit: Unit, job: Job, by_kubectl: bool) -> Content:
         if unit.kind == "kustomization":

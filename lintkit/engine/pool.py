@@ -14,24 +14,28 @@ from lintkit.errors import LintkitError
 _WORTH_A_POOL = 300_000
 _BATCHES_PER_WORKER = 16
 
+_policy: Policy  # in a worker; it holds all of --crds, so it is sent once
+
 
 class _StoppedError(BaseException):
     """Unwinds a worker, so that it removes its temporary folder and stops its helm."""
 
 
-def run_all(jobs: Sequence[Job], policy: Policy, workers: int) -> Iterator[Result]:
+def run_all(jobs: Sequence[Job], policy: Policy) -> Iterator[Result]:
+    workers = policy.workers
     if workers < 2 or len(jobs) < 2 or sum(map(_weight, jobs)) < _WORTH_A_POOL:
         yield from (work(job, policy) for job in jobs)
         return
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from itertools import repeat
 
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(workers, len(jobs)), initializer=_prepare) as pool:
+    with ProcessPoolExecutor(
+        min(workers, len(jobs)), initializer=_prepare, initargs=(policy._replace(workers=1),)
+    ) as pool:
         try:
             batch = max(len(jobs) // (workers * _BATCHES_PER_WORKER), 1)
-            yield from pool.map(_work, jobs, repeat(policy), chunksize=batch)
+            yield from pool.map(_work, jobs, chunksize=batch)
         except BrokenExecutor:
             raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
         except BaseException:
@@ -46,7 +50,9 @@ def _weight(job: Job) -> int:
     return sum(len(file.data) if file.data is not None else file.path.stat().st_size for file in job.unit.files)
 
 
-def _prepare() -> None:
+def _prepare(policy: Policy) -> None:
+    global _policy
+    _policy = policy
     # Ctrl-C reaches the whole process group. The parent decides, and then sends SIGTERM.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -57,11 +63,11 @@ def _stop(*_: object) -> None:
     raise _StoppedError
 
 
-def _work(job: Job, policy: Policy) -> Result:
+def _work(job: Job) -> Result:
     try:
         signal.signal(signal.SIGTERM, _stop)
         try:
-            return work(job, policy)
+            return work(job, _policy)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _StoppedError:

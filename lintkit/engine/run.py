@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.engine import pool
-from lintkit.engine.loading import Job
+from lintkit.engine.loading import Job, Loader
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair, pair
 from lintkit.engine.result import Result
@@ -40,8 +40,10 @@ class Run:
         self.options, self.shard, self.progress = options, shard, progress
         self.settings = Settings(options)
         self.config = self.settings.config
-        crds = self.discover([*self.config.paths("crds"), *options.crds], exclude=False)
-        self.policy = self.settings.policy(crds.units())
+        self.policy = self.settings.policy()
+        if crds := self.discover([*self.config.paths("crds"), *options.crds], exclude=False).units():
+            with Loader(self.policy) as loader:
+                self.policy = self.policy._replace(crds=loader.installed(crds, self.settings.given_only().target))
 
     def discover(self, paths: Iterable[PathLike], exclude: bool = True) -> Discovery:
         discovery = Discovery(self.config.excludes) if exclude and self.config.excluded_paths else Discovery()
@@ -99,7 +101,7 @@ class Run:
 
     def _work(self, jobs: list[Job]) -> list[Result]:
         results = []
-        for result in pool.run_all(jobs, self.policy, self.options.jobs):
+        for result in pool.run_all(jobs, self.policy):
             results.append(result)
             if self.progress:
                 self.progress(len(results), len(jobs))

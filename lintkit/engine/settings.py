@@ -13,6 +13,7 @@ from lintkit.helm.deployers import Deployer
 from lintkit.helm.release import Target
 from lintkit.kube import apis
 from lintkit.kube.validation.names import is_dns_label, is_dns_subdomain
+from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import list_at
 from lintkit.report.ignores import path_matches
 from lintkit.sources import disk, values
@@ -40,10 +41,11 @@ class Policy(NamedTuple):
 
     helms: tuple[Deployer, ...]
     helm_is_named: bool
-    crds: tuple[Unit, ...]
     pull: bool
     plain_http: bool
     build_dependencies: bool
+    workers: int
+    crds: tuple[Manifest, ...] = ()  # what the cluster has already
 
 
 class Settings:
@@ -66,11 +68,9 @@ class Settings:
         self._old, self._new = given + values.load(options.old_values), given + values.load(options.new_values)
         self._sets = [(entry, values.load(entry.values)) for entry in config.value_sets()]
 
-    def policy(self, crds: list[Unit]) -> Policy:
+    def policy(self) -> Policy:
         o = self.options
-        return Policy(
-            self.helms, self.helm_version is not None, tuple(crds), o.pull, o.plain_http, o.build_dependencies
-        )
+        return Policy(self.helms, self.helm_version is not None, o.pull, o.plain_http, o.build_dependencies, o.jobs)
 
     def given_only(self) -> Setting:
         """The first Kubernetes version, with just the values that the user gave."""

@@ -18,9 +18,9 @@ class Deployer(NamedTuple):
     takes_ownership: bool = False
     upgrades_crds: bool = False
 
-    @property
-    def can_adopt(self) -> bool:
-        return self.helm is None or self.helm >= _numbers(table("helm.yaml")["adoption_since"])
+    def predates(self, change: str) -> bool:
+        """Whether this is a Helm from before a change that the table dates."""
+        return self.helm is not None and self.helm < _numbers(table("helm.yaml")[f"{change}_since"])
 
     def confuses(self, old: Manifest, new: Manifest) -> bool:
         """Whether this Helm takes two manifests of one stored object for two objects, and so deletes the "old" one."""

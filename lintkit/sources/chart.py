@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lintkit import limits
+from lintkit.catalog import table
 from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
@@ -16,6 +17,7 @@ from lintkit.sources import archive, disk, gotemplate
 from lintkit.sources.content import Fault, FaultError
 from lintkit.sources.helmignore import HelmIgnore
 
+_HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
 _CRD_FILE = re.compile(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
 
 
@@ -84,9 +86,23 @@ class Chart:
 
     @cached_property
     def uses_lookup(self) -> bool:
-        named = (item for chart in self.family() for item in chart.files.items())
-        texts = (data for name, data in named if name.startswith("templates/") and b"lookup" in data)
-        return any(gotemplate.calls(text.decode(errors="replace"), "lookup") for text in texts)
+        return any(gotemplate.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
+
+    @cached_property
+    def templates_with_unknown_hooks(self) -> frozenset[str]:
+        """Helm leaves their objects out of what it prints."""
+        known = set(table("helm.yaml")["hook_events"])
+        return frozenset(
+            path
+            for path, text in self._templates_with(b"helm.sh/hook")
+            for events in _HOOK_EVENTS.findall(text)
+            if not path.rpartition("/")[2].startswith("_") and not known.issuperset(re.findall(r"[\w-]+", events))
+        )
+
+    def _templates_with(self, word: bytes) -> Iterator[tuple[str, str]]:
+        for chart in self.family():
+            found = (name for name, data in chart.files.items() if name.startswith("templates/") and word in data)
+            yield from ((chart.path(name), chart.text(name)) for name in found)
 
     def subchart(self, name: str) -> "Chart | None":
         """The subchart that is rendered under this name or alias."""

@@ -1,6 +1,5 @@
 """Completing a chart's charts/ folder, in memory."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -33,8 +32,7 @@ def complete(chart: Chart, folder: Path, top: Path, fetch: Fetch, spare: Chart |
     for entry, source in local_folders(chart, folder) if chart.on_disk else ():
         is_vendored_there = source.is_relative_to(disk.normal(folder))
         if not is_vendored_there and disk.stays_inside(source, top) and (source / "Chart.yaml").is_file():
-            label = os.path.normpath(Path(chart.label, os.path.relpath(source, folder)))
-            subchart = charts.load(source, label, top)
+            subchart = charts.load(source, disk.label_near(chart.label, folder, source), top)
             complete(subchart, source, top, fetch, None, depth + 1)
             chart.subcharts = [*(old for old in chart.subcharts if old.name != entry.get("name")), subchart]
     for entry in chart.dependencies:

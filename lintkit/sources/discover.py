@@ -2,13 +2,11 @@
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from lintkit import limits
-from lintkit.errors import LimitError, LintkitError
+from lintkit.errors import LintkitError
 from lintkit.sources import disk, plain
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
 from lintkit.sources.plain import File
@@ -30,6 +28,9 @@ class Unit(NamedTuple):
     files: tuple[File, ...] = ()
     from_helm: bool = False  # the files carry `# Source:` comments
 
+    def label_of(self, path: Path) -> str:
+        return disk.label_near(self.label, self.path, path)
+
 
 class Discovery:
     """Give it paths, then read `units()`. `label` says how reports name a path."""
@@ -48,7 +49,7 @@ class Discovery:
         """A path that the user named: a file is then a manifest whatever it looks like."""
         path = Path(given)
         if str(given) == "-":
-            self._files[path] = File(path, "<stdin>", False, _standard_input()), Path()
+            self._files[path] = File(path, "<stdin>", False, disk.read_standard_input()), Path()
         elif _REMOTE.match(str(given)):
             self._units[path] = Unit("remote", path, str(given), Path())
         elif not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
@@ -175,10 +176,3 @@ def _templates(file: File) -> list[str] | None:
         if len(found) > 1:
             break
     return found
-
-
-def _standard_input() -> bytes:
-    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(f"Standard input is larger than {limits.FILE_BYTES // limits.MIB} MiB.")
-    return data

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -62,6 +63,19 @@ def folders_below(top: Path) -> Iterator[Path]:
 def normal(path: Path) -> Path:
     """An absolute path with no `..` in it; links are left as they are."""
     return Path(os.path.normpath(path.absolute()))
+
+
+def label_near(label: str, labelled: Path, path: Path) -> str:
+    """How a report names `path`, given how it names a folder near it. A git ref in front is kept."""
+    ref, colon, own = label.rpartition(":")
+    return ref + colon + os.path.normpath(Path(own, os.path.relpath(path.resolve(), labelled.resolve())))
+
+
+def read_standard_input() -> bytes:
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f"Standard input is larger than {limits.FILE_BYTES // limits.MIB} MiB.")
+    return data
 
 
 def repository_top(start: Path) -> Path | None:

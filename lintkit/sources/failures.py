@@ -18,6 +18,7 @@ _VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml docu
 _GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
 _VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
 _MESSAGE_LENGTH = 400
+GUARD_STOPS = "The chart's password guard stops the upgrade"
 
 
 class Failure(NamedTuple):
@@ -114,7 +115,7 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, st
     reason = re.sub(r'\A[\d:)\s]*(?:executing ".*?" )?', "", reason) if not raised else reason
     is_guard = bool(raised) and staging.revision > 1 and _GUARD.search(reason) is not None
     if is_guard:
-        message = f"The chart's password guard stops the upgrade: {_one_line(reason.split('Note that')[0])}"
+        message = f"{GUARD_STOPS}: {_one_line(reason.split('Note that')[0])}"
         help = _guard_help(reason)
     else:
         message = f"The chart does not render: {_one_line(reason)}"

@@ -28,7 +28,7 @@ _ORIGIN = "config.kubernetes.io/origin"
 
 def build(unit: Unit, workspace: Workspace, may_pull: bool) -> Content:
     closure = Kustomizations().closure(unit.path)
-    label = _label(unit, closure[0].file)
+    label = unit.label_of(closure[0].file)
     for path in (path for one in closure for path in (one.file, *one.resources, *one.others)):
         if path.is_symlink() and not disk.stays_inside(path, disk.repository_top(unit.path) or unit.boundary):
             raise LimitError(f"{path} is a link that leads outside {unit.boundary}.")
@@ -61,10 +61,6 @@ def _program() -> list[str] | None:
     return next(found, None)
 
 
-def _label(unit: Unit, path: Path) -> str:
-    return os.path.normpath(Path(unit.label, os.path.relpath(path.resolve(), unit.path.resolve())))
-
-
 def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
     content = Content()
     message = f"The kustomization was not built: {reason}"
@@ -86,7 +82,7 @@ def _as_written(unit: Unit, label: str, closure: list[Kustomization]) -> Content
     reason = "there is neither kustomize nor kubectl on PATH, so its resources were read without its patches"
     content = _unbuilt(label, reason, "Install one of them.", "note")
     for path in (path for one in closure for path in one.resources if path.is_file()):
-        content.extend(plain.read(File(path, _label(unit, path), walked=True), by_kubectl=False))
+        content.extend(plain.read(File(path, unit.label_of(path), walked=True), by_kubectl=False))
     content.doubt = "kustomize was not run, and a patch may mend this"
     return content
 
@@ -112,7 +108,7 @@ class _Output:
 
     def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
         paths = {self.written[id(manifest)] for manifest, _ in wanted if id(manifest) in self.written}
-        files = {path: plain.read(File(path, _label(self.unit, path), False), False).manifests for path in paths}
+        files = {path: plain.read(File(path, self.unit.label_of(path), False), False).manifests for path in paths}
         return [_place(m, path, files[self.written[id(m)]]) if id(m) in self.written else None for m, path in wanted]
 
 

@@ -50,13 +50,13 @@ class Render:
     """Helm starts when this is made, and is waited for when `content` is first read."""
 
     def __init__(self, chart: Chart, staging: Staging, workspace: Workspace, cache: ParseCache) -> None:
-        self.chart, self.staging, self.workspace, self.cache = chart, staging, workspace, cache
-        self.requested = staging
+        self.chart, self.requested, self.workspace, self.cache = chart, staging, workspace, cache
+        self.staging = staging._replace(traced=staging.traced | chart.templates_with_unknown_hooks)
         self.output = ""
         self.failed_in: dict[Fault, str] = {}  # the template that was being run
         self._enabled: list[str] = []
         self._missing = failures.missing_dependencies(chart)
-        self._first = None if self._missing else _Run(chart, staging, workspace)
+        self._first = None if self._missing else _Run(chart, self.staging, workspace)
 
     @cached_property
     def content(self) -> Content:
@@ -109,7 +109,7 @@ class Render:
                 self._enabled = [line.removeprefix(ENABLED_PREFIX) for line in text.split("\n") if line]
             elif text.startswith(trace.PREFIX):
                 traced = trace.read(text.removeprefix(trace.PREFIX))
-                content.extend(template_lines.read(traced, owner, name, helm_path, self))
+                content.extend(template_lines.read(traced, owner, name, helm_path, self, self.cache))
             else:
                 content.add(Source(owner.path(name), text, 1, helm_path, self), self.cache)
 
@@ -158,8 +158,9 @@ def _pieces(output: str) -> Iterator[tuple[str, str]]:
     """Each document that Helm printed, after the name of its template."""
     for document in documents.split(output):
         header, _, text = document.text.lstrip("\n").partition("\n")
-        if header.startswith("# Source: "):
-            yield document.template, text
+        # After two separators in a row, Helm prints the second as part of the document.
+        if document.template:
+            yield document.template, text if header.startswith("# Source: ") else document.text.lstrip("\n")
 
 
 def _identity(fault: Fault) -> tuple[str, str]:

@@ -14,9 +14,9 @@ from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.trace import Traced
 
 
-def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin) -> Content:
-    """Output that Helm could not parse, with each fault moved to the template's line."""
-    content = _content(traced, Source(chart.path(name), "", 1, helm_path, origin), None)
+def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin, cache: ParseCache) -> Content:
+    """Output that Helm could not parse or would have dropped, with each fault moved to the template's line."""
+    content = _content(traced, Source(chart.path(name), "", 1, helm_path, origin), cache)
     for index, fault in enumerate(content.faults):
         rendered_line = fault.place.rendered_line or 1
         place = chart.place(name, traced.lines[rendered_line - 1])._replace(rendered_line=rendered_line)
@@ -44,7 +44,7 @@ def places(
     return [found.get(item) for item in wanted]
 
 
-def _content(traced: Traced, source: Source, cache: ParseCache | None) -> Content:
+def _content(traced: Traced, source: Source, cache: ParseCache) -> Content:
     content = Content()
     for document in documents.split(traced.text):
         # Helm drops the space in front of a document, even on its first line.

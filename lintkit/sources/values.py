@@ -40,7 +40,7 @@ def load(values: Values) -> Arguments:
     paths = [part for path in map(str, values.files) for part in ([path] if Path(path).exists() else path.split(","))]
     pairs = [pair for text in values.set_file for pair in _PAIR_SEPARATOR.split(text)]
     return (
-        *(Argument("--values", path, disk.read_bytes(Path(path))) for path in paths),
+        *(Argument("--values", path, _file_data(path)) for path in paths),
         *(Argument("--set-json", text) for text in values.set_json),
         *(Argument("--set", text) for text in values.set),
         *(Argument("--set-string", text) for text in values.set_string),
@@ -72,6 +72,10 @@ def without(arguments: Arguments, unwanted: Callable[[str], bool]) -> Arguments:
         elif pairs := [pair for pair in _pairs(argument) if not unwanted(pair.partition("=")[2])]:
             kept.append(argument._replace(text=",".join(pairs)))
     return tuple(kept)
+
+
+def _file_data(path: str) -> bytes:
+    return disk.read_standard_input() if path == "-" else disk.read_bytes(Path(path))
 
 
 def _set_file_data(pair: str) -> bytes:

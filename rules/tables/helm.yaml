@@ -13,6 +13,9 @@ ownership:
   name: meta.helm.sh/release-name
   namespace: meta.helm.sh/release-namespace
 
+# From this version on, an object that is new to the release may not have both a name and a generateName.
+one_name_since: 4.2.0
+
 # What, beside kind, name and namespace, makes an old object "the same" as a new one when leftovers are deleted.
 identity:
   - {since: 3.0.0, compares: nothing}

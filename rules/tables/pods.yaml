@@ -25,3 +25,6 @@ podless_kinds:
    HTTPRoute, GRPCRoute, TCPRoute, TLSRoute, UDPRoute, ReferenceGrant, Route, IngressRoute, IngressRouteTCP, Middleware,
    VirtualService, DestinationRule, PeerAuthentication, AuthorizationPolicy, ExternalSecret, SealedSecret,
    VerticalPodAutoscaler, ScaledObject, BackendConfig, FrontendConfig, CiliumNetworkPolicy, SecurityContextConstraints]
+
+# A selector label with one of these words in its key or value marks a role that pods take on at run time.
+role_words: [master, primary, leader, active, standby, replica, slave, follower]

@@ -649,3 +649,21 @@
       data: {mode: fast}
   verdict: rejected
   rules: [not-an-object]
+- id: both-names-h3
+  helm: "3"
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings, generateName: a-}
+    data: {mode: fast}
+  verdict: accepted
+  quiet: true
+- id: both-names-h4
+  helm: "4"
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings, generateName: a-}
+    data: {mode: fast}
+  verdict: rejected
+  rules: [invalid-name]

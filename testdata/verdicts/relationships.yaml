@@ -175,7 +175,7 @@
     kind: Service
     metadata: {name: db}
     spec:
-      selector: {app: db, role: leader}
+      selector: {app: db, shard: a}
       ports: [{port: 80}]
   verdict: accepted
   quiet: true
@@ -203,7 +203,7 @@
     kind: Service
     metadata: {name: db}
     spec:
-      selector: {app: db, role: leader}
+      selector: {app: db, shard: a}
       ports: [{port: 80}]
   verdict: accepted
   rules: [selector-no-match]
@@ -767,3 +767,74 @@
       ports: [{port: 80}]
   verdict: accepted
   quiet: true
+- id: role-that-pods-take-on
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      selector: {app: web, role: primary}
+      ports: [{port: 80}]
+  verdict: accepted
+  quiet: true
+- id: pods-lose-the-selected-label
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web, role: primary}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: front}
+    spec:
+      selector: {role: primary}
+      ports: [{port: 80}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      selector: {app: web}
+      ports: [{port: 80}]
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: front}
+    spec:
+      selector: {role: primary}
+      ports: [{port: 80}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      selector: {app: web}
+      ports: [{port: 80}]
+  verdict: accepted
+  rules: [selector-no-match]
