@@ -29,8 +29,10 @@ def check(release: Release) -> Iterator[Diagnosis]:
         yield from _named(release, reference)
     for reference in references.named(release, "is named by"):
         yield from _governing_service(release, reference)
-    for selection in references.budget_selections(release):
-        if not selection.found and (meant := intent.meant_workload(release, selection)):
+    budgets = list(references.budget_selections(release))
+    protected = {workload for selection in budgets for workload in selection.found}
+    for selection in budgets:
+        if not selection.found and (meant := intent.meant_workload(release, selection)) and meant not in protected:
             yield missed(RULE, selection, meant, "so it protects nothing")
     for monitor in references.monitor_selections(release):
         yield from _monitor_ports(monitor) if monitor.found else _monitor_miss(release, monitor)
@@ -107,9 +109,9 @@ def _targets(release: Release, relation: str) -> set[object]:
 
 @lru_cache(maxsize=1)
 def _headless(release: Release) -> dict[Resource, Resource]:
-    """For each workload, a headless Service that selects its pods."""
+    """For each workload, a headless Service that selects its pods alone."""
     selections = sorted(references.service_selections(release), key=lambda selection: selection.source.key)
-    headless = (s for s in selections if text_at(s.source.body, "spec", "clusterIP") == "None")
+    headless = (s for s in selections if references.is_headless(s.source) and len(s.found) == 1)
     return {workload.resource: selection.source for selection in headless for workload in selection.found}
 
 

@@ -7,6 +7,7 @@ from lintkit.catalog import table
 from lintkit.helm.pods import Labels, Workload, string_map
 from lintkit.helm.references import Selection
 from lintkit.helm.release import Release
+from lintkit.helm.resource import Resource
 from lintkit.kube import apis
 from lintkit.manifest.values import list_at
 
@@ -46,12 +47,16 @@ def _is_evident(release: Release, selection: Selection, workload: Workload) -> b
     if wanted and not differences(wanted, string_map(workload.resource.manifest.labels)):
         return True
     missed = differences(wanted, workload.labels)
-    if has_unseen_pods(release) or len(missed) != 1:
+    if has_unseen_pods(release) or len(missed) != 1 or _chart_of(workload.resource) != _chart_of(selection.source):
         return False
     # With one label only there is no agreeing part, so it takes a workload that nothing else of this kind selects.
     return len(wanted) > 1 or (
         missed[0] in workload.labels and len(release.pods.workloads) == 1 and _is_alone(release, selection)
     )
+
+
+def _chart_of(resource: Resource) -> str:
+    return resource.manifest.source.template.partition("/templates/")[0]
 
 
 def _is_alone(release: Release, selection: Selection) -> bool:

@@ -6,6 +6,7 @@ from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.helm import references
 from lintkit.helm.pods import Workload
 from lintkit.helm.release import Release
+from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import list_at, mapping_at, text_at
 
 
@@ -24,7 +25,8 @@ def check(release: Release) -> Iterator[Diagnosis]:
             help = f"Name the container's port so, or use its number. Declared: {listing(declared) or 'no named port'}."
             related = (Pointer(first.resource, (*first.path, "spec", "containers", 0, "ports"), "the pods' ports"),)
             path = ("spec", "ports", index, "targetPort")
-            yield Diagnosis("port-not-declared", "warning", service, path, message, help, related)
+            severity: Severity = "note" if references.is_headless(service) else "warning"
+            yield Diagnosis("port-not-declared", severity, service, path, message, help, related)
 
 
 def _may_have(workload: Workload, name: str, protocol: str) -> bool:

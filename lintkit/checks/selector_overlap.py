@@ -47,7 +47,7 @@ def _service(service: Resource, selected: list[Workload]) -> Iterator[Diagnosis]
     targets = [
         mapping_at(p).get("targetPort") or mapping_at(p).get("port") for p in list_at(service.body, "spec", "ports")
     ]
-    if len({workload.resource.key for workload in selected}) < 2 or not targets:
+    if len({workload.resource.key for workload in selected}) < 2 or not targets or references.is_headless(service):
         return
     main = max(selected, key=lambda w: (w.is_lasting, _serves(w, targets), _affinity(service, w), w.resource.key))
     strays = [w for w in selected if w.resource.key != main.resource.key and _is_stray(w, main, service, targets)]

@@ -83,6 +83,11 @@ def monitor_selections(release: Release) -> Iterator[Monitoring]:
             yield Monitoring(monitor, ("spec", "selector"), selector, found)
 
 
+def is_headless(service: Resource) -> bool:
+    """Such a Service is there for DNS names, and balances no traffic."""
+    return text_at(service.body, "spec", "clusterIP") == "None"
+
+
 def watches(monitor: Resource, namespace: str) -> bool:
     scope = mapping_at(monitor.body, "spec", "namespaceSelector")
     return scope.get("any") is True or namespace in (list_at(scope, "matchNames") or [monitor.key.namespace])

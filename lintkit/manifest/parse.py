@@ -153,11 +153,11 @@ class _Builder:
         advance, words, digits = self.next, scalars.WORDS, scalars.NUMBER_STARTS
         while type(event := advance()) is not _MappingEnd:
             key = event.value if type(event) is _Scalar else ""
-            if key in words or key[0] in digits or event.anchor or event.ctag:
-                key = self.key(event, depth)
-            elif key == "<<" and not event.style:
+            if key == "<<" and (event.tag == f"{_TAG}merge" if event.ctag else not event.style):
                 self.merge(result, advance(), depth)
                 continue
+            if key in words or key[0] in digits or event.anchor or event.ctag:
+                key = self.key(event, depth)
             event = advance()
             text = event.value if type(event) is _Scalar else ""
             if text in words or text[0] in digits or event.anchor or event.ctag:

@@ -778,3 +778,24 @@
       ca.crt: {{ randAlphaNum 16 | b64enc }}
   verdict: accepted
   quiet: true
+- id: yaml-tagged-merge-key
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: settings
+      labels: &labels {app: web}
+    data:
+      !!merge <<: *labels
+  verdict: accepted
+  quiet: true
+- id: yaml-quoted-merge-key
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: settings
+      labels: &labels {app: web}
+    data:
+      '<<': *labels
+  verdict: rejected

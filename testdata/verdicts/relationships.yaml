@@ -838,3 +838,57 @@
       ports: [{port: 80}]
   verdict: accepted
   rules: [selector-no-match]
+- id: headless-service-for-all-parts
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: shop, part: web}}
+      template:
+        metadata: {labels: {app: shop, part: web}}
+        spec:
+          containers: [{name: main, image: "web:1", ports: [{containerPort: 80}]}]
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: worker}
+    spec:
+      selector: {matchLabels: {app: shop, part: worker}}
+      template:
+        metadata: {labels: {app: shop, part: worker}}
+        spec:
+          containers: [{name: main, image: "worker:1"}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      clusterIP: None
+      selector: {app: shop}
+      ports: [{name: a, port: 80}, {name: b, port: 81, targetPort: peers}]
+  verdict: accepted
+  quiet: true
+- id: budget-for-a-part-that-is-switched-off
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: shop, part: web}}
+      template:
+        metadata: {labels: {app: shop, part: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+    ---
+    apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata: {name: web}
+    spec: {minAvailable: 1, selector: {matchLabels: {app: shop, part: web}}}
+    ---
+    apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata: {name: worker}
+    spec: {minAvailable: 1, selector: {matchLabels: {app: shop, part: worker}}}
+  verdict: accepted
+  quiet: true
