@@ -12,7 +12,7 @@ from lintkit.crd.nodes import equal
 from lintkit.crd.resource import ResourceRequest
 from lintkit.crd.sizes import json_bytes, size_problems
 from lintkit.crd.spec import approval_problems, spec_problems
-from lintkit.crd.versions import FLAG, is_beta, schemas, to_beta, to_v1, with_defaults
+from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig, list_at, mapping_at, show
@@ -55,16 +55,22 @@ class DefinitionRequest:
         if client is not Client.HELM4:
             merged = (merging.two_way if client is Client.HELM3 and self.beta else merging.three_way)(stored, old, new)
         else:
-            # The old manifest's fields belong to its own API version, and the flag outlasts the trip through that.
-            merged = merging.applied(stored, {} if moves else old, new, {})
-            if self.beta and merged.get(FLAG) is None:
-                merged[FLAG] = False
+            merged = merging.applied(stored, self._removable(old, moves), new, {})
         # Lists are replaced whole, so the decoded ones can stand in and need not be read again.
         known = {"versions": self.written["versions"]} if "versions" in self.written else {}
         known = known if merged.get("versions") is new.get("versions") else {}
         rest = {key: value for key, value in merged.items() if key not in known}
         spec = {**decode(rest, "BetaSpec" if self.beta else "Spec", self.minor)[0], **known}
-        return with_defaults(spec, self.beta, port=0 if moves and client is Client.HELM4 else 443)
+        had_service = dig(live.stored, "spec", "conversion", "webhook", "clientConfig", "service")
+        return with_defaults(spec, self.beta, port=0 if moves and client is Client.HELM4 and not had_service else 443)
+
+    def _removable(self, old: Mapping, moves: bool) -> Mapping:
+        """What server-side apply removes unless the new manifest has it: never v1beta1's flag or what it shares."""
+        if not moves:
+            return {key: old[key] for key in old if not self.beta or key not in (FLAG, *SHARED.values())}
+        spec = decode(old, "Spec" if self.beta else "BetaSpec", self.minor)[0]
+        converted = to_beta(spec) if self.beta else to_v1(spec)
+        return {key: converted[key] for key in ("conversion", "names") if key in spec}
 
     def _unpatchable(self, old: Mapping) -> Iterator[Problem]:
         """Helm 3 looks up how to merge each list or map that changes, and fails on one that it does not know."""

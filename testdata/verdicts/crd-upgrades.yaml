@@ -164,6 +164,117 @@
   verdict: rejected
   rules: [crd-invalid]
 
+- id: beta-properties-kept-by-apply
+  helm: "4"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object,
+        properties: {a: {type: integer}}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object, additionalProperties: false}}}}
+  verdict: rejected
+  rules: [crd-invalid]
+
+- id: beta-properties-removed-by-patch
+  helm: "3"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object,
+        properties: {a: {type: integer}}}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object, additionalProperties: false}}}}
+  verdict: accepted
+
+- id: beta-webhook-removed-by-apply
+  helm: "4"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: false
+      conversion: {strategy: Webhook, webhookClientConfig: {url: "https://a.test"}}
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: true
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  verdict: accepted
+
+- id: beta-url-to-v1-service
+  helm: "4"
+  kube: "1.21"
+  old: |
+    apiVersion: apiextensions.k8s.io/v1beta1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      version: v1
+      preserveUnknownFields: false
+      conversion: {strategy: Webhook, webhookClientConfig: {url: "https://a.test"}}
+      validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a,
+        namespace: b, port: 443}}}}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: integer}}}}}
+  verdict: accepted
+
 - id: scope-changed
   old: |
     apiVersion: apiextensions.k8s.io/v1
