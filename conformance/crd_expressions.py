@@ -207,4 +207,5 @@ def value(rng: Random, schema: Mapping = SCHEMA) -> Json:
         "date": ("2024-01-01", "1999-12-31"),
         "date-time": ("2024-01-01T00:00:00Z", "2024-01-01T01:00:00+01:00", "2030-06-30T23:59:59.5Z"),
     }
-    return rng.choice(schema.get("enum") or choices.get(schema.get("format", schema.get("type", "")), (1, 2, "50%")))
+    kind: str = schema.get("format") or schema.get("type", "")
+    return rng.choice(schema.get("enum") or choices.get(kind, (1, 2, "50%")))
