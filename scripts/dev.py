@@ -30,6 +30,8 @@ def install(extras: str) -> None:
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if run("python", "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]"):
         sys.exit("pip could not install lintkit.")
+    # pip compiles what it copies, but an editable install is not copied.
+    run("python", "-m", "compileall", "-q", "lintkit")
     stamp.touch()
 
 

@@ -32,6 +32,11 @@ def archive(members, links=None):
     return data.getvalue()
 
 
+def heed_interrupts():
+    """A test run that was started in the background ignores SIGINT, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def saved(data, name="a.tgz"):
     Path(name).write_bytes(data)
     return name
@@ -142,7 +147,12 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path, jobs, send, number):
 
     command, env = ["lintkit", "check", ".", "--jobs", jobs], {**os.environ, "TMPDIR": str(scratch)}
     with subprocess.Popen(
-        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+        command,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=heed_interrupts,
     ) as process:
         wait_for("helm to start", lambda: len(helms()) == int(jobs))
         send(process.pid, number)

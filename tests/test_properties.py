@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lintkit
-from conformance import cases
+from conformance import builtin_mutations, cases
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
-from tests.support import ROOT, chart, run, widget, widget_crd, write
+from tests.support import chart, run, widget, widget_crd, write
 
 
 def objects_in(text):
@@ -30,7 +30,7 @@ def plain_sets():
             continue
 
 
-SEEDS = [body for file in sorted((ROOT / "testdata" / "seeds").glob("*.yaml")) for body in objects_in(file.read_text())]
+SEEDS = json.loads(json.dumps(builtin_mutations.seeds(34)).replace("NAME", "web"))
 SETS = (
     [[body] for body in SEEDS]
     + [objects_in(f"{widget_crd()}---\n{widget()}")]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import chart, claim, config_map, deployment, lintkit, package, report, service, widget_crd, write
+from tests.support import chart, claim, config_map, deployment, package, report, service, widget_crd, write
 
 pytestmark = pytest.mark.usefixtures("each_helm")
 
@@ -33,7 +33,7 @@ def test_values_for_both_sides_and_for_one():
 def test_each_values_option_reaches_helm(option):
     chart("c", config_map(value="{{ toJson .Values.v }}"), files={"values.yaml": "v: 1\n"})
     write("eighty", "80")
-    Path("v.yaml").write_text("v: '80'\r\n", encoding="utf-16")
+    Path("v.yaml").write_text("v: '80'\r\n", encoding="utf-8-sig")
     assert report("check", "c", "--set", "v=80").found == [("error", "wrong-type")]
     assert report("check", "c", *option).found == []
 
@@ -185,5 +185,5 @@ def test_an_image_that_never_followed_app_version_is_at_most_a_note():
 def test_the_input_is_never_changed():
     chart("c", config_map(value='{{ lookup "v1" "Secret" "a" "b" | len }}'))
     before = {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()}
-    assert lintkit("diff", "c", "c").status == 1
+    assert report("diff", "c", "c").one("wrong-type")["line"] == 6
     assert {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()} == before

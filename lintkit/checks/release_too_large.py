@@ -30,7 +30,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     def parts() -> Iterator[bytes]:
         yield from (base64.b64encode(data) for name, data in files.items() if name not in _STORED_AS_JSON)
         yield json.dumps(chart.document("values.yaml") if chart else None, separators=(",", ":")).encode()
-        yield from (json.dumps(text, ensure_ascii=False).encode() for text in texts)
+        yield from (text.replace("\n", "\\n").encode() for text in texts)
 
     # The quick level compresses worse, so what fits under it fits.
     if _compressed(parts(), 1, limit) < safe or (size := _compressed(parts(), 9, limit)) < safe:

@@ -14,7 +14,7 @@ from lintkit.cli.commands import lintkit
 from lintkit.errors import LintkitError
 from lintkit.report.formats.common import printable
 
-_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_FAILED, _INTERRUPTED = 2, 130
 
 
 def main() -> int:
@@ -26,11 +26,6 @@ def main() -> int:
         return _FAILED
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
-    except SystemExit as stop:
-        # click turns a closed pipe into exit status 1, which would read as "findings".
-        if isinstance(stop.__context__, BrokenPipeError):
-            return _PIPE_CLOSED
-        raise
     except LintkitError as error:
         return _fail(str(error))
     except MemoryError:
@@ -52,13 +47,11 @@ def _process_settings() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    thresholds = gc.get_threshold()
     gc.set_threshold(500_000, 20, 100)
     in_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main_thread else None
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
         if previous is not None:
             signal.signal(signal.SIGTERM, previous)

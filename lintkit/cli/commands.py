@@ -110,7 +110,7 @@ def rules() -> None:
     """List the rules, each with the highest severity that it gives."""
     pages = [catalog.page(rule) for rule in catalog.rule_ids()]
     width = max(len(page.rule) for page in pages)
-    output.write("".join(f"{page.rule:{width}}  {page.level:7}  {page.summary}\n" for page in pages), None)
+    output.write("".join(f"{page.rule:{width}}  {page.level:7}  {page.summary}\n" for page in pages))
 
 
 @lintkit.command()
@@ -120,7 +120,7 @@ def explain(rule: str) -> None:
     if rule not in catalog.rule_ids():
         raise LintkitError(f"T{unknown_rule(rule)[1:]}.")
     page = catalog.page(rule)
-    output.write(f"# {rule} ({page.level})\n\n{page.summary}\n\n{page.text}\n", None)
+    output.write(f"# {rule} ({page.level})\n\n{page.summary}\n\n{page.text}\n")
 
 
 @lintkit.command("install-helm")

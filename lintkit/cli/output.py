@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from lintkit.cli.options import Given
+from lintkit.errors import LintkitError
 from lintkit.report import formats
 from lintkit.report.finding import Report
 from lintkit.report.formats.common import counted
@@ -15,6 +16,7 @@ from lintkit.sources import disk
 
 _FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "note": {"error", "warning", "note"}, "never": set()}
 _QUIET_SECONDS = 1
+_PIPE_CLOSED = 141
 
 
 class ProgressLine:
@@ -31,17 +33,25 @@ class ProgressLine:
             self.shown = True
 
 
-def write(text: str, output: str | None) -> None:
+def write(text: str, output: str | None = None) -> None:
     if output and output != "-":
         disk.write_text(Path(output), click.unstyle(text))
-    else:
-        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    try:
         click.echo(text, nl=False, color=False if plain else None)
+    except BrokenPipeError:
+        # click would exit with 1, which reads as "findings"; and Python would flush into the pipe once more.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise click.exceptions.Exit(_PIPE_CLOSED) from None
+    except OSError as error:
+        raise LintkitError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
     if given["write_baseline"]:
-        from lintkit.report import baseline
+        from lintkit.errors import LintkitError
+from lintkit.report import baseline
 
         baseline.write(Path(given["write_baseline"]), report.findings)
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)

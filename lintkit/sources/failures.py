@@ -95,7 +95,12 @@ def _schema(text: str, chart: Chart, staging: Staging) -> Failure:
 def _bad_values(label: str, reason: str) -> Fault:
     line = re.search(r"line (\d+): (.*)", reason)
     message = f"The values file is not a valid YAML map: {_one_line(line[2] if line else reason)}"
-    return Fault("invalid-yaml", message, "Check its indentation and quotes.", Place(label, line and int(line[1])))
+    return Fault(
+        "invalid-yaml",
+        message,
+        "Check its indentation and quotes, and that it is saved as UTF-8.",
+        Place(label, line and int(line[1])),
+    )
 
 
 def _bad_output(helm_path: str, reason: str, chart: Chart, staging: Staging) -> Failure:

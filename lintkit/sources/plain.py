@@ -13,7 +13,6 @@ from lintkit.sources.content import Content, Fault, ParseCache, place_in
 
 PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
 _TEMPLATE_SYNTAX = re.compile(r"\{\{|\{%|<%|\$\{|%\{")
-_YTT = re.compile(r"^#@", re.M)
 _YAML_KEY = re.compile(r"""^["']?(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*["']?(\w*)""", re.M)
 _JSON_KEY = re.compile(r"""(?:[{,]\s*)["']?(apiVersion|kind|metadata)["']?\s*:\s*["']?(\w*)""")
 _FLOW_START = re.compile(r"(?:---\s*)?\s*\{")
@@ -49,7 +48,8 @@ def read(file: File, by_kubectl: bool) -> Content:
         text = documents.without_helm_chatter(disk.decode(data))
     except UnicodeDecodeError as error:
         return _undecodable(file, data, error)
-    if file.walked and (not looks_like_manifests(text) or _YTT.search(text)):
+    # `#@` starts a line of a ytt template.
+    if file.walked and (not looks_like_manifests(text) or text.startswith("#@") or "\n#@" in text):
         return _skipped()
     content = Content()
     for document in documents.split(text):
