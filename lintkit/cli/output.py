@@ -50,8 +50,7 @@ def write(text: str, output: str | None = None) -> None:
 
 def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
     if given["write_baseline"]:
-        from lintkit.errors import LintkitError
-from lintkit.report import baseline
+        from lintkit.report import baseline
 
         baseline.write(Path(given["write_baseline"]), report.findings)
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)
