@@ -1,10 +1,11 @@
 """The data in rules/: tables of platform facts, and one page for each rule."""
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.manifest.parse import parse, parse_json
+from lintkit.manifest.parse import parse
 from lintkit.manifest.values import Json
 
 
@@ -27,7 +28,7 @@ def rules_folder() -> Path:
 def table(name: str) -> Json:
     """A YAML or JSON file of rules/tables, read once. Callers must not change it."""
     text = (rules_folder() / "tables" / name).read_text(encoding="utf-8")
-    return parse_json(text) if name.endswith(".json") else parse(text)
+    return json.loads(text) if name.endswith(".json") else parse(text)
 
 
 @cache

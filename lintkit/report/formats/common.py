@@ -1,6 +1,5 @@
 """Wording and escaping that the formats share."""
 
-import hashlib
 import os
 import re
 from collections import Counter
@@ -10,14 +9,12 @@ from pathlib import Path
 from lintkit.manifest.places import Place
 from lintkit.report.finding import Finding, Report
 
-# Control characters, line and direction overrides, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ARCHIVE = re.compile(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
 
 
 def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """On one line, with nothing that a terminal would obey: no control character, and no change of direction."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def help_lines(finding: Finding) -> list[str]:
@@ -53,6 +50,8 @@ def repository_place(place: Place) -> Place:
 
 def fingerprints(findings: list[Finding]) -> Iterator[str]:
     """Unique within a report, and the same when lines move."""
+    import hashlib
+
     seen: Counter[str] = Counter()
     for finding in findings:
         identity = ascii((finding.rule, finding.file, finding.object, finding.field))

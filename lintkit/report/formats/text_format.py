@@ -1,6 +1,5 @@
 """For people: a code frame, what will happen, and what to do."""
 
-import textwrap
 from collections.abc import Iterator
 
 from click import style
@@ -60,6 +59,8 @@ def _finding(finding: Finding) -> Iterator[str]:
 
 
 def _paragraph(title: str, text: str, gutter: int) -> Iterator[str]:
+    import textwrap
+
     lines = textwrap.wrap(text, _WIDTH - gutter - 9, break_long_words=False, break_on_hyphens=False)
     for index, line in enumerate(lines):
         yield " " * (gutter + 9) + line if index else f"{' ' * gutter} = {style(title, bold=True)}: {line}"
