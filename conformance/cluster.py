@@ -86,8 +86,9 @@ class Cluster:
 
     def _serves(self, name: str) -> bool:
         definition = self.api.get(f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{name}")
-        conditions = {entry["type"]: entry["status"] for entry in list_at(definition, "status", "conditions")}
-        if conditions.get("NamesAccepted") == "False":
+        conditions = {entry["type"]: entry for entry in list_at(definition, "status", "conditions")}
+        name_taken = text_at(conditions, "NamesAccepted", "status") == "False"
+        if name_taken or text_at(conditions, "Established", "reason") == "InvalidCABundle":
             return True  # it never will
         spec = definition["spec"]
         served = [version["name"] for version in spec["versions"] if version["served"]]

@@ -25,7 +25,9 @@ def replay(selected: list[Case], jobs: int) -> tuple[int, set[str]]:
     in_order = sorted(selected, key=lambda case: (case.old_kube or "", case.kube))
     plays = [(case, client) for case in in_order for client in case.clients]
     failures, confirmed = 0, set()
-    for (case, client), answer in _answers(plays, jobs):
+    for done, ((case, client), answer) in enumerate(_answers(plays, jobs)):
+        if done % 100 == 0 or case.kube != plays[done - 1][0].kube:
+            click.echo(f"{done} of {len(plays)} runs done; now on Kubernetes {case.kube}", err=True)
         try:
             real, found = answer.result(), linting.findings(case, client)
             faults = list(_disagreements(case, real, found))
