@@ -2,7 +2,8 @@
 
 MIB = 1024 * 1024
 
-FILE_BYTES = 256 * MIB
+STREAM_BYTES = 512 * MIB
+FILE_BYTES = 64 * MIB  # what is held whole: one document, or a file of values
 ARCHIVE_BYTES = 50 * MIB
 UNPACKED_BYTES = 100 * MIB
 CHART_FILES = 20_000

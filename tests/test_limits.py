@@ -42,11 +42,23 @@ def saved(data, name="a.tgz"):
     return name
 
 
-@pytest.mark.parametrize(("name", "limit"), [("a.yaml", limits.FILE_BYTES), ("a.tgz", limits.ARCHIVE_BYTES)])
+@pytest.mark.parametrize(("name", "limit"), [("a.yaml", limits.STREAM_BYTES), ("a.tgz", limits.ARCHIVE_BYTES)])
 def test_file_size(name, limit):
     with Path(name).open("wb") as file:
         file.truncate(limit + 1)
     assert f"larger than {limit // limits.MIB} MiB" in refusal("check", name)
+
+
+def test_document_size():
+    assert "a document of more than 64 MiB" in refusal("check", write("a.yaml", "#" * (2 * limits.FILE_BYTES)))
+
+
+@pytest.mark.parametrize("path", ["a.yaml", "-"])
+def test_a_long_stream_keeps_its_line_numbers(path):
+    padding = ("#" * 99 + "\n") * 10_000
+    text = write("a.yaml", *(padding + config_map(f"c{n}") for n in range(40)), service(port=70000)).read_text()
+    done = report("check", path, stdin=text.encode())
+    assert (done.json["summary"]["objects"], done.one("invalid-port")["line"]) == (41, text.count("\n"))
 
 
 def test_unpacked_size():

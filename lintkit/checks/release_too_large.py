@@ -22,15 +22,15 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     if not scenario.deployers[0].helm or not scenario.new.all:
         return
     chart = scenario.renders.new.chart if scenario.renders else None
-    texts = {id(r.manifest.source): r.manifest.source.text for r in scenario.new.all if not r.in_crds}.values()
+    sources = {id(r.manifest.source): r.manifest.source for r in scenario.new.all if not r.in_crds}.values()
     files = chart.files if chart else {}
-    if sum(map(len, texts)) + sum(map(len, files.values())) * 4 // 3 < safe:
+    if sum(len(source.stored) for source in sources) + sum(map(len, files.values())) * 4 // 3 < safe:
         return
 
     def parts() -> Iterator[bytes]:
         yield from (base64.b64encode(data) for name, data in files.items() if name not in _STORED_AS_JSON)
         yield json.dumps(chart.document("values.yaml") if chart else None, separators=(",", ":")).encode()
-        yield from (text.replace("\n", "\\n").encode() for text in texts)
+        yield from (source.text.replace("\n", "\\n").encode() for source in sources)
 
     # The quick level compresses worse, so what fits under it fits.
     if _compressed(parts(), 1, limit) < safe or (size := _compressed(parts(), 9, limit)) < safe:

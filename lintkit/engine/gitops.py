@@ -25,7 +25,7 @@ from lintkit.sources import deliveries, disk, plain
 from lintkit.sources.content import FaultError
 from lintkit.sources.deliveries import Delivery
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
-from lintkit.sources.plain import File
+from lintkit.sources.file import File
 from lintkit.sources.remote import Remote
 from lintkit.sources.values import Argument
 

@@ -47,7 +47,7 @@ def run_all(jobs: Sequence[Job], policy: Policy) -> Iterator[Result]:
 def _weight(job: Job) -> int:
     if job.unit.kind != "files":
         return _WORTH_A_POOL
-    return sum(len(file.data) if file.data is not None else file.path.stat().st_size for file in job.unit.files)
+    return sum(file.size for file in job.unit.files)
 
 
 def _prepare(policy: Policy) -> None:

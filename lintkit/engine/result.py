@@ -40,7 +40,7 @@ class Result:
         if not scenario.deployers[0].helm:
             self.arrived |= {locate.object_id(r)[1:] for r in scenario.operations[0].created if holds(r)}
         for kind, crd in scenario.new.definitions.items():
-            self.crds[kind] = Source(crd.manifest.source.file, crd.manifest.source.text)
+            self.crds[kind] = Source(crd.manifest.source.file, crd.manifest.source.stored)
 
 
 def judged(scenario: Scenario, old_is_history: bool) -> list[Diagnosis]:

@@ -110,9 +110,9 @@ class Run:
     def _with_shared_crds(self, jobs: list[Job], results: list[Result]) -> list[Result]:
         """Do again the jobs that lacked a CRD which another has found, unless several differ."""
         offered: dict[GroupKind, dict[str, Source]] = {}
-        for result in results:
-            for kind, source in result.crds.items():
-                offered.setdefault(kind, {}).setdefault(source.text.strip(), source)
+        unknown = {kind for result in results for kind in result.unknown_kinds}
+        for kind, source in (item for result in results for item in result.crds.items() if item[0] in unknown):
+            offered.setdefault(kind, {}).setdefault(source.text.strip(), source)
         agreed = {kind: next(iter(texts.values())) for kind, texts in offered.items() if len(texts) == 1}
         again = {
             index: job._replace(elsewhere=tuple(agreed[kind] for kind in sorted(wanted)))

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 _SEPARATOR = re.compile(r"\n---")
 _SOURCE = re.compile(r"\s*# Source: ([^\r\n]+)")
+_GLUED = re.compile(r"[ \t]*[^\s#]")
 _NOT_SPACE = re.compile(r"\S")
 _PULL_LINES = re.compile(r"\A(?:(?:Pulled|Digest): .*\n)+")
 _STATUS_HEADER = re.compile(r"\A(?:(?!---).*\n)*?NAME: .*\nLAST DEPLOYED: (?:.*\n)*?(?:HOOKS|MANIFEST):\r?\n")
@@ -21,18 +23,19 @@ class Document(NamedTuple):
     glued: bool  # it starts on its separator's line, which Helm repairs and kubectl refuses
 
 
-def split(text: str) -> Iterator[Document]:
-    """The documents of a YAML or JSON stream, the empty ones included."""
+def split(text: str, more: Iterable[str] = ()) -> Iterator[Document]:
+    """The documents of a YAML or JSON stream, the empty ones included. Each block of `more` starts with `---`."""
     if pieces := _json_values(text):
         yield from pieces
-        return
-    template, line = "", 1
-    for number, piece in enumerate(_yaml_pieces(text)):
-        rest_of_separator = piece.partition("\n")[0].strip() if number else ""
+    template, line = "", 1 + text.count("\n") if pieces else 1
+    for number, piece in (
+        item for block in chain([] if pieces else [text], more) for item in enumerate(_yaml_pieces(block))
+    ):
+        glued = number > 0 and _GLUED.match(piece) is not None
         # Helm names a file of crds/ once, however many documents it has.
         if source := _SOURCE.match(piece):
             template = source[1].strip()
-        yield Document(piece.lstrip(" \t") if number else piece, line, template, rest_of_separator[:1] not in ("", "#"))
+        yield Document(piece.lstrip(" \t") if number else piece, line, template, glued)
         line += piece.count("\n")
 
 

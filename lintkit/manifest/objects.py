@@ -1,5 +1,6 @@
 """One Kubernetes object as it was written, and where."""
 
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -18,11 +19,18 @@ class Source(NamedTuple):
     """One document. With an `origin`, `text` is that program's output and not what `file` holds."""
 
     file: str
-    text: str
+    stored: str | bytes  # the text; compressed where there is very much of it
     first_line: int = 1
     template: str = ""  # Helm's name for the file: shop/templates/web.yaml
     origin: Origin | None = None
     walked: bool = False  # found in a folder, where it may as well be some other tool's input
+
+    @property
+    def text(self) -> str:
+        return self.stored if isinstance(self.stored, str) else zlib.decompress(self.stored).decode()
+
+    def compressed(self) -> "Source":
+        return self._replace(stored=zlib.compress(self.text.encode(), 1))
 
 
 class Manifest:

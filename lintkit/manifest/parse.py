@@ -3,6 +3,8 @@
 import base64
 import json
 import math
+import re
+from sys import intern
 from typing import Any
 
 from ruamel.yaml import events
@@ -19,6 +21,7 @@ _TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 _Scalar, _MappingStart, _MappingEnd = events.ScalarEvent, events.MappingStartEvent, events.MappingEndEvent
 _SequenceStart, _SequenceEnd = events.SequenceStartEvent, events.SequenceEndEvent
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _TOO_DEEP = f"is nested more than {limits.NESTING} levels deep"
 
 
@@ -32,6 +35,8 @@ class ParseError(Exception):
 
 def parse(text: str) -> Json:
     """The first document in `text`, or None if it holds none."""
+    if not text.isascii() and (undecoded := _UNDECODED.search(text)):
+        raise ParseError("it is not UTF-8 text; save it as that", text.count("\n", 0, undecoded.start()) + 1)
     if text.lstrip(" \t\r\n")[:1] == "{":
         try:
             return parse_json(text)
@@ -161,9 +166,9 @@ class _Builder:
             event = advance()
             text = event.value if type(event) is _Scalar else ""
             if text in words or text[0] in digits or event.anchor or event.ctag:
-                result[key] = self.node(event, depth)
+                result[intern(key)] = self.node(event, depth)
             else:
-                result[key] = text
+                result[intern(key)] = intern(text)
         return result
 
     def key(self, event: Any, depth: int) -> str:

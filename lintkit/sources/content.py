@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from lintkit import limits
 from lintkit.errors import LimitError
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.objects import Manifest, Source
@@ -10,6 +11,8 @@ from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
 
 ParseCache = dict[str, Json]
+# A document's text is needed again only for a finding.
+_KEPT_AS_TEXT = 32 * limits.MIB
 
 
 class Fault(NamedTuple):
@@ -35,6 +38,7 @@ class Content:
         self.manifests: list[Manifest] = []
         self.faults: list[Fault] = []
         self.skipped = 0
+        self._size = 0
         self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
         self.doubt = ""  # why the objects may differ from those really deployed, so that nothing is an error
 
@@ -56,7 +60,8 @@ class Content:
             raise LimitError(f"{source.file} {error}.") from None
         else:
             if value is not None:
-                self._add_value(value, source, ())
+                self._size += len(source.stored)
+                self._add_value(value, source.compressed() if self._size > _KEPT_AS_TEXT else source, ())
 
     def _add_value(self, value: Json, source: Source, root: FieldPath) -> None:
         if not isinstance(value, dict):

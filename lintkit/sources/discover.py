@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from lintkit.errors import LintkitError
 from lintkit.sources import disk, plain
+from lintkit.sources.file import File, spool
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
-from lintkit.sources.plain import File
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
@@ -45,24 +45,24 @@ class Discovery:
         self._units: dict[Path, Unit] = {}
         self._files: dict[Path, tuple[File, Path]] = {}
 
-    def add(self, given: str | Path, boundary: Path | None = None) -> None:
+    def add(self, given: str | Path) -> None:
         """A path that the user named: a file is then a manifest whatever it looks like."""
         path = Path(given)
         if str(given) == "-":
-            self._files[path] = File(path, "<stdin>", False, disk.read_standard_input()), Path()
+            self._files[path] = spool(path), Path()
         elif _REMOTE.match(str(given)):
             self._units[path] = Unit("remote", path, str(given), Path())
         elif not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
             raise LintkitError(f"{given} does not exist.")
         elif path.is_dir():
-            self.walk(path, boundary or path, walked=False)
+            self.walk(path, path, walked=False)
         elif path.name == "Chart.yaml" or path.name in KUSTOMIZATION_FILES:
-            self.walk(path.parent, boundary or path.parent, walked=False)
+            self.walk(path.parent, path.parent, walked=False)
         elif path.name.lower().endswith(ARCHIVE_SUFFIXES):
             self._add_unit("chart", path, path.parent, False)
         else:
-            data = None if path.is_file() else disk.read_bytes(path)
-            self._files[disk.normal(path)] = File(path, self.label(path), False, data), boundary or path.parent
+            file = File(path, self.label(path), walked=False) if path.is_file() else spool(path)
+            self._files[disk.normal(path)] = file, path.parent
 
     def add_owner(self, file: Path, top: Path) -> None:
         """The chart, the kustomizations or the set of manifests that a file is part of, if any."""
@@ -124,7 +124,7 @@ class Discovery:
     def _sets(self) -> Iterable[Unit]:
         folders: dict[Path, list[tuple[File, Path, bool]]] = {}
         whole_renders: set[File] = set()
-        for file, boundary in sorted(self._files.values()):
+        for file, boundary in sorted(self._files.values(), key=lambda found: found[0].label):
             if file.walked and self.kustomizations.covers(file.path):
                 self.skipped += self.kustomizations.is_left_out(file.path)
                 continue
@@ -166,7 +166,7 @@ def _like(file: Path, folder: Path) -> Path:
 
 def _templates(file: File) -> list[str] | None:
     """Up to two templates that the file's `# Source:` comments name; None if it is no manifest."""
-    text = disk.decode(file.read(), errors="replace")
+    text = next(file.blocks())
     if file.walked and not plain.looks_like_manifests(text):
         return None
     found: list[str] = []

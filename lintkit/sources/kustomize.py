@@ -18,9 +18,9 @@ from lintkit.manifest.values import FieldPath, dig, text_at
 from lintkit.sources import disk, plain
 from lintkit.sources.content import Content, Fault
 from lintkit.sources.discover import Unit
+from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
 from lintkit.sources.kustomization import Kustomization, Kustomizations
-from lintkit.sources.plain import File
 from lintkit.sources.programs import Workspace
 
 _ORIGIN = "config.kubernetes.io/origin"

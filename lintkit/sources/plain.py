@@ -1,33 +1,18 @@
 """Plain YAML and JSON files."""
 
 import re
-from pathlib import Path
-from typing import NamedTuple
 
 from lintkit.kube import apis
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
-from lintkit.manifest.places import Place
-from lintkit.sources import disk
-from lintkit.sources.content import Content, Fault, ParseCache, place_in
+from lintkit.sources.content import Content, Fault, place_in
+from lintkit.sources.file import File
 
 PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
 _TEMPLATE_SYNTAX = re.compile(r"\{\{|\{%|<%|\$\{|%\{")
 _YAML_KEY = re.compile(r"""^["']?(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*["']?(\w*)""", re.M)
 _JSON_KEY = re.compile(r"""(?:[{,]\s*)["']?(apiVersion|kind|metadata)["']?\s*:\s*["']?(\w*)""")
 _FLOW_START = re.compile(r"(?:---\s*)?\s*\{")
-
-
-class File(NamedTuple):
-    """`data` is set for what can be read only once: standard input, or a pipe."""
-
-    path: Path
-    label: str
-    walked: bool
-    data: bytes | None = None
-
-    def read(self) -> bytes:
-        return disk.read_bytes(self.path) if self.data is None else self.data
 
 
 def looks_like_manifests(text: str) -> bool:
@@ -43,50 +28,24 @@ def looks_like_manifests(text: str) -> bool:
 
 
 def read(file: File, by_kubectl: bool) -> Content:
-    data = file.read()
-    try:
-        text = documents.without_helm_chatter(disk.decode(data))
-    except UnicodeDecodeError as error:
-        return _undecodable(file, data, error)
+    blocks = file.blocks()
+    first = documents.without_helm_chatter(next(blocks))
     # `#@` starts a line of a ytt template.
-    if file.walked and (not looks_like_manifests(text) or text.startswith("#@") or "\n#@" in text):
+    if file.walked and (not looks_like_manifests(first) or first.startswith("#@") or "\n#@" in first):
         return _skipped()
     content = Content()
-    for document in documents.split(text):
+    for document in documents.split(first, blocks):
         source = Source(file.label, document.text, document.first_line, document.template, walked=file.walked)
         if document.glued and by_kubectl and not document.template:
             message = "kubectl refuses text after `---` on the same line"
             content.faults.append(Fault("invalid-yaml", message, "Put `---` on its own line.", place_in(source, 1)))
         content.add(source)
-    return _skipped() if file.walked and _is_for_another_tool(text, content) else content
-
-
-def read_data(label: str, data: bytes, template: str, cache: ParseCache) -> Content:
-    """A file of a chart that is sent as it is."""
-    try:
-        text = disk.decode(data)
-    except UnicodeDecodeError as error:
-        return _undecodable(File(Path(label), label, walked=False), data, error)
-    content = Content()
-    for document in documents.split(text):
-        content.add(Source(label, document.text, document.first_line, template), cache)
-    return content
+    return _skipped() if file.walked and _is_for_another_tool(first, content) else content
 
 
 def _skipped() -> Content:
     content = Content()
     content.skipped = 1
-    return content
-
-
-def _undecodable(file: File, data: bytes, error: UnicodeDecodeError) -> Content:
-    if file.walked and not looks_like_manifests(data.decode(errors="replace")):
-        return _skipped()
-    content = Content()
-    place = Place(file.label, data.count(b"\n", 0, error.start) + 1)
-    message = f"The text is not valid {error.encoding.upper()}: {error.reason}"
-    content.faults.append(Fault("invalid-yaml", message, "Save the file as UTF-8.", place))
-    content.partial = True
     return content
 
 

@@ -7,7 +7,7 @@ from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath
-from lintkit.sources import archive, failures, lookups, plain, template_lines, trace
+from lintkit.sources import archive, disk, failures, lookups, template_lines, trace
 from lintkit.sources.chart import Chart
 from lintkit.sources.content import Content, Fault, FaultError, ParseCache
 from lintkit.sources.helm_program import find_helm, offline_environment
@@ -146,7 +146,9 @@ def crd_content(chart: Chart, helm_path: str, cache: ParseCache) -> Content:
     """One chart's crds/ folder. Its files are not templates."""
     content = Content()
     for name in chart.crd_files:
-        part = plain.read_data(chart.path(name), chart.files[name], helm_path + name, cache)
+        part = Content()
+        for document in documents.split(disk.decode(chart.files[name], errors="surrogateescape")):
+            part.add(Source(chart.path(name), document.text, document.first_line, helm_path + name), cache)
         if not part.manifests and not part.faults:
             message = "Helm refuses to install a file of crds/ that holds no object"
             part.faults.append(Fault("not-an-object", message, "Delete the file.", chart.place(name)))

@@ -50,7 +50,7 @@ def _content(traced: Traced, source: Source, cache: ParseCache) -> Content:
         # Helm drops the space in front of a document, even on its first line.
         text = document.text.lstrip()
         skipped = document.text.count("\n", 0, len(document.text) - len(text))
-        content.add(source._replace(text=text, first_line=document.first_line + skipped), cache)
+        content.add(source._replace(stored=text, first_line=document.first_line + skipped), cache)
     return content
 
 
