@@ -1,6 +1,6 @@
 """Reads a definition, or metadata, into the server's types: nulls, zero values and unknown fields fall away."""
 
-import json
+import pickle
 import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import identity, json_type
+from lintkit.crd.nodes import SCALAR_TYPES, Plain, identity, json_type, marked
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping, show
 
@@ -71,11 +71,11 @@ def _fields(type: str, minor: int) -> dict[str, _Field]:
 
 
 class _Text:
-    """A schema as a key of the cache: two are the same when their JSON is."""
+    """A schema as a key of the cache: two are the same when they are written alike."""
 
     def __init__(self, schema: Mapping) -> None:
         self.schema = schema
-        self.text = json.dumps(schema, check_circular=False, default=str)
+        self.text = pickle.dumps(schema)  # never loaded; several times quicker than JSON
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -109,6 +109,8 @@ class _Decoder:
         """None for a null, and for what cannot be read."""
         if value is None or type == "any":
             return value
+        if type == "Schema" and isinstance(value, dict):
+            return self.schema(value, path)
         if type[0].islower():
             return self.scalar(value, type, path)
         if type.startswith("SchemaOr"):
@@ -125,6 +127,13 @@ class _Decoder:
             self.misfits += (Misfit(kind, p._replace(path=(*path, *p.path))) for kind, p in misfits)
             return schema
         return self.struct(value, type, path)
+
+    def schema(self, value: Mapping, path: FieldPath) -> Mapping:
+        # Half the nodes of a real CRD are just a type and a description.
+        is_leaf = len(value) == 2 and value.get("type") in SCALAR_TYPES and value.get("description")
+        if is_leaf and isinstance(value["description"], str):
+            return Plain(value)
+        return marked(self.struct(value, "Schema", path))
 
     def struct(self, value: Mapping, name: str, path: FieldPath) -> Mapping:
         fields, found = _fields(name, self.minor), {}
@@ -167,7 +176,7 @@ class _Decoder:
     def either(self, value: Json, type: str, path: FieldPath) -> Json:
         was_hidden, self.hidden = self.hidden, True
         if isinstance(value, dict):
-            value = self.struct(value, "Schema", path)
+            value = self.schema(value, path)
         elif type == "SchemaOrList":
             value = self.items(value, "Schema", path) if isinstance(value, list) else []
         elif not isinstance(value, bool):

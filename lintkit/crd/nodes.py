@@ -15,9 +15,41 @@ RULES = "x-kubernetes-validations"
 JUNCTORS = ("allOf", "anyOf", "oneOf")
 IDENTITY = ("apiVersion", "kind", "metadata")
 
-_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
+_JSON_TYPES = {list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
+
+SCALAR_TYPES = ("string", "integer", "number", "boolean")
+_PLAIN_KEYWORDS = frozenset(
+    ("type", "description", "format", "required", "properties", "items", "additionalProperties", "minimum", "maximum")
+)
 
 Step = tuple[FieldPath, Mapping]
+
+
+class Plain(Mapping):
+    """A decoded schema in which, down to its leaves, no check of a definition could find anything.
+
+    Most of a large CRD is like this, and the checks pass over it.
+    """
+
+    __slots__ = ()
+
+
+def marked(schema: Mapping) -> Mapping:
+    """`schema`, as a Plain if it is one. Its parts must have been marked before."""
+    if not schema.keys() <= _PLAIN_KEYWORDS:
+        return schema
+    named, inner = schema.get("type"), [part for _, part in parts(schema)]
+    if named == "array":
+        fits = type(schema.get("items")) is Plain and schema.keys().isdisjoint(("properties", "additionalProperties"))
+    elif named == "object":
+        fits = "items" not in schema and not ("properties" in schema and "additionalProperties" in schema)
+    else:
+        fits = named in SCALAR_TYPES and "items" not in schema and not inner
+    return Plain(schema) if fits and all(type(part) is Plain for part in inner) else schema
+
+
+def notable_parts(schema: Mapping) -> Iterator[Step]:
+    return (part for part in parts(schema) if type(part[1]) is not Plain)
 
 
 def child(schema: Mapping, keyword: str) -> Mapping | None:
@@ -80,7 +112,7 @@ def missing_keys(schema: Mapping, item: Mapping) -> list[str]:
 
 
 def json_type(value: Json) -> str:
-    return _JSON_TYPES.get(type(value), "null")
+    return "object" if isinstance(value, dict) else _JSON_TYPES.get(type(value), "null")
 
 
 def has_rules(schema: Mapping) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
-from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, parts
+from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, notable_parts, parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Mapping
 
@@ -24,7 +24,7 @@ def breaches(root: Mapping, minor: int) -> list[Problem]:
         path, schema = pending.pop()
         found += _node(schema, path)
         found += _constraints(schema, path, minor, _int_or_string_branches(schema))
-        pending += reversed([((*path, *step), inner) for step, inner in parts(schema)])
+        pending += reversed([((*path, *step), inner) for step, inner in notable_parts(schema)])
     return found
 
 

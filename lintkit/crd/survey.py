@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lintkit.crd import keywords, structure
 from lintkit.crd.facts import fact
 from lintkit.crd.keywords import Flaw, invalid
-from lintkit.crd.nodes import EMBEDDED, IDENTITY, RULES, branches, parts
+from lintkit.crd.nodes import EMBEDDED, IDENTITY, RULES, branches, notable_parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Mapping
 
@@ -89,7 +89,7 @@ def _inside(place: _Place) -> list[_Place]:
     path, schema = place.path, place.schema
     found = [_Place((*path, *step), inner, *place[2:]) for step, inner in branches(schema)]
     is_resource = not path or EMBEDDED in schema
-    for step, inner in parts(schema):
+    for step, inner in notable_parts(schema):
         in_identity, no_defaults = place[2:]
         if is_resource and step[-1] in IDENTITY:
             in_identity, no_defaults = True, no_defaults if path else f"in the resource's own {step[-1]}"

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lintkit.engine.loading import Job
 from lintkit.engine.result import Result
@@ -12,7 +12,6 @@ from lintkit.errors import LintkitError
 
 # Below this much plain YAML, starting workers takes longer than the work.
 _WORTH_A_POOL = 300_000
-_BATCHES_PER_WORKER = 16
 
 _policy: Policy  # in a worker; it holds all of --crds, so it is sent once
 
@@ -21,21 +20,33 @@ class _StoppedError(BaseException):
     """Unwinds a worker, so that it removes its temporary folder and stops its helm."""
 
 
-def run_all(jobs: Sequence[Job], policy: Policy) -> Iterator[Result]:
-    workers = policy.workers
-    if workers < 2 or len(jobs) < 2 or sum(map(_weight, jobs)) < _WORTH_A_POOL:
-        yield from (work(job, policy) for job in jobs)
-        return
+def run_all(jobs: Sequence[Job], policy: Policy, done: Callable[[int], None]) -> list[Result]:
+    """`done` is told how many jobs have ended."""
+    weights = list(map(_weight, jobs)) if policy.workers > 1 and len(jobs) > 1 else []
+    if sum(weights) < _WORTH_A_POOL:
+        return _collect((work(job, policy) for job in jobs), done)
+    # The heaviest go first, so that no worker is left alone with one at the end.
+    order = sorted(range(len(jobs)), key=lambda index: -weights[index])
+    results = dict(zip(order, _in_workers([jobs[index] for index in order], policy, done), strict=True))
+    return [results[index] for index in range(len(jobs))]
+
+
+def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
+    collected = []
+    for result in results:
+        collected.append(result)
+        done(len(collected))
+    return collected
+
+
+def _in_workers(jobs: list[Job], policy: Policy, done: Callable[[int], None]) -> list[Result]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(
-        min(workers, len(jobs)), initializer=_prepare, initargs=(policy._replace(workers=1),)
-    ) as pool:
+    with ProcessPoolExecutor(min(policy.workers, len(jobs)), initializer=_prepare, initargs=(policy,)) as pool:
         try:
-            batch = max(len(jobs) // (workers * _BATCHES_PER_WORKER), 1)
-            yield from pool.map(_work, jobs, chunksize=batch)
+            return _collect(pool.map(_work, jobs), done)
         except BrokenExecutor:
             raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
         except BaseException:

@@ -35,7 +35,7 @@ class Run:
     """`shard` is (I, N), counted from 1. `progress` is told how many of how many jobs are done."""
 
     def __init__(
-        self, options: Options, shard: tuple[int, int] | None = None, progress: Progress | None = None
+        self, options: Options, shard: tuple[int, int] | None = None, progress: Progress = lambda *_: None
     ) -> None:
         self.options, self.shard, self.progress = options, shard, progress
         self.settings = Settings(options)
@@ -100,12 +100,7 @@ class Run:
         return Report(shown, objects, suppressed + hidden, skipped, versions, deployers, selection.is_upgrade)
 
     def _work(self, jobs: list[Job]) -> list[Result]:
-        results = []
-        for result in pool.run_all(jobs, self.policy):
-            results.append(result)
-            if self.progress:
-                self.progress(len(results), len(jobs))
-        return results
+        return pool.run_all(jobs, self.policy, lambda done: self.progress(done, len(jobs)))
 
     def _with_shared_crds(self, jobs: list[Job], results: list[Result]) -> list[Result]:
         """Do again the jobs that lacked a CRD which another has found, unless several differ."""

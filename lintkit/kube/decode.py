@@ -179,9 +179,17 @@ def meant(value: Json, field: Field) -> Json:
         return str(value).lower()
     if field.shape in ("int32", "int64") and isinstance(value, str) and re.fullmatch(r"[0-9]{1,9}", value):
         return int(value)
+    if overflows(value, field):
+        half = 2 ** (int(field.shape.removeprefix("int")) - 1)
+        return (value + half) % (2 * half) - half
     if field.shape == "bool" and value in ("true", "false"):
         return value == "true"
     return None
+
+
+def overflows(value: Json, field: Field) -> bool:
+    """For a value that does not fit its field. A patch or an apply takes such a number and wraps it round."""
+    return type(value) is int and field.shape in ("int32", "int64")
 
 
 def decoded_bytes(text: str) -> bytes:

@@ -1,7 +1,7 @@
 """What each client, or the server behind it, makes of the places where a manifest does not fit its type."""
 
 from lintkit.kube.apis import NEWEST, within
-from lintkit.kube.decode import SERVER_VALIDATES_FIELDS, Fault, Misfit, meant
+from lintkit.kube.decode import SERVER_VALIDATES_FIELDS, Fault, Misfit, meant, overflows
 from lintkit.kube.schema import Field, field_spans
 from lintkit.kube.verdict import Client, Problem, Severity
 from lintkit.manifest.values import FieldPath, Json, format_path, show
@@ -29,9 +29,17 @@ _ALSO_VALIDATED = ("missing-field", "duplicate-key")
 _FOUND = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
-def together_with(problems: list[Problem], faults: list[Fault], client: Client, kind: str) -> list[Problem]:
-    """The objections to `faults`, then the problems found in the decoded object, with nothing said twice."""
+def together_with(
+    problems: list[Problem], faults: list[Fault], client: Client, kind: str, merged: bool
+) -> list[Problem]:
+    """The objections to `faults`, then the problems found in the decoded object, with nothing said twice.
+
+    `merged` says that the manifest reaches the server as a patch or an apply.
+    """
+    wrapped = [f for f in faults if merged and f.misfit is Misfit.WRONG_TYPE and overflows(f.value, f.field)]
+    faults = [fault for fault in faults if fault not in wrapped]
     problems = _not_following_from([fault for fault in faults if fault.misfit is Misfit.WRONG_TYPE], problems)
+    problems += [_wrong_type(fault, secret=False)._replace(severity="warning") for fault in wrapped]
     # Validation has more to say about a missing field or a repeat that it refuses too.
     refused = {start for problem in problems if problem.severity == "error" for start in _starts(problem.path)}
     objections = (_objection(fault, client, kind) for fault in faults)

@@ -27,7 +27,7 @@ class BuiltinRequest:
         if self.root is None:
             return Outcome(Live(self.manifest, self.manifest), [])
         installed = self._pruned if client is Client.KUBECTL and self._has_null_entries else self._installed
-        return Outcome(installed.live, self._report(installed.problems, client))
+        return Outcome(installed.live, self._report(installed.problems, client, client is Client.HELM4))
 
     def update(self, live: Live, client: Client) -> Outcome:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
@@ -39,7 +39,7 @@ class BuiltinRequest:
         stored, problems = merge_into(live, self.manifest, self._fresh.value, client, self.root, self.context)
         return Outcome(Live(storing.settled(stored, self.context.minor), self.manifest), self._report(problems, client))
 
-    def _report(self, problems: list[Problem], client: Client) -> list[Problem]:
+    def _report(self, problems: list[Problem], client: Client, merged: bool = True) -> list[Problem]:
         """Adds what the client makes of the manifest itself."""
         refusals = self._client_limits(client)
         faults = self._fresh.faults
@@ -47,7 +47,7 @@ class BuiltinRequest:
             return refusals + problems
         from lintkit.kube.objections import together_with
 
-        return refusals + together_with(problems, faults, client, self.manifest["kind"])
+        return refusals + together_with(problems, faults, client, self.manifest["kind"], merged)
 
     @cached_property
     def _fresh(self) -> Decoded:

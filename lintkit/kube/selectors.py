@@ -17,6 +17,6 @@ def expression_holds(expression: Json, labels: Mapping) -> bool:
         return False
     operator = expression.get("operator")
     if operator in ("Exists", "DoesNotExist"):
-        return (key in labels) == (operator == "Exists")
+        return bool((key in labels) == (operator == "Exists"))
     listed = key in labels and labels[key] in list_at(expression, "values")
     return operator in ("In", "NotIn") and listed == (operator == "In")

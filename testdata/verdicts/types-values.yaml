@@ -140,3 +140,65 @@
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
   rules: [missing-field]
+- id: overflow-is-refused-by-a-create
+  helm: "3"
+  new: |
+    {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 2147483648}
+  verdict: rejected
+  rules: [wrong-type]
+- id: overflow-wraps-in-an-apply
+  helm: "4"
+  new: |
+    {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 2147483648}
+  verdict: accepted
+  rules: [wrong-type]
+- id: overflow-wraps-in-a-patch
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 2
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 4294967297
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+  verdict: accepted
+  rules: [wrong-type]
+- id: overflow-wraps-below-zero
+  old: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 2
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 3000000000
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: main, image: "web:1"}]
+  verdict: rejected
+  rules: [wrong-type]
