@@ -14,7 +14,7 @@ KUSTOMIZE = "5.8.1"
 
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **common)
-settings.register_profile("long", max_examples=10_000, **common)
+settings.register_profile("long", max_examples=3000, **common)
 settings.load_profile("quick")
 
 

@@ -141,6 +141,12 @@ def test_a_refusal_by_one_helm_is_a_warning_that_names_it():
     assert report("check", "c", "--helm-version", "4").found == [("error", "unknown-field")]
 
 
+def test_only_helm_3_is_assumed_on_old_servers():
+    assert report("check", chart("c", config_map()), "--kube-version", "1.18").json["assumed"]["deployers"] == [
+        "Helm 3.19.0"
+    ]
+
+
 def test_a_refusal_by_both_helms_for_different_reasons_is_an_error():
     chart("c", deployment(), deployment(app="site"))
     assert {("error", "duplicate-object"), ("error", "immutable-field")} <= set(report("check", "c").found)

@@ -35,6 +35,7 @@ SERVED += "  creationTimestamp: '2025-01-31T10:00:00Z'\n  name: web\n"
 FORMS = {
     "utf-8-bom": CLEAN.encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "line-separator-in-a-value": CLEAN.replace("web:1", '"web:1\u2028"').encode(),
     "powershell": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "empty-documents": ("---\n# nothing\n---\n\n---\n" + CLEAN + "...\n--- # end\n").encode(),
@@ -68,6 +69,11 @@ def test_any_file_name_in_any_locale(name, locale):
     write(name, CLEAN.replace("name: main", "name: main # größe"))
     done = report("check", ".", env={"LC_ALL": locale})
     assert (done.found, done.findings[0]["file"]) == (EXPECTED, name)
+
+
+def test_carriage_returns_alone_hide_no_document():
+    Path("a.yaml").write_bytes(CLEAN.replace("\n", "\r").encode())
+    assert report("check", "a.yaml").found == EXPECTED
 
 
 def test_text_report_in_an_ascii_locale():
@@ -189,6 +195,12 @@ def test_two_folders_are_compared_part_by_part():
     write("old/a/claim.yaml", claim())
     write("new/b/data.yaml", claim())
     assert report("diff", "old", "new").found == [("error", "immutable-field")]
+
+
+def test_one_large_set_is_read_by_several_processes_alike():
+    for number in range(4):
+        write(f"{number}.yaml", "#" * 100_000 + "\n" + deployment(f"d{number}"), service(f"s{number}", port=0))
+    assert report("check", ".", "--jobs", "3").out == report("check", ".", "--jobs", "1").out
 
 
 def test_jobs_and_shards_do_not_change_the_findings():

@@ -122,7 +122,11 @@ def _judge(
     target = target._replace(hooks=target.hooks and dig(holder.body, "spec", "upgrade", "disableHooks") is not True)
     sides = _side(*new, loader), _side(*old, loader) if old else None
     scenario = Renders(
-        *sides, target, _deployers(delivery, loader), loader.surroundings(job), loader.workspace
+        *sides,
+        target,
+        _deployers(delivery, loader.policy.helms_for(target)),
+        loader.surroundings(job),
+        loader.workspace,
     ).scenario
     scenario.doubt = delivery.doubt
     found = judged(scenario, old_is_history=True)
@@ -173,11 +177,11 @@ def _skips_crds(delivery: Delivery) -> bool:
     return text_at(body, "spec", "install", "crds") == "Skip"
 
 
-def _deployers(delivery: Delivery, loader: Loader) -> list[Deployer]:
+def _deployers(delivery: Delivery, helms: tuple[Deployer, ...]) -> list[Deployer]:
     spec = delivery.holder.body.get("spec")
     if delivery.tool == "argo":
         server_side = "ServerSideApply=true" in list_at(spec, "syncPolicy", "syncOptions")
         return [Deployer("Argo CD", Client.HELM4 if server_side else Client.KUBECTL)]
     owns = dig(spec, "upgrade", "disableTakeOwnership") is not True
     crds = text_at(spec, "upgrade", "crds") in ("Create", "CreateReplace")
-    return [helm._replace(takes_ownership=owns, upgrades_crds=crds) for helm in loader.policy.helms]
+    return [helm._replace(takes_ownership=owns, upgrades_crds=crds) for helm in helms]

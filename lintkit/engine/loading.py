@@ -1,10 +1,12 @@
 """Opens a job's units and makes a scenario of them."""
 
 from contextlib import ExitStack, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from lintkit import limits
+from lintkit.engine import pool
 from lintkit.engine.settings import Policy, Setting
 from lintkit.errors import LintkitError
 from lintkit.helm.deployers import KUBECTL
@@ -36,6 +38,9 @@ class Job(NamedTuple):
         assert unit is not None
         return unit
 
+    def weight(self) -> int:
+        return sum(file.size for file in self.unit.files) if self.unit.kind == "files" else pool.WORTH_A_POOL
+
 
 class NotAChartError(Exception):
     """Found by walking, and a library chart or some other archive."""
@@ -64,7 +69,9 @@ class Loader(ExitStack):
             new = self.chart(job.unit, job)
             old = self._old_chart(job, new)
             sides = Side(new, setting.new_values), Side(old, setting.old_values) if old else None
-            return Renders(*sides, setting.target, self.policy.helms, surroundings, self.workspace).scenario
+            return Renders(
+                *sides, setting.target, self.policy.helms_for(job.setting.target), surroundings, self.workspace
+            ).scenario
         by_helm = self.policy.helm_is_named or any(u and (u.from_helm or is_chart(u)) for u in (job.old, job.new))
         by_helm = by_helm and job.unit.kind != "kustomization"
         if job.old and is_chart(job.unit):
@@ -72,14 +79,22 @@ class Loader(ExitStack):
         before = self.content(job.old, job, not by_helm) if job.old else None
         after = self.content(job.new, job, not by_helm) if job.new else Content()
         self.skipped += after.skipped
-        return Scenario(setting.target, self.policy.helms if by_helm else [KUBECTL], surroundings, after, before)
+        return Scenario(
+            setting.target,
+            self.policy.helms_for(job.setting.target) if by_helm else [KUBECTL],
+            surroundings,
+            after,
+            before,
+        )
 
     def _chart_over_manifests(self, job: Job, installed: Content, surroundings: Surroundings) -> Scenario:
         """OLD is what `helm get manifest` printed."""
         from lintkit.helm.renders import Renders, Side
 
         side = Side(self.chart(job.unit, job), job.setting.new_values)
-        return Renders(side, installed, job.setting.target, self.policy.helms, surroundings, self.workspace).scenario
+        return Renders(
+            side, installed, job.setting.target, self.policy.helms_for(job.setting.target), surroundings, self.workspace
+        ).scenario
 
     def _old_chart(self, job: Job, new: "Chart") -> "Chart | None":
         if not job.old or not job.new:
@@ -120,11 +135,19 @@ class Loader(ExitStack):
 
             side = Side(self.chart(unit, job), job.setting.old_values)
             return Renders(
-                side, None, job.setting.target, self.policy.helms, Surroundings(), self.workspace
+                side,
+                None,
+                job.setting.target,
+                self.policy.helms_for(job.setting.target),
+                Surroundings(),
+                self.workspace,
             ).installed()
         content = Content()
-        for file in unit.files:
-            content.extend(plain.read(file, by_kubectl))
+        read = partial(plain.read, by_kubectl=by_kubectl)
+        # What a worker has read is copied on its way back, which a huge set has no memory for.
+        workers = self.policy.workers if sum(file.size for file in unit.files) < limits.FILE_BYTES else 1
+        for part in pool.run_all(read, unit.files, lambda file: file.size, workers):
+            content.extend(part)
         return content
 
     def chart(self, unit: Unit, job: Job, spare: "Chart | None" = None) -> "Chart":

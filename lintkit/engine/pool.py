@@ -1,34 +1,40 @@
-"""Runs jobs on several cores. Results come in the jobs' order, and no worker outlives an interrupt."""
+"""Work on several cores. Results come in the items' order, and no worker outlives an interrupt."""
 
 import os
 import signal
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
-from lintkit.engine.loading import Job
-from lintkit.engine.result import Result
-from lintkit.engine.settings import Policy
-from lintkit.engine.work import work
 from lintkit.errors import LintkitError
 
-# Below this much plain YAML, starting workers takes longer than the work.
-_WORTH_A_POOL = 300_000
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-_policy: Policy  # in a worker; it holds all of --crds, so it is sent once
+# Weights are bytes of plain YAML. Below this many, starting workers takes longer than the work.
+WORTH_A_POOL = 300_000
+
+_function: Callable[[Any], Any] | None = None  # in a worker; it may hold much data, so it is sent once
 
 
 class _StoppedError(BaseException):
     """Unwinds a worker, so that it removes its temporary folder and stops its helm."""
 
 
-def run_all(jobs: Sequence[Job], policy: Policy, done: Callable[[int], None]) -> list[Result]:
-    """`done` is told how many jobs have ended."""
-    weights = list(map(_weight, jobs)) if policy.workers > 1 and len(jobs) > 1 else []
-    if sum(weights) < _WORTH_A_POOL:
-        return _collect((work(job, policy) for job in jobs), done)
+def run_all(
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    weight: Callable[[Item], int],
+    workers: int,
+    done: Callable[[int], None] = lambda _: None,
+) -> list[Result]:
+    """`done` is told how many items have ended. A worker starts no workers of its own."""
+    weights = list(map(weight, items)) if workers > 1 and len(items) > 1 and _function is None else []
+    if sum(weights) < WORTH_A_POOL:
+        return _collect(map(function, items), done)
     # The heaviest go first, so that no worker is left alone with one at the end.
-    order = sorted(range(len(jobs)), key=lambda index: -weights[index])
-    results = dict(zip(order, _in_workers([jobs[index] for index in order], policy, done), strict=True))
-    return [results[index] for index in range(len(jobs))]
+    order = sorted(range(len(items)), key=lambda index: -weights[index])
+    results = dict(zip(order, _in_workers(function, [items[index] for index in order], workers, done), strict=True))
+    return [results[index] for index in range(len(items))]
 
 
 def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
@@ -39,14 +45,16 @@ def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Res
     return collected
 
 
-def _in_workers(jobs: list[Job], policy: Policy, done: Callable[[int], None]) -> list[Result]:
+def _in_workers(
+    function: Callable[[Item], Result], items: list[Item], workers: int, done: Callable[[int], None]
+) -> list[Result]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(policy.workers, len(jobs)), initializer=_prepare, initargs=(policy,)) as pool:
+    with ProcessPoolExecutor(min(workers, len(items)), initializer=_prepare, initargs=(function,)) as pool:
         try:
-            return _collect(pool.map(_work, jobs), done)
+            return _collect(pool.map(_call, items), done)
         except BrokenExecutor:
             raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
         except BaseException:
@@ -55,15 +63,9 @@ def _in_workers(jobs: list[Job], policy: Policy, done: Callable[[int], None]) ->
             raise
 
 
-def _weight(job: Job) -> int:
-    if job.unit.kind != "files":
-        return _WORTH_A_POOL
-    return sum(file.size for file in job.unit.files)
-
-
-def _prepare(policy: Policy) -> None:
-    global _policy
-    _policy = policy
+def _prepare(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
     # Ctrl-C reaches the whole process group. The parent decides, and then sends SIGTERM.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -74,11 +76,12 @@ def _stop(*_: object) -> None:
     raise _StoppedError
 
 
-def _work(job: Job) -> Result:
+def _call(item: object) -> Any:
+    assert _function is not None
     try:
         signal.signal(signal.SIGTERM, _stop)
         try:
-            return work(job, _policy)
+            return _function(item)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _StoppedError:

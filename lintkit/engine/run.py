@@ -1,6 +1,7 @@
 """A whole run: find the units, do the jobs, and put the report together."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair, pair
 from lintkit.engine.result import Result
 from lintkit.engine.settings import Settings
+from lintkit.engine.work import work
 from lintkit.errors import LintkitError
 from lintkit.helm.release import GroupKind
 from lintkit.manifest.objects import Source
@@ -100,7 +102,8 @@ class Run:
         return Report(shown, objects, suppressed + hidden, skipped, versions, deployers, selection.is_upgrade)
 
     def _work(self, jobs: list[Job]) -> list[Result]:
-        return pool.run_all(jobs, self.policy, lambda done: self.progress(done, len(jobs)))
+        do = partial(work, policy=self.policy)
+        return pool.run_all(do, jobs, Job.weight, self.policy.workers, lambda done: self.progress(done, len(jobs)))
 
     def _with_shared_crds(self, jobs: list[Job], results: list[Result]) -> list[Result]:
         """Do again the jobs that lacked a CRD which another has found, unless several differ."""

@@ -47,6 +47,10 @@ class Policy(NamedTuple):
     workers: int
     crds: tuple[Manifest, ...] = ()  # what the cluster has already
 
+    def helms_for(self, target: Target) -> tuple[Deployer, ...]:
+        is_old = target.minor < table("helm.yaml")["oldest_minor_for_helm_4"]
+        return self.helms[:1] if is_old else self.helms
+
 
 class Settings:
     def __init__(self, options: Options) -> None:

@@ -27,10 +27,12 @@ class Source(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.stored if isinstance(self.stored, str) else zlib.decompress(self.stored).decode()
+        return (
+            self.stored if isinstance(self.stored, str) else zlib.decompress(self.stored).decode(errors="surrogatepass")
+        )
 
     def compressed(self) -> "Source":
-        return self._replace(stored=zlib.compress(self.text.encode(), 1))
+        return self._replace(stored=zlib.compress(self.text.encode(errors="surrogatepass"), 1))
 
 
 class Manifest:

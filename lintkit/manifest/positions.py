@@ -1,6 +1,7 @@
 """The line and column of a field path. Looked up only for findings, by reading the document's events again."""
 
 import contextlib
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from lintkit.manifest import scalars
 from lintkit.manifest.events import NextEvent, consume
 from lintkit.manifest.values import FieldPath
 
+# YAML counts these as line breaks, and editors do not.
+_OTHER_BREAKS = re.compile("[\r\x85\u2028\u2029]")
 _OPENS = (events.MappingStartEvent, events.SequenceStartEvent)
 _CLOSES = (events.MappingEndEvent, events.SequenceEndEvent)
 
@@ -29,7 +32,7 @@ def positions(text: str, paths: Iterable[FieldPath]) -> dict[FieldPath, Position
     finder = _Finder({path[:end] for path in wanted for end in range(len(path) + 1)})
     # JSON has a few escapes that YAML lacks; what was found before one of them still holds.
     with contextlib.suppress(YAMLError):
-        consume(text, finder.read)
+        consume(_OTHER_BREAKS.sub(" ", text), finder.read)
     return {path: finder.nearest(path) for path in wanted}
 
 

@@ -10,8 +10,8 @@ from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
 
-ParseCache = dict[str, Json]
-# A document's text is needed again only for a finding.
+ParseCache = dict[str | bytes, Json]
+# Beyond this, memory matters more than time: texts are compressed, and equal documents are kept once.
 _KEPT_AS_TEXT = 32 * limits.MIB
 
 
@@ -39,6 +39,7 @@ class Content:
         self.faults: list[Fault] = []
         self.skipped = 0
         self._size = 0
+        self._repeats: ParseCache = {}
         self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
         self.doubt = ""  # why the objects may differ from those really deployed, so that nothing is an error
 
@@ -51,8 +52,12 @@ class Content:
 
     def add(self, source: Source, cache: ParseCache | None = None) -> None:
         """Read one document. With a cache, equal documents share one value, so that work on it can be shared too."""
+        text = source.text
+        self._size += len(text)
+        if self._size > _KEPT_AS_TEXT:
+            source, cache = source.compressed(), self._repeats if cache is None else cache
         try:
-            value = _parse(source.text, cache)
+            value = parse(text) if cache is None else _parse_once(text, source.stored, cache)
         except ParseError as error:
             self.faults.append(_syntax_fault(source, error))
             self.partial = True
@@ -60,8 +65,7 @@ class Content:
             raise LimitError(f"{source.file} {error}.") from None
         else:
             if value is not None:
-                self._size += len(source.stored)
-                self._add_value(value, source.compressed() if self._size > _KEPT_AS_TEXT else source, ())
+                self._add_value(value, source, ())
 
     def _add_value(self, value: Json, source: Source, root: FieldPath) -> None:
         if not isinstance(value, dict):
@@ -95,12 +99,10 @@ def place_in(source: Source, line: int, column: int | None = None) -> Place:
     return Place(source.file, number, column, excerpt=excerpt)
 
 
-def _parse(text: str, cache: ParseCache | None) -> Json:
-    if cache is None:
-        return parse(text)
-    if text not in cache:
-        cache[text] = parse(text)
-    return cache[text]
+def _parse_once(text: str, key: str | bytes, cache: ParseCache) -> Json:
+    if key not in cache:
+        cache[key] = parse(text)
+    return cache[key]
 
 
 def _syntax_fault(source: Source, error: ParseError) -> Fault:

@@ -32,7 +32,7 @@ class File(NamedTuple):
                 encoding = json.detect_encoding(raw.read(4))
                 raw.seek(0)
                 errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-                yield from self._cut(io.TextIOWrapper(raw, encoding, errors, newline=""))
+                yield from self._cut(io.TextIOWrapper(raw, encoding, errors))
         except OSError as error:
             raise LintkitError(f"Cannot read {self.label}: {error.strerror}.") from None
 

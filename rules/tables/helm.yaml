@@ -6,6 +6,9 @@ newest: {"3": 3.19.0, "4": 4.2.0}
 # The newest server against which the conformance suite has run.
 default_kubernetes: "1.34"
 
+# On older servers Helm 4's server-side apply is not modelled, so by default only Helm 3 is assumed.
+oldest_minor_for_helm_4: 21
+
 # Before this version, Helm neither wrote ownership metadata nor adopted an object that had it.
 adoption_since: 3.2.0
 ownership:
