@@ -142,9 +142,8 @@ def test_a_refusal_by_one_helm_is_a_warning_that_names_it():
 
 
 def test_only_helm_3_is_assumed_on_old_servers():
-    assert report("check", chart("c", config_map()), "--kube-version", "1.18").json["assumed"]["deployers"] == [
-        "Helm 3.19.0"
-    ]
+    done = report("check", chart("c", config_map()), "--kube-version", "1.18")
+    assert done.json["assumed"]["deployers"] == ["Helm 3.19.0"]
 
 
 def test_a_refusal_by_both_helms_for_different_reasons_is_an_error():

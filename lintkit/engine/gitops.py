@@ -121,13 +121,8 @@ def _judge(
         raise _NotJudgedError(fault, "Give it a plain release name and namespace.")
     target = target._replace(hooks=target.hooks and dig(holder.body, "spec", "upgrade", "disableHooks") is not True)
     sides = _side(*new, loader), _side(*old, loader) if old else None
-    scenario = Renders(
-        *sides,
-        target,
-        _deployers(delivery, loader.policy.helms_for(target)),
-        loader.surroundings(job),
-        loader.workspace,
-    ).scenario
+    deployers = _deployers(delivery, loader.policy.helms_for(target))
+    scenario = Renders(*sides, target, deployers, loader.surroundings(job), loader.workspace).scenario
     scenario.doubt = delivery.doubt
     found = judged(scenario, old_is_history=True)
     if "Force=true" in list_at(holder.body, "spec", "syncPolicy", "syncOptions"):

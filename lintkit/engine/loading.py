@@ -18,6 +18,7 @@ from lintkit.sources.content import Content, FaultError
 from lintkit.sources.discover import Unit
 
 if TYPE_CHECKING:
+    from lintkit.helm.renders import Renders
     from lintkit.sources.chart import Chart
     from lintkit.sources.programs import Workspace
     from lintkit.sources.remote import Remote
@@ -62,45 +63,30 @@ class Loader(ExitStack):
 
     def scenario(self, job: Job) -> Scenario:
         """Raises FaultError for a chart that cannot even be loaded."""
-        setting, surroundings = job.setting, self.surroundings(job)
-        if all(unit is None or is_chart(unit) for unit in (job.old, job.new)):
-            from lintkit.helm.renders import Renders, Side
-
-            new = self.chart(job.unit, job)
-            old = self._old_chart(job, new)
-            sides = Side(new, setting.new_values), Side(old, setting.old_values) if old else None
-            return Renders(
-                *sides, setting.target, self.policy.helms_for(job.setting.target), surroundings, self.workspace
-            ).scenario
+        if is_chart(job.unit):
+            return self._renders(job).scenario
         by_helm = self.policy.helm_is_named or any(u and (u.from_helm or is_chart(u)) for u in (job.old, job.new))
         by_helm = by_helm and job.unit.kind != "kustomization"
-        if job.old and is_chart(job.unit):
-            return self._chart_over_manifests(job, self.content(job.old, job, False), surroundings)
         before = self.content(job.old, job, not by_helm) if job.old else None
         after = self.content(job.new, job, not by_helm) if job.new else Content()
         self.skipped += after.skipped
-        return Scenario(
-            setting.target,
-            self.policy.helms_for(job.setting.target) if by_helm else [KUBECTL],
-            surroundings,
-            after,
-            before,
-        )
+        deployers = self.policy.helms_for(job.setting.target) if by_helm else (KUBECTL,)
+        return Scenario(job.setting.target, deployers, self.surroundings(job), after, before)
 
-    def _chart_over_manifests(self, job: Job, installed: Content, surroundings: Surroundings) -> Scenario:
-        """OLD is what `helm get manifest` printed."""
+    def _renders(self, job: Job) -> "Renders":
         from lintkit.helm.renders import Renders, Side
 
-        side = Side(self.chart(job.unit, job), job.setting.new_values)
-        return Renders(
-            side, installed, job.setting.target, self.policy.helms_for(job.setting.target), surroundings, self.workspace
-        ).scenario
+        new, target = Side(self.chart(job.unit, job), job.setting.new_values), job.setting.target
+        old: Side | Content | None = None
+        if job.old and not is_chart(job.old):
+            old = self.content(job.old, job, by_kubectl=False)  # what `helm get manifest` printed
+        elif job.old and (chart := self._old_chart(job.old, job, new.chart)):
+            old = Side(chart, job.setting.old_values)
+        return Renders(new, old, target, self.policy.helms_for(target), self.surroundings(job), self.workspace)
 
-    def _old_chart(self, job: Job, new: "Chart") -> "Chart | None":
-        if not job.old or not job.new:
-            return None
+    def _old_chart(self, unit: Unit, job: Job, new: "Chart") -> "Chart | None":
         try:
-            return self.chart(job.old._replace(walked=False), job, spare=new)
+            return self.chart(unit._replace(walked=False), job, spare=new)
         except FaultError:
             if not job.against_git:
                 raise
@@ -131,17 +117,8 @@ class Loader(ExitStack):
 
             return kustomize.build(unit, self.workspace, self.policy.pull)
         if is_chart(unit):
-            from lintkit.helm.renders import Renders, Side
-
-            side = Side(self.chart(unit, job), job.setting.old_values)
-            return Renders(
-                side,
-                None,
-                job.setting.target,
-                self.policy.helms_for(job.setting.target),
-                Surroundings(),
-                self.workspace,
-            ).installed()
+            alone = Job(None, unit, job.setting._replace(new_values=job.setting.old_values))
+            return self._renders(alone).installed()
         content = Content()
         read = partial(plain.read, by_kubectl=by_kubectl)
         # What a worker has read is copied on its way back, which a huge set has no memory for.

@@ -21,9 +21,7 @@ def find_helm() -> str:
         raise LintkitError(f"HELM_BIN names {chosen}, which is not a program that can be run.")
     found = shutil.which("helm") or shutil.which("helm", path=toolbox.bin_folder(PACKAGE, pinned_version()))
     if not found:
-        raise LintkitError(
-            "Charts are rendered by helm, and there is none on PATH: install it, or run `lintkit install-helm`."
-        )
+        raise LintkitError("Charts need helm, and there is none on PATH: install it, or run `lintkit install-helm`.")
     return found
 
 
