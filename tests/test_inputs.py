@@ -115,6 +115,12 @@ def test_files_meet_within_a_folder_only():
     assert report("check", "dev/deployment.yaml", "dev/service.yaml").found == [("warning", "selector-no-match")]
 
 
+def test_alternatives_in_one_folder_are_each_compared_with_themselves():
+    write("old/a.yaml", deployment())
+    write("old/b.yaml", deployment(app="site"))
+    assert report("diff", "old", "old").found == [("warning", "duplicate-object")]
+
+
 def test_crds_are_visible_to_all_sets_and_through_the_option():
     write("app/widget.yaml", widget("large"))
     assert report("check", "app").found == [("note", "unknown-kind")]

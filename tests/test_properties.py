@@ -6,7 +6,7 @@ import os
 import random
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lintkit
@@ -36,6 +36,7 @@ SETS = (
     + [objects_in(f"{widget_crd()}---\n{widget()}")]
     + [bodies for bodies in plain_sets() if bodies]
 )
+SCALER = {"kind": "HorizontalPodAutoscaler", "metadata": {"name": "web"}}
 WORDS = st.sampled_from(
     ["", "web", "None", "0", "1Gi", "50%", "a/b", "name", "kind", "type", "self", "List", "Secret", "v1"]
 )
@@ -107,6 +108,7 @@ def test_any_damage_to_the_text_gives_findings_or_none(bodies, data):
 
 
 @given(st.sampled_from(SETS), HELMS, KUBES)
+@example([{**SCALER, "apiVersion": f"autoscaling/v{number}"} for number in (1, 2)], "4.0.0", "1.34")
 def test_a_diff_with_itself_reports_no_change(bodies, helm, kube):
     path, options = save("a.yaml", bodies), lintkit.Options(helm_version=helm, kube_version=kube, allow_empty=True)
     on_install = {finding.rule for finding in lintkit.check(path, options).findings if finding.severity != "note"}

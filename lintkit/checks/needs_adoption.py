@@ -19,9 +19,10 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         return
     for old, new in operation.strangers:
         yield _stranger(old, new, operation)
+    known = {(r.key, r.manifest.api_version) for r in operation.old.ordinary} if operation.old else set()
     for old, new in operation.updated:
-        moved = old.manifest.api_version != new.manifest.api_version and not (old.hook or old.in_crds or new.hook)
-        if moved and operation.old and (operation.deployer.helm or operation.deployer is KUBECTL):
+        moved = (new.key, new.manifest.api_version) not in known and not (old.hook or old.in_crds or new.hook)
+        if moved and new.key in operation.before.objects and (operation.deployer.helm or operation.deployer is KUBECTL):
             yield from _new_api_version(old, new, operation)
     for resource in operation.created if operation.deployer.helm else ():
         if not resource.hook and not resource.in_crds:

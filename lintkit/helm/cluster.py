@@ -33,6 +33,7 @@ class Cluster:
     def __init__(self) -> None:
         self.objects: dict[Key, Entry] = {}
         self.definitions: dict[GroupKind, Installed] = {}
+        self.by_file: dict[tuple[Key, str], Entry] = {}  # applied objects, by the name of the file that declared them
 
     def copy(self) -> "Cluster":
         other = Cluster()

@@ -8,7 +8,7 @@ from lintkit.helm.release import GroupKind, Release, defined_kind
 from lintkit.helm.resource import Resource
 from lintkit.helm.server import Server, Subject
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client, Live, Problem
+from lintkit.kube.verdict import Client, Key, Live, Problem
 from lintkit.manifest.objects import Manifest
 
 
@@ -79,25 +79,24 @@ class Operation:
 
     def _apply(self) -> None:
         """kubectl and Argo CD: no ownership, crds/ like any other file, and hooks made anew each time."""
-        resources = self.release.deployed
-        for resource in sorted(resources, key=lambda resource: not resource.manifest.is_crd):
+        sent: dict[Key, Resource] = {}
+        for resource in sorted(self.release.deployed, key=lambda resource: not resource.manifest.is_crd):
             self._resolve(resource)
-            entry = self.cluster.objects.get(resource.key)
-            if entry and entry is not self.before.objects.get(resource.key) and not resource.hook:
-                self.collisions.append(Change(entry.resource, resource))
-                # Two files of a folder are as likely to be alternatives as to be applied in turn.
-                if entry.resource.manifest.source.file != resource.manifest.source.file:
-                    self._restore(resource)
-            elif entry and is_replaced_on_sync(resource):
+            twin, place = sent.get(resource.key), (resource.key, _file_name(resource))
+            if twin and not resource.hook:
+                self.collisions.append(Change(twin, resource))
+            # Two files of a folder are as likely to be alternatives as to be applied in turn.
+            if not twin or twin.manifest.source.file != resource.manifest.source.file:
+                self.cluster.objects.pop(resource.key, None)
+                if entry := self.before.by_file.get(place) or self.before.objects.get(resource.key):
+                    self.cluster.objects[resource.key] = entry
+            if resource.key in self.cluster.objects and is_replaced_on_sync(resource):
                 self.recreated.append(Change(self.cluster.objects.pop(resource.key).resource, resource))
             self._send(resource, owned=True)
+            if resource.key.name:
+                sent[resource.key], self.cluster.by_file[place] = resource, self.cluster.objects[resource.key]
         if self.old:
             self.deleted = [r for r in self.old.deployed if r.key not in self.release.by_key and not r.hook]
-
-    def _restore(self, resource: Resource) -> None:
-        del self.cluster.objects[resource.key]
-        if resource.key in self.before.objects:
-            self.cluster.objects[resource.key] = self.before.objects[resource.key]
 
     def _exists(self, resource: Resource) -> bool:
         known = resource.manifest.is_crd and defined_kind(resource.manifest) in self.before.definitions
@@ -126,10 +125,12 @@ class Operation:
                 self.cluster.objects.pop(hook.key, None)
 
     def _delete_leftovers(self) -> None:
-        wanted = {resource.key: resource for resource in self.release.ordinary}
+        wanted: dict[Key, list[Manifest]] = {}
+        for resource in self.release.ordinary if self.old else ():
+            wanted.setdefault(resource.key, []).append(resource.manifest)
         for old in self.old.ordinary if self.old else ():
-            new, entry = wanted.get(old.key), self.cluster.objects.get(old.key)
-            if entry is None or (new and not self.deployer.confuses(old.manifest, new.manifest)):
+            new, entry = wanted.get(old.key, []), self.cluster.objects.get(old.key)
+            if entry is None or not all(self.deployer.confuses(old.manifest, manifest) for manifest in new):
                 continue
             # It is the live object's annotation that counts, and a patch in between leaves the old one in place.
             if not (entry.resource.is_kept or (new and old.is_kept and self.deployer.client is Client.HELM3)):
@@ -202,6 +203,10 @@ def is_replaced_on_sync(resource: Resource) -> bool:
         or "Force=true" in str(annotations.get("argocd.argoproj.io/sync-options"))
         or str(annotations.get("kustomize.toolkit.fluxcd.io/force")).lower() == "enabled"
     )
+
+
+def _file_name(resource: Resource) -> str:
+    return resource.manifest.source.file.rpartition("/")[2].rpartition(":")[2]
 
 
 def _serves(installed: Installed | None, manifest: Manifest) -> bool:
