@@ -38,7 +38,9 @@ def test_each_rule_has_an_example_that_fires_and_one_that_does_not():
 
 
 def test_rules_lists_every_page():
-    assert [line.split()[0] for line in lintkit("rules").out.splitlines()] == [rule for rule, _, _ in cases.pages()]
+    assert [line.split()[0] for line in lintkit("rules").out.splitlines()] == sorted(
+        rule for rule, _, _ in cases.pages()
+    )
 
 
 def test_explain_prints_the_page():

@@ -76,8 +76,7 @@ def _missing_object(release: Release, reference: Reference) -> _Fault | None:
 
 
 def _is_own_name(release: Release, name: str) -> bool:
-    is_rendered = any(resource.manifest.source.template for resource in release.all[:1])
-    return is_rendered and re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
+    return re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
 
 
 def _meant(release: Release, reference: Reference) -> Resource | None:
