@@ -16,7 +16,11 @@ from conformance.clients import Client
 from conformance.cluster import Cluster
 from lintkit.manifest.values import dig, list_at
 
-_KEPT = ("/api/v1/persistentvolumeclaims", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions")
+_KEPT = (
+    "/api/v1/persistentvolumeclaims",
+    "/apis/networking.k8s.io/v1/ingresses",
+    "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
+)
 
 
 @click.command("plans")
@@ -74,7 +78,7 @@ def _has_pods(cluster: Cluster) -> bool:
 
 
 def _uids(cluster: Cluster) -> set[tuple[str, str]]:
-    """The claims and CRDs that are neither being deleted nor owned by something that is gone."""
+    """The claims, Ingresses and CRDs that are neither being deleted nor owned by something that is gone."""
     owners = {each["metadata"]["uid"] for each in cluster.api.items("/apis/apps/v1/statefulsets")}
     found = (item["metadata"] for path in _KEPT for item in cluster.api.items(path))
     return {

@@ -1,4 +1,4 @@
-# Upgrades that `lintkit plan` must get through with every claim and CRD still there.
+# Upgrades that `lintkit plan` must get through with every claim, Ingress and CRD still there.
 # `verdict` is that of the bare upgrade.
 - id: selector-that-takes-over
   old: |
@@ -385,3 +385,32 @@
           schema:
             openAPIV3Schema: {type: object, properties: {size: {type: integer, default: 1}}}
   verdict: rejected
+- id: job-that-may-be-gone
+  old: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: migrate}
+    spec:
+      ttlSecondsAfterFinished: 3600
+      template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}]}}
+  new: |
+    apiVersion: batch/v1
+    kind: Job
+    metadata: {name: migrate}
+    spec:
+      ttlSecondsAfterFinished: 3600
+      template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:2'}]}}
+  verdict: rejected
+- id: ingress-changes-its-group
+  kube: "1.21"
+  old: |
+    apiVersion: extensions/v1beta1
+    kind: Ingress
+    metadata: {name: web}
+    spec: {backend: {serviceName: web, servicePort: 80}}
+  new: |
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: web}
+    spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}
+  verdict: accepted

@@ -56,6 +56,8 @@ def calls_of(script):
         ("crd-leaves-crds", "apply wait label annotate upgrade"),
         ("crd-enters-crds", "annotate apply wait upgrade"),
         ("resource-with-a-new-crd-in-templates", "apply wait label annotate upgrade"),
+        ("job-that-may-be-gone", "delete upgrade"),
+        ("ingress-changes-its-group", "annotate label annotate upgrade"),
         ("claim-is-renamed", "annotate upgrade"),
         ("stored-flag-with-a-structural-schema", "patch upgrade"),
         ("stored-flag-with-no-schema", "apply wait upgrade"),

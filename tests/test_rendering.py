@@ -38,6 +38,11 @@ def test_each_values_option_reaches_helm(option):
     assert report("check", "c", *option).found == []
 
 
+def test_values_that_only_the_new_schema_takes_are_no_error():
+    chart("old", config_map(), files={"values.schema.json": '{"additionalProperties": false}'})
+    assert report("diff", "old", chart("new", config_map()), "--set", "added=1").found == [("note", "values-invalid")]
+
+
 def test_capabilities_are_the_target_servers_in_subcharts_too():
     asks = '{{ if .Capabilities.APIVersions.Has "policy/v1beta1" }}70000{{ else }}80{{ end }}'
     chart("c", metadata="dependencies: [{name: part, version: 1.0.0, alias: db}]\n")

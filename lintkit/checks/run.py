@@ -22,6 +22,7 @@ from lintkit.checks.diagnosis import Diagnosis
 from lintkit.helm.operation import Operation
 from lintkit.helm.release import Release
 from lintkit.helm.scenario import Scenario
+from lintkit.sources.content import Fault
 
 OPERATION_CHECKS: tuple[Callable[[Operation], Iterable[Diagnosis]], ...] = (
     server_answers.check,
@@ -52,13 +53,22 @@ def diagnose(scenario: Scenario) -> list[Diagnosis]:
 
         probes = Probes(scenario, scenario.renders)  # starts its renders, which run beside the checks below
     found = [Diagnosis.of(fault) for fault in scenario.faults]
-    found += [Diagnosis.of(f._replace(message=f"In the old version: {f.message}")) for f in scenario.old_faults]
+    found += map(_in_old_version, scenario.old_faults)
     found += judge(scenario.operations)
     if scenario.old:
         found += _fresh_install(scenario, found)
     found += relationships(scenario)
     found += release_too_large.check(scenario)
     return fold(probes.complete(found) if probes else found)
+
+
+def _in_old_version(fault: Fault) -> Diagnosis:
+    found = Diagnosis.of(fault._replace(message=f"In the old version: {fault.message}"))
+    hint = "values that fit only one version go in --old-set and --old-values, or --new-set and --new-values"
+    # The upgrade never checks the old schema, and the old objects could be rendered without it.
+    if fault.rule == "values-invalid":
+        return found.lowered("note", hint)
+    return found._replace(notes=(hint,)) if fault.rule == "render-failed" else found
 
 
 def relationships(scenario: Scenario) -> list[Diagnosis]:

@@ -27,11 +27,15 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step) -> Plan:
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
     again = [scenario.repeat(repair.operation, repair.cluster) for repair in repairs]
     handled = {step.key for step in steps}
-    left = [d for d in judge(again) if not (d.rule == "needs-adoption" and d.subject in handled)]
+    # What `diff` has lowered, because only the cluster can tell, must not come back as an error.
+    doubted = {(d.rule, d.subject, d.path) for d in found if d.severity != "error"}
+    left = [d for d in judge(again) if (d.rule, d.subject, d.path) not in doubted and not _is_adopted(d, steps)]
     left += [d for d in found if d.resource is None] + [d for repair in repairs for d in repair.blockers]
     blockers = fold(d for d in left if d.severity == "error")
     cautions = [d for d in found if d.severity == "warning" and not _is_dealt_with(d, handled)]
     breaks = bool(steps or blockers)
+    steps += [_precaution(d.resource, scenario) for d in found if _depends_on_history(d) and d.resource]
+    cautions = [d for d in cautions if not _depends_on_history(d)]
     return Plan(
         _title(scenario),
         _bump(scenario, breaks),
@@ -99,10 +103,26 @@ class _Repairs:
 
 def _in_the_way(operation: Operation) -> Iterator[Change]:
     for resource, problem, old in operation.answers:
-        if old and problem.severity == "error" and problem.rule in _CURED_BY_RECREATING:
+        # For a Job that may have been cleaned up by then, the refusal is only a warning.
+        is_refused = problem.severity == "error" or resource.key.kind == "Job"
+        if old and is_refused and problem.rule in _CURED_BY_RECREATING:
             yield Change(old, resource)
     if operation.deployer.client is Client.HELM3:
         yield from (change for change in operation.collisions if change.new.hook)
+
+
+def _is_adopted(diagnosis: Diagnosis, steps: list[Step]) -> bool:
+    return diagnosis.rule == "needs-adoption" and any(step[:2] == (Action.ADOPT, diagnosis.subject) for step in steps)
+
+
+def _depends_on_history(diagnosis: Diagnosis) -> bool:
+    return (diagnosis.rule, diagnosis.severity, diagnosis.path) == ("needs-adoption", "warning", ("apiVersion",))
+
+
+def _precaution(resource: Resource, scenario: Scenario) -> Step:
+    cost = "None. It is needed only if Helm 2, 3.0 or 3.1 was the last to deploy the release."
+    title = f"Mark {resource} as the release's own"
+    return Step(Action.ADOPT, resource.key, title, cost, commands.adopt(resource.key, scenario.target))
 
 
 def _is_dealt_with(diagnosis: Diagnosis, handled: set[Key | None]) -> bool:
