@@ -59,8 +59,8 @@ def calls_of(script):
         ("job-that-may-be-gone", "delete upgrade"),
         ("ingress-changes-its-group", "annotate label annotate upgrade"),
         ("claim-is-renamed", "annotate upgrade"),
-        ("stored-flag-with-a-structural-schema", "patch upgrade"),
-        ("stored-flag-with-no-schema", "apply wait upgrade"),
+        ("stored-flag-with-a-structural-schema", "patch label annotate upgrade"),
+        ("stored-flag-with-no-schema", "apply wait label annotate upgrade"),
     ],
 )
 def test_the_order_of_steps(name, verbs):

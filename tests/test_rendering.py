@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from conformance import tools
 from tests.support import chart, claim, config_map, deployment, package, report, service, widget_crd, write
 
 pytestmark = pytest.mark.usefixtures("each_helm")
@@ -41,6 +42,14 @@ def test_each_values_option_reaches_helm(option):
 def test_values_that_only_the_new_schema_takes_are_no_error():
     chart("old", config_map(), files={"values.schema.json": '{"additionalProperties": false}'})
     assert report("diff", "old", chart("new", config_map()), "--set", "added=1").found == [("note", "values-invalid")]
+
+
+@pytest.mark.system
+def test_the_oldest_helm_that_is_supported(monkeypatch):
+    monkeypatch.setenv("HELM_BIN", str(tools.client("3.9.0")))
+    asks = '{{ if or (.Capabilities.APIVersions.Has "policy/v1beta1") (lookup "v1" "Secret" "a" "b") }}'
+    asks += "0{{ else }}80{{ end }}"
+    assert report("diff", chart("c", service(port=asks)), "c").found == []
 
 
 def test_capabilities_are_the_target_servers_in_subcharts_too():

@@ -25,7 +25,7 @@ class _Run:
         package = workspace.write(archive.pack(stage(chart, staging)), ".tgz")
         command = [find_helm(), "template", f"--namespace={staging.namespace}"]
         command += [f"--kube-version={staging.kube_version}", *self._value_options(staging, workspace)]
-        command += [f"--api-versions={','.join(staging.apis)}"] if staging.apis else []
+        command += [f"--api-versions={api}" for api in staging.apis]  # older Helms take no list
         command += ["--is-upgrade"] if staging.revision > 1 else []
         command += ["--", staging.release, str(package)]
         self.process = workspace.start(command, f"Rendering {chart.label}", offline_environment())
