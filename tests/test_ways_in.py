@@ -78,7 +78,7 @@ def test_the_gitlab_job_installs_from_a_git_url(tmp_path, pull_request):
     }
     script = "\n".join(parse((ROOT / "examples/ci/gitlab-ci.yml").read_text())["lintkit"]["script"])
     done = run("sh", "-ec", script, env={**env, "CI_MERGE_REQUEST_DIFF_BASE_SHA": pull_request}, cwd="clone")
-    assert done.status == 1, done.err
+    assert (done.status, Path("clone/gl-code-quality.json").exists()) == (1, True), done.err
     assert [issue["check_name"] for issue in json.loads(Path("clone/gl-code-quality.json").read_text())] == [
         "immutable-field"
     ]

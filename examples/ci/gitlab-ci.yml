@@ -4,7 +4,7 @@ lintkit:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - pip install --quiet "lintkit[helm] @ git+$LINTKIT_URL"
+    - pip install --quiet "git+$LINTKIT_URL" py-rattler
     - lintkit install-helm
     - git fetch --quiet --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
     - lintkit diff --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --format gitlab --output gl-code-quality.json
