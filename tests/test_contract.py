@@ -218,3 +218,8 @@ def test_progress_on_a_terminal_during_a_long_run():
     os.write(terminal, b".")
     assert b"Checking 1/2" in os.read(reader, 65536)
     assert b"Checking" not in done.stdout
+
+
+def test_shards_with_one_selector_are_reported_and_their_service_is_not():
+    write("a.yaml", deployment("shard-0"), deployment("shard-1"), service())
+    assert [finding["object"]["name"] for finding in report("check", "a.yaml").findings] == ["shard-0", "shard-1"]

@@ -66,7 +66,8 @@ def _is_stray(other: Workload, main: Workload, service: Resource, targets: list[
     """A canary or a replica is the same program on the same port under a selector of its own, and no stray."""
     if main.is_lasting and not other.is_lasting:
         return True
-    if main.selector and selects(main.selector, other):
+    # Shards that share one selector are reported as workloads; their Service is meant for them all.
+    if main.selector and main.selector != other.selector and selects(main.selector, other):
         return True
     if _serves(main, targets) and not _serves(other, targets):
         return True
