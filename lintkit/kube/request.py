@@ -7,10 +7,10 @@ from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, Misfit, decode
 from lintkit.kube.validation import validate
+from lintkit.kube.validation.metadata import ANNOTATION_BYTES
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig
 
-_ANNOTATIONS_LIMIT = 256 * 1024
 _NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
 _compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False, default=str).encode
 
@@ -99,9 +99,9 @@ class BuiltinRequest:
         if client is not Client.KUBECTL:
             return []
         size = len(_compact_json(self.manifest).encode(errors="replace"))
-        if size > _ANNOTATIONS_LIMIT:
+        if size > ANNOTATION_BYTES:
             message = (
-                f"would pass the limit of {_ANNOTATIONS_LIMIT:,} bytes: "
+                f"would pass the limit of {ANNOTATION_BYTES:,} bytes: "
                 f"`kubectl apply` keeps a copy of the whole manifest ({size:,} bytes) in an annotation"
             )
             remedy = "use `kubectl apply --server-side`, or split the object"
