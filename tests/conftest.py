@@ -26,6 +26,11 @@ def pytest_configure(config):
     os.environ["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on every test's name, so data that may hold a timestamp is no part of it. Nor is long text."""
+    return argname if isinstance(val, bytes) or (isinstance(val, str) and len(val) > 80) else None
+
+
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     """Each test works in an empty folder, with no settings of the user's."""
