@@ -56,7 +56,9 @@ class Client:
                 return self.run(verb, self.release, str(path), "--timeout=30s", *self._args)
 
     def run(self, *args: str) -> Answer:
-        command = [str(tools.client(self.name)), *args, "--namespace", self.namespace]
+        # Told a namespace, even the default one, kubectl refuses every object that names another.
+        place = [] if self.namespace == "default" else ["--namespace", self.namespace]
+        command = [str(tools.client(self.name)), *args, *place]
         try:
             done = subprocess.run(command, env=self.cluster.env, capture_output=True, timeout=300, check=False)
         except subprocess.TimeoutExpired as error:
