@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import SCALAR_TYPES, Plain, identity, json_type, marked
+from lintkit.crd.nodes import identity, json_type, marked
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping, show
 
@@ -129,29 +129,37 @@ class _Decoder:
         return self.struct(value, type, path)
 
     def schema(self, value: Mapping, path: FieldPath) -> Mapping:
-        # Half the nodes of a real CRD are just a type and a description.
-        is_leaf = len(value) == 2 and value.get("type") in SCALAR_TYPES and value.get("description")
-        if is_leaf and isinstance(value["description"], str):
-            return Plain(value)
-        return marked(self.struct(value, "Schema", path))
+        """As `struct`, with a short way for the three keywords that make up most of a large CRD."""
+        found: Mapping = {}
+        for key, inner in value.items():
+            if key in ("description", "type") and type(inner) is str and inner:
+                found[key] = inner
+            elif key == "properties" and type(inner) is dict and inner:
+                found[key] = {name: self.entry(part, "Schema", (*path, key, name)) for name, part in inner.items()}
+            else:
+                self.field(found, key, inner, _fields("Schema", self.minor), path)
+        return marked(found)
 
     def struct(self, value: Mapping, name: str, path: FieldPath) -> Mapping:
-        fields, found = _fields(name, self.minor), {}
+        fields = _fields(name, self.minor)
+        found: Mapping = {}
         for key, inner in value.items():
-            if key not in fields and self.hidden and not has("exact_case", self.minor):
-                key = next((known for known in fields if known.lower() == key.lower()), key)
-            if (field := fields.get(key)) is None:
-                kind: Kind = "unknown-null" if inner is None else "unknown"
-                self.note(kind, "unknown-field", (*path, key), "is no known field", wording.unknown_field(key, fields))
-                continue
-            if type(inner) is not _PLAIN.get(field.type):
-                inner = self.read(inner, field.type, (*path, key))
-            if field.kept and (inner or (field.keeps_zero and inner is not None)):
-                found[key] = inner
-        if name != "Schema":
-            for key in (key for key, field in fields.items() if field.required and value.get(key) is None):
-                self.note("required", "missing-field", (*path, key), "is required", "Set it.")
+            self.field(found, key, inner, fields, path)
+        for key in (key for key, field in fields.items() if field.required and value.get(key) is None):
+            self.note("required", "missing-field", (*path, key), "is required", "Set it.")
         return found
+
+    def field(self, found: Mapping, key: str, value: Json, fields: dict[str, _Field], path: FieldPath) -> None:
+        if key not in fields and self.hidden and not has("exact_case", self.minor):
+            key = next((known for known in fields if known.lower() == key.lower()), key)
+        if (field := fields.get(key)) is None:
+            kind: Kind = "unknown-null" if value is None else "unknown"
+            self.note(kind, "unknown-field", (*path, key), "is no known field", wording.unknown_field(key, fields))
+            return
+        if type(value) is not _PLAIN.get(field.type):
+            value = self.read(value, field.type, (*path, key))
+        if field.kept and (value or (field.keeps_zero and value is not None)):
+            found[key] = value
 
     def items(self, values: list[Json], type: str, path: FieldPath) -> list[Json]:
         if path and path[-1] in _APPLY_KEYS:
@@ -167,6 +175,10 @@ class _Decoder:
 
     def entry(self, value: Json, type: str, path: FieldPath) -> Json:
         """An entry of a list or map cannot be absent, so a null is the zero value."""
+        if type == "Schema" and isinstance(value, dict):
+            return self.schema(value, path)
+        if type == "string" and isinstance(value, str):
+            return value
         if value is None:
             message, help = wording.wrong_type(None, "string" if type == "string" else "object")
             self.note("null-entry", "wrong-type", path, message, help)

@@ -18,9 +18,8 @@ IDENTITY = ("apiVersion", "kind", "metadata")
 _JSON_TYPES = {list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 
 SCALAR_TYPES = ("string", "integer", "number", "boolean")
-_PLAIN_KEYWORDS = frozenset(
-    ("type", "description", "format", "required", "properties", "items", "additionalProperties", "minimum", "maximum")
-)
+_HOLDERS = frozenset(("properties", "items", "additionalProperties"))
+_PLAIN_KEYWORDS = _HOLDERS | {"type", "description", "format", "required", "minimum", "maximum"}
 
 Step = tuple[FieldPath, Mapping]
 
@@ -36,16 +35,20 @@ class Plain(Mapping):
 
 def marked(schema: Mapping) -> Mapping:
     """`schema`, as a Plain if it is one. Its parts must have been marked before."""
-    if not schema.keys() <= _PLAIN_KEYWORDS:
+    if not _PLAIN_KEYWORDS.issuperset(schema):
         return schema
-    named, inner = schema.get("type"), [part for _, part in parts(schema)]
-    if named == "array":
-        fits = type(schema.get("items")) is Plain and schema.keys().isdisjoint(("properties", "additionalProperties"))
-    elif named == "object":
-        fits = "items" not in schema and not ("properties" in schema and "additionalProperties" in schema)
+    named = schema.get("type")
+    if named in SCALAR_TYPES:
+        fits = _HOLDERS.isdisjoint(schema)
+    elif named == "array":
+        fits = type(schema.get("items")) is Plain and "properties" not in schema and "additionalProperties" not in schema
+    elif named != "object" or "items" in schema:
+        fits = False
+    elif "properties" in schema:
+        fits = "additionalProperties" not in schema and set(map(type, schema["properties"].values())) == {Plain}
     else:
-        fits = named in SCALAR_TYPES and "items" not in schema and not inner
-    return Plain(schema) if fits and all(type(part) is Plain for part in inner) else schema
+        fits = type(schema.get("additionalProperties")) is not dict
+    return Plain(schema) if fits else schema
 
 
 def notable_parts(schema: Mapping) -> Iterator[Step]:
