@@ -116,6 +116,14 @@ def test_secret_values_stay_out_of_messages(tmp_path: Path) -> None:
     assert not [f for f in found for value in ("hunter", "aHVudGVy", "271828") if value in f.message + f.help]
 
 
+@pytest.mark.parametrize(("length", "refused"), [(261_937, False), (261_938, True)])
+def test_the_byte_at_which_kubectl_is_refused(tmp_path: Path, length: int, refused: bool) -> None:
+    """As kubectl 1.34 answers. Other annotations count twice, and Go escapes three of these characters."""
+    metadata = {"name": "a", "annotations": {"k": "größe"}}
+    large = manifest("v1", "ConfigMap", metadata=metadata, data={"a": "<&>\n" + "x" * length})
+    assert bool(findings(tmp_path, "object-too-large", large, helm=None)) == refused
+
+
 def test_only_kubectl_is_held_to_the_size_of_an_annotation(tmp_path: Path) -> None:
     large = manifest("v1", "ConfigMap", data={"a": "x" * 300_000})
     assert [finding.severity for finding in findings(tmp_path, "object-too-large", large, helm=None)] == ["error"]

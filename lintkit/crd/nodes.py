@@ -41,7 +41,9 @@ def marked(schema: Mapping) -> Mapping:
     if named in SCALAR_TYPES:
         fits = _HOLDERS.isdisjoint(schema)
     elif named == "array":
-        fits = type(schema.get("items")) is Plain and "properties" not in schema and "additionalProperties" not in schema
+        fits = (
+            type(schema.get("items")) is Plain and "properties" not in schema and "additionalProperties" not in schema
+        )
     elif named != "object" or "items" in schema:
         fits = False
     elif "properties" in schema:

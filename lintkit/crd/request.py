@@ -10,9 +10,9 @@ from lintkit.crd.definition import stored_spec
 from lintkit.crd.demands import Demands
 from lintkit.crd.nodes import equal
 from lintkit.crd.resource import ResourceRequest
-from lintkit.crd.sizes import json_bytes, size_problems
 from lintkit.crd.spec import approval_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
+from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig, list_at, mapping_at, show
@@ -82,8 +82,8 @@ class DefinitionRequest:
                 yield problem
 
     @cached_property
-    def _size(self) -> int:
-        return json_bytes(self.manifest)
+    def _too_large(self) -> list[Problem]:
+        return request_problems(self.manifest)
 
     def _outcome(self, spec: Mapping, stored: Mapping | None, client: Client) -> Outcome:
         old = stored and stored["spec"]
@@ -93,8 +93,10 @@ class DefinitionRequest:
             *spec_problems(self.metadata.get("name", ""), spec, self.beta),
             *conversion_problems(in_v1, self.beta, old, self.minor),
             *Demands(spec, self.beta, old, self.minor).problems(self.manifest, client),
-            *size_problems(self.manifest, self._size, client),
+            *self._too_large,
         ]
+        if client is Client.KUBECTL and not self._too_large:
+            problems += last_applied_problems(self.manifest, "")
         if not self.beta:
             problems += approval_problems(self.metadata, spec.get("group", ""), stored and stored["metadata"])
         kept = list_at(stored, "status", "storedVersions")

@@ -10,8 +10,8 @@ from lintkit.crd.facts import has
 from lintkit.crd.nodes import equal
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.ratcheting import Ratchet
-from lintkit.crd.sizes import json_bytes, size_problems
 from lintkit.crd.validator import Excused, validate
+from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import FieldPath, Json, Mapping, dig
@@ -73,8 +73,8 @@ class ResourceRequest:
         return pruner
 
     @cached_property
-    def _size(self) -> int:
-        return json_bytes(self.manifest)
+    def _too_large(self) -> list[Problem]:
+        return request_problems(self.manifest)
 
     def _on_the_way(self, client: Client, dropped: list[Problem]) -> list[Problem]:
         """What is refused or lost before the server validates. `dropped` is what it prunes from this request."""
@@ -82,7 +82,9 @@ class ResourceRequest:
         misfits = self._as_written.misfits
         if not on_server and not self.version.prunes:  # nothing is published for the client to check against
             misfits = [misfit for misfit in misfits if misfit.kind == "type"]
-        found = judge(misfits, client, self.minor) + size_problems(self.manifest, self._size, client)
+        found = judge(misfits, client, self.minor) + self._too_large
+        if client is Client.KUBECTL and not self._too_large:
+            found += last_applied_problems(self.manifest, self.context.namespace)
         if self.version.prunes and not on_server:
             found += published.client_problems(self.manifest, self.schema)
         if self.version.prunes and client is Client.HELM4:

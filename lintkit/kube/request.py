@@ -1,18 +1,16 @@
 """One manifest of a built-in kind on its way to the server: decode, merge, default, validate, compare."""
 
-import json
 from functools import cached_property
 
 from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, Misfit, decode
+from lintkit.kube.sizes import last_applied_problems
 from lintkit.kube.validation import validate
-from lintkit.kube.validation.metadata import ANNOTATION_BYTES
 from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
 from lintkit.manifest.values import Mapping, dig
 
 _NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
-_compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False, default=str).encode
 
 
 class BuiltinRequest:
@@ -96,14 +94,4 @@ class BuiltinRequest:
         if client is Client.HELM4 and dig(self.manifest, "metadata", "managedFields"):
             message = "must be left out under server-side apply"
             return [Problem("invalid-value", ("metadata", "managedFields"), message, "remove it; the server keeps it")]
-        if client is not Client.KUBECTL:
-            return []
-        size = len(_compact_json(self.manifest).encode(errors="replace"))
-        if size > ANNOTATION_BYTES:
-            message = (
-                f"would pass the limit of {ANNOTATION_BYTES:,} bytes: "
-                f"`kubectl apply` keeps a copy of the whole manifest ({size:,} bytes) in an annotation"
-            )
-            remedy = "use `kubectl apply --server-side`, or split the object"
-            return [Problem("object-too-large", ("metadata", "annotations"), message, remedy)]
-        return []
+        return last_applied_problems(self.manifest, self.context.namespace) if client is Client.KUBECTL else []
