@@ -483,3 +483,79 @@
       spec: {}
   verdict: accepted
   quiet: true
+
+- id: merge-patch-rounds-a-huge-integer
+  helm: "3"
+  old:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: array, items: {type: integer, multipleOf: 2}}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: [2]
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: array, items: {type: integer, multipleOf: 2}}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: [9007199254740993]
+  verdict: accepted
+
+- id: apply-keeps-a-huge-integer
+  helm: "4"
+  old:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: array, items: {type: integer, multipleOf: 2}}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: [2]
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: array, items: {type: integer, multipleOf: 2}}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: [9007199254740993]
+  verdict: rejected
