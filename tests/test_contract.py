@@ -223,3 +223,11 @@ def test_progress_on_a_terminal_during_a_long_run():
 def test_shards_with_one_selector_are_reported_and_their_service_is_not():
     write("a.yaml", deployment("shard-0"), deployment("shard-1"), service())
     assert [finding["object"]["name"] for finding in report("check", "a.yaml").findings] == ["shard-0", "shard-1"]
+
+
+@pytest.mark.parametrize(("options", "told"), [(["--helm-version=4"], True), ([], False)])
+def test_only_helm_4_may_send_two_copies_at_once(options, told):
+    write("a.yaml", service(port=80), service(port=81))
+    done = lintkit("check", "a.yaml", *options)
+    assert "warning[duplicate-object]" in done.out
+    assert ("at the same moment" in done.out) == told

@@ -10,6 +10,7 @@ from lintkit.kube.verdict import Client
 RULE = "duplicate-object"
 _NAME = ("metadata", "name")
 _ONE_COPY = "Keep one copy, or give the other its own name."
+_RACE = 'Helm 4 can send both copies at the same moment, and then fails with "already exists"'
 
 
 def check(operation: Operation) -> Iterator[Diagnosis]:
@@ -20,7 +21,8 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         if refuses:
             yield _refused(first, second)
         elif not first.hook and not second.hook:
-            yield _overwritten(first, second)
+            found = _overwritten(first, second)
+            yield found._replace(notes=(_RACE,)) if operation.deployer.helm and not operation.old else found
     seen: dict[object, Resource] = {}
     for resource in operation.release.ordinary:
         first = seen.setdefault(resource.key, resource)
