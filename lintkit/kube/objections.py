@@ -181,7 +181,8 @@ def _repeated(fault: Fault, client: Client) -> Problem:
 def _keyless(fault: Fault) -> Problem | None:
     fields = fault.field.entry.struct.fields
     key = fault.field.apply_keys[0]
-    if key in fault.value or "default" in fields[key].flags:
+    # In the server's schema, a field that is stored even when empty has its zero value for a default.
+    if key in fault.value or "default" in fields[key].flags or "always" in fields[key].flags:
         return None
     path: FieldPath = (*fault.path, key)
     message = f"is required: server-side apply tells the entries of {format_path(fault.path[-2:-1])} apart by it"

@@ -357,3 +357,34 @@
         spec: {containers: [{name: c, image: "i:1"}], extras: {a: c}}
   verdict: rejected
   rules: [merge-refused]
+
+- id: keyless-entry-with-a-zero-key
+  kube: "1.29"
+  helm: "4"
+  new: |
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: a}
+    spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a, env: [{value: a}], volumeMounts: [{name: a}]}]}}}
+  verdict: accepted
+
+- id: keyless-host-alias-before-1-30
+  kube: "1.29"
+  helm: "4"
+  new: |
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: a}
+    spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], hostAliases: [{hostnames: [a]}]}}}
+  verdict: rejected
+  rules: [missing-field]
+
+- id: keyless-host-alias-from-1-30
+  kube: "1.30"
+  helm: "4"
+  new: |
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: a}
+    spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], hostAliases: [{hostnames: [a]}]}}}
+  verdict: accepted
