@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from lintkit.checks import (
+    copied_identity,
     crd_not_upgraded,
     dangling_reference,
     data_loss,
@@ -31,6 +32,7 @@ OPERATION_CHECKS: tuple[Callable[[Operation], Iterable[Diagnosis]], ...] = (
     kind_not_served.check,
     needs_adoption.check,
     duplicate_object.check,
+    copied_identity.check,
     crd_not_upgraded.check,
     data_loss.check,
     hooks.check_order,

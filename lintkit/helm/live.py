@@ -13,7 +13,8 @@ from lintkit.manifest.values import Mapping, list_at, mapping_at, text_at
 from lintkit.sources.chart import Chart
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
-_ASSIGNED = {"uid": "00000000-0000-4000-8000-000000000000", "creationTimestamp": "2020-01-01T00:00:00Z"}
+STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
+_ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 
 
 def asks_for_apis(chart: Chart) -> bool:

@@ -1,0 +1,37 @@
+"""A uid or resourceVersion that was copied from a cluster into a chart."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.helm.live import STAND_IN_UID
+from lintkit.helm.operation import Operation
+from lintkit.helm.resource import Resource
+from lintkit.kube import apis
+from lintkit.kube.verdict import Client
+from lintkit.manifest.values import text_at
+
+RULE = "copied-identity"
+_HARMLESS = ("", "0", STAND_IN_UID)
+
+
+def check(operation: Operation) -> Iterator[Diagnosis]:
+    # A plain file with these is what `kubectl get` printed, and they may well be its object's own.
+    templated = (r for r in operation.release.deployed if r.manifest.source.template)
+    for resource in templated if operation.deployer.helm else ():
+        for field in _compared(resource, operation.deployer.client):
+            if text_at(resource.body, "metadata", field) not in _HARMLESS:
+                message = (
+                    f"{resource}: metadata.{field} is the server's to set: "
+                    "an upgrade, or even the install, is refused unless the cluster's object has this very value"
+                )
+                help = "Remove `uid` and `resourceVersion` from the metadata."
+                yield Diagnosis(RULE, "warning", resource, ("metadata", field), message, help, cause=RULE)
+
+
+def _compared(resource: Resource, client: Client) -> tuple[str, ...]:
+    """Creating an object ignores both fields, but for the uid of an applied one."""
+    if resource.hook or resource.in_crds:
+        return ("uid",) if client is Client.HELM4 else ()
+    # Helm 3 patches a custom resource with only what differs between the two manifests.
+    sends_all = client is Client.HELM4 or apis.is_builtin_group(resource.manifest.group)
+    return ("uid", "resourceVersion") if sends_all else ()
