@@ -1,5 +1,6 @@
 """Charts are rendered as the real install or upgrade would, and findings land on the template's line."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -201,3 +202,64 @@ def test_the_input_is_never_changed():
     before = {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()}
     assert report("diff", "c", "c").one("wrong-type")["line"] == 6
     assert {path: path.read_bytes() for path in Path("c").rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize(
+    ("file", "written", "by_helm_3", "by_helm_4"),
+    [
+        ("templates/a.yaml", "uid: 5b1f6f1c-0000-4000-8000-000000000000", True, True),
+        ("templates/a.yaml", "resourceVersion: '812'", True, True),
+        ("templates/a.yaml", "resourceVersion: '0'", False, False),
+        (
+            "templates/a.yaml",
+            'uid: "{{ dig "metadata" "uid" "" (lookup "v1" "ConfigMap" "default" "a") }}"',
+            False,
+            False,
+        ),
+        ("crds/a.yaml", "uid: 5b1f6f1c-0000-4000-8000-000000000000", False, True),
+        ("crds/a.yaml", "resourceVersion: '812'", False, False),
+    ],
+)
+def test_an_identity_that_was_copied_from_a_cluster(file, written, by_helm_3, by_helm_4):
+    chart("c", service(), files={file: config_map("a").replace("  name: a\n", f"  name: a\n  {written}\n")})
+    for helm, warned in (("3", by_helm_3), ("4", by_helm_4)):
+        found = report("diff", "c", "c", "--helm-version", helm).found
+        assert (("warning", "copied-identity") in found) == warned
+
+
+KEPT = '{{ dig "data" "mode" (randAlpha 9) (lookup "v1" "ConfigMap" "default" "settings") }}'
+
+
+@pytest.mark.parametrize(
+    ("source", "files", "options"),
+    [
+        (".Values.mode", {"values.yaml": f"mode: {json.dumps(KEPT)}\n"}, []),
+        (".Values.mode", {}, ["--values", "site.yaml"]),
+        (".Values.mode", {}, ["--set-literal", f"mode={KEPT}"]),
+        (".Values.mode", {}, ["--set-json", f"mode={json.dumps(KEPT)}"]),
+        (".Values.mode", {}, ["--set-file", "mode=mode.txt"]),
+        ('(.Files.Get "files/mode")', {"files/mode": KEPT}, []),
+    ],
+)
+def test_a_lookup_that_tpl_runs_sees_the_old_release(source, files, options):
+    write("site.yaml", f"mode: >-\n  {KEPT}\n")
+    write("mode.txt", KEPT)
+    chart("c", config_map(value=f"{{{{ tpl {source} . | quote }}}}") + "immutable: true\n", files=files)
+    assert report("diff", "c", "c", *options).found == []
+
+
+def test_without_that_lookup_the_value_changes():
+    files = {"values.yaml": "mode: '{{ randAlpha 9 }}'\n"}
+    chart("c", config_map(value="{{ tpl .Values.mode . | quote }}") + "immutable: true\n", files=files)
+    assert report("diff", "c", "c").found == [("error", "immutable-field")]
+
+
+@pytest.mark.parametrize("text", ["{{ lookup('env', 'HOME') }}", "{{ lookup $a $b $c $d }}"])
+def test_a_lookup_that_is_only_text_breaks_no_quotes(text):
+    chart("c", config_map(value='"{{ .Values.mode }}"'), files={"values.yaml": f"mode: {json.dumps(text)}\n"})
+    assert report("check", "c").found == []
+
+
+def test_capabilities_in_given_values_are_the_target_servers():
+    write("site.yaml", """port: '{{ if .Capabilities.APIVersions.Has "policy/v1beta1" }}70000{{ else }}80{{ end }}'""")
+    assert report("check", chart("c", service(port="{{ tpl .Values.port . }}")), "-f", "site.yaml").found == []

@@ -98,6 +98,7 @@ class Renders:
 
     def _start_install(self, side: Side, clock: str) -> Render:
         chart, target = side.chart, self.target
+        chart.count_as_code(side.values)
         # Which subcharts are switched on, and so which crds/ count, shows only in the render: start with all.
         apis = live.capabilities(chart, target.minor, self._with_known(self._all_crds(chart)))
         cluster = live.objects(target, None) if self.deployers[0].helm and chart.uses_lookup else ()

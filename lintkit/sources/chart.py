@@ -13,11 +13,13 @@ from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import Json, Mapping, list_at, mapping_at, text_at
-from lintkit.sources import archive, disk, gotemplate
+from lintkit.sources import archive, disk, gotemplate, lookups
 from lintkit.sources.content import Fault, FaultError
 from lintkit.sources.helmignore import HelmIgnore
+from lintkit.sources.values import Arguments
 
 _HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
+_DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
 _CRD_FILE = re.compile(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
 
 
@@ -86,7 +88,25 @@ class Chart:
 
     @cached_property
     def uses_lookup(self) -> bool:
-        return any(gotemplate.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
+        in_templates = any(gotemplate.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
+        return in_templates or any(chart.data_with_lookups for chart in self.family())
+
+    @cached_property
+    def data_with_lookups(self) -> dict[str, bytes]:
+        """The values and the files in folders that call `lookup`, rewritten in case `tpl` runs them."""
+        rewritten = {
+            name: (lookups.rewrite_values if name == "values.yaml" else lookups.rewrite_file)(data)
+            for name, data in self.files.items()
+            if (name == "values.yaml" or _DATA_FILE.match(name)) and b"lookup" in data
+        }
+        return {name: data for name, data in rewritten.items() if data != self.files[name]}
+
+    def count_as_code(self, values: Arguments) -> None:
+        """The values that a user gives may be run through `tpl` too."""
+        texts = (argument.data or os.fsencode(argument.text) for argument in values)
+        if code := [text for text in texts if b"{{" in text]:
+            self.template_text = b"\n".join([self.template_text, *code])
+            self.uses_lookup |= any(lookups.rewrite_argument(argument) != argument for argument in values)
 
     @cached_property
     def templates_with_unknown_hooks(self) -> frozenset[str]:

@@ -1,25 +1,63 @@
 """Answering the template function `lookup` from a list of objects, with no socket."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 
-from lintkit.manifest.values import Mapping, text_at
-from lintkit.sources import gotemplate
-from lintkit.sources.chart import Chart
+from lintkit.errors import LimitError
+from lintkit.manifest import documents
+from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.values import Json, Mapping, text_at
+from lintkit.sources import disk, gotemplate
+from lintkit.sources.values import Argument
 
 MISS = "lintkit-lookup-miss"
 
 
 def rewrite(text: str) -> str:
-    return gotemplate.rewrite_calls(text, "lookup", "list", ' | include "lintkit.lookup" | fromJson')
+    # Backticks, since a value that is never run may be printed between quotes.
+    return gotemplate.rewrite_calls(text, "lookup", "list", " | include `lintkit.lookup` | fromJson")
 
 
-def definitions(chart: Chart, cluster: Sequence[Mapping], own_names: Sequence[str] | None) -> Iterator[str]:
+def rewrite_file(data: bytes) -> bytes:
+    return rewrite(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def rewrite_values(data: bytes) -> bytes:
+    """The calls in a values file's strings, which `tpl` may run. A broken file is left for helm to report."""
+    if b"lookup" not in data or b"{{" not in data:
+        return data
+    try:
+        before = [parse(document.text) for document in documents.split(disk.decode(data))]
+    except (ParseError, LimitError, UnicodeDecodeError):
+        return data
+    after = _in_strings(before)
+    return data if after == before else "\n---\n".join(_quote(part) for part in after if part is not None).encode()
+
+
+def rewrite_argument(argument: Argument) -> Argument:
+    if argument.data is not None:
+        return argument._replace(data=(rewrite_values if argument.flag == "--values" else rewrite_file)(argument.data))
+    if argument.flag != "--set-json":
+        return argument._replace(text=rewrite(argument.text))
+    key, equals, value = ("", "", argument.text) if argument.text.startswith("{") else argument.text.partition("=")
+    return argument._replace(text=key + equals + os.fsdecode(rewrite_values(os.fsencode(value))))
+
+
+def _in_strings(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _in_strings(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_in_strings, value))
+    return rewrite(value) if isinstance(value, str) else value
+
+
+def definitions(code: bytes, cluster: Sequence[Mapping], own_names: Sequence[str] | None) -> Iterator[str]:
     """The template that rewritten calls include, which prints the object as JSON or `{}`; then one for each object.
 
     They are separate since Helm limits the size of a file.
     """
-    kinds = {kind for kind in {body["kind"] for body in cluster} if kind.encode() in chart.template_text}
+    kinds = {kind for kind in {body["kind"] for body in cluster} if kind.encode() in code}
     visible = [body for body in cluster if body["kind"] in kinds]
     # An object answers under any of its API versions, and a cluster-wide one in any namespace.
     lines = [
@@ -49,5 +87,5 @@ def _answers(cluster: list[Mapping]) -> Iterator[tuple[str, str]]:
     yield from ((key, f'{{"items": [{",".join(items)}]}}') for key, items in lists.items())
 
 
-def _quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _quote(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False)

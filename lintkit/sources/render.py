@@ -31,7 +31,7 @@ class _Run:
         self.process = workspace.start(command, f"Rendering {chart.label}", offline_environment())
 
     def _value_options(self, staging: Staging, workspace: Workspace) -> Iterator[str]:
-        for flag, text, data in staging.values:
+        for flag, text, data in map(lookups.rewrite_argument, staging.values):
             if data is None:
                 yield f"{flag}={text}"
                 continue

@@ -61,7 +61,7 @@ def stage(chart: Chart, staging: Staging) -> dict[str, bytes]:
     files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in staging.metadata).encode()
     prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(staging.revision))
     prelude = prelude.replace("COUNT", str(len(staging.apis)))
-    answers = lookups.definitions(chart, staging.cluster, staging.own_names) if chart.uses_lookup else ()
+    answers = lookups.definitions(chart.template_text, staging.cluster, staging.own_names) if chart.uses_lookup else ()
     files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
     # Helm runs the deepest template first.
     depth = max(name.count("/") for name in files)
@@ -77,7 +77,7 @@ def outside_references(chart: Chart) -> list[str]:
 
 
 def _chart_files(chart: Chart, staging: Staging) -> dict[str, bytes]:
-    files = dict(chart.files)
+    files = chart.files | chart.data_with_lookups
     for number, (name, data) in enumerate(chart.files.items()):
         if name.startswith("templates/"):
             files.update(_template_files(name, data, chart.path(name), number, staging))
