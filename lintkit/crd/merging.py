@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from lintkit.crd.nodes import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, Mapping, dig
 
 _GONE = object()  # an emptied set or map list, and a map that held nothing else
 
@@ -20,7 +20,7 @@ def three_way(live: Json, old: Json, new: Json) -> Json:
 
 def _patched(live: Json, old: Json, new: Json, skip_unchanged: bool) -> Json:
     if not isinstance(new, dict):
-        return _rounded(new)
+        return new
     before = old if isinstance(old, dict) else {}
     merged = {k: v for k, v in live.items() if k in new or k not in before} if isinstance(live, dict) else {}
     for key, value in new.items():
@@ -33,13 +33,14 @@ def _patched(live: Json, old: Json, new: Json, skip_unchanged: bool) -> Json:
     return merged
 
 
-def _rounded(value: Json) -> Json:
-    """A merge patch is worked out in floats, which lose the last digits of a huge integer."""
+def rounded(value: Json, live: Json) -> Json:
+    """A custom resource's merge patch is worked out in floats, which lose the last digits of a huge integer."""
+    if value == live:
+        return value
     if isinstance(value, list):
-        items = list(map(_rounded, value))
-        return value if items == value else items  # callers tell an untouched list by its identity
+        return [rounded(item, None) for item in value]
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: rounded(item, dig(live, key)) for key, item in value.items()}
     if type(value) is int and 2**53 < abs(value) < 2**63:
         whole = int(Decimal(repr(float(value))))  # Go writes the fewest digits that name the float, then zeros
         return whole if abs(whole) < 2**63 else float(value)

@@ -41,7 +41,7 @@ class ResourceRequest:
             merged = merging.applied(old, live.manifest, self.manifest, self.schema)
         else:
             merge = merging.two_way if client is Client.HELM3 else merging.three_way
-            merged = merge(old, live.manifest, self.manifest)
+            merged = merging.rounded(merge(old, live.manifest, self.manifest), old)
         if client is Client.KUBECTL and equal(live.manifest, self.manifest) and equal(merged, old):
             return Outcome(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
         outcome = self._outcome(merged, old, client)
