@@ -30,11 +30,20 @@ def run_all(
     """`done` is told how many items have ended. A worker starts no workers of its own."""
     weights = list(map(weight, items)) if workers > 1 and len(items) > 1 and _function is None else []
     if sum(weights) < WORTH_A_POOL:
-        return _collect(map(function, items), done)
+        return _collect((_with_room(function, item) for item in items), done)
     # The heaviest go first, so that no worker is left alone with one at the end.
     order = sorted(range(len(items)), key=lambda index: -weights[index])
     results = dict(zip(order, _in_workers(function, [items[index] for index in order], workers, done), strict=True))
     return [results[index] for index in range(len(items))]
+
+
+def _with_room(function: Callable[[Item], Result], item: Item) -> Result:
+    return function(item)
+
+
+# From 3.11 on, CPython keeps frames in blocks of 16 KiB, and maps and unmaps one each time a recursion crosses a
+# block's edge. That cost a tenth of a large run. A frame this large gets a block with as much room again behind it.
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=1 << 14)
 
 
 def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
@@ -81,7 +90,7 @@ def _call(item: object) -> Any:
     try:
         signal.signal(signal.SIGTERM, _stop)
         try:
-            return _function(item)
+            return _with_room(_function, item)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _StoppedError:
