@@ -1,7 +1,7 @@
 """One question, "would this install or upgrade work?", with everything that the checks may read to answer it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,7 +48,9 @@ class Scenario:
         self.new = self.release(new)
         self.old = self.release(old) if old and (old.manifests or not old.partial) else None
         self.fresh = self.release(fresh) if fresh else self.new
-        self.server = Server(target.minor, list(dict.fromkeys(d.client for d in deployers)), self._find)
+        # No bound method: with a cycle, every object read would wait for the garbage collector.
+        find = partial(_find, (self.new, self.old), surroundings.installed)
+        self.server = Server(target.minor, list(dict.fromkeys(d.client for d in deployers)), find)
         self._elsewhere: dict[GroupKind, Manifest] = {defined_kind(crd): crd for crd in surroundings.elsewhere}
 
     def release(self, content: Content) -> Release:
@@ -80,9 +82,10 @@ class Scenario:
                 cluster.definitions[defined_kind(crd)] = Installed(crd, self.server.definition(crd))
         return Operation(self.server, deployer, cluster, release, None, self._elsewhere, judge)
 
-    def _find(self, key: Key) -> Mapping | None:
-        for release in (self.new, self.old):
-            if release and key in release.by_key:
-                return release.by_key[key].body
-        given = (m for m in self.surroundings.installed if (m.group, m.kind, m.name) == (key.group, key.kind, key.name))
-        return next((manifest.body for manifest in given), None)
+
+def _find(releases: Sequence[Release | None], installed: Sequence[Manifest], key: Key) -> Mapping | None:
+    for release in releases:
+        if release and key in release.by_key:
+            return release.by_key[key].body
+    given = (m for m in installed if (m.group, m.kind, m.name) == (key.group, key.kind, key.name))
+    return next((manifest.body for manifest in given), None)

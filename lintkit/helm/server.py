@@ -1,7 +1,7 @@
 """Sends each object to the right part of the server model, and remembers the answers."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from lintkit.helm.resource import Resource
@@ -34,9 +34,9 @@ class Subject:
 
 class Server:
     def __init__(self, minor: int, clients: Sequence[Client], find: Callable[[Key], Mapping | None]) -> None:
-        self.minor, self.clients, self.find = minor, clients, find
+        self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
-        self._request = lru_cache(_REQUESTS_KEPT)(self._new_request)
+        self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, minor, find))
         self._verdicts: dict[Subject, list[list[Problem]]] = {}
         self._definitions: dict[int, Definition] = {}
 
@@ -62,13 +62,14 @@ class Server:
             self._definitions[id(crd.body)] = Definition.from_manifest(crd.body)
         return self._definitions[id(crd.body)]
 
-    def _new_request(self, subject: Subject) -> Request:
-        manifest = subject.resource.manifest
-        context = Context(self.minor, subject.resource.key.namespace, self.find)
-        if not manifest.is_crd and subject.definition is None:
-            return BuiltinRequest(manifest.body, context)
-        from lintkit.crd.request import DefinitionRequest, ResourceRequest
 
-        if subject.definition is None:
-            return DefinitionRequest(manifest.body, context)
-        return ResourceRequest(manifest.body, subject.definition, context)
+def _new_request(minor: int, find: Callable[[Key], Mapping | None], subject: Subject) -> Request:
+    manifest = subject.resource.manifest
+    context = Context(minor, subject.resource.key.namespace, find)
+    if not manifest.is_crd and subject.definition is None:
+        return BuiltinRequest(manifest.body, context)
+    from lintkit.crd.request import DefinitionRequest, ResourceRequest
+
+    if subject.definition is None:
+        return DefinitionRequest(manifest.body, context)
+    return ResourceRequest(manifest.body, subject.definition, context)
