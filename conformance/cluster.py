@@ -66,7 +66,11 @@ class Cluster:
         """Remove all that was made since the checkpoint."""
         removed = self._snapshot.restore()
         if any(key.startswith(_CHANGES_DISCOVERY) for key in removed):
-            wait_for("the custom APIs to go", self._settled)
+            try:
+                wait_for("the custom APIs to go", self._settled, 20)
+            except LintkitError:  # now and then discovery keeps a group whose CRD is gone
+                self.switch_to(self.version)
+                wait_for("the custom APIs to go", self._settled)
             self.forget_discovery()
         while self._controllers and removed:  # they may have been in the middle of something
             removed = self._snapshot.restore()
