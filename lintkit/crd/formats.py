@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from lintkit.crd import times
+from lintkit.crd.facts import has
 from lintkit.crd.urls import parse_request_url
 from lintkit.kube.validation import addresses, names
 
@@ -104,8 +105,14 @@ TESTS: dict[str, Callable[[str], bool]] = {
     "k8sshortname": names.is_dns_label,
     "k8slongname": names.is_dns_subdomain,
 }
+_EARLIER_TESTS: dict[str, Callable[[str], bool]] = {
+    "email": lambda text: _is_email(text) and not re.search(r'@[ \t]*\[[^"(]*$', text),
+    "ipv6": lambda text: ":" in text and addresses.parse_ip(text) is not None,
+}
 
 
 def format_test(name: str, minor: int) -> Callable[[str], bool] | None:
     plain = name.replace("-", "")
+    if plain in _EARLIER_TESTS and not has("go_1_23_formats", minor):
+        return _EARLIER_TESTS[plain]
     return TESTS.get(plain) if minor >= _SINCE.get(plain, 0) else None

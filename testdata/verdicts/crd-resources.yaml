@@ -559,3 +559,91 @@
       metadata: {name: first}
       spec: [9007199254740993]
   verdict: rejected
+
+- id: long-ipv6-group-on-1-31
+  kube: "1.31"
+  helm: "3"
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: string, format: ipv6}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: "00001::"
+  verdict: accepted
+
+- id: long-ipv6-group
+  kube: "1.34"
+  helm: "3"
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: string, format: ipv6}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: "00001::"
+  verdict: rejected
+
+- id: email-at-an-address-on-1-31
+  kube: "1.31"
+  helm: "3"
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: string, format: email}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: "a@[1.2.3.4]"
+  verdict: rejected
+
+- id: email-at-an-address
+  kube: "1.34"
+  helm: "3"
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions:
+        - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+          properties: {spec: {type: string, format: email}}}}}
+    templates/example.yaml: |
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: {name: first}
+      spec: "a@[1.2.3.4]"
+  verdict: accepted

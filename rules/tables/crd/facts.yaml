@@ -10,6 +10,7 @@ since:
   ratcheting: 30           # an update may keep an invalid value that it does not change
   closed_junctors: 31      # a junctor may say additionalProperties: false
   ca_bundle: 31            # an update may not bring a caBundle that is no certificate
+  go_1_23_formats: 32      # an email may be a@[1.2.3.4], and a group of an IPv6 address has at most four digits
   unicode_aliases: 32      # a pattern may say \p{Letter}, in the builds made with Go 1.25
   number_formats: 36       # int32 and float bound a number
 
