@@ -8,6 +8,7 @@ from lintkit.crd.conversion import conversion_problems
 from lintkit.crd.decoding import decode, judge
 from lintkit.crd.definition import stored_spec
 from lintkit.crd.demands import Demands
+from lintkit.crd.facts import has
 from lintkit.crd.nodes import equal
 from lintkit.crd.resource import ResourceRequest
 from lintkit.crd.spec import approval_problems, spec_problems
@@ -31,7 +32,7 @@ def same_definition(old_manifest: Mapping, new_manifest: Mapping) -> bool:
 
 class DefinitionRequest:
     def __init__(self, manifest: Mapping, context: Context) -> None:
-        self.manifest = manifest
+        self.manifest, self.context = manifest, context
         self.beta = is_beta(manifest)
         self.minor = min(context.minor, _LAST_WITH_BETA) if self.beta else context.minor
         self.decoded, self.misfits = decode(manifest, "BetaDefinition" if self.beta else "Definition", self.minor)
@@ -39,7 +40,24 @@ class DefinitionRequest:
         self.metadata = {key: value for key, value in self.decoded.get("metadata", {}).items() if key != "namespace"}
 
     def create(self, client: Client) -> Outcome:
-        return self._outcome(with_defaults(self.written, self.beta), None, client)
+        outcome = self._outcome(with_defaults(self.written, self.beta), None, client)
+        if client is Client.KUBECTL and outcome.problems and has("server_validation", self.minor):
+            return self._created_without_nulls(outcome)
+        return outcome
+
+    def _created_without_nulls(self, as_written: Outcome) -> Outcome:
+        """kubectl leaves nulls out of what it creates, but not out of a list that it patches."""
+        from lintkit.kube.three_way import without_nulls
+
+        if (sent := without_nulls(self.manifest)) == self.manifest:
+            return as_written
+        live, problems = DefinitionRequest(sent, self.context).create(Client.KUBECTL)
+        if any(problem.severity == "error" for problem in problems):
+            return as_written
+        later = "; kubectl gets past this once, by dropping a null, and the next apply is refused"
+        refusals = (problem for problem in as_written.problems if problem.severity == "error")
+        problems += (p._replace(severity="warning", message=p.message + later) for p in refusals)
+        return Outcome(live._replace(manifest=self.manifest), problems)
 
     def update(self, live: Live, client: Client) -> Outcome:
         outcome = self._outcome(self._merged(live, client), live.stored, client)

@@ -291,3 +291,43 @@
         properties: {spec: {type: string, format: any, default: [a]}}}}}
   verdict: accepted
   quiet: true
+
+- id: null-property-dropped-by-kubectl
+  helm: kubectl
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: null}}}}
+  verdict: accepted
+  rules: [crd-non-structural]
+
+- id: null-property-applied-again
+  helm: kubectl
+  old: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: null}}}}
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {plural: widgets, kind: Widget}
+      versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: null}}}}
+  verdict: rejected
+  rules: [crd-non-structural]
