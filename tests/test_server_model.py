@@ -108,6 +108,21 @@ def test_an_api_that_is_off_by_default_is_a_warning(tmp_path: Path) -> None:
     assert finding.severity == "warning"
 
 
+@pytest.mark.parametrize("helm", ["3", "4", None])
+@pytest.mark.parametrize(
+    ("old", "new", "severities"),
+    [
+        ({"clusterIP": "None"}, {"clusterIP": "None"}, ["warning"]),
+        ({"clusterIP": "None"}, {"clusterIP": "None", "ipFamilyPolicy": "SingleStack"}, []),
+        ({"clusterIP": "None", "selector": {"a": "c"}}, {"clusterIP": "None"}, []),
+        ({}, {}, []),
+    ],
+)
+def test_a_headless_service_that_gains_a_selector(tmp_path, helm, old, new, severities):
+    found = findings(tmp_path, "merge-refused", service(**new, selector={"a": "b"}), service(**old), helm)
+    assert [finding.severity for finding in found] == severities
+
+
 def test_secret_values_stay_out_of_messages(tmp_path: Path) -> None:
     old = manifest("v1", "Secret", immutable=True, stringData={"a": "hunter2"})
     found = findings(tmp_path, "immutable-field", old | {"stringData": {"a": "hunter3"}}, old)

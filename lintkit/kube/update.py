@@ -10,6 +10,7 @@ from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
 _LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
+_DUAL_STACK, _FAMILY_FIELDS = 21, ("ipFamilyPolicy", "ipFamilies")
 
 
 def merge_into(
@@ -35,7 +36,7 @@ def merge_into(
         problems.append(problem._replace(path=locate(problem.path, new, manifest, root), old_path=old_path))
     if not any(problem.severity == "error" for problem in problems):
         problems += merge_traps.surprises(fresh, new, root, patched.tangled)
-        problems += _null_class(manifest)
+        problems += _null_class(manifest) + _kept_dual_stack(old, new, context.minor)
     return new, problems
 
 
@@ -83,3 +84,17 @@ def _null_class(manifest: Mapping) -> list[Problem]:
         return []
     message = "is null, which unsets it: the upgrade is refused if a default StorageClass had filled it in"
     return [Problem("immutable-field", ("spec", "storageClassName"), message, "leave the field out", "warning")]
+
+
+def _kept_dual_stack(old: Mapping, new: Mapping, minor: int) -> list[Problem]:
+    """On any cluster, a headless Service with no selector gets both IP families, and keeps them."""
+    before, after = mapping_at(old, "spec"), mapping_at(new, "spec")
+    if new["kind"] != "Service" or minor < _DUAL_STACK or "selector" in before or "selector" not in after:
+        return []
+    if not all(s.get("clusterIP") == "None" and s.keys().isdisjoint(_FAMILY_FIELDS) for s in (before, after)):
+        return []
+    message = (
+        "is new on a headless Service, which the server stored as RequireDualStack: "
+        "the upgrade is refused unless the cluster has both IPv4 and IPv6"
+    )
+    return [Problem("merge-refused", ("spec", "selector"), message, "add `ipFamilyPolicy: SingleStack`", "warning")]
