@@ -1,5 +1,6 @@
 """An update: merge the manifest into the live object as the client would, then judge the result."""
 
+from lintkit.catalog import table
 from lintkit.kube import immutable, merge_traps, server_side, storing, three_way
 from lintkit.kube.compare import locate, overlaps
 from lintkit.kube.decode import decode
@@ -10,7 +11,7 @@ from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
 _LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
-_DUAL_STACK, _FAMILY_FIELDS = 21, ("ipFamilyPolicy", "ipFamilies")
+_FAMILY_FIELDS = ("ipFamilyPolicy", "ipFamilies")
 
 
 def merge_into(
@@ -89,7 +90,9 @@ def _null_class(manifest: Mapping) -> list[Problem]:
 def _kept_dual_stack(old: Mapping, new: Mapping, minor: int) -> list[Problem]:
     """On any cluster, a headless Service with no selector gets both IP families, and keeps them."""
     before, after = mapping_at(old, "spec"), mapping_at(new, "spec")
-    if new["kind"] != "Service" or minor < _DUAL_STACK or "selector" in before or "selector" not in after:
+    if new["kind"] != "Service" or "selector" in before or "selector" not in after:
+        return []
+    if minor < table("validation/gates.yaml")["dual-stack"]:
         return []
     if not all(s.get("clusterIP") == "None" and s.keys().isdisjoint(_FAMILY_FIELDS) for s in (before, after)):
         return []
