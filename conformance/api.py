@@ -8,7 +8,7 @@ from http.client import HTTPException, HTTPSConnection
 from urllib.parse import quote
 
 from lintkit.errors import LintkitError
-from lintkit.manifest.values import Json, Mapping, text_at
+from lintkit.manifest.values import Json, JsonObject, text_at
 
 TOKEN = "throw-away"
 
@@ -63,10 +63,10 @@ class Api:
             raise LintkitError(f"{method} {path} failed with {status}: {text_at(answer, 'message') or answer}")
         return answer
 
-    def items(self, path: str) -> list[Mapping]:
+    def items(self, path: str) -> list[JsonObject]:
         return list((self.get(path) or {}).get("items") or ())
 
-    def stored(self, manifest: Mapping, namespace: str = "default") -> Mapping | None:
+    def stored(self, manifest: JsonObject, namespace: str = "default") -> JsonObject | None:
         """The stored object that a manifest stands for, if there is one."""
         version = manifest["apiVersion"]
         base = f"/apis/{version}" if "/" in version else f"/api/{version}"
@@ -74,6 +74,6 @@ class Api:
             if resource["kind"] == manifest["kind"] and "/" not in resource["name"]:
                 if resource["namespaced"]:
                     base += f"/namespaces/{text_at(manifest, 'metadata', 'namespace') or namespace}"
-                found: Mapping | None = self.get(f"{base}/{resource['name']}/{quote(manifest['metadata']['name'])}")
+                found: JsonObject | None = self.get(f"{base}/{resource['name']}/{quote(manifest['metadata']['name'])}")
                 return found
         return None

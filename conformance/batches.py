@@ -9,7 +9,7 @@ from conformance.cases import TEMPLATE, Case, Side
 from conformance.clients import Client, OldRefusedError, real_answer
 from conformance.cluster import Cluster
 from conformance.mutations import Mutation
-from lintkit.manifest.values import Mapping, dig, mapping_at
+from lintkit.manifest.values import JsonObject, dig, mapping_at
 
 SIZE = 120
 _MARK = "example.test/step"  # an annotation on the new side of an upgrade, which shows whether it was stored
@@ -87,14 +87,14 @@ def _together(cluster: Cluster, client_name: str, batch: list[Mutation]) -> list
     return [answer.accepted or _has_mark(cluster, mutation.new) for mutation in batch]
 
 
-def _marked(obj: Mapping) -> Mapping:
+def _marked(obj: JsonObject) -> JsonObject:
     metadata = obj["metadata"]
     return {**obj, "metadata": {**metadata, "annotations": {**metadata.get("annotations", {}), _MARK: "new"}}}
 
 
-def _has_mark(cluster: Cluster, obj: Mapping) -> bool:
+def _has_mark(cluster: Cluster, obj: JsonObject) -> bool:
     return dig(cluster.api.stored(obj), "metadata", "annotations", _MARK) is not None
 
 
-def _side(objects: list[Mapping], crds: tuple[Mapping, ...]) -> Side:
+def _side(objects: list[JsonObject], crds: tuple[JsonObject, ...]) -> Side:
     return {**({"crds/crds.yaml": flow.text(*crds)} if crds else {}), TEMPLATE: flow.text(*objects)}

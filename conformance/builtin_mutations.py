@@ -10,7 +10,7 @@ from conformance.mutations import Generator, Mutation
 from lintkit.kube import apis, schema
 from lintkit.kube.schema import Field
 from lintkit.manifest.parse import parse
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 PLACEHOLDER = "NAME"
 _SAMPLES: dict[str, tuple[Json, ...]] = {
@@ -25,7 +25,7 @@ _SAMPLES: dict[str, tuple[Json, ...]] = {
 
 
 @cache
-def seeds(minor: int) -> list[Mapping]:
+def seeds(minor: int) -> list[JsonObject]:
     """The seeds that this server serves, without the fields that it does not have yet."""
     files = sorted((ROOT / "testdata" / "seeds").glob("*.yaml"))
     written = [seed for file in files for seed in parse(file.read_text(encoding="utf-8"))]
@@ -48,7 +48,7 @@ def upgrade(rng: Random, name: str, minor: int) -> Mutation:
 GENERATORS: dict[str, Generator] = {"create": create, "upgrade": upgrade}
 
 
-def _mutated(rng: Random, name: str, minor: int) -> tuple[str, Mapping, Mapping]:
+def _mutated(rng: Random, name: str, minor: int) -> tuple[str, JsonObject, JsonObject]:
     [seed] = rng.choices(seeds(minor), _weights(minor))
     [way] = rng.choices(["edit", "add", "borrow"], [6, 3, 2])
     edit = None
@@ -76,7 +76,7 @@ def _values_by_key(minor: int) -> dict[str, list[Json]]:
     return found
 
 
-def _borrowed_value(rng: Random, seed: Mapping, minor: int) -> Edit | None:
+def _borrowed_value(rng: Random, seed: JsonObject, minor: int) -> Edit | None:
     """What another seed has under the same key: most often a valid word in the wrong company."""
     path, value = rng.choice(list(edits.walk(seed)))
     if len(path) == 1 or path[0] == "metadata":
@@ -85,7 +85,7 @@ def _borrowed_value(rng: Random, seed: Mapping, minor: int) -> Edit | None:
     return Edit(path, rng.choice(others)) if others else None
 
 
-def _added_field(rng: Random, seed: Mapping, minor: int) -> Edit | None:
+def _added_field(rng: Random, seed: JsonObject, minor: int) -> Edit | None:
     """A field of the API table that the seed lacks."""
     path = rng.choice([(), *(path for path, value in edits.walk(seed) if isinstance(value, dict))])
     parent = _field_at(seed, path, minor)
@@ -112,7 +112,7 @@ def _invented(rng: Random, key: str, field: Field, minor: int, depth: int) -> Js
     return rng.choice(_SAMPLES.get(field.shape, edits.NUMBERS[:14]))
 
 
-def _field_at(obj: Mapping, path: FieldPath, minor: int) -> Field | None:
+def _field_at(obj: JsonObject, path: FieldPath, minor: int) -> Field | None:
     field = schema.root(obj["apiVersion"], obj["kind"], minor)
     for step in path:
         field = field.child(step) if field else None
@@ -135,7 +135,7 @@ def _named(value: Json, name: str) -> Json:
     return value.replace(PLACEHOLDER, name) if isinstance(value, str) else value
 
 
-def _disturbs(seed: Mapping, mutant: Mapping) -> bool:
+def _disturbs(seed: JsonObject, mutant: JsonObject) -> bool:
     """Helm reads every object's metadata before it sends any, and there can be only one default priority."""
     return bool(
         _beyond_labels(mutant.get("metadata")) != _beyond_labels(seed["metadata"]) or mutant.get("globalDefault")

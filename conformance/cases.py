@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.manifest.parse import parse
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 ROOT = Path(__file__).resolve().parent.parent
 DEFAULT_KUBE = "1.34"
@@ -49,7 +49,7 @@ def examples() -> list[Case]:
     return [case for rule, facts, text in pages() for case in _page_cases(rule, facts, text)]
 
 
-def pages() -> Iterator[tuple[str, Mapping, str]]:
+def pages() -> Iterator[tuple[str, JsonObject, str]]:
     """Each rule's id, front matter and text."""
     for file in sorted((ROOT / "rules").glob("*.md")):
         _, front, text = file.read_text(encoding="utf-8").split("---\n", 2)
@@ -74,7 +74,7 @@ def write_side(side: Side, folder: Path, client: str) -> Path:
     return file
 
 
-def _fixture(topic: str, entry: Mapping) -> Case:
+def _fixture(topic: str, entry: JsonObject) -> Case:
     name = f"{topic}/{entry.get('id')}"
     if unknown := entry.keys() - _FIXTURE_KEYS:
         raise ValueError(f"{name}: unknown keys {sorted(unknown)}")
@@ -89,7 +89,7 @@ def _side(written: Json) -> Side:
     return {TEMPLATE: written} if isinstance(written, str) else dict(written)
 
 
-def _set_up(case: Case, facts: Mapping) -> Case:
+def _set_up(case: Case, facts: JsonObject) -> Case:
     return case._replace(
         kube=facts.get("kube", DEFAULT_KUBE),
         old_kube=facts.get("old_kube"),
@@ -98,7 +98,7 @@ def _set_up(case: Case, facts: Mapping) -> Case:
     )
 
 
-def _page_cases(rule: str, facts: Mapping, text: str) -> Iterator[Case]:
+def _page_cases(rule: str, facts: JsonObject, text: str) -> Iterator[Case]:
     sides: dict[str, Side] = {}
     for side, file, body in _BLOCK.findall(text):
         files, name = sides.setdefault(side, {}), file or TEMPLATE

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _TEXT = {"type": "string", "maxLength": 40}
 _INT = {"type": "integer"}
@@ -11,7 +11,7 @@ _TIME = {"type": "string", "format": "date-time"}
 _SPAN = {"type": "string", "format": "duration"}
 _ENTRY = {"type": "object", "required": ["name"], "properties": {"name": _TEXT, "port": _INT, "wait": _SPAN}}
 
-SCHEMA: Mapping = {
+SCHEMA: JsonObject = {
     "type": "object",
     "properties": {
         "count": _INT,
@@ -187,7 +187,7 @@ def mistyped(rng: Random, text: str) -> str:
     return text[:at] + rng.choice(_SLIPS) + text[at + rng.randrange(2) :]
 
 
-def value(rng: Random, schema: Mapping = SCHEMA) -> Json:
+def value(rng: Random, schema: JsonObject = SCHEMA) -> Json:
     """One that the schema accepts."""
     if "properties" in schema:
         present = (name for name in schema["properties"] if name in schema.get("required", ()) or rng.random() < 0.93)

@@ -10,7 +10,7 @@ from conformance.edits import REMOVE, Edit, random_edit, walk
 from conformance.mutations import Generator, Mutation
 from lintkit.crd.request import DefinitionRequest
 from lintkit.kube.verdict import Client, Context
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
 
 _RULES = "x-kubernetes-validations"
 _LAST_WITH_BETA = 21
@@ -18,9 +18,9 @@ _FIRST_WITH_RULES = 25
 _SERVICE = {"name": "convert", "namespace": "default", "path": "/convert"}
 
 
-def definition(unique: str, spec_schema: Mapping, beta: bool = False) -> Mapping:
+def definition(unique: str, spec_schema: JsonObject, beta: bool = False) -> JsonObject:
     schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": copy.deepcopy(spec_schema)}}}
-    spec: Mapping = {
+    spec: JsonObject = {
         "group": f"{unique}.example.com",
         "scope": "Namespaced",
         "names": {"plural": "widgets", "kind": "Widget"},
@@ -35,7 +35,7 @@ def definition(unique: str, spec_schema: Mapping, beta: bool = False) -> Mapping
     }
 
 
-def resource(unique: str, spec: Json) -> Mapping:
+def resource(unique: str, spec: Json) -> JsonObject:
     return {"apiVersion": f"{unique}.example.com/v1", "kind": "Widget", "metadata": {"name": unique}, "spec": spec}
 
 
@@ -43,7 +43,7 @@ def _is_beta(rng: Random, minor: int) -> bool:
     return minor <= _LAST_WITH_BETA and rng.random() < 0.6
 
 
-def _furnished(rng: Random, unique: str, minor: int, placeholder: bool = False) -> Mapping:
+def _furnished(rng: Random, unique: str, minor: int, placeholder: bool = False) -> JsonObject:
     """A valid definition with some of everything that stands outside the schema."""
     beta, size = _is_beta(rng, minor), {"type": "integer"}
     crd = definition(unique, {"type": "object", "properties": {"size": size}}, beta)
@@ -57,7 +57,7 @@ def _furnished(rng: Random, unique: str, minor: int, placeholder: bool = False) 
     if placeholder:  # a CRD that is created with one is never served, and the suite would wait for it
         config = {**config, **rng.choice([{}, {"caBundle": "Cg=="}])}
     webhook = {"conversionReviewVersions": ["v1"], "webhookClientConfig" if beta else "clientConfig": config}
-    options: list[tuple[Mapping, Mapping]] = [
+    options: list[tuple[JsonObject, JsonObject]] = [
         (spec["names"], {"singular": "widget", "listKind": "Widgets", "shortNames": ["wd"], "categories": ["all"]}),
         (holder, {"subresources": {"status": {}, "scale": scale}}),
         (holder, {"additionalPrinterColumns": [column]}),
@@ -81,7 +81,7 @@ def _furnished(rng: Random, unique: str, minor: int, placeholder: bool = False) 
     return crd
 
 
-def _spec_edit(rng: Random, crd: Mapping) -> Edit:
+def _spec_edit(rng: Random, crd: JsonObject) -> Edit:
     """The name and the group stay, so that no two mutations meet."""
     while True:
         edit = random_edit(rng, crd)
@@ -89,7 +89,7 @@ def _spec_edit(rng: Random, crd: Mapping) -> Edit:
             return edit
 
 
-def _schema_edit(rng: Random, crd: Mapping) -> Edit:
+def _schema_edit(rng: Random, crd: JsonObject) -> Edit:
     nodes: list[FieldPath] = [
         path
         for path, node in walk(crd)
@@ -103,7 +103,7 @@ def _schema_edit(rng: Random, crd: Mapping) -> Edit:
     return Edit((*path, keyword), rng.choice(schemas.KEYWORDS[keyword]))
 
 
-def _with_random_schema(rng: Random, unique: str, minor: int) -> Mapping:
+def _with_random_schema(rng: Random, unique: str, minor: int) -> JsonObject:
     beta = _is_beta(rng, minor)
     crd = definition(unique, schemas.schema(rng), beta)
     if beta and rng.random() < 0.4:
@@ -113,7 +113,7 @@ def _with_random_schema(rng: Random, unique: str, minor: int) -> Mapping:
     return crd
 
 
-def _accepted(make: Callable[[], Mapping], minor: int) -> Mapping:
+def _accepted(make: Callable[[], JsonObject], minor: int) -> JsonObject:
     """Draws until lintkit accepts the definition. If the server then does not, that shows as a missed refusal."""
     while True:
         request = DefinitionRequest(crd := make(), Context(minor, "", lambda key: None))
@@ -140,7 +140,7 @@ def _spec_update(rng: Random, unique: str, minor: int) -> Mutation:
 
 
 def _schema_update(rng: Random, unique: str, minor: int) -> Mutation:
-    def spoiled() -> Mapping:
+    def spoiled() -> JsonObject:
         crd = _with_random_schema(rng, unique, minor)
         return _schema_edit(rng, crd).applied_to(crd) if rng.random() < 0.6 else crd
 
@@ -167,9 +167,9 @@ def _resource(rng: Random, unique: str, minor: int, update: bool = False) -> Mut
 def _ruled_resource(rng: Random, unique: str, minor: int, update: bool = False) -> Mutation:
     if minor < _FIRST_WITH_RULES:
         return _resource(rng, unique, minor, update)
-    rule: Mapping = {}
+    rule: JsonObject = {}
 
-    def make() -> Mapping:
+    def make() -> JsonObject:
         rule["rule"] = cel.expression(rng)
         return definition(unique, {**cel.SCHEMA, _RULES: [rule]})
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _NAMES = ("a", "b", "c", "name", "metadata", "kind")
@@ -108,11 +108,11 @@ KEYWORDS: dict[str, tuple[Json, ...]] = {
 }
 
 
-def _some(rng: Random, chance: float, **choices: tuple[Json, ...]) -> Mapping:
+def _some(rng: Random, chance: float, **choices: tuple[Json, ...]) -> JsonObject:
     return {key: rng.choice(values) for key, values in choices.items() if rng.random() < chance}
 
 
-def schema(rng: Random, depth: int = 2) -> Mapping:
+def schema(rng: Random, depth: int = 2) -> JsonObject:
     """Nearly always one that the server accepts."""
     node = rng.choice([_scalar, _scalar, _object, _object, _array] if depth else [_scalar])(rng, depth)
     if rng.random() < 0.12:
@@ -122,14 +122,14 @@ def schema(rng: Random, depth: int = 2) -> Mapping:
     return node
 
 
-def _scalar(rng: Random, depth: int) -> Mapping:
+def _scalar(rng: Random, depth: int) -> JsonObject:
     bounds = _some(rng, 0.25, minimum=(0, 1, 0.5), maximum=(2, 10, 1.5), multipleOf=(2, 3, 0.5, 0.1))
     bounds |= _some(rng, 0.15, exclusiveMinimum=(True,), exclusiveMaximum=(True,), format=("int32", "int64", "float"))
     lengths = _some(rng, 0.25, minLength=(1, 2), maxLength=(1, 3), pattern=PATTERNS[:11])
     junctors = _some(
         rng, 0.05, anyOf=([{"enum": ["a", 1]}, {"minimum": 3, "minLength": 2}],), **{"not": ({"enum": [1]},)}
     )
-    forms: list[Mapping] = [
+    forms: list[JsonObject] = [
         {"type": "string", **lengths},
         {"type": "string", "enum": ["a", "b"]},
         {"type": "string", "format": rng.choice(list(FORMAT_SAMPLES))},
@@ -143,11 +143,11 @@ def _scalar(rng: Random, depth: int) -> Mapping:
     return {**junctors, **rng.choice(forms)}
 
 
-def _object(rng: Random, depth: int) -> Mapping:
+def _object(rng: Random, depth: int) -> JsonObject:
     names = rng.sample(_NAMES[:4], rng.randint(1, 3))
     fields = {"properties": {name: schema(rng, depth - 1) for name in names}, **_some(rng, 0.3, required=(names[:1],))}
     either = [{"required": [name]} for name in names]
-    forms: list[Mapping] = [
+    forms: list[JsonObject] = [
         *(fields, fields, fields, {**fields, PRESERVE: True}, {**fields, rng.choice(("oneOf", "anyOf")): either}),
         *({}, {PRESERVE: True}, {"additionalProperties": rng.random() < 0.7}, {**fields, "additionalProperties": True}),
         {"additionalProperties": schema(rng, depth - 1)},
@@ -157,10 +157,10 @@ def _object(rng: Random, depth: int) -> Mapping:
     return {"type": "object", **rng.choice(forms), **extras}
 
 
-def _array(rng: Random, depth: int) -> Mapping:
+def _array(rng: Random, depth: int) -> JsonObject:
     key = rng.choice([{"type": "string"}, {"type": "string", "default": "a"}])
     entry = {"type": "object", "properties": {"name": key, "b": schema(rng, depth - 1)}, "required": ["name"]}
-    forms: list[Mapping] = [
+    forms: list[JsonObject] = [
         {"items": schema(rng, depth - 1), **_some(rng, 0.15, **{PRESERVE: (True,)})},
         {"items": {"type": rng.choice(("string", "number"))}, "x-kubernetes-list-type": "set"},
         {"items": entry, "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
@@ -168,7 +168,7 @@ def _array(rng: Random, depth: int) -> Mapping:
     return {"type": "array", **rng.choice(forms), **_some(rng, 0.15, minItems=(1,), maxItems=(2,))}
 
 
-def value(rng: Random, node: Mapping, noise: float = 0.06) -> Json:
+def value(rng: Random, node: JsonObject, noise: float = 0.06) -> Json:
     """Of the right type, but for `noise`. The constraints are met only by luck."""
     if rng.random() < noise or (PRESERVE in node and "type" not in node):
         return rng.choice([None, None, None, "a", 1, 1.5, True, [], [1], {}, {"a": {"b": 1}}])
@@ -182,7 +182,7 @@ def value(rng: Random, node: Mapping, noise: float = 0.06) -> Json:
     return rng.choice(node.get("enum") or by_type.get(node.get("type", ""), (1, "a", "50%")))
 
 
-def _fields(rng: Random, node: Mapping, noise: float) -> Mapping:
+def _fields(rng: Random, node: JsonObject, noise: float) -> JsonObject:
     found = {name: value(rng, inner, noise) for name, inner in node.get("properties", {}).items() if rng.random() < 0.8}
     if isinstance(inner := node.get("additionalProperties"), dict):
         found |= {key: value(rng, inner, noise) for key in "xy" if rng.random() < 0.6}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple
 
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, format_path, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
 
 NUMBERS = (-1, 0, 1, 2, 10, 100, 101, 512, 599, 3601, 30080, 65535, 65536, 100001, 2**31 - 1, 2**31, 2**63, 1.5)
 TEXTS = (
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
     def __str__(self) -> str:
         return f"{format_path(self.path)} {'removed' if self.value is REMOVE else f'set to {show(self.value)}'}"
 
-    def applied_to(self, obj: Mapping) -> Mapping:
+    def applied_to(self, obj: JsonObject) -> JsonObject:
         edited = copy.deepcopy(obj)
         parent = dig(edited, *self.path[:-1])
         if self.value is REMOVE:
@@ -43,7 +43,7 @@ def walk(value: Json, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Json]]:
         yield from walk(child, (*path, step))
 
 
-def random_edit(rng: Random, obj: Mapping) -> Edit:
+def random_edit(rng: Random, obj: JsonObject) -> Edit:
     """An edit that knows nothing of the object's kind, and leaves apiVersion and kind alone."""
     while True:
         path, value = rng.choice([entry for entry in walk(obj) if entry[0] not in (("apiVersion",), ("kind",))])

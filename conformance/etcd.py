@@ -8,7 +8,7 @@ import json
 from base64 import b64decode, b64encode
 from urllib.request import ProxyHandler, build_opener
 
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _EVERYTHING = {"key": b64encode(b"/registry/").decode(), "range_end": b64encode(b"/registry0").decode()}
 # The server keeps these up to date by itself.
@@ -35,11 +35,11 @@ class Snapshot:
                 self._revisions[key] = self._call("put", {"key": key, "value": value})["header"]["revision"]
         return [_decoded(key) for key in added]
 
-    def _entries(self, query: Mapping) -> list[Mapping]:
+    def _entries(self, query: JsonObject) -> list[JsonObject]:
         entries = self._call("range", query)["kvs"]
         return [entry for entry in entries if not _decoded(entry["key"]).startswith(_HOUSEKEEPING)]
 
-    def _call(self, method: str, body: Mapping) -> Json:
+    def _call(self, method: str, body: JsonObject) -> Json:
         with build_opener(ProxyHandler({})).open(self._url + method, json.dumps(body).encode(), timeout=30) as answer:
             return json.load(answer)
 

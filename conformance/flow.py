@@ -4,12 +4,12 @@ import json
 import re
 
 from lintkit.manifest.parse import parse
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _PLAIN = re.compile(r"[A-Za-z][\w./-]{0,200}", re.ASCII)
 
 
-def document(obj: Mapping) -> str:
+def document(obj: JsonObject) -> str:
     return "".join(f"{_value(key)}: {_value(value)}\n" for key, value in obj.items())
 
 
@@ -23,6 +23,6 @@ def _value(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def text(*objects: Mapping) -> str:
+def text(*objects: JsonObject) -> str:
     """A template that renders to these objects. A space keeps two braces from opening an action."""
     return "---\n".join(map(document, objects)).replace("{{", "{ {")

@@ -10,16 +10,16 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 
 class Mutation(NamedTuple):
     """One object to send. It shares a Helm run with others, unless its name or annotations rule that out."""
 
     title: str  # what was changed: "Deployment: spec.replicas set to -1"
-    new: Mapping
-    old: Mapping | None = None  # with it, an upgrade; the mutation is dropped if the server refuses `old`
-    crds: tuple[Mapping, ...] = ()  # go into the chart's crds/ folder
+    new: JsonObject
+    old: JsonObject | None = None  # with it, an upgrade; the mutation is dropped if the server refuses `old`
+    crds: tuple[JsonObject, ...] = ()  # go into the chart's crds/ folder
     alone: bool = False  # it would disturb others in the same Helm run, or stop the run before anything is sent
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from conformance.api import Api
-from lintkit.manifest.values import Mapping, dig
+from lintkit.manifest.values import JsonObject, dig
 
 _TIME = "2024-01-01T00:00:00Z"
 _JOB_DONE = {
@@ -49,7 +49,7 @@ def hooks_succeeding(api: Api) -> Iterator[None]:
         thread.join()
 
 
-def _finish_hooks(api: Api, base: str, resource: str, done: Mapping) -> None:
+def _finish_hooks(api: Api, base: str, resource: str, done: JsonObject) -> None:
     for item in api.items(f"{base}/{resource}"):
         if dig(item, "metadata", "annotations", "helm.sh/hook"):
             status = {**done, "startTime": dig(item, "status", "startTime") or _TIME}
@@ -58,5 +58,5 @@ def _finish_hooks(api: Api, base: str, resource: str, done: Mapping) -> None:
             api.request("PATCH", f"{_path(base, resource, item)}/status", {"status": status})  # it may be gone by now
 
 
-def _path(base: str, resource: str, item: Mapping) -> str:
+def _path(base: str, resource: str, item: JsonObject) -> str:
     return f"{base}/namespaces/{item['metadata']['namespace']}/{resource}/{item['metadata']['name']}"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lintkit.engine.options import Options
 from lintkit.errors import LintkitError
+from lintkit.render.values import Values
 from lintkit.report.finding import Finding, ObjectId, Report
-from lintkit.sources.values import Values
 
 __all__ = ["Finding", "LintkitError", "ObjectId", "Options", "Report", "Values", "check", "diff"]
 

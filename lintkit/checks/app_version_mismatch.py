@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.next_upgrade import next_app_version
-from lintkit.helm.pods import Workload, split_image
-from lintkit.helm.release import Release
-from lintkit.helm.renders import Renders
-from lintkit.helm.scenario import Scenario
+from lintkit.cluster.pods import Workload, split_image
+from lintkit.cluster.release import Release
+from lintkit.deploy.renders import Renders
+from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.values import FieldPath, text_at
-from lintkit.sources import values
-from lintkit.sources.render import Render
+from lintkit.render import values
+from lintkit.render.render import Render
 
 
 def start(scenario: Scenario, renders: Renders) -> Render | None:

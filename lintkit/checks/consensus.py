@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from lintkit.checks.diagnosis import RANK, Diagnosis
-from lintkit.helm.deployers import Deployer
+from lintkit.deploy.deployers import Deployer
 from lintkit.manifest.values import format_path
 
 _PLACES_SHOWN = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.live import STAND_IN_UID
-from lintkit.helm.operation import Operation
-from lintkit.helm.resource import Resource
+from lintkit.cluster.live import STAND_IN_UID
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Operation
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import text_at

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm.operation import Operation
-from lintkit.helm.release import defined_kind
-from lintkit.helm.resource import Resource
+from lintkit.cluster.release import defined_kind
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Operation
 
 
 def check(operation: Operation) -> Iterator[Diagnosis]:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.selector_no_match import missed
-from lintkit.helm import references
-from lintkit.helm.pods import string_map
-from lintkit.helm.references import Monitoring, Reference
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster import references
+from lintkit.cluster.pods import string_map
+from lintkit.cluster.references import Monitoring, Reference
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.manifest.values import Json, dig, list_at, mapping_at, text_at
 
@@ -21,7 +21,7 @@ _OUTCOMES = {"routes to": "so those requests fail", "scales": "so nothing is sca
 # Beyond this many objects of a kind, a similar name is chance.
 _CANDIDATES = 50
 
-_Fault = tuple[str, str, tuple[Pointer, ...]]
+_Reason = tuple[str, str, tuple[Pointer, ...]]
 
 
 def check(release: Release) -> Iterator[Diagnosis]:
@@ -46,14 +46,14 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     if port == "use-annotation" or not apis.is_builtin_group(target.group):
         return
     found = release.by_key.get(target)
-    fault = _missing_port(found, port) if found else _missing_object(release, reference)
-    if fault:
-        why, help, related = fault
+    problem = _missing_port(found, port) if found else _missing_object(release, reference)
+    if problem:
+        why, help, related = problem
         message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_OUTCOMES[reference.relation]}"
         yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
 
 
-def _missing_port(service: Resource, port: Json) -> _Fault | None:
+def _missing_port(service: Resource, port: Json) -> _Reason | None:
     ports = [mapping_at(each) for each in list_at(service.body, "spec", "ports")]
     has_port = any(port in (each.get("port"), each.get("name")) for each in ports)
     if not port or not ports or has_port or text_at(service.body, "spec", "type") == "ExternalName":
@@ -66,7 +66,7 @@ def _missing_port(service: Resource, port: Json) -> _Fault | None:
     )
 
 
-def _missing_object(release: Release, reference: Reference) -> _Fault | None:
+def _missing_object(release: Release, reference: Reference) -> _Reason | None:
     why = ", which the release does not hold"
     if meant := _meant(release, reference):
         return why, f"Did you mean {meant}?", (Pointer(meant, _NAME, "the release has this"),)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm import commands
-from lintkit.helm.operation import Operation
-from lintkit.helm.resource import RESOURCE_POLICY, Resource
+from lintkit.cluster.resource import RESOURCE_POLICY, Resource
+from lintkit.deploy import commands
+from lintkit.deploy.operation import Operation
 from lintkit.manifest.values import FieldPath, list_at, text_at
 
 RULE = "data-loss"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath
-from lintkit.sources.content import Fault
+from lintkit.sources.content import FileProblem
 
 RANK = {"note": 0, "warning": 1, "error": 2}
 _NAMES_SHOWN = 3
@@ -32,8 +32,8 @@ class Diagnosis(NamedTuple):
     place: Place | None = None  # for what is about no object
 
     @staticmethod
-    def of(fault: Fault) -> "Diagnosis":
-        return Diagnosis(fault.rule, fault.severity, None, (), fault.message, fault.help, place=fault.place)
+    def of(problem: FileProblem) -> "Diagnosis":
+        return Diagnosis(problem.rule, problem.severity, None, (), problem.message, problem.help, place=problem.place)
 
     def lowered(self, ceiling: Severity, note: str) -> "Diagnosis":
         severity = min(self.severity, ceiling, key=RANK.__getitem__)

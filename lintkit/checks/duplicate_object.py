@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm.operation import Operation
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Operation
 from lintkit.kube.verdict import Client
 
 RULE = "duplicate-object"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.server_answers import diagnosis_of
-from lintkit.helm import references
-from lintkit.helm.cluster import made_by
-from lintkit.helm.operation import Answer, Operation
-from lintkit.helm.pods import workload_of
-from lintkit.helm.resource import HOOK, Resource
+from lintkit.cluster import references
+from lintkit.cluster.pods import workload_of
+from lintkit.cluster.resource import HOOK, Resource
+from lintkit.cluster.state import made_by
+from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key, Severity
 from lintkit.manifest.values import FieldPath
@@ -76,4 +76,4 @@ def _refusals(hook: Resource, operation: Operation) -> Iterator[Diagnosis]:
     problems += operation.server.refusals(subject, client) if subject else []
     for problem in problems:
         if problem and problem.severity == "error":
-            yield diagnosis_of(Answer(hook, problem), client)
+            yield diagnosis_of(ObjectProblem(hook, problem), client)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from lintkit.catalog import table
-from lintkit.helm.pods import Labels, Workload, string_map
-from lintkit.helm.references import Selection
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster.pods import Labels, Workload, string_map
+from lintkit.cluster.references import Selection
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.manifest.values import list_at
 

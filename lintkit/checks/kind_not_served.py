@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm.cluster import Installed
-from lintkit.helm.operation import Operation
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import Installed
+from lintkit.deploy.operation import Operation
 
 _PATH = ("apiVersion",)
 

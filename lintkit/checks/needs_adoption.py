@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm import commands
-from lintkit.helm.cluster import made_by
-from lintkit.helm.deployers import KUBECTL
-from lintkit.helm.operation import Operation
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import made_by
+from lintkit.deploy import commands
+from lintkit.deploy.deployers import KUBECTL
+from lintkit.deploy.operation import Operation
 from lintkit.kube.verdict import Severity
 
 RULE = "needs-adoption"
@@ -17,7 +17,7 @@ _NAME = ("metadata", "name")
 def check(operation: Operation) -> Iterator[Diagnosis]:
     if operation.deployer.takes_ownership:
         return
-    for old, new in operation.strangers:
+    for old, new in operation.unowned:
         yield _stranger(old, new, operation)
     known = {(r.key, r.manifest.api_version) for r in operation.old.ordinary} if operation.old else set()
     for old, new in operation.updated:

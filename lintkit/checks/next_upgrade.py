@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.operation import Answer
-from lintkit.helm.release import Release
-from lintkit.helm.renders import Renders
-from lintkit.helm.resource import Resource
-from lintkit.helm.scenario import Scenario
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import ObjectProblem
+from lintkit.deploy.renders import Renders
+from lintkit.deploy.scenario import Scenario
 from lintkit.kube.immutable import frozen_paths
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
-from lintkit.sources.chart import Chart
-from lintkit.sources.failures import GUARD_STOPS
-from lintkit.sources.render import Render
+from lintkit.render.chart import Chart
+from lintkit.render.failures import GUARD_STOPS
+from lintkit.render.render import Render
 
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
 # Distinct from each other and from any real version, so that a changed value shows its cause.
@@ -39,14 +39,14 @@ def start(scenario: Scenario, renders: Renders) -> Render | None:
 
 def check(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
     content = following.content
-    for fault in content.faults:
+    for problem in content.problems:
         # Any other failure may come from the made-up version.
-        if fault.message.startswith(GUARD_STOPS):
+        if problem.message.startswith(GUARD_STOPS):
             message = "The chart's password guard will stop the next upgrade, unless it is given the passwords"
-            yield Diagnosis.of(fault._replace(rule="next-upgrade-fails", severity="note", message=message))
+            yield Diagnosis.of(problem._replace(rule="next-upgrade-fails", severity="note", message=message))
     release = scenario.release(content)
     changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
-    if not content.faults:
+    if not content.problems:
         yield from _regenerated(changed, scenario.new)
     content.manifests = [resource.manifest for resource in changed if _frozen(resource, scenario)]
     for answer in scenario.upgrade(scenario.operations[0], scenario.release(content)).answers:
@@ -95,7 +95,7 @@ def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnosi
                 yield Diagnosis("secret-regenerated", "warning", secret, path, message, help, cause="regenerated")
 
 
-def _doomed(answer: Answer) -> Iterator[Diagnosis]:
+def _doomed(answer: ObjectProblem) -> Iterator[Diagnosis]:
     following, problem, current = answer
     if current is None:
         return

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
-from lintkit.helm import references
-from lintkit.helm.pods import Workload
-from lintkit.helm.release import Release
+from lintkit.cluster import references
+from lintkit.cluster.pods import Workload
+from lintkit.cluster.release import Release
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import list_at, mapping_at, text_at
 

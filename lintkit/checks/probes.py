@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lintkit.checks import app_version_mismatch, next_upgrade
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.renders import Renders
-from lintkit.helm.scenario import Scenario
+from lintkit.deploy.renders import Renders
+from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.places import Place
-from lintkit.sources import staging
+from lintkit.render import staging
 
 # These follow from an object's kind and name or from a change, which no `lookup` result could mend.
 _BEYOND_DOUBT = re.compile(r"immutable-field|.*-api|crd-.*|release-too-large|kube-version-unsupported|values-invalid")
@@ -17,7 +17,7 @@ _BEYOND_DOUBT = re.compile(r"immutable-field|.*-api|crd-.*|release-too-large|kub
 class Probes:
     def __init__(self, scenario: Scenario, renders: Renders) -> None:
         self.scenario, self.renders = scenario, renders
-        renders_well = not scenario.faults and not scenario.new.partial
+        renders_well = not scenario.problems and not scenario.new.partial
         self.following = next_upgrade.start(scenario, renders) if renders_well else None
         self.variant = app_version_mismatch.start(scenario, renders) if renders_well else None
 
@@ -37,7 +37,7 @@ class Probes:
         if not suspects or not self.scenario.deployers[0].helm or not render.chart.uses_lookup:
             return found
         outside = render.outside_lookups()
-        failed_in = {fault.place: template for fault, template in render.failed_in.items()}
+        failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
         def judged(diagnosis: Diagnosis) -> Diagnosis:
             resource, place = diagnosis.resource, diagnosis.place or Place("")

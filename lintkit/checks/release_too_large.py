@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.scenario import Scenario
+from lintkit.deploy.scenario import Scenario
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
 

@@ -20,10 +20,10 @@ from lintkit.checks import (
 )
 from lintkit.checks.consensus import agree, fold
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.operation import Operation
-from lintkit.helm.release import Release
-from lintkit.helm.scenario import Scenario
-from lintkit.sources.content import Fault
+from lintkit.cluster.release import Release
+from lintkit.deploy.operation import Operation
+from lintkit.deploy.scenario import Scenario
+from lintkit.sources.content import FileProblem
 
 OPERATION_CHECKS: tuple[Callable[[Operation], Iterable[Diagnosis]], ...] = (
     server_answers.check,
@@ -54,8 +54,8 @@ def diagnose(scenario: Scenario) -> list[Diagnosis]:
         from lintkit.checks.probes import Probes
 
         probes = Probes(scenario, scenario.renders)  # starts its renders, which run beside the checks below
-    found = [Diagnosis.of(fault) for fault in scenario.faults]
-    found += map(_in_old_version, scenario.old_faults)
+    found = [Diagnosis.of(problem) for problem in scenario.problems]
+    found += map(_in_old_version, scenario.old_problems)
     found += judge(scenario.operations)
     if scenario.old:
         found += _fresh_install(scenario, found)
@@ -64,13 +64,13 @@ def diagnose(scenario: Scenario) -> list[Diagnosis]:
     return fold(probes.complete(found) if probes else found)
 
 
-def _in_old_version(fault: Fault) -> Diagnosis:
-    found = Diagnosis.of(fault._replace(message=f"In the old version: {fault.message}"))
+def _in_old_version(problem: FileProblem) -> Diagnosis:
+    found = Diagnosis.of(problem._replace(message=f"In the old version: {problem.message}"))
     hint = "values that fit only one version go in --old-set and --old-values, or --new-set and --new-values"
     # The upgrade never checks the old schema, and the old objects could be rendered without it.
-    if fault.rule == "values-invalid":
+    if problem.rule == "values-invalid":
         return found.lowered("note", hint)
-    return found._replace(notes=(hint,)) if fault.rule == "render-failed" else found
+    return found._replace(notes=(hint,)) if problem.rule == "render-failed" else found
 
 
 def relationships(scenario: Scenario) -> list[Diagnosis]:
@@ -93,7 +93,7 @@ def _fresh_install(scenario: Scenario, found: list[Diagnosis]) -> Iterator[Diagn
     """What would stop only an install of the new side."""
     known = {_gist(diagnosis) for diagnosis in found}
     refused = {diagnosis.subject for diagnosis in found if diagnosis.severity == "error"}
-    for diagnosis in (*map(Diagnosis.of, scenario.fresh_faults), *judge(scenario.installs)):
+    for diagnosis in (*map(Diagnosis.of, scenario.fresh_problems), *judge(scenario.installs)):
         if _gist(diagnosis) in known or diagnosis.severity == "note":
             continue
         if diagnosis.rule in hooks.RULES or (diagnosis.resource and diagnosis.resource.hook):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from lintkit.checks import intent, selector_no_match
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm import references
-from lintkit.helm.operation import Operation
-from lintkit.helm.pods import Workload, selects, workload_of
-from lintkit.helm.references import Selection
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster import references
+from lintkit.cluster.pods import Workload, selects, workload_of
+from lintkit.cluster.references import Selection
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Operation
 
 _PATH = ("spec", "selector")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, labels_text
-from lintkit.helm import references
-from lintkit.helm.pods import Workload, selects
-from lintkit.helm.references import Selection
-from lintkit.helm.release import Release
+from lintkit.cluster import references
+from lintkit.cluster.pods import Workload, selects
+from lintkit.cluster.references import Selection
+from lintkit.cluster.release import Release
 
 RULE = "selector-no-match"
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
-from lintkit.helm import references
-from lintkit.helm.pods import Workload, selects, split_image
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster import references
+from lintkit.cluster.pods import Workload, selects, split_image
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import Json, list_at, mapping_at, text_at
 

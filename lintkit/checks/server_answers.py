@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.helm.operation import Answer, Operation
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import format_path, text_at
@@ -16,7 +16,7 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         yield diagnosis_of(answer, operation.deployer.client)
 
 
-def diagnosis_of(answer: Answer, client: Client) -> Diagnosis:
+def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:
     resource, problem, old = answer
     subject = f"{resource}: {format_path(problem.path)}" if problem.path else str(resource)
     related = (Pointer(old, problem.old_path, "was installed as"),) if old and problem.old_path is not None else ()

@@ -9,8 +9,8 @@ import click
 
 from lintkit.engine import config
 from lintkit.engine.options import Options
+from lintkit.render.values import Values
 from lintkit.report import formats
-from lintkit.sources.values import Values
 
 Given = dict[str, Any]
 Command = Callable[..., Any]

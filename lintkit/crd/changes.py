@@ -18,7 +18,7 @@ from lintkit.crd.nodes import (
 )
 from lintkit.crd.versions import FLAG, Placed, schema_of
 from lintkit.kube.verdict import Problem, Severity
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 _RULE = "crd-breaking-change"
 _STRICTER = (
@@ -40,7 +40,7 @@ _KINDS = {
 }
 
 
-def version_changes(old: Mapping, new: Mapping) -> Iterator[Problem]:
+def version_changes(old: JsonObject, new: JsonObject) -> Iterator[Problem]:
     """Both are specs in v1 shape."""
     places = {version.get("name"): index for index, version in enumerate(new.get("versions", ()))}
     for version in old.get("versions", ()):
@@ -56,7 +56,7 @@ def version_changes(old: Mapping, new: Mapping) -> Iterator[Problem]:
             yield Problem(_RULE, path, f"no longer serves {name}", help, "warning")
 
 
-def schema_changes(old: Mapping, placed: Placed, prunes: bool, minor: int) -> Iterator[Problem]:
+def schema_changes(old: JsonObject, placed: Placed, prunes: bool, minor: int) -> Iterator[Problem]:
     names = {version.get("name") for version in placed.versions}
     kept = (version for version in old.get("versions", ()) if version.get("name") in names)
     before = {id(schema): schema for version in kept if (schema := schema_of(version)) is not None}
@@ -71,7 +71,7 @@ def _change(
     return Problem(_RULE, path, message, help, severity, cause=cause)
 
 
-def _types(schema: Mapping) -> set[str] | None:
+def _types(schema: JsonObject) -> set[str] | None:
     """None for any."""
     if INT_OR_STRING in schema:
         return {"integer", "string"}
@@ -85,7 +85,7 @@ class _Comparison:
         self.kept_all = kept_all
         self.minor = minor
 
-    def node(self, old: Mapping, new: Mapping, path: FieldPath, root: bool = False) -> Iterator[Problem]:
+    def node(self, old: JsonObject, new: JsonObject, path: FieldPath, root: bool = False) -> Iterator[Problem]:
         before, after = _types(old), _types(new)
         if after and not (before and before <= after) and (before or PRESERVE in old):
             was, now = (schema.get("type", "int-or-string" if _types(schema) else "any") for schema in (old, new))
@@ -100,7 +100,7 @@ class _Comparison:
             if (was_inside := child(old, keyword)) is not None and (inside := child(new, keyword)) is not None:
                 yield from self.node(was_inside, inside, (*path, keyword))
 
-    def _fields(self, old: Mapping, new: Mapping, path: FieldPath, resource: bool) -> Iterator[Problem]:
+    def _fields(self, old: JsonObject, new: JsonObject, path: FieldPath, resource: bool) -> Iterator[Problem]:
         declared, loses = new.get("properties", {}), self.prunes and PRESERVE not in new
         for name, field in old.get("properties", {}).items():
             if (now := field_schema(new, name)) is not None:
@@ -118,14 +118,14 @@ class _Comparison:
                 yield _change((*path, "required", index), "required", f"makes {name} required", help)
 
 
-def _default(old: Mapping, new: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _default(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Problem]:
     if "default" in old and not equal(old["default"], new.get("default")):
         help = "Stored resources keep the old value, so one manifest now gives two results. Keep the old default."
         message = f"changes from {show(old['default'])} to {show(new.get('default'))}"
         yield _change((*path, "default"), "default", message, help)
 
 
-def _values(old: Mapping, new: Mapping, path: FieldPath, minor: int) -> Iterator[Problem]:
+def _values(old: JsonObject, new: JsonObject, path: FieldPath, minor: int) -> Iterator[Problem]:
     if "enum" in new:
         allowed = set(map(identity, new["enum"]))
         lost = [value for value in old.get("enum", ()) if identity(value) not in allowed]
@@ -143,20 +143,20 @@ def _values(old: Mapping, new: Mapping, path: FieldPath, minor: int) -> Iterator
         yield _change((*path, LIST_TYPE), "unique", "refuses repeated items that the old schema allowed")
 
 
-def _from_to(old: Mapping, new: Mapping, keyword: str) -> str:
+def _from_to(old: JsonObject, new: JsonObject, keyword: str) -> str:
     if keyword in old:
         return f"changes from {show(old[keyword])} to {show(new[keyword])}"
     return f"is new: {show(new[keyword])}"
 
 
-def _reach(schema: Mapping, keyword: str) -> tuple[float, bool]:
+def _reach(schema: JsonObject, keyword: str) -> tuple[float, bool]:
     """Greater for a bound that allows more."""
     unset = 0 if keyword in _LOWER[1:] else float("inf")
     reach = unset if keyword not in schema else schema[keyword] if keyword in _UPPER else -schema[keyword]
     return reach, f"exclusive{keyword.title()}" not in schema or keyword not in schema
 
 
-def _bounds(old: Mapping, new: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _bounds(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Problem]:
     for keyword in (*_UPPER, *_LOWER):
         applies = keyword in new and keyword.endswith(_KINDS.get(old.get("type", ""), ("",)))
         if applies and _reach(new, keyword) < _reach(old, keyword) and not _enum_fits(old, new, keyword):
@@ -166,7 +166,7 @@ def _bounds(old: Mapping, new: Mapping, path: FieldPath) -> Iterator[Problem]:
         yield _change((*path, "multipleOf"), "bound", _from_to(old, new, "multipleOf"))
 
 
-def _enum_fits(old: Mapping, new: Mapping, keyword: str) -> bool:
+def _enum_fits(old: JsonObject, new: JsonObject, keyword: str) -> bool:
     """A new constraint takes nothing away if every value of the old enum meets it."""
     from lintkit.crd.constraints import CONSTRAINTS, Dialect
 
@@ -179,7 +179,7 @@ def _without_words(value: Json) -> str:
     return identity(sorted(map(_without_words, value)) if isinstance(value, list) else value)
 
 
-def _expressions(old: Mapping, new: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _expressions(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Problem]:
     """Whether a changed pattern, junctor or rule allows less cannot be told, so only an added one is a warning."""
     if "pattern" in new and new["pattern"] != old.get("pattern") and not _enum_fits(old, new, "pattern"):
         severity: Severity = "note" if "pattern" in old else "warning"

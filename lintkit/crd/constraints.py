@@ -8,7 +8,7 @@ from lintkit.crd.errors import UndecidedError
 from lintkit.crd.facts import has
 from lintkit.crd.nodes import INT_OR_STRING, equal, json_type
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 _COUNTED = {"Length": (str, "characters"), "Items": (list, "items"), "Properties": (dict, "fields")}
 
@@ -20,7 +20,7 @@ class Dialect(NamedTuple):
     for_default: bool = False
 
 
-Constraint = Callable[[Json, Mapping, Dialect], Problem | None]
+Constraint = Callable[[Json, JsonObject, Dialect], Problem | None]
 
 
 def invalid(message: str, help: str) -> Problem:
@@ -44,7 +44,7 @@ def _is_whole(number: float) -> bool:
     return number == whole or (whole > 0 and abs(number - whole) / (number + whole) < 1e-9)
 
 
-def _format_test(schema: Mapping, dialect: Dialect) -> Callable[[str], bool] | None:
+def _format_test(schema: JsonObject, dialect: Dialect) -> Callable[[str], bool] | None:
     if schema.get("format", "int32") in ("int32", "int64"):
         return None
     from lintkit.crd.formats import format_test
@@ -52,7 +52,7 @@ def _format_test(schema: Mapping, dialect: Dialect) -> Callable[[str], bool] | N
     return format_test(schema["format"], dialect.minor + dialect.for_default)
 
 
-def _type(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+def _type(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     mixed = INT_OR_STRING in schema and not dialect.for_default
     wanted, found = ("integer", "string") if mixed else (schema.get("type", ""),), json_type(value)
     if found in wanted or wanted == ("",) or (value is None and "nullable" in schema):
@@ -67,7 +67,7 @@ def _type(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
     return Problem("wrong-type", (), *wording.wrong_type(value, *wanted))
 
 
-def _enum(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+def _enum(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     # The server converts the value to each choice's type first, which cuts the fraction off a number.
     whole = int(value) if isinstance(value, float) else value
     if value is not None and any(equal(value, choice) or equal(whole, choice) for choice in schema["enum"]):
@@ -81,7 +81,7 @@ def _enum(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
 def _count(keyword: str) -> Constraint:
     counted, unit = _COUNTED[keyword[3:]]
 
-    def check(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+    def check(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
         limit, is_max = schema[keyword], keyword.startswith("max")
         if type(value) is not counted or (len(value) <= limit if is_max else len(value) >= limit):
             return None
@@ -91,13 +91,13 @@ def _count(keyword: str) -> Constraint:
     return check
 
 
-def _as_compared(value: Json, schema: Mapping, keyword: str) -> Json:
+def _as_compared(value: Json, schema: JsonObject, keyword: str) -> Json:
     """An integer is compared with the whole part of a limit."""
     return int(schema[keyword]) if isinstance(value, int) and abs(schema[keyword]) < 2**63 else schema[keyword]
 
 
 def _bound(keyword: str, sign: int) -> Constraint:
-    def check(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+    def check(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
         if not _is_number(value):
             return None
         exclusive, limit = f"exclusive{keyword.title()}" in schema, _as_compared(value, schema, keyword)
@@ -109,7 +109,7 @@ def _bound(keyword: str, sign: int) -> Constraint:
     return check
 
 
-def _multiple(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+def _multiple(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     if not _is_number(value):
         return None
     factor = _as_compared(value, schema, "multipleOf")
@@ -123,7 +123,7 @@ def _multiple(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
     return invalid(f"is {value}, which is no multiple of {factor}", f"Use a multiple of {factor}.")
 
 
-def _pattern(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+def _pattern(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     if not isinstance(value, str):
         return None
     from lintkit.crd.patterns import matches
@@ -139,7 +139,7 @@ def _pattern(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
     return invalid(f"is {show(value)}, which does not match the pattern", f"Make it match {schema['pattern'][:300]}")
 
 
-def _format(value: Json, schema: Mapping, dialect: Dialect) -> Problem | None:
+def _format(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     name = schema["format"]
     if isinstance(value, str) and (test := _format_test(schema, dialect)) and not test(value):
         return invalid(f"is {show(value)}, which is no valid {name}", f"Write it in the format {name}.")

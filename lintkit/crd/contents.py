@@ -8,12 +8,12 @@ from lintkit.kube.validation import metadata as meta
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.names import dns1035_label_fault
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
 
 INVALID = "resource-invalid"
 
 
-def containers(value: Json, schema: Mapping, path: FieldPath = ()) -> Iterator[tuple[Json, Mapping, FieldPath]]:
+def containers(value: Json, schema: JsonObject, path: FieldPath = ()) -> Iterator[tuple[Json, JsonObject, FieldPath]]:
     """Each list and map that has a schema."""
     if isinstance(value, dict):
         yield value, schema, path
@@ -27,7 +27,7 @@ def containers(value: Json, schema: Mapping, path: FieldPath = ()) -> Iterator[t
                 yield from containers(inner, item, (*path, index))
 
 
-def repeats(value: Json, schema: Mapping) -> list[Problem]:
+def repeats(value: Json, schema: JsonObject) -> list[Problem]:
     found = []
     for items, node, path in containers(value, schema):
         if isinstance(items, list) and node.get(LIST_TYPE) in ("set", "map"):
@@ -41,13 +41,13 @@ def repeats(value: Json, schema: Mapping) -> list[Problem]:
     return found
 
 
-def embedded_problems(value: Json, schema: Mapping, minor: int) -> list[Problem]:
+def embedded_problems(value: Json, schema: JsonObject, minor: int) -> list[Problem]:
     """`value` is pruned, so its metadata is decoded."""
     resources = (each for each in containers(value, schema) if EMBEDDED in each[1] and isinstance(each[0], dict))
     return [problem for resource, _, path in resources for problem in _embedded(resource, path, minor)]
 
 
-def _embedded(resource: Mapping, path: FieldPath, minor: int) -> Iterator[Problem]:
+def _embedded(resource: JsonObject, path: FieldPath, minor: int) -> Iterator[Problem]:
     for name in ("apiVersion", "kind"):
         text, at = resource.get(name, ""), (*path, name)
         if not isinstance(text, str):
@@ -65,7 +65,7 @@ def _embedded(resource: Mapping, path: FieldPath, minor: int) -> Iterator[Proble
         yield from check.problems
 
 
-def scale_problems(resource: Mapping, scale: Mapping) -> Iterator[Problem]:
+def scale_problems(resource: JsonObject, scale: JsonObject) -> Iterator[Problem]:
     for key, text in scale.items():
         path = tuple(text.removeprefix(".").split("."))
         value, holder = dig(resource, *path), dig(resource, *path[:-1])

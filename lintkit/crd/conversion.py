@@ -9,13 +9,13 @@ from lintkit.crd.spec import among, label, required
 from lintkit.crd.versions import FLAG
 from lintkit.kube.validation.names import is_dns_subdomain
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping, show, text_at
+from lintkit.manifest.values import FieldPath, JsonObject, show, text_at
 
 _AT = ("spec", "conversion")
 _BUNDLE = ("conversion", "webhook", "clientConfig", "caBundle")
 
 
-def conversion_problems(spec: Mapping, beta: bool, old: Mapping | None, minor: int) -> Iterator[Problem]:
+def conversion_problems(spec: JsonObject, beta: bool, old: JsonObject | None, minor: int) -> Iterator[Problem]:
     """Both specs are in v1 shape; `beta` only decides the paths."""
     conversion = spec["conversion"]
     webhook = conversion.get("webhook", {})
@@ -52,7 +52,7 @@ def _review_versions(versions: list[str], at: FieldPath) -> Iterator[Problem]:
             yield invalid((*at, index), f"repeats {show(version)}", "List each version once.")
 
 
-def _client(config: Mapping, at: FieldPath) -> Iterator[Problem]:
+def _client(config: JsonObject, at: FieldPath) -> Iterator[Problem]:
     if ("url" in config) == ("service" in config):
         yield invalid(at, "needs exactly one of url and service", "Set one of the two.")
     elif "url" in config:
@@ -66,7 +66,7 @@ def _client(config: Mapping, at: FieldPath) -> Iterator[Problem]:
         yield from _service(config["service"], (*at, "service"))
 
 
-def _service(service: Mapping, at: FieldPath) -> Iterator[Problem]:
+def _service(service: JsonObject, at: FieldPath) -> Iterator[Problem]:
     yield from (required((*at, key)) for key in ("name", "namespace") if key not in service)
     if not 0 < service["port"] < 65536:
         help = (
@@ -81,7 +81,7 @@ def _service(service: Mapping, at: FieldPath) -> Iterator[Problem]:
         )
 
 
-def _is_bad_bundle(spec: Mapping) -> bool:
+def _is_bad_bundle(spec: JsonObject) -> bool:
     import base64
 
     bundle = base64.b64decode(text_at(spec, *_BUNDLE))

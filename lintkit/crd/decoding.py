@@ -10,7 +10,7 @@ from lintkit.crd import wording
 from lintkit.crd.facts import has
 from lintkit.crd.nodes import identity, json_type, marked
 from lintkit.kube.verdict import Client, Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 Kind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
 
@@ -35,7 +35,7 @@ class _Field(NamedTuple):
     kept: bool
 
 
-def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[Mapping, list[Misfit]]:
+def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[JsonObject, list[Misfit]]:
     decoder = _Decoder(minor)
     return decoder.read(value, type, path) or {}, decoder.misfits
 
@@ -73,7 +73,7 @@ def _fields(type: str, minor: int) -> dict[str, _Field]:
 class _Text:
     """A schema as a key of the cache: two are the same when they are written alike."""
 
-    def __init__(self, schema: Mapping) -> None:
+    def __init__(self, schema: JsonObject) -> None:
         self.schema = schema
         self.text = pickle.dumps(schema)  # never loaded; several times quicker than JSON
 
@@ -85,7 +85,7 @@ class _Text:
 
 
 @lru_cache(256)
-def _root_schema(written: _Text, minor: int) -> tuple[Mapping, list[Misfit]]:
+def _root_schema(written: _Text, minor: int) -> tuple[JsonObject, list[Misfit]]:
     """Equal schemas decode to one object, so that later work on it is done once for all versions and both releases."""
     return decode(written.schema, "Schema", minor)
 
@@ -128,9 +128,9 @@ class _Decoder:
             return schema
         return self.struct(value, type, path)
 
-    def schema(self, value: Mapping, path: FieldPath) -> Mapping:
+    def schema(self, value: JsonObject, path: FieldPath) -> JsonObject:
         """As `struct`, with a short way for the three keywords that make up most of a large CRD."""
-        found: Mapping = {}
+        found: JsonObject = {}
         for key, inner in value.items():
             if key in ("description", "type") and type(inner) is str and inner:
                 found[key] = inner
@@ -140,16 +140,16 @@ class _Decoder:
                 self.field(found, key, inner, _fields("Schema", self.minor), path)
         return marked(found)
 
-    def struct(self, value: Mapping, name: str, path: FieldPath) -> Mapping:
+    def struct(self, value: JsonObject, name: str, path: FieldPath) -> JsonObject:
         fields = _fields(name, self.minor)
-        found: Mapping = {}
+        found: JsonObject = {}
         for key, inner in value.items():
             self.field(found, key, inner, fields, path)
         for key in (key for key, field in fields.items() if field.required and value.get(key) is None):
             self.note("required", "missing-field", (*path, key), "is required", "Set it.")
         return found
 
-    def field(self, found: Mapping, key: str, value: Json, fields: dict[str, _Field], path: FieldPath) -> None:
+    def field(self, found: JsonObject, key: str, value: Json, fields: dict[str, _Field], path: FieldPath) -> None:
         if key not in fields and self.hidden and not has("exact_case", self.minor):
             key = next((known for known in fields if known.lower() == key.lower()), key)
         if (field := fields.get(key)) is None:

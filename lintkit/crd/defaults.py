@@ -10,13 +10,13 @@ from lintkit.crd.nodes import EMBEDDED, IDENTITY, has_rules
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.validator import validate
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 _RULE = "crd-invalid-default"
 _HELP = "Change the default, or the schema beside it. The defaults of its own fields are not filled in for this check."
 
 
-def default_flaws(root: Mapping, paths: list[FieldPath], minor: int) -> Iterator[Flaw]:
+def default_flaws(root: JsonObject, paths: list[FieldPath], minor: int) -> Iterator[Flaw]:
     for path in paths:
         if (below_resource := _below_resource(root, path[:-1])) is None:
             continue
@@ -38,7 +38,7 @@ def default_flaws(root: Mapping, paths: list[FieldPath], minor: int) -> Iterator
             yield Flaw(problem._replace(path=(*path, *problem.path)))
 
 
-def _below_resource(root: Mapping, path: FieldPath) -> FieldPath | None:
+def _below_resource(root: JsonObject, path: FieldPath) -> FieldPath | None:
     """The way to a default's value from the nearest resource. None under a map's values, which the server skips."""
     schema, steps = root, iter(path)
     way: FieldPath = ()
@@ -59,7 +59,7 @@ def _as_identity(value: Json, way: FieldPath, minor: int) -> list[Problem]:
     return [m.problem for m in pruner.misfits if m.kind == "type"] + embedded_problems(resource, schema, minor)
 
 
-def _rule_problems(value: Json, schema: Mapping, root: bool, minor: int) -> list[Problem]:
+def _rule_problems(value: Json, schema: JsonObject, root: bool, minor: int) -> list[Problem]:
     """The server tries a default as a value that stays the same, and then as a new one."""
     if not has_rules(schema):
         return []

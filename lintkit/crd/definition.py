@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lintkit.crd.decoding import decode
 from lintkit.crd.nodes import PRESERVE, has_rules
 from lintkit.crd.versions import FLAG, is_beta, schema_of, to_v1, with_defaults
-from lintkit.manifest.values import Mapping, list_at, mapping_at, text_at
+from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
     from lintkit.crd.evaluation import Rules
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 class Version:
     """One version of a definition, on one server."""
 
-    def __init__(self, spec: Mapping, name: str, minor: int) -> None:
-        entry: Mapping = next((each for each in spec.get("versions", ()) if each.get("name") == name), {})
+    def __init__(self, spec: JsonObject, name: str, minor: int) -> None:
+        entry: JsonObject = next((each for each in spec.get("versions", ()) if each.get("name") == name), {})
         schema = schema_of(entry)
         self.minor = minor
-        self.schema: Mapping = {PRESERVE: True} if schema is None else schema
+        self.schema: JsonObject = {PRESERVE: True} if schema is None else schema
         self.prunes = not spec[FLAG]
         self.converts = spec["conversion"].get("strategy") == "Webhook"
         self.has_status = "status" in entry.get("subresources", {})
@@ -37,7 +37,7 @@ class Version:
 class Definition:
     """Making one costs nothing: a version is compiled when a resource first asks for it."""
 
-    def __init__(self, stored: Mapping) -> None:
+    def __init__(self, stored: JsonObject) -> None:
         self.stored = stored
         self.name = text_at(stored, "metadata", "name")
         self.group = text_at(stored, "spec", "group")
@@ -51,7 +51,7 @@ class Definition:
         self._versions: dict[tuple[str, int], Version] = {}
 
     @classmethod
-    def from_manifest(cls, manifest: Mapping) -> "Definition":
+    def from_manifest(cls, manifest: JsonObject) -> "Definition":
         return cls(manifest)
 
     def version(self, name: str, minor: int) -> Version:
@@ -60,7 +60,7 @@ class Definition:
         return self._versions[name, minor]
 
 
-def stored_spec(manifest: Mapping, minor: int) -> Mapping:
+def stored_spec(manifest: JsonObject, minor: int) -> JsonObject:
     """The spec that a fresh install would leave, in v1 shape."""
     beta = is_beta(manifest)
     spec = with_defaults(decode(manifest.get("spec"), "BetaSpec" if beta else "Spec", minor)[0], beta)

@@ -9,7 +9,7 @@ from lintkit.crd.structure import RULE as NON_STRUCTURAL
 from lintkit.crd.survey import survey
 from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
 from lintkit.kube.verdict import Client, Problem
-from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at
+from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at
 
 _UNPRUNED = "crd-defaults-unpruned"
 _FLAG_PATH = ("spec", FLAG)
@@ -26,7 +26,7 @@ _WHY_IT_STAYS = {
 class Demands:
     """`spec` is what the server is asked to store, in the request's own version. `old` is in v1 shape."""
 
-    def __init__(self, spec: Mapping, beta: bool, old: Mapping | None, minor: int) -> None:
+    def __init__(self, spec: JsonObject, beta: bool, old: JsonObject | None, minor: int) -> None:
         self.beta = beta
         self.old = old
         self.minor = minor
@@ -35,7 +35,7 @@ class Demands:
         self.placed = [(placed, survey(placed.schema, minor)) for placed in schemas(spec, beta)]
         self.before = [survey(placed.schema, minor) for placed in schemas(old or {}, False)]
 
-    def problems(self, manifest: Mapping, client: Client) -> Iterator[Problem]:
+    def problems(self, manifest: JsonObject, client: Client) -> Iterator[Problem]:
         yield from self._missing_schemas()
         yield from self._flag(dig(manifest, *_FLAG_PATH) is True, client)
         for placed, found in self.placed:
@@ -104,12 +104,12 @@ class Demands:
             return True
         return any(other.waiver == flaw.waiver for found in self.before for other in found.flaws)
 
-    def _keeps_its_schema(self, version: Mapping) -> bool:
+    def _keeps_its_schema(self, version: JsonObject) -> bool:
         before = (each for each in (self.old or {}).get("versions", ()) if each.get("name") == version.get("name"))
         return any(equal(schema_of(each), schema_of(version)) for each in before)
 
 
-def _root_with_status(placed: Placed, written: Mapping) -> Iterator[Problem]:
+def _root_with_status(placed: Placed, written: JsonObject) -> Iterator[Problem]:
     if not any("status" in version.get("subresources", {}) for version in placed.versions):
         return
     message = "is not allowed at the root when status is a subresource"

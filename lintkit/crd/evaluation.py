@@ -14,7 +14,7 @@ from lintkit.crd.errors import InvalidError, UndecidedError
 from lintkit.crd.fieldpaths import follow
 from lintkit.crd.nodes import RULES, child, field_schema, item_key, items_by_key, parts
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 if TYPE_CHECKING:
     from lintkit.crd.cel.runtime import Program
@@ -28,7 +28,7 @@ _IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
 class _Rule:
     """One entry of x-kubernetes-validations, compiled when a value first reaches it."""
 
-    def __init__(self, entry: Mapping, shape: Shape, minor: int) -> None:
+    def __init__(self, entry: JsonObject, shape: Shape, minor: int) -> None:
         self.entry = entry
         self.text = " ".join(entry.get("rule", "").split())
         self.shape = shape
@@ -49,7 +49,7 @@ class _Rule:
         except UndecidedError as error:
             return str(error)
 
-    def run(self, key: str, variables: Mapping, deadline: float) -> Json:
+    def run(self, key: str, variables: JsonObject, deadline: float) -> Json:
         from lintkit.crd.cel.runtime import Program
 
         if isinstance(self.expression, str):
@@ -60,7 +60,7 @@ class _Rule:
             variables = {**variables, "oldSelf": [variables["oldSelf"]] if "oldSelf" in variables else []}
         return self.programs[key].run(variables, deadline)
 
-    def message(self, variables: Mapping, deadline: float) -> str:
+    def message(self, variables: JsonObject, deadline: float) -> str:
         text = ""
         if "messageExpression" in self.entry:
             with suppress(InvalidError, UndecidedError):
@@ -69,12 +69,12 @@ class _Rule:
 
 
 class Rules:
-    def __init__(self, schema: Mapping, minor: int, root: bool = True) -> None:
+    def __init__(self, schema: JsonObject, minor: int, root: bool = True) -> None:
         self.schema = schema
         self.by_node: dict[int, list[_Rule]] = {}  # also the nodes that only lead to rules
         self._collect(schema, minor, root)
 
-    def _collect(self, schema: Mapping, minor: int, root: bool = False) -> bool:
+    def _collect(self, schema: JsonObject, minor: int, root: bool = False) -> bool:
         below = [self._collect(inner, minor) for _, inner in parts(schema)]
         if RULES in schema or any(below):
             shape = Shape(schema, root)
@@ -87,7 +87,7 @@ class Rules:
         """`old` is None where there is no old value."""
         deadline, found = time.thread_time() + SECONDS, []
         for rules, new, before, path in self._sites(self.schema, value, old, ()):
-            variables: Mapping = {}
+            variables: JsonObject = {}
             for rule in rules:
                 uses_old = rule.expression.uses_old if isinstance(rule.expression, Expression) else False
                 if uses_old and before is None and not rule.optional_old:
@@ -99,7 +99,7 @@ class Rules:
         return found
 
     def _sites(
-        self, schema: Mapping | None, value: Json, old: Json, path: FieldPath
+        self, schema: JsonObject | None, value: Json, old: Json, path: FieldPath
     ) -> Iterator[tuple[list[_Rule], Json, Json, FieldPath]]:
         if schema is None or value is None or id(schema) not in self.by_node:
             return
@@ -115,7 +115,7 @@ class Rules:
                 yield from self._sites(child(schema, "items"), item, before, (*path, index))
 
 
-def _verdict(rule: _Rule, new: Json, old: Json, variables: Mapping, deadline: float) -> tuple[Problem | None, bool]:
+def _verdict(rule: _Rule, new: Json, old: Json, variables: JsonObject, deadline: float) -> tuple[Problem | None, bool]:
     """Also whether ratcheting applies, as it does not to an evaluation error. `variables` is filled on first use."""
     quoted = show(rule.text, 200)
     try:

@@ -3,12 +3,12 @@
 import re
 
 from lintkit.crd.nodes import child
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\['((?:[^'\\]|\\[abfnrtv'\\])*)'\]")
 
 
-def follow(text: str, schema: Mapping, brackets: bool = True) -> tuple[tuple[str, ...], Mapping] | None:
+def follow(text: str, schema: JsonObject, brackets: bool = True) -> tuple[tuple[str, ...], JsonObject] | None:
     """The names on the path and the schema at its end, if it leads to a declared field."""
     names, at = [], 0
     while at < len(text):

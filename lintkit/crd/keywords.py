@@ -7,7 +7,7 @@ from lintkit.crd.facts import fact, has
 from lintkit.crd.nodes import LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE, child
 from lintkit.crd.wording import nearest
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 # An update is let off each of these where the stored definition has a flaw of the same kind, or (the last two) where
 # the schema or the expression stays as it is.
@@ -24,7 +24,7 @@ def invalid(path: FieldPath, message: str, help: str, cause: str = "") -> Proble
     return Problem("crd-invalid", path, message, help, cause=cause)
 
 
-def flaws(schema: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def flaws(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
     for keyword in sorted(schema.keys() & fact("unsupported")):
         yield Flaw(invalid((*path, keyword), "is not supported in a CRD", fact("unsupported")[keyword], keyword))
     named = schema.get("type")
@@ -48,14 +48,14 @@ def flaws(schema: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
         yield from _list(schema, path, minor)
 
 
-def _topology(schema: Mapping, path: FieldPath, keyword: str, on: str, choices: tuple[str, ...]) -> Iterator[Flaw]:
+def _topology(schema: JsonObject, path: FieldPath, keyword: str, on: str, choices: tuple[str, ...]) -> Iterator[Flaw]:
     if schema.get("type") != on:
         yield Flaw(invalid((*path, keyword), f"needs `type: {on}` beside it", "Set that type, or remove it."))
     if schema[keyword] not in choices:
         yield Flaw(invalid((*path, keyword), f"is {show(schema[keyword])}", f"Use one of: {', '.join(choices)}."))
 
 
-def _list(schema: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def _list(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
     kind, item, at = schema.get(LIST_TYPE), child(schema, "items") or {}, (*path, "items")
     if kind is not None:
         yield from _topology(schema, path, LIST_TYPE, "array", ("atomic", "set", "map"))
@@ -72,7 +72,7 @@ def _list(schema: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
         yield from _map_list(schema, item, path, minor)
 
 
-def _map_list(schema: Mapping, item: Mapping, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def _map_list(schema: JsonObject, item: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
     keys = schema.get(MAP_KEYS, [])
     if not keys:
         yield Flaw(

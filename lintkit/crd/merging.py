@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from lintkit.crd.nodes import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
-from lintkit.manifest.values import Json, Mapping, dig
+from lintkit.manifest.values import Json, JsonObject, dig
 
 _GONE = object()  # an emptied set or map list, and a map that held nothing else
 
@@ -47,13 +47,13 @@ def rounded(value: Json, live: Json) -> Json:
     return value
 
 
-def applied(live: Mapping, old: Json, new: Json, schema: Mapping) -> Mapping:
+def applied(live: JsonObject, old: Json, new: Json, schema: JsonObject) -> JsonObject:
     """Server-side apply by the only manager. Nulls stay, and the items of a map list keep their stored defaults."""
     merged = _applied(live, old, new, schema)
     return merged if isinstance(merged, dict) else {}
 
 
-def _applied(live: Json, old: Json, new: Json, schema: Mapping) -> Json:
+def _applied(live: Json, old: Json, new: Json, schema: JsonObject) -> Json:
     if isinstance(new, list) and schema.get(LIST_TYPE) in ("set", "map"):
         if not new and old and live:
             return _GONE

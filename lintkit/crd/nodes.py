@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 PRESERVE = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"
@@ -21,10 +21,10 @@ SCALAR_TYPES = ("string", "integer", "number", "boolean")
 _HOLDERS = frozenset(("properties", "items", "additionalProperties"))
 _PLAIN_KEYWORDS = _HOLDERS | {"type", "description", "format", "required", "minimum", "maximum"}
 
-Step = tuple[FieldPath, Mapping]
+Step = tuple[FieldPath, JsonObject]
 
 
-class Plain(Mapping):
+class Plain(JsonObject):
     """A decoded schema in which, down to its leaves, no check of a definition could find anything.
 
     Most of a large CRD is like this, and the checks pass over it.
@@ -33,7 +33,7 @@ class Plain(Mapping):
     __slots__ = ()
 
 
-def marked(schema: Mapping) -> Mapping:
+def marked(schema: JsonObject) -> JsonObject:
     """`schema`, as a Plain if it is one. Its parts must have been marked before."""
     if not _PLAIN_KEYWORDS.issuperset(schema):
         return schema
@@ -53,22 +53,22 @@ def marked(schema: Mapping) -> Mapping:
     return Plain(schema) if fits else schema
 
 
-def notable_parts(schema: Mapping) -> Iterator[Step]:
+def notable_parts(schema: JsonObject) -> Iterator[Step]:
     return (part for part in parts(schema) if type(part[1]) is not Plain)
 
 
-def child(schema: Mapping, keyword: str) -> Mapping | None:
+def child(schema: JsonObject, keyword: str) -> JsonObject | None:
     """The one schema under `items` or `additionalProperties`, either of which may hold something else."""
     found = schema.get(keyword)
     return found if isinstance(found, dict) else None
 
 
-def field_schema(schema: Mapping, name: str) -> Mapping | None:
-    found: Mapping | None = schema["properties"].get(name) if "properties" in schema else None
+def field_schema(schema: JsonObject, name: str) -> JsonObject | None:
+    found: JsonObject | None = schema["properties"].get(name) if "properties" in schema else None
     return child(schema, "additionalProperties") if found is None else found
 
 
-def parts(schema: Mapping) -> Iterator[Step]:
+def parts(schema: JsonObject) -> Iterator[Step]:
     """The schemas of the values that this one's value holds."""
     for name, inner in schema.get("properties", {}).items():
         yield ("properties", name), inner
@@ -77,7 +77,7 @@ def parts(schema: Mapping) -> Iterator[Step]:
             yield (keyword,), inner
 
 
-def branches(schema: Mapping) -> Iterator[Step]:
+def branches(schema: JsonObject) -> Iterator[Step]:
     """The schemas that further constrain this one's own value."""
     for keyword in JUNCTORS:
         for index, inner in enumerate(schema.get(keyword, ())):
@@ -95,7 +95,7 @@ def equal(a: Json, b: Json) -> bool:
     return a is b or (a == b and (isinstance(a, str) or identity(a) == identity(b)))
 
 
-def item_key(schema: Mapping, item: Json) -> str:
+def item_key(schema: JsonObject, item: Json) -> str:
     """What tells an item of a set or a map list from the others."""
     if schema.get(LIST_TYPE) != "map" or not isinstance(item, dict):
         return identity(item)
@@ -103,7 +103,7 @@ def item_key(schema: Mapping, item: Json) -> str:
     return identity([item.get(key, declared.get(key, {}).get("default")) for key in schema.get(MAP_KEYS, ())])
 
 
-def items_by_key(schema: Mapping, items: Json) -> dict[str, Json]:
+def items_by_key(schema: JsonObject, items: Json) -> dict[str, Json]:
     """The items that an update can be paired with: only those of a map list."""
     if schema.get(LIST_TYPE) != "map" or not isinstance(items, list):
         return {}
@@ -111,7 +111,7 @@ def items_by_key(schema: Mapping, items: Json) -> dict[str, Json]:
     return {item_key(schema, item): item for item in keyed}
 
 
-def missing_keys(schema: Mapping, item: Mapping) -> list[str]:
+def missing_keys(schema: JsonObject, item: JsonObject) -> list[str]:
     declared = (child(schema, "items") or {}).get("properties", {})
     return [key for key in schema.get(MAP_KEYS, ()) if key not in item and "default" not in declared.get(key, {})]
 
@@ -120,5 +120,5 @@ def json_type(value: Json) -> str:
     return "object" if isinstance(value, dict) else _JSON_TYPES.get(type(value), "null")
 
 
-def has_rules(schema: Mapping) -> bool:
+def has_rules(schema: JsonObject) -> bool:
     return RULES in schema or any(has_rules(inner) for _, inner in parts(schema))

@@ -5,14 +5,14 @@ from lintkit.crd.decoding import Misfit, decode
 from lintkit.crd.facts import has
 from lintkit.crd.nodes import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 _MOST_VALUES = 300_000  # more than the server can store; defaults inside defaults could multiply without end
 _ANYTHING = {PRESERVE: True, "nullable": True}
 _NOTHING = {"type": "object", "nullable": True}  # where there is no schema, scalars stay and maps are emptied
 
 
-def undeclared(path: FieldPath, schema: Mapping) -> Problem:
+def undeclared(path: FieldPath, schema: JsonObject) -> Problem:
     help = wording.unknown_field(str(path[-1]), schema.get("properties", ()))
     return Problem("unknown-field", path, "is no field of the CRD's schema", help)
 
@@ -30,7 +30,7 @@ class Pruner:
         self.dropped: list[Problem] = []
         self.misfits: list[Misfit] = []  # in metadata
 
-    def prune(self, value: Json, schema: Mapping, path: FieldPath, keep: bool = False, root: bool = False) -> Json:
+    def prune(self, value: Json, schema: JsonObject, path: FieldPath, keep: bool = False, root: bool = False) -> Json:
         self.room -= 1
         if self.room < 0:
             self.fill = self.fills_nulls = False
@@ -45,7 +45,7 @@ class Pruner:
         item = item if item is not None else _ANYTHING if keep else _NOTHING
         return [self.prune(each, item, (*path, index), keep) for index, each in enumerate(value)]
 
-    def _object(self, value: Mapping, schema: Mapping, path: FieldPath, keep: bool, resource: bool) -> Mapping:
+    def _object(self, value: JsonObject, schema: JsonObject, path: FieldPath, keep: bool, resource: bool) -> JsonObject:
         found = {}
         if self.fill:
             missing = ((name, field) for name, field in schema.get("properties", {}).items() if name not in value)
@@ -64,7 +64,7 @@ class Pruner:
                 self.dropped.append(undeclared((*path, name), schema))
         return found
 
-    def _identity(self, value: Json, schema: Mapping | None, path: FieldPath) -> Json:
+    def _identity(self, value: Json, schema: JsonObject | None, path: FieldPath) -> Json:
         if path[-1] != "metadata":
             return value if schema is None else self.prune(value, schema, path)
         if schema is not None:

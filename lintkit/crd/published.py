@@ -22,14 +22,14 @@ from lintkit.crd.nodes import (
 )
 from lintkit.crd.pruning import undeclared
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 
-def _mistyped(value: Json, schema: Mapping, path: FieldPath) -> Problem:
+def _mistyped(value: Json, schema: JsonObject, path: FieldPath) -> Problem:
     return Problem("wrong-type", path, *wording.wrong_type(value, schema.get("type", "object")))
 
 
-def _fits(value: Json, schema: Mapping) -> bool:
+def _fits(value: Json, schema: JsonObject) -> bool:
     """Neither form tells an integer from a number, or a string with a format from any other scalar."""
     wanted, found = schema.get("type"), json_type(value)
     if wanted == "string" and schema.get("format", "byte") != "byte":
@@ -37,13 +37,15 @@ def _fits(value: Json, schema: Mapping) -> bool:
     return wanted in (None, found) or INT_OR_STRING in schema or {wanted, found} == {"integer", "number"}
 
 
-def _fields(value: Mapping, schema: Mapping, path: FieldPath) -> Iterator[tuple[FieldPath, Json, Mapping | None]]:
+def _fields(
+    value: JsonObject, schema: JsonObject, path: FieldPath
+) -> Iterator[tuple[FieldPath, Json, JsonObject | None]]:
     for name, inner in value.items():
         if name not in IDENTITY or (path and EMBEDDED not in schema):
             yield (*path, name), inner, field_schema(schema, name)
 
 
-def apply_problems(value: Json, schema: Mapping, path: FieldPath = (), keep: bool = False) -> Iterator[Problem]:
+def apply_problems(value: Json, schema: JsonObject, path: FieldPath = (), keep: bool = False) -> Iterator[Problem]:
     keep = keep or PRESERVE in schema
     if value is None:
         return
@@ -62,14 +64,14 @@ def apply_problems(value: Json, schema: Mapping, path: FieldPath = (), keep: boo
             yield from apply_problems(inner, item, (*path, index), keep)
 
 
-def _unkeyed(item: Json, schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _unkeyed(item: Json, schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
     if item is None and schema.get(LIST_TYPE) in ("set", "map"):
         yield _mistyped(item, schema["items"], path)
     elif isinstance(item, dict) and MAP_KEYS in schema and missing_keys(schema, item) == schema[MAP_KEYS]:
         yield missing(schema[MAP_KEYS][0], path)
 
 
-def client_problems(value: Json, schema: Mapping, path: FieldPath = ()) -> Iterator[Problem]:
+def client_problems(value: Json, schema: JsonObject, path: FieldPath = ()) -> Iterator[Problem]:
     if "nullable" in schema or PRESERVE in schema or "type" not in schema:
         return  # OpenAPI v2 cannot say these, so nothing is published about them
     if not _fits(value, schema):
@@ -85,7 +87,7 @@ def client_problems(value: Json, schema: Mapping, path: FieldPath = ()) -> Itera
                 yield from client_problems(inner, item, (*path, index))
 
 
-def _client_object(value: Mapping, schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _client_object(value: JsonObject, schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
     is_struct = "properties" in schema or not path
     for at, inner, field in _fields(value, schema, path):
         if inner is None:

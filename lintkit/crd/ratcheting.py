@@ -1,13 +1,13 @@
 """An update may keep an invalid value, so long as it leaves that value alone."""
 
 from lintkit.crd.nodes import LIST_TYPE, child, equal, field_schema, item_key, items_by_key
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
-Pair = tuple[Json, Json, Mapping]  # new, old, schema
+Pair = tuple[Json, Json, JsonObject]  # new, old, schema
 
 
 class Ratchet:
-    def __init__(self, new: Mapping, old: Mapping, schema: Mapping) -> None:
+    def __init__(self, new: JsonObject, old: JsonObject, schema: JsonObject) -> None:
         self.root: Pair = (new, old, schema)
         self.known: dict[FieldPath, bool] = {}
         self.keyed: dict[int, dict[str, Json]] = {}

@@ -15,8 +15,8 @@ from lintkit.crd.spec import approval_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
-from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
-from lintkit.manifest.values import Mapping, dig, list_at, mapping_at, show
+from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show
 
 __all__ = ["DefinitionRequest", "ResourceRequest", "same_definition"]
 
@@ -25,13 +25,13 @@ _ALL_FIELDS = 1000  # a server that knows every field
 _IMMUTABLE = (("group",), ("scope",), ("names", "plural"), ("names", "kind"))
 
 
-def same_definition(old_manifest: Mapping, new_manifest: Mapping) -> bool:
+def same_definition(old_manifest: JsonObject, new_manifest: JsonObject) -> bool:
     """Whether the two would be stored with the same spec."""
     return equal(stored_spec(old_manifest, _ALL_FIELDS), stored_spec(new_manifest, _ALL_FIELDS))
 
 
 class DefinitionRequest:
-    def __init__(self, manifest: Mapping, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, context: Context) -> None:
         self.manifest, self.context = manifest, context
         self.beta = is_beta(manifest)
         self.minor = min(context.minor, _LAST_WITH_BETA) if self.beta else context.minor
@@ -39,13 +39,13 @@ class DefinitionRequest:
         self.written = self.decoded.get("spec", {})
         self.metadata = {key: value for key, value in self.decoded.get("metadata", {}).items() if key != "namespace"}
 
-    def create(self, client: Client) -> Outcome:
+    def create(self, client: Client) -> Response:
         outcome = self._outcome(with_defaults(self.written, self.beta), None, client)
         if client is Client.KUBECTL and outcome.problems and has("server_validation", self.minor):
             return self._created_without_nulls(outcome)
         return outcome
 
-    def _created_without_nulls(self, as_written: Outcome) -> Outcome:
+    def _created_without_nulls(self, as_written: Response) -> Response:
         """kubectl leaves nulls out of what it creates, but not out of a list that it patches."""
         from lintkit.kube.three_way import without_nulls
 
@@ -57,15 +57,15 @@ class DefinitionRequest:
         later = "; kubectl gets past this once, by dropping a null, and the next apply is refused"
         refusals = (problem for problem in as_written.problems if problem.severity == "error")
         problems += (p._replace(severity="warning", message=p.message + later) for p in refusals)
-        return Outcome(live._replace(manifest=self.manifest), problems)
+        return Response(live._replace(manifest=self.manifest), problems)
 
-    def update(self, live: Live, client: Client) -> Outcome:
+    def update(self, live: Live, client: Client) -> Response:
         outcome = self._outcome(self._merged(live, client), live.stored, client)
         if client is Client.HELM3 and not self.beta:
             outcome.problems.extend(self._unpatchable(live.manifest))
         return outcome
 
-    def _merged(self, live: Live, client: Client) -> Mapping:
+    def _merged(self, live: Live, client: Client) -> JsonObject:
         """The spec that the server is asked to store. It shows the client the old one in the request's version."""
         stored = to_beta(live.stored["spec"]) if self.beta else live.stored["spec"]
         old, new = mapping_at(live.manifest, "spec"), mapping_at(self.manifest, "spec")
@@ -82,7 +82,7 @@ class DefinitionRequest:
         had_service = dig(live.stored, "spec", "conversion", "webhook", "clientConfig", "service")
         return with_defaults(spec, self.beta, port=0 if moves and client is Client.HELM4 and not had_service else 443)
 
-    def _removable(self, old: Mapping, moves: bool) -> Mapping:
+    def _removable(self, old: JsonObject, moves: bool) -> JsonObject:
         """What server-side apply removes unless the new manifest has it: never v1beta1's flag or what it shares."""
         if not moves:
             return {key: old[key] for key in old if not self.beta or key not in (FLAG, *SHARED.values())}
@@ -90,7 +90,7 @@ class DefinitionRequest:
         converted = to_beta(spec) if self.beta else to_v1(spec)
         return {key: converted[key] for key in ("conversion", "names") if key in spec}
 
-    def _unpatchable(self, old: Mapping) -> Iterator[Problem]:
+    def _unpatchable(self, old: JsonObject) -> Iterator[Problem]:
         """Helm 3 looks up how to merge each list or map that changes, and fails on one that it does not know."""
         for kind, problem in self.misfits:
             before, after = dig(old, *problem.path), dig(self.manifest, *problem.path)
@@ -103,7 +103,7 @@ class DefinitionRequest:
     def _too_large(self) -> list[Problem]:
         return request_problems(self.manifest)
 
-    def _outcome(self, spec: Mapping, stored: Mapping | None, client: Client) -> Outcome:
+    def _outcome(self, spec: JsonObject, stored: JsonObject | None, client: Client) -> Response:
         old = stored and stored["spec"]
         in_v1 = to_v1(spec) if self.beta else spec
         problems = [
@@ -130,9 +130,9 @@ class DefinitionRequest:
             "spec": in_v1,
             "status": {"storedVersions": list(dict.fromkeys([*kept, *storage]))},
         }
-        return Outcome(Live(result, self.manifest), _with_misfits(judge(self.misfits, client, self.minor), problems))
+        return Response(Live(result, self.manifest), _with_misfits(judge(self.misfits, client, self.minor), problems))
 
-    def _harmful_changes(self, old: Mapping, spec: Mapping, in_v1: Mapping) -> Iterator[Problem]:
+    def _harmful_changes(self, old: JsonObject, spec: JsonObject, in_v1: JsonObject) -> Iterator[Problem]:
         from lintkit.crd import changes
 
         yield from changes.version_changes(old, in_v1)
@@ -149,7 +149,7 @@ def _with_misfits(misfits: list[Problem], problems: list[Problem]) -> list[Probl
     return [p for p in misfits if p.rule != "missing-field" or p.path not in refused] + problems
 
 
-def _refused_changes(old: Mapping, new: Mapping, stored_versions: list[str]) -> Iterator[Problem]:
+def _refused_changes(old: JsonObject, new: JsonObject, stored_versions: list[str]) -> Iterator[Problem]:
     for steps in _IMMUTABLE:
         if (before := dig(old, *steps)) != (after := dig(new, *steps)) and before and after:
             message = f"is immutable: it was {show(before)} and would be {show(after)}"

@@ -13,23 +13,23 @@ from lintkit.crd.ratcheting import Ratchet
 from lintkit.crd.validator import Excused, validate
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
-from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 
 class ResourceRequest:
-    def __init__(self, manifest: Mapping, definition: Definition, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, definition: Definition, context: Context) -> None:
         self.manifest = manifest
         self.context = context
         self.minor = context.minor
         self.version = definition.version(manifest["apiVersion"].rpartition("/")[2], context.minor)
         self.schema = self.version.schema
-        self._judged: list[tuple[Mapping, Mapping | None, list[Problem]]] = []
+        self._judged: list[tuple[JsonObject, JsonObject | None, list[Problem]]] = []
 
-    def create(self, client: Client) -> Outcome:
+    def create(self, client: Client) -> Response:
         return self._outcome(self.manifest, None, client)
 
-    def update(self, live: Live, client: Client) -> Outcome:
+    def update(self, live: Live, client: Client) -> Response:
         if self.version.converts and live.stored.get("apiVersion") != self.manifest["apiVersion"]:
             return self.create(client)  # only the webhook knows what the old object looks like in this version
         # The stored object is read with the new schema: pruned by it, and given its defaults.
@@ -43,7 +43,7 @@ class ResourceRequest:
             merge = merging.two_way if client is Client.HELM3 else merging.three_way
             merged = merging.rounded(merge(old, live.manifest, self.manifest), old)
         if client is Client.KUBECTL and equal(live.manifest, self.manifest) and equal(merged, old):
-            return Outcome(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
+            return Response(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
         outcome = self._outcome(merged, old, client)
         if client is Client.HELM4 and self.version.prunes:
             problems = [*map(self._explained, outcome.problems), *self._stored_problems(old)]
@@ -53,14 +53,14 @@ class ResourceRequest:
     def _pruner(self) -> Pruner:
         return Pruner(self.minor, keep_unknown=not self.version.prunes)
 
-    def _outcome(self, sent: Mapping, old: Mapping | None, client: Client) -> Outcome:
+    def _outcome(self, sent: JsonObject, old: JsonObject | None, client: Client) -> Response:
         stored = judged = self._prepared(sent, pruner := self._pruner())
         if client is Client.HELM4:  # an applied object is validated first, and pruned only as it is stored
             judged = self._prepared(sent, Pruner(self.minor, keep_unknown=True))
         problems = self._on_the_way(client, pruner.dropped) + self._judge(judged, old)
-        return Outcome(Live(stored, self.manifest), _distinct(problems))
+        return Response(Live(stored, self.manifest), _distinct(problems))
 
-    def _prepared(self, sent: Mapping, pruner: Pruner) -> Mapping:
+    def _prepared(self, sent: JsonObject, pruner: Pruner) -> JsonObject:
         prepared = {"metadata": {}, **pruner.prune(sent, self.schema, (), root=True)}
         if self.version.has_status:
             prepared.pop("status", None)
@@ -101,14 +101,14 @@ class ResourceRequest:
         message = "is emptied, which server-side apply turns into a null that the schema refuses"
         return problem._replace(message=message, help="Leave the key out instead of writing {}.")
 
-    def _stored_problems(self, old: Mapping) -> list[Problem]:
+    def _stored_problems(self, old: JsonObject) -> list[Problem]:
         """Server-side apply must type the stored object too, even to replace the value that does not fit."""
         help = "Correct the stored object first with `kubectl patch`, or upgrade once with `--server-side=false`."
         misfits = (p for p in published.apply_problems(old, self.schema) if p.rule == "wrong-type")
         changed = (p for p in misfits if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
         return [p._replace(message=f"in the stored object {p.message}", help=help, old_path=p.path) for p in changed]
 
-    def _judge(self, stored: Mapping, old: Mapping | None) -> list[Problem]:
+    def _judge(self, stored: JsonObject, old: JsonObject | None) -> list[Problem]:
         """The clients nearly always bring the server the same object."""
         for other, other_old, problems in self._judged:
             if equal(other, stored) and equal(other_old, old):
@@ -116,7 +116,7 @@ class ResourceRequest:
         self._judged.append((stored, old, problems := self._validate(stored, old)))
         return problems
 
-    def _validate(self, stored: Mapping, old: Mapping | None) -> list[Problem]:
+    def _validate(self, stored: JsonObject, old: JsonObject | None) -> list[Problem]:
         ratchets = old is not None and has("ratcheting", self.minor)
         excused: Excused = Ratchet(stored, old or {}, self.schema).excuses if ratchets else _never
         found = validate_metadata({**stored["metadata"], "namespace": self.context.namespace}, self.minor)

@@ -11,7 +11,7 @@ from lintkit.crd.fieldpaths import follow
 from lintkit.crd.keywords import Flaw, Waiver
 from lintkit.crd.nodes import LIST_TYPE, RULES
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 _RULE = "crd-invalid-rule"
 _RESULTS = {"rule": "bool", "messageExpression": "string"}
@@ -27,7 +27,7 @@ class _Site(NamedTuple):
     unpaired: bool  # an old value cannot be found for them
 
 
-def rule_flaws(root: Mapping, carriers: list[tuple[FieldPath, Mapping]], minor: int, compile: bool) -> list[Flaw]:
+def rule_flaws(root: JsonObject, carriers: list[tuple[FieldPath, JsonObject]], minor: int, compile: bool) -> list[Flaw]:
     found: list[Flaw] = []
     costs: dict[FieldPath, int] = {}
     top = Shape(root, root=True)
@@ -73,7 +73,7 @@ def _has_break(text: str) -> bool:
     return "\n" in text or "\r" in text
 
 
-def _form(rule: Mapping, schema: Mapping, at: FieldPath) -> Iterator[Flaw]:
+def _form(rule: JsonObject, schema: JsonObject, at: FieldPath) -> Iterator[Flaw]:
     text, message = rule.get("rule", "").strip(), rule.get("message", "").strip()
     if not text:
         yield _flaw((*at, "rule"), "is missing", "Write the expression, or remove the entry.")
@@ -91,7 +91,7 @@ def _form(rule: Mapping, schema: Mapping, at: FieldPath) -> Iterator[Flaw]:
         yield _flaw((*at, "fieldPath"), f"is {show(rule['fieldPath'])}, which leads to no field", help)
 
 
-def _compiled(rule: Mapping, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]) -> Iterator[Flaw]:
+def _compiled(rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]) -> Iterator[Flaw]:
     for key in filter(rule.get, _RESULTS):
         expression, flaw = _compile(rule, key, site.shape, (*at, key), minor)
         if flaw:
@@ -110,7 +110,9 @@ def _compiled(rule: Mapping, site: _Site, at: FieldPath, minor: int, costs: dict
             yield _flaw((*at, "optionalOldSelf"), "is set on a rule that does not use oldSelf", "Remove it.")
 
 
-def _compile(rule: Mapping, key: str, shape: Shape, at: FieldPath, minor: int) -> tuple[Expression | None, Flaw | None]:
+def _compile(
+    rule: JsonObject, key: str, shape: Shape, at: FieldPath, minor: int
+) -> tuple[Expression | None, Flaw | None]:
     """An expression that is stored already may use what the next release offers to new ones."""
     flaw = None
     for release in (minor, minor + 1):

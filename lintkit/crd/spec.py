@@ -9,7 +9,7 @@ from lintkit.crd.nodes import equal
 from lintkit.crd.versions import COLUMNS, SHARED, schema_of
 from lintkit.kube.validation.names import dns1035_label_fault, dns_subdomain_fault
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 APPROVAL = "api-approved.kubernetes.io"
 
@@ -25,7 +25,7 @@ def required(path: FieldPath, help: str = "Set it.") -> Problem:
     return invalid(path, "is required", help, f"{path[-1]} is required")
 
 
-def among(holder: Mapping, path: FieldPath, choices: list[str]) -> Iterator[Problem]:
+def among(holder: JsonObject, path: FieldPath, choices: list[str]) -> Iterator[Problem]:
     help, value = f"Use one of: {', '.join(choices)}.", holder.get(str(path[-1]))
     if value not in choices:
         yield invalid(path, f"is {show(value)}, which is not supported", help) if value else required(path, help)
@@ -39,7 +39,7 @@ def label(text: str, path: FieldPath, any_case: bool = False) -> Iterator[Proble
         yield invalid(path, f"is {show(text)}, which is no valid name: {fault}", help)
 
 
-def spec_problems(name: str, spec: Mapping, beta: bool) -> Iterator[Problem]:
+def spec_problems(name: str, spec: JsonObject, beta: bool) -> Iterator[Problem]:
     yield from _names(name, spec)
     yield from among(spec, ("spec", "scope"), ["Namespaced", "Cluster"])
     yield from _versions(spec)
@@ -52,7 +52,7 @@ def spec_problems(name: str, spec: Mapping, beta: bool) -> Iterator[Problem]:
         yield from _selectable_apart(spec.get("versions", []))
 
 
-def _names(name: str, spec: Mapping) -> Iterator[Problem]:
+def _names(name: str, spec: JsonObject) -> Iterator[Problem]:
     group, names, at = spec.get("group", ""), spec["names"], ("spec", "names")
     if not group:
         yield required(("spec", "group"))
@@ -73,7 +73,7 @@ def _names(name: str, spec: Mapping) -> Iterator[Problem]:
             yield from label(each, (*at, key, index))
 
 
-def _versions(spec: Mapping) -> Iterator[Problem]:
+def _versions(spec: JsonObject) -> Iterator[Problem]:
     versions, at = spec.get("versions", []), ("spec", "versions")
     if (count := sum("storage" in version for version in versions)) != 1:
         yield invalid(at, f"has {count} versions for storage", "Write `storage: true` in exactly one version.")
@@ -88,7 +88,7 @@ def _versions(spec: Mapping) -> Iterator[Problem]:
         yield invalid(("spec", "version"), message, help)
 
 
-def _version(version: Mapping, at: FieldPath, beta: bool) -> Iterator[Problem]:
+def _version(version: JsonObject, at: FieldPath, beta: bool) -> Iterator[Problem]:
     yield from label(version.get("name", ""), (*at, "name"))
     if (warning := version.get("deprecationWarning")) is not None:
         if "deprecated" not in version:
@@ -100,7 +100,7 @@ def _version(version: Mapping, at: FieldPath, beta: bool) -> Iterator[Problem]:
     yield from _selectable(version, (*at, "selectableFields"))
 
 
-def _shared(spec: Mapping) -> Iterator[Problem]:
+def _shared(spec: JsonObject) -> Iterator[Problem]:
     versions = spec.get("versions", [])
     for name, key in SHARED.items():
         each = [version.get(name) for version in versions]
@@ -111,7 +111,7 @@ def _shared(spec: Mapping) -> Iterator[Problem]:
             yield invalid(("spec", "versions", 0, name), message, f"Write it once, as spec.{key}.")
 
 
-def _extras(holder: Mapping, at: FieldPath, beta: bool) -> Iterator[Problem]:
+def _extras(holder: JsonObject, at: FieldPath, beta: bool) -> Iterator[Problem]:
     scale = holder.get("subresources", {}).get("scale")
     for key, roots in _SCALE_ROOTS.items() if scale is not None else ():
         path = (*at, "subresources", "scale", key)
@@ -123,7 +123,7 @@ def _extras(holder: Mapping, at: FieldPath, beta: bool) -> Iterator[Problem]:
         yield from _column(column, (*at, COLUMNS, index), "JSONPath" if beta else "jsonPath")
 
 
-def _column(column: Mapping, at: FieldPath, path_key: str) -> Iterator[Problem]:
+def _column(column: JsonObject, at: FieldPath, path_key: str) -> Iterator[Problem]:
     yield from (required((*at, key)) for key in ("name", path_key) if key not in column)
     yield from among(column, (*at, "type"), fact("column_types"))
     if "format" in column:
@@ -132,7 +132,7 @@ def _column(column: Mapping, at: FieldPath, path_key: str) -> Iterator[Problem]:
         yield invalid((*at, path_key), "does not start with a dot", "Write a path such as .spec.size.")
 
 
-def _selectable(version: Mapping, at: FieldPath) -> Iterator[Problem]:
+def _selectable(version: JsonObject, at: FieldPath) -> Iterator[Problem]:
     seen = set()
     for index, field in enumerate(version.get("selectableFields", ())):
         text, path = field.get("jsonPath", ""), (*at, index, "jsonPath")
@@ -147,7 +147,7 @@ def _selectable(version: Mapping, at: FieldPath) -> Iterator[Problem]:
         yield invalid(at, f"has {len(seen)} fields", f"List at most {most}.")
 
 
-def _selectable_apart(versions: list[Mapping]) -> Iterator[Problem]:
+def _selectable_apart(versions: list[JsonObject]) -> Iterator[Problem]:
     """The server moves what all versions share to one place, and then wants the fields and the schema side by side."""
     same = [
         all(equal(each.get(key), versions[0].get(key)) for each in versions) for key in ("schema", "selectableFields")
@@ -162,7 +162,7 @@ def _selectable_apart(versions: list[Mapping]) -> Iterator[Problem]:
         yield invalid(("spec", "versions", users[0], "selectableFields"), message, help)
 
 
-def approval(metadata: Mapping) -> str:
+def approval(metadata: JsonObject) -> str:
     """What is wrong with the annotation that a protected group needs, if anything."""
     text = metadata.get("annotations", {}).get(APPROVAL, "")
     if not text or text.startswith("unapproved"):
@@ -173,7 +173,7 @@ def approval(metadata: Mapping) -> str:
     return "" if url and url.scheme and url.host else "invalid"
 
 
-def approval_problems(metadata: Mapping, group: str, old_metadata: Mapping | None) -> Iterator[Problem]:
+def approval_problems(metadata: JsonObject, group: str, old_metadata: JsonObject | None) -> Iterator[Problem]:
     if not f".{group}".endswith((".k8s.io", ".kubernetes.io")) or not (state := approval(metadata)):
         return
     if old_metadata is None or approval(old_metadata) != state:

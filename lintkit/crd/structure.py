@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.crd.facts import fact, has
 from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, notable_parts, parts
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping
+from lintkit.manifest.values import FieldPath, JsonObject
 
 RULE = "crd-non-structural"
 
@@ -17,9 +17,9 @@ _NO_TYPE = (
 )
 
 
-def breaches(root: Mapping, minor: int) -> list[Problem]:
+def breaches(root: JsonObject, minor: int) -> list[Problem]:
     found = list(_root(root))
-    pending: list[tuple[FieldPath, Mapping]] = [((), root)]
+    pending: list[tuple[FieldPath, JsonObject]] = [((), root)]
     while pending:
         path, schema = pending.pop()
         found += _node(schema, path)
@@ -32,7 +32,7 @@ def _breach(path: FieldPath, message: str, help: str, cause: str = "") -> Proble
     return Problem(RULE, path, f"{message}, so the schema is not structural", help, cause=cause)
 
 
-def _root(root: Mapping) -> Iterator[Problem]:
+def _root(root: JsonObject) -> Iterator[Problem]:
     if root.get("type", "object") != "object":
         yield _breach(("type",), "is not object at the root", "Write `type: object`.")
     if "additionalProperties" in root:
@@ -50,7 +50,7 @@ def _root(root: Mapping) -> Iterator[Problem]:
         yield from _undeclared(branch, root, step)
 
 
-def _undeclared(branch: Mapping, declared: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _undeclared(branch: JsonObject, declared: JsonObject, path: FieldPath) -> Iterator[Problem]:
     for step, inner in branches(branch):
         yield from _undeclared(inner, declared, (*path, *step))
     for step, inner in parts(branch):
@@ -64,7 +64,7 @@ def _undeclared(branch: Mapping, declared: Mapping, path: FieldPath) -> Iterator
             yield from _undeclared(inner, outside, (*path, *step))
 
 
-def _node(schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _node(schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
     named = schema.get("type")
     if EMBEDDED in schema:
         yield from _embedded(schema, path)
@@ -81,7 +81,7 @@ def _node(schema: Mapping, path: FieldPath) -> Iterator[Problem]:
                 yield _breach((*path, "properties", name, "type"), f"is not {wanted}", f"Write `type: {wanted}`.")
 
 
-def _embedded(schema: Mapping, path: FieldPath) -> Iterator[Problem]:
+def _embedded(schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
     if schema.get("type") != "object":
         yield _breach((*path, "type"), "is not object in an embedded resource", "Write `type: object`.")
     if "additionalProperties" in schema:
@@ -91,18 +91,18 @@ def _embedded(schema: Mapping, path: FieldPath) -> Iterator[Problem]:
         yield _breach((*path, "properties"), "is missing from an embedded resource", help)
 
 
-def _int_or_string_branches(schema: Mapping) -> list[Mapping]:
+def _int_or_string_branches(schema: JsonObject) -> list[JsonObject]:
     """The branches of the one form in which a junctor may name types."""
     for_each = (holder.get("anyOf", ()) for holder in (schema, *schema.get("allOf", ())[:1]))
     return [branch for choices in for_each if _names_both(choices) for branch in choices]
 
 
-def _names_both(choices: list[Mapping]) -> bool:
+def _names_both(choices: list[JsonObject]) -> bool:
     seen = [{key: value for key, value in choice.items() if key not in _UNSEEN} for choice in choices]
     return seen == [{"type": "integer"}, {"type": "string"}]
 
 
-def _constraints(schema: Mapping, path: FieldPath, minor: int, exempt: list[Mapping]) -> Iterator[Problem]:
+def _constraints(schema: JsonObject, path: FieldPath, minor: int, exempt: list[JsonObject]) -> Iterator[Problem]:
     if "$schema" in schema:
         yield _breach((*path, "$schema"), "is not supported", "Remove it.")
     if "pattern" in schema:
@@ -116,7 +116,7 @@ def _constraints(schema: Mapping, path: FieldPath, minor: int, exempt: list[Mapp
             yield from _in_junctor(branch, (*path, *step), minor, exempt)
 
 
-def _in_junctor(schema: Mapping, path: FieldPath, minor: int, exempt: list[Mapping]) -> Iterator[Problem]:
+def _in_junctor(schema: JsonObject, path: FieldPath, minor: int, exempt: list[JsonObject]) -> Iterator[Problem]:
     for keyword in fact("outside_junctors_only"):
         is_closing = keyword == "additionalProperties" and schema.get(keyword) is False
         if keyword in schema and not (is_closing and has("closed_junctors", minor)):

@@ -9,7 +9,7 @@ from lintkit.crd.facts import fact
 from lintkit.crd.keywords import Flaw, invalid
 from lintkit.crd.nodes import EMBEDDED, IDENTITY, RULES, branches, notable_parts
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping
+from lintkit.manifest.values import FieldPath, JsonObject
 
 _REMEMBERED = 256
 _surveys: "OrderedDict[tuple[int, int], Survey]" = OrderedDict()
@@ -17,12 +17,12 @@ _surveys: "OrderedDict[tuple[int, int], Survey]" = OrderedDict()
 
 class _Place(NamedTuple):
     path: FieldPath
-    schema: Mapping
+    schema: JsonObject
     in_identity: bool = False  # under the apiVersion, kind or metadata of a resource
     no_defaults: str = ""  # where it stands, if a default may not
 
 
-def survey(schema: Mapping, minor: int) -> "Survey":
+def survey(schema: JsonObject, minor: int) -> "Survey":
     """Decoding makes equal schemas one object, so identity is enough here. A survey keeps its schema alive."""
     key = (id(schema), minor)
     if key not in _surveys:
@@ -33,11 +33,11 @@ def survey(schema: Mapping, minor: int) -> "Survey":
 
 
 class Survey:
-    def __init__(self, schema: Mapping, minor: int) -> None:
+    def __init__(self, schema: JsonObject, minor: int) -> None:
         self.schema = schema
         self.minor = minor
         self.defaults: list[FieldPath] = []
-        self.rules: list[tuple[FieldPath, Mapping]] = []
+        self.rules: list[tuple[FieldPath, JsonObject]] = []
         self.needs_structure = False
         self.plain_flaws: list[Flaw] = []
         if "nullable" in schema:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lintkit.crd.constraints import CONSTRAINTS, Constraint, Dialect, invalid, missing
 from lintkit.crd.nodes import JUNCTORS, child
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, format_path, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path, show
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -18,7 +18,7 @@ Excused = Callable[[FieldPath], bool]
 _DESCENDING = frozenset({*JUNCTORS, "not"})
 
 
-def validate(value: Json, schema: Mapping, dialect: Dialect, excused: Excused = lambda path: False) -> list[Problem]:
+def validate(value: Json, schema: JsonObject, dialect: Dialect, excused: Excused = lambda path: False) -> list[Problem]:
     """A problem does not count if the value that has it is `excused`."""
     if _is_flat(value, schema):  # as nearly all defaults are; jsonschema is slow to import
         found = (CONSTRAINTS[keyword](value, schema, dialect) for keyword in schema if keyword in CONSTRAINTS)
@@ -27,7 +27,7 @@ def validate(value: Json, schema: Mapping, dialect: Dialect, excused: Excused = 
     return list(_problems(_validator(dialect)(schema).iter_errors(value), excused))
 
 
-def _is_flat(value: Json, schema: Mapping) -> bool:
+def _is_flat(value: Json, schema: JsonObject) -> bool:
     if not _DESCENDING.isdisjoint(schema):
         return False
     return not isinstance(value, dict | list) or (not value and "required" not in schema)
@@ -59,7 +59,7 @@ def _no_branch(error: "ValidationError", path: FieldPath, excused: Excused) -> P
     return invalid(f"fits no branch of {error.validator}", f"Make it fit one. As it is: {'; '.join(reasons[:5])}.")
 
 
-def _plain(schema: Mapping) -> Mapping:
+def _plain(schema: JsonObject) -> JsonObject:
     """jsonschema would change to another dialect at `$schema`, which the server ignores."""
     return {key: value for key, value in schema.items() if key != "$schema"} if "$schema" in schema else schema
 
@@ -70,13 +70,13 @@ def _error(problem: Problem, context: "list[ValidationError] | None" = None) -> 
     return ValidationError(problem.message, validator_value=problem, context=context or ())
 
 
-def _properties(validator: Any, declared: Mapping, value: Json, schema: Mapping) -> Errors:
+def _properties(validator: Any, declared: JsonObject, value: Json, schema: JsonObject) -> Errors:
     for name, inner in value.items() if isinstance(value, dict) else ():
         if name in declared:
             yield from validator.descend(inner, _plain(declared[name]), path=name)
 
 
-def _additional(validator: Any, allowed: Json, value: Json, schema: Mapping) -> Errors:
+def _additional(validator: Any, allowed: Json, value: Json, schema: JsonObject) -> Errors:
     for name, inner in value.items() if isinstance(value, dict) and allowed is not True else ():
         if name in schema.get("properties", ()):
             continue
@@ -86,30 +86,32 @@ def _additional(validator: Any, allowed: Json, value: Json, schema: Mapping) -> 
             yield from validator.descend(inner, _plain(allowed), path=name)
 
 
-def _items(validator: Any, _: Json, value: Json, schema: Mapping) -> Errors:
+def _items(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
     if isinstance(value, list) and (item := child(schema, "items")):
         for index, inner in enumerate(value):
             yield from validator.descend(inner, _plain(item), path=index)
 
 
-def _required(validator: Any, names: list[str], value: Json, schema: Mapping) -> Errors:
+def _required(validator: Any, names: list[str], value: Json, schema: JsonObject) -> Errors:
     for name in names if isinstance(value, dict) else ():
         if name not in value:
             yield _error(missing(name))
 
 
-def _outcomes(validator: Any, branches: list[Mapping], value: Json) -> "list[list[ValidationError]]":
+def _outcomes(validator: Any, branches: list[JsonObject], value: Json) -> "list[list[ValidationError]]":
     """Junctors say nothing about a null."""
     numbered = enumerate(branches) if value is not None else ()
     return [list(validator.descend(value, _plain(branch), schema_path=index)) for index, branch in numbered]
 
 
-def _all_of(validator: Any, branches: list[Mapping], value: Json, schema: Mapping) -> Errors:
+def _all_of(validator: Any, branches: list[JsonObject], value: Json, schema: JsonObject) -> Errors:
     for errors in _outcomes(validator, branches, value):
         yield from errors
 
 
-def _any_of(validator: Any, branches: list[Mapping], value: Json, schema: Mapping, only_one: bool = False) -> Errors:
+def _any_of(
+    validator: Any, branches: list[JsonObject], value: Json, schema: JsonObject, only_one: bool = False
+) -> Errors:
     outcomes = _outcomes(validator, branches, value)
     fitting = [branch for branch, errors in zip(branches, outcomes, strict=False) if not errors]
     if outcomes and not fitting:
@@ -119,7 +121,7 @@ def _any_of(validator: Any, branches: list[Mapping], value: Json, schema: Mappin
         yield _error(invalid("fits more than one branch of oneOf", help))
 
 
-def _not(validator: Any, banned: Mapping, value: Json, schema: Mapping) -> Errors:
+def _not(validator: Any, banned: JsonObject, value: Json, schema: JsonObject) -> Errors:
     if _outcomes(validator, [banned], value) == [[]]:
         yield _error(invalid("fits what the schema rules out with `not`", f"Keep it from fitting {show(banned, 200)}."))
 
@@ -129,7 +131,7 @@ def _validator(dialect: Dialect) -> Any:
     from jsonschema.validators import create
 
     def keyword(constraint: Constraint) -> Callable[..., Errors]:
-        def check(validator: Any, _: Json, value: Json, schema: Mapping) -> Errors:
+        def check(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
             if problem := constraint(value, schema, dialect):
                 yield _error(problem)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.crd.nodes import equal
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 FLAG = "preserveUnknownFields"
 COLUMNS = "additionalPrinterColumns"
@@ -16,25 +16,25 @@ class Placed(NamedTuple):
     """A schema, where it is written, and the versions that it serves."""
 
     path: FieldPath
-    schema: Mapping
-    versions: list[Mapping]
+    schema: JsonObject
+    versions: list[JsonObject]
 
 
-def is_beta(manifest: Mapping) -> bool:
+def is_beta(manifest: JsonObject) -> bool:
     return manifest.get("apiVersion") == "apiextensions.k8s.io/v1beta1"
 
 
-def schema_of(version: Mapping) -> Mapping | None:
-    found: Mapping | None = dig(version, "schema", "openAPIV3Schema")
+def schema_of(version: JsonObject) -> JsonObject | None:
+    found: JsonObject | None = dig(version, "schema", "openAPIV3Schema")
     return found
 
 
-def schemas(spec: Mapping, beta: bool) -> Iterator[Placed]:
+def schemas(spec: JsonObject, beta: bool) -> Iterator[Placed]:
     """Each different schema once. The versions come in v1 shape."""
     versions = (to_v1(spec) if beta else spec).get("versions", [])
     if (shared := dig(spec, "validation", "openAPIV3Schema")) is not None:
         yield Placed(("spec", "validation", "openAPIV3Schema"), shared, versions)
-    seen: list[Mapping] = []
+    seen: list[JsonObject] = []
     for index, version in enumerate(spec.get("versions", ())):
         if (schema := schema_of(version)) is not None and not any(schema is other for other in seen):
             seen.append(schema)
@@ -42,7 +42,7 @@ def schemas(spec: Mapping, beta: bool) -> Iterator[Placed]:
             yield Placed(("spec", "versions", index, "schema", "openAPIV3Schema"), schema, users)
 
 
-def with_defaults(spec: Mapping, beta: bool, port: int = 443) -> Mapping:
+def with_defaults(spec: JsonObject, beta: bool, port: int = 443) -> JsonObject:
     names = spec.get("names", {})
     if kind := names.get("kind"):
         names = {"singular": kind.lower(), "listKind": f"{kind}List", **names}
@@ -60,23 +60,23 @@ def with_defaults(spec: Mapping, beta: bool, port: int = 443) -> Mapping:
     return spec
 
 
-def _replaced(holder: Mapping, path: tuple[str, ...], value: Json) -> Mapping:
+def _replaced(holder: JsonObject, path: tuple[str, ...], value: Json) -> JsonObject:
     return {**holder, path[0]: _replaced(holder[path[0]], path[1:], value) if path[1:] else value}
 
 
-def _without(holder: Mapping, *keys: str) -> Mapping:
+def _without(holder: JsonObject, *keys: str) -> JsonObject:
     return {key: value for key, value in holder.items() if key not in keys}
 
 
-def _renamed(holder: Mapping, old: str, new: str) -> Mapping:
+def _renamed(holder: JsonObject, old: str, new: str) -> JsonObject:
     return {new if key == old else key: value for key, value in holder.items()}
 
 
-def _with_columns(holder: Mapping, old: str, new: str) -> Mapping:
+def _with_columns(holder: JsonObject, old: str, new: str) -> JsonObject:
     return {**holder, COLUMNS: [_renamed(c, old, new) for c in holder[COLUMNS]]} if COLUMNS in holder else holder
 
 
-def to_v1(spec: Mapping) -> Mapping:
+def to_v1(spec: JsonObject) -> JsonObject:
     shared = {name: spec[key] for name, key in SHARED.items() if key in spec}
     versions = [_with_columns({**each, **shared}, "JSONPath", "jsonPath") for each in spec.get("versions", ())]
     conversion = spec.get("conversion", {})
@@ -85,7 +85,7 @@ def to_v1(spec: Mapping) -> Mapping:
     return {**_without(spec, "version", *SHARED.values()), "versions": versions, "conversion": conversion}
 
 
-def to_beta(spec: Mapping) -> Mapping:
+def to_beta(spec: JsonObject) -> JsonObject:
     versions = [_with_columns(each, "jsonPath", "JSONPath") for each in spec.get("versions", ())]
     first = versions[0] if versions else {}
     shared = [name for name in SHARED if name in first and all(equal(first[name], v.get(name)) for v in versions)]

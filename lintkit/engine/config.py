@@ -8,10 +8,10 @@ from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse, parse_json
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.positions import positions
-from lintkit.manifest.values import FieldPath, Mapping, dig, format_path, list_at, mapping_at
+from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, mapping_at
+from lintkit.render.values import Values
 from lintkit.report.ignores import Ignore, path_matches
 from lintkit.sources import disk
-from lintkit.sources.values import Values
 
 NAME = ".lintkit.yaml"
 VERSION = 1
@@ -37,11 +37,11 @@ class Config:
     def get(self, key: str) -> str | None:
         return None if self.body.get(key) is None else str(self.body[key])
 
-    def paths(self, key: str, holder: Mapping | None = None) -> list[Path]:
+    def paths(self, key: str, holder: JsonObject | None = None) -> list[Path]:
         listed = (self.body if holder is None else holder).get(key) or []
         return [self.root / name for name in ([listed] if isinstance(listed, str) else listed)]
 
-    def values(self, holder: Mapping | None = None) -> Values:
+    def values(self, holder: JsonObject | None = None) -> Values:
         holder = self.body if holder is None else holder
         return Values(self.paths("values", holder), list_at(holder, "set"), list_at(holder, "set-string"))
 
@@ -103,7 +103,7 @@ def find() -> Path | None:
     return None
 
 
-def _read(path: Path) -> tuple[str, Mapping]:
+def _read(path: Path) -> tuple[str, JsonObject]:
     try:
         text = "\n".join(disk.decode(disk.read_bytes(path)).splitlines())
         return text, parse(text) or {}

@@ -5,29 +5,30 @@ from functools import cached_property
 from pathlib import Path
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.deployers import GITOPS_KINDS, Deployer
+from lintkit.deploy.renders import Renders, Side
+from lintkit.deploy.scenario import Scenario
 from lintkit.engine.loading import Job, Loader
 from lintkit.engine.result import Result, judged
-from lintkit.engine.settings import name_fault
-from lintkit.helm.deployers import GITOPS_KINDS, Deployer
-from lintkit.helm.release import Release
-from lintkit.helm.renders import Renders, Side
-from lintkit.helm.resource import Resource
-from lintkit.helm.scenario import Scenario
+from lintkit.engine.settings import name_problem
+from lintkit.gitops import deliveries
+from lintkit.gitops.deliveries import Delivery
 from lintkit.kube.verdict import Client, Severity
+from lintkit.locate import findings as locate
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import dig, list_at, text_at
-from lintkit.report import locate
+from lintkit.render import chart as charts
+from lintkit.render.values import Argument
 from lintkit.report.finding import Finding
 from lintkit.report.secrets import Mask
-from lintkit.sources import chart as charts
-from lintkit.sources import deliveries, disk, plain
-from lintkit.sources.content import FaultError
-from lintkit.sources.deliveries import Delivery
+from lintkit.sources import disk, plain
+from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
 from lintkit.sources.file import File
 from lintkit.sources.remote import Remote
-from lintkit.sources.values import Argument
 
 _SOURCE_GROUP = "source.toolkit.fluxcd.io"
 _SOURCE_KIND = re.compile(rb"source\.toolkit\.fluxcd\.io/")
@@ -87,8 +88,8 @@ def expand(scenario: Scenario, found: list[Diagnosis], job: Job, loader: Loader,
             continue
         try:
             _judge((new, delivery), (old, previous) if old and previous else None, holder, job, loader, result)
-        except FaultError as error:
-            result.add_fault(error.fault)
+        except UnreadableError as error:
+            result.add_problem(error.problem)
         except _NotJudgedError as error:
             # A version bump that could not be judged must not pass for one that was.
             severity: Severity = "warning" if previous else "note"
@@ -116,14 +117,14 @@ def _judge(
     result: Result,
 ) -> None:
     delivery = new[1]
-    target = job.setting.target._replace(name=delivery.release, namespace=delivery.namespace or holder.key.namespace)
-    if fault := name_fault(target.name, target.namespace):
-        raise _NotJudgedError(fault, "Give it a plain release name and namespace.")
+    target = job.variant.target._replace(name=delivery.release, namespace=delivery.namespace or holder.key.namespace)
+    if problem := name_problem(target.name, target.namespace):
+        raise _NotJudgedError(problem, "Give it a plain release name and namespace.")
     target = target._replace(hooks=target.hooks and dig(holder.body, "spec", "upgrade", "disableHooks") is not True)
     sides = _side(*new, loader), _side(*old, loader) if old else None
-    deployers = _deployers(delivery, loader.policy.helms_for(target))
+    deployers = _deployers(delivery, loader.run_config.helms_for(target))
     scenario = Renders(*sides, target, deployers, loader.surroundings(job), loader.workspace).scenario
-    scenario.doubt = delivery.doubt
+    scenario.uncertainty = delivery.uncertainty
     found = judged(scenario, old_is_history=True)
     if "Force=true" in list_at(holder.body, "spec", "syncPolicy", "syncOptions"):
         found = [d.lowered("note", "Force=true recreates it") if d.rule == "immutable-field" else d for d in found]
@@ -145,12 +146,14 @@ def _through(finding: Finding, anchor: Place, holder: Resource) -> Finding:
 def _side(repository: _Repository, delivery: Delivery, loader: Loader) -> Side:
     source = delivery.chart
     if source is None:
-        raise _NotJudgedError(delivery.doubt, "Check the chart itself, with `lintkit diff OLD NEW` and these values.")
+        raise _NotJudgedError(
+            delivery.uncertainty, "Check the chart itself, with `lintkit diff OLD NEW` and these values."
+        )
     if isinstance(source, Path):
         unit = Unit("chart", source, repository.unit.label_of(source), repository.top)
         chart = charts.load(source, unit.label, repository.top)
         loader.complete(chart, unit)
-    elif archive := loader.fetch(source, loader.policy.pull):
+    elif archive := loader.fetch(source, loader.run_config.pull):
         chart = charts.load(archive, str(source), repository.top)
     else:
         raise _NotJudgedError(f"{source} is not in the cache", "Pass --pull to let helm download it.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.sources.values import Values
+from lintkit.render.values import Values
 
 
 class Options(NamedTuple):

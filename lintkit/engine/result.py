@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from lintkit.checks.data_loss import holds
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.run import diagnose
-from lintkit.helm.release import GroupKind
-from lintkit.helm.scenario import Scenario
+from lintkit.cluster.release import GroupKind
+from lintkit.deploy.scenario import Scenario
+from lintkit.locate import findings as locate
 from lintkit.manifest.objects import Source
-from lintkit.report import annotations, locate
+from lintkit.render import values
+from lintkit.report import annotations
 from lintkit.report.finding import Finding
 from lintkit.report.secrets import Mask
-from lintkit.sources import values
-from lintkit.sources.content import Fault
+from lintkit.sources.content import FileProblem
 
 
 class Result:
@@ -26,8 +27,8 @@ class Result:
         self.arrived: set[tuple[str, str | None, str]] = set()  # plain manifests that hold data and are new here
         self.unknown_kinds: set[GroupKind] = set()
 
-    def add_fault(self, fault: Fault) -> None:
-        self.findings += locate.findings([Diagnosis.of(fault)], Mask([]))
+    def add_problem(self, problem: FileProblem) -> None:
+        self.findings += locate.findings([Diagnosis.of(problem)], Mask([]))
 
     def add(self, scenario: Scenario, found: list[Diagnosis], secrets: Iterable[str] = ()) -> None:
         found = [*found, *annotations.unused(scenario.new, found, scenario.old is not None)]
@@ -45,17 +46,22 @@ class Result:
 
 def judged(scenario: Scenario, old_is_history: bool) -> list[Diagnosis]:
     """A broken old side that nobody can mend any more must not fail the change that replaces it."""
-    if old_is_history and (broken := [fault for fault in scenario.old_faults if fault.severity == "error"]):
-        scenario.old_faults = [_unread_old(fault) for fault in broken]
+    if old_is_history and (broken := [problem for problem in scenario.old_problems if problem.severity == "error"]):
+        scenario.old_problems = [_unread_old(problem) for problem in broken]
     found = diagnose(scenario)
-    return [d.lowered("warning", scenario.doubt) if scenario.doubt and d.severity == "error" else d for d in found]
+    return [
+        d.lowered("warning", scenario.uncertainty) if scenario.uncertainty and d.severity == "error" else d
+        for d in found
+    ]
 
 
-def _unread_old(fault: Fault) -> Fault:
-    if fault.rule == "dependency-missing":
+def _unread_old(problem: FileProblem) -> FileProblem:
+    if problem.rule == "dependency-missing":
         help = "Pass --build-dependencies, so that the old version's dependencies are fetched into a copy."
-        return Fault("not-checked", f"{fault.message}, so the upgrade was not checked", help, fault.place, "warning")
-    return fault._replace(
+        return FileProblem(
+            "not-checked", f"{problem.message}, so the upgrade was not checked", help, problem.place, "warning"
+        )
+    return problem._replace(
         rule="not-checked", severity="note", help="What it held was not compared with the new version."
     )
 

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit.cluster.release import GroupKind
 from lintkit.engine import pool
 from lintkit.engine.loading import Job, Loader
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair, pair
 from lintkit.engine.result import Result
-from lintkit.engine.settings import Settings
+from lintkit.engine.settings import ResolvedOptions
 from lintkit.engine.work import work
 from lintkit.errors import LintkitError
-from lintkit.helm.release import GroupKind
 from lintkit.manifest.objects import Source
 from lintkit.report import ignores
 from lintkit.report.finding import Finding, Report
@@ -40,12 +40,14 @@ class Run:
         self, options: Options, shard: tuple[int, int] | None = None, progress: Progress = lambda *_: None
     ) -> None:
         self.options, self.shard, self.progress = options, shard, progress
-        self.settings = Settings(options)
+        self.settings = ResolvedOptions(options)
         self.config = self.settings.config
-        self.policy = self.settings.policy()
+        self.run_config = self.settings.run_config()
         if crds := self.discover([*self.config.paths("crds"), *options.crds], exclude=False).units():
-            with Loader(self.policy) as loader:
-                self.policy = self.policy._replace(crds=loader.installed(crds, self.settings.given_only().target))
+            with Loader(self.run_config) as loader:
+                self.run_config = self.run_config._replace(
+                    crds=loader.installed(crds, self.settings.given_only().target)
+                )
 
     def discover(self, paths: Iterable[PathLike], exclude: bool = True) -> Discovery:
         discovery = Discovery(self.config.excludes) if exclude and self.config.excluded_paths else Discovery()
@@ -75,16 +77,16 @@ class Run:
     def jobs(self, selection: Selection) -> list[Job]:
         pairs = selection.pairs[self.shard[0] - 1 :: self.shard[1]] if self.shard else selection.pairs
         return [
-            Job(old, new, setting, bool(selection.old_prefix))
+            Job(old, new, variant, bool(selection.old_prefix))
             for old, new in pairs
             if (unit := new or old)
-            for setting in self.settings.of(old, unit)
+            for variant in self.settings.of(old, unit)
         ]
 
     def judge(self, selection: Selection, paths: Sequence[PathLike]) -> Report:
         jobs = self.jobs(selection)
         results = self._with_shared_crds(jobs, self._work(jobs))
-        labelled = [(job.setting.label, result) for job, result in zip(jobs, results, strict=True)]
+        labelled = [(job.variant.label, result) for job, result in zip(jobs, results, strict=True)]
         findings, hidden = merge([(label, r.findings, r.hidden) for label, r in labelled], selection.old_prefix)
         # A manifest that has moved to another folder is not lost.
         moved = {name for result in results for name in result.arrived}
@@ -102,8 +104,8 @@ class Run:
         return Report(shown, objects, suppressed + hidden, skipped, versions, deployers, selection.is_upgrade)
 
     def _work(self, jobs: list[Job]) -> list[Result]:
-        do = partial(work, policy=self.policy)
-        return pool.run_all(do, jobs, Job.weight, self.policy.workers, lambda done: self.progress(done, len(jobs)))
+        do = partial(work, run_config=self.run_config)
+        return pool.run_all(do, jobs, Job.weight, self.run_config.workers, lambda done: self.progress(done, len(jobs)))
 
     def _with_shared_crds(self, jobs: list[Job], results: list[Result]) -> list[Result]:
         """Do again the jobs that lacked a CRD which another has found, unless several differ."""

@@ -5,20 +5,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.cluster.release import Target
+from lintkit.deploy import deployers
+from lintkit.deploy.deployers import Deployer
 from lintkit.engine.config import Config
 from lintkit.engine.options import Options
 from lintkit.errors import LintkitError
-from lintkit.helm import deployers
-from lintkit.helm.deployers import Deployer
-from lintkit.helm.release import Target
 from lintkit.kube import apis
 from lintkit.kube.validation.names import is_dns_label, is_dns_subdomain
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import list_at
+from lintkit.render import values
+from lintkit.render.values import Argument, Arguments
 from lintkit.report.ignores import path_matches
-from lintkit.sources import disk, values
+from lintkit.sources import disk
 from lintkit.sources.discover import Unit
-from lintkit.sources.values import Argument, Arguments
 
 _KUBE_VERSION = re.compile(r"v?1\.(\d{1,3})(?:\.(\d{1,4}|x))?([-+][0-9A-Za-z.+-]*)?")
 _LONGEST_RELEASE_NAME = 53
@@ -26,7 +27,7 @@ _LONGEST_RELEASE_NAME = 53
 _ANY_PATCH = "99"
 
 
-class Setting(NamedTuple):
+class Variant(NamedTuple):
     """One way of deploying a unit."""
 
     label: str  # empty where there is only one
@@ -36,7 +37,7 @@ class Setting(NamedTuple):
     borrowed: bool = False  # the old side is rendered with values that were written for the new one
 
 
-class Policy(NamedTuple):
+class RunConfig(NamedTuple):
     """What holds for every job of a run."""
 
     helms: tuple[Deployer, ...]
@@ -52,7 +53,7 @@ class Policy(NamedTuple):
         return self.helms[:1] if is_old else self.helms
 
 
-class Settings:
+class ResolvedOptions:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.config = config = Config(Path(options.config) if options.config else None)
@@ -60,8 +61,8 @@ class Settings:
         wanted = wanted or list_at(config.body, "kube-versions") or [table("helm.yaml")["default_kubernetes"]]
         name = options.release_name or config.get("release-name") or "rel"
         namespace = options.namespace or config.get("namespace") or "default"
-        if fault := name_fault(name, namespace):
-            raise LintkitError(f"{fault}.")
+        if problem := name_problem(name, namespace):
+            raise LintkitError(f"{problem}.")
         self.targets = {
             label: Target(name, namespace, minor, full, not options.no_hooks)
             for label, minor, full in map(_kube_version, wanted)
@@ -72,15 +73,15 @@ class Settings:
         self._old, self._new = given + values.load(options.old_values), given + values.load(options.new_values)
         self._sets = [(entry, values.load(entry.values)) for entry in config.value_sets()]
 
-    def policy(self) -> Policy:
+    def run_config(self) -> RunConfig:
         o = self.options
-        return Policy(self.helms, self.helm_version is not None, o.pull, o.plain_http, o.build_dependencies, o.jobs)
+        return RunConfig(self.helms, self.helm_version is not None, o.pull, o.plain_http, o.build_dependencies, o.jobs)
 
-    def given_only(self) -> Setting:
+    def given_only(self) -> Variant:
         """The first Kubernetes version, with just the values that the user gave."""
-        return Setting("", next(iter(self.targets.values())), self._base + self._old, self._base + self._new)
+        return Variant("", next(iter(self.targets.values())), self._base + self._old, self._base + self._new)
 
-    def of(self, old: Unit | None, new: Unit) -> list[Setting]:
+    def of(self, old: Unit | None, new: Unit) -> list[Variant]:
         """Every Kubernetes version with every set of values."""
         variants = self._value_variants(old, new) if new.kind in ("chart", "remote") else []
         found = []
@@ -88,7 +89,7 @@ class Settings:
             for name, old_values, new_values, borrowed in variants or [("", (), (), False)]:
                 label = ", ".join(filter(None, (f"Kubernetes {version}" if len(self.targets) > 1 else "", name)))
                 old_all, new_all = self._base + old_values + self._old, self._base + new_values + self._new
-                found.append(Setting(label, target, old_all, new_all, borrowed))
+                found.append(Variant(label, target, old_all, new_all, borrowed))
         return found
 
     def _value_variants(self, old: Unit | None, new: Unit) -> list[tuple[str, Arguments, Arguments, bool]]:
@@ -122,7 +123,7 @@ def _kube_version(text: str) -> tuple[str, int, str]:
     return f"1.{minor}" + (f".{patch}" if patch else ""), minor, f"1.{minor}.{int(patch or _ANY_PATCH)}{suffix}"
 
 
-def name_fault(release: str, namespace: str) -> str:
+def name_problem(release: str, namespace: str) -> str:
     """Why Helm would refuse these, or nothing."""
     form = "lower-case letters, digits and dashes"
     if len(release) > _LONGEST_RELEASE_NAME or not is_dns_subdomain(release):

@@ -6,17 +6,18 @@ from contextlib import contextmanager
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.run import relationships
+from lintkit.deploy.scenario import Scenario
 from lintkit.engine.loading import Job, Loader, is_chart
 from lintkit.engine.result import judged, mask_for
 from lintkit.engine.run import Run
 from lintkit.errors import LintkitError
-from lintkit.helm.scenario import Scenario
+from lintkit.locate import findings as locate
 from lintkit.plan import build, documents, semver, versions
 from lintkit.plan.drawing import Drawing
 from lintkit.plan.steps import Action, Step
-from lintkit.report import annotations, locate
+from lintkit.report import annotations
 from lintkit.sources import remote
-from lintkit.sources.content import FaultError
+from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import Unit
 
 
@@ -39,8 +40,8 @@ def plan(run: Run, old: str, new: str, form: str) -> tuple[str, bool]:
 def graph(run: Run, path: str, form: str) -> str:
     with _loading(run) as loader:
         scenario = loader.scenario(_job(run, None, _only_unit(run, path)))
-    if scenario.new.partial and scenario.faults:
-        raise LintkitError(f"{scenario.faults[0].place.file}: {scenario.faults[0].message}.")
+    if scenario.new.partial and scenario.problems:
+        raise LintkitError(f"{scenario.problems[0].place.file}: {scenario.problems[0].message}.")
     drawing = Drawing(scenario.new, relationships(scenario))
     return "\n".join(drawing.dot() if form == "dot" else drawing.mermaid()) + "\n"
 
@@ -76,10 +77,10 @@ def _job(run: Run, old: Unit | None, new: Unit) -> Job:
 def _loading(run: Run) -> Iterator[Loader]:
     """These commands have no findings to report a chart in that cannot be loaded."""
     try:
-        with Loader(run.policy) as loader:
+        with Loader(run.run_config) as loader:
             yield loader
-    except FaultError as error:
-        raise LintkitError(f"{error.fault.place.file}: {error.fault.message}.") from None
+    except UnreadableError as error:
+        raise LintkitError(f"{error.problem.place.file}: {error.problem.message}.") from None
 
 
 def _found(scenario: Scenario) -> list[Diagnosis]:
@@ -92,7 +93,7 @@ def _assumed(run: Run, scenario: Scenario) -> str:
 
 
 def _upgrade_step(run: Run, job: Job, scenario: Scenario) -> Step:
-    unit, setting, target = job.unit, job.setting, scenario.target
+    unit, variant, target = job.unit, job.variant, scenario.target
     cost = "Pods whose template has changed restart."
     if not scenario.deployers[0].helm:
         inputs = [f"--filename={file.path}" for file in unit.files] or [f"--kustomize={unit.path}"]
@@ -100,12 +101,12 @@ def _upgrade_step(run: Run, job: Job, scenario: Scenario) -> Step:
             f" --namespace={target.namespace}" if target.namespace != "default" else ""
         )
         return Step(Action.UPGRADE, None, "Apply the manifests", cost, [command])
-    options = [f"--namespace={target.namespace}", *(f"{flag}={text}" for flag, text, _ in setting.new_values)]
+    options = [f"--namespace={target.namespace}", *(f"{flag}={text}" for flag, text, _ in variant.new_values)]
     options += [] if target.hooks else ["--no-hooks"]
     # Given no values at all, Helm would keep the old release's.
-    options += ["--reset-values"] if setting.old_values and not setting.new_values else []
-    chart, source_options = _chart_words(unit, run.policy.plain_http)
-    first = [f"helm dependency build {chart}"] if run.policy.build_dependencies and unit.path.is_dir() else []
+    options += ["--reset-values"] if variant.old_values and not variant.new_values else []
+    chart, source_options = _chart_words(unit, run.run_config.plain_http)
+    first = [f"helm dependency build {chart}"] if run.run_config.build_dependencies and unit.path.is_dir() else []
     command = f"helm upgrade {target.name} {chart} {shlex.join([*source_options, *options])}"
     return Step(Action.UPGRADE, None, "Upgrade", cost, [*first, command])
 

@@ -1,29 +1,31 @@
 """One job, from its files to its findings. This is what runs in a worker process."""
 
+from lintkit.deploy.deployers import GITOPS_KINDS
 from lintkit.engine.loading import Job, Loader, NotAChartError, is_chart
 from lintkit.engine.result import Result, judged
-from lintkit.engine.settings import Policy
-from lintkit.helm.deployers import GITOPS_KINDS
+from lintkit.engine.settings import RunConfig
 from lintkit.manifest.places import Place
-from lintkit.sources.content import Fault, FaultError
+from lintkit.sources.content import FileProblem, UnreadableError
 
 
-def work(job: Job, policy: Policy) -> Result:
+def work(job: Job, run_config: RunConfig) -> Result:
     result = Result()
     if job.new is None and is_chart(job.unit):
         message = "The chart is gone. Releases that were installed from it stay, and cannot be upgraded from here"
-        result.add_fault(Fault("chart-removed", message, "Uninstall them or move them.", Place(job.unit.label), "note"))
+        result.add_problem(
+            FileProblem("chart-removed", message, "Uninstall them or move them.", Place(job.unit.label), "note")
+        )
         return result
-    with Loader(policy) as loader:
+    with Loader(run_config) as loader:
         try:
             scenario = loader.scenario(job)
         except NotAChartError:
             result.skipped = 1
             return result
-        except FaultError as error:
-            result.add_fault(error.fault)
+        except UnreadableError as error:
+            result.add_problem(error.problem)
             return result
-        found = judged(scenario, job.against_git or job.setting.borrowed)
+        found = judged(scenario, job.against_git or job.variant.borrowed)
         if not is_chart(job.unit) and any(scenario.new.of_kind(*kind) for kind in GITOPS_KINDS):
             from lintkit.engine.gitops import expand
 

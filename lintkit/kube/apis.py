@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 OLDEST = 17
 NEWEST: int = table("api-kinds.json")["newest"]
@@ -17,7 +17,7 @@ class Api(NamedTuple):
 
     api_version: str
     kind: str
-    facts: Mapping  # its row of api-kinds.json
+    facts: JsonObject  # its row of api-kinds.json
 
     @property
     def group(self) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lintkit.kube.decode import decoded_bytes
 from lintkit.kube.quantity import parse_quantity, round_up
 from lintkit.kube.schema import Field
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 
 class Difference(NamedTuple):
@@ -63,7 +63,7 @@ def overlaps(one: FieldPath, other: FieldPath) -> bool:
     return one[: len(other)] == other[: len(one)]
 
 
-def locate(path: FieldPath, stored: Mapping, manifest: Mapping, root: Field) -> FieldPath:
+def locate(path: FieldPath, stored: JsonObject, manifest: JsonObject, root: Field) -> FieldPath:
     """Turns a path in a stored object into one in its manifest. A merge may have moved a list's entries."""
     if path[:1] == ("data",) and "stringData" in manifest:
         inner = dig(manifest, "stringData", *path[1:])
@@ -84,7 +84,7 @@ def locate(path: FieldPath, stored: Mapping, manifest: Mapping, root: Field) -> 
     return tuple(located)
 
 
-def _position(entry: Mapping, index: int, written: Json, field: Field) -> int | None:
+def _position(entry: JsonObject, index: int, written: Json, field: Field) -> int | None:
     """The written entry with the same key, and of several the nearest."""
     key, first = field.apply_key(entry), field.apply_keys[0]
     if isinstance(unmoved := dig(written, index), dict) and field.apply_key(unmoved) == key:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from lintkit.kube.apis import within
-from lintkit.manifest.values import Json, Mapping, dig
+from lintkit.manifest.values import Json, JsonObject, dig
 
 
 @cache
@@ -11,11 +11,11 @@ def split(dotted: str) -> tuple[str, ...]:
     return tuple(dotted.split("."))
 
 
-def on_version(row: Mapping, minor: int) -> bool:
+def on_version(row: JsonObject, minor: int) -> bool:
     return within(row.get("kube", "-"), minor)
 
 
-def holds(when: Mapping, value: Json) -> bool:
+def holds(when: JsonObject, value: Json) -> bool:
     """Each path must have the given value, or one of a list of them. Null means absent, and `*` present."""
     for dotted, wanted in when.items():
         found = dig(value, *split(dotted))

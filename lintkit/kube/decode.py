@@ -12,14 +12,22 @@ from typing import Any, NamedTuple
 from lintkit.kube import defaults
 from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.schema import Field, hashable
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 Trail = tuple[Any, ...]  # (parent trail, step), so that no path is built until something is wrong
 
 SERVER_VALIDATES_FIELDS = 25  # before it, clients check manifests against the OpenAPI document themselves
 
 _BITS = {"int32": 31, "int64": 63, "IntOrString": 31}
-_ZERO: Mapping = {"string": "", "bytes": "", "bool": False, "int32": 0, "int64": 0, "Quantity": "0", "IntOrString": 0}
+_ZERO: JsonObject = {
+    "string": "",
+    "bytes": "",
+    "bool": False,
+    "int32": 0,
+    "int64": 0,
+    "Quantity": "0",
+    "IntOrString": 0,
+}
 _BASE64 = r"[A-Za-z0-9+/]*={0,2}"
 _DAY = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]?\d|2[0-3]):[0-5]\d:[0-5]\d"
 _TIMES = {"Time": _DAY + r"([.,]\d+)?(Z|[-+]\d\d:\d\d)", "MicroTime": _DAY + r"[.,]\d{6}(Z|[-+]\d\d:\d\d)"}
@@ -43,11 +51,11 @@ class Fault(NamedTuple):
 
 
 class Decoded(NamedTuple):
-    value: Mapping
+    value: JsonObject
     faults: list[Fault]
 
 
-def decode(manifest: Mapping, root: Field) -> Decoded:
+def decode(manifest: JsonObject, root: Field) -> Decoded:
     """`value` shares nothing that is changed here with `manifest`, so the caller may go on changing it."""
     decoder = _Decoder()
     return Decoded(decoder.struct(manifest, root, ()), decoder.faults)
@@ -64,7 +72,7 @@ class _Decoder:
             steps.append(step)
         self.faults.append(Fault(misfit, tuple(reversed(steps)), field, value))
 
-    def struct(self, written: Mapping, owner: Field, trail: Trail) -> Mapping:
+    def struct(self, written: JsonObject, owner: Field, trail: Trail) -> JsonObject:
         fields = owner.struct.fields
         result = {}
         for key, value in written.items():
@@ -81,7 +89,7 @@ class _Decoder:
         self.complete(result, written, owner, trail)
         return result
 
-    def complete(self, result: Mapping, written: Mapping, owner: Field, trail: Trail) -> None:
+    def complete(self, result: JsonObject, written: JsonObject, owner: Field, trail: Trail) -> None:
         struct = owner.struct
         for key in defaults.implied(struct):
             if key not in result:
@@ -113,7 +121,7 @@ class _Decoder:
         self.note(Misfit.WRONG_TYPE, trail, field, value)
         return meant(value, field)
 
-    def values(self, written: Mapping, field: Field, trail: Trail) -> Mapping:
+    def values(self, written: JsonObject, field: Field, trail: Trail) -> JsonObject:
         plain = field.entry.plain
         return {k: v if type(v) is plain else self.entry(v, field, (trail, k)) for k, v in written.items()}
 

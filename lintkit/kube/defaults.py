@@ -8,9 +8,9 @@ from functools import cache
 from lintkit.catalog import table
 from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.schema import Struct
-from lintkit.manifest.values import Json, Mapping, dig, mapping_at
+from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
 
-Step = Callable[[Mapping], None]  # changes a freshly decoded struct in place
+Step = Callable[[JsonObject], None]  # changes a freshly decoded struct in place
 
 
 @cache
@@ -29,20 +29,20 @@ def implied(struct: Struct) -> list[str]:
     return [key for key, field in inline if steps(field.struct) or implied(field.struct)]
 
 
-def _step(row: Mapping, struct: Struct) -> Step:
+def _step(row: JsonObject, struct: Struct) -> Step:
     if "compute" in row:
         return _COMPUTED[row["compute"]]
     values = [(split(dotted), value) for dotted, value in row["set"].items() if split(dotted)[0] in struct.fields]
     when = row.get("when")
 
-    def fill(target: Mapping) -> None:
+    def fill(target: JsonObject) -> None:
         if when is None or holds(when, target):
             for path, value in values:
                 _set_default(target, path, value)
 
     flat = [(path[0], value) for path, value in values]
 
-    def fill_flat(target: Mapping) -> None:
+    def fill_flat(target: JsonObject) -> None:
         for key, value in flat:
             if key not in target:
                 target[key] = value
@@ -50,7 +50,7 @@ def _step(row: Mapping, struct: Struct) -> Step:
     return fill_flat if when is None and all(len(path) == 1 and value != {} for path, value in values) else fill
 
 
-def _set_default(target: Mapping, path: tuple[str, ...], value: Json) -> None:
+def _set_default(target: JsonObject, path: tuple[str, ...], value: Json) -> None:
     for key in path[:-1]:
         target = target.setdefault(key, {})
     target.setdefault(path[-1], {} if value == {} else value)
@@ -67,30 +67,30 @@ def _policy_for(image: str) -> str:
     return "Always" if len(image) < 400 and re.fullmatch(_LATEST, image) else "IfNotPresent"
 
 
-def _pull_policy(container: Mapping) -> None:
+def _pull_policy(container: JsonObject) -> None:
     if "imagePullPolicy" not in container:
         container["imagePullPolicy"] = _policy_for(container.get("image", ""))
 
 
-def _image_volume_policy(source: Mapping) -> None:
+def _image_volume_policy(source: JsonObject) -> None:
     source.setdefault("pullPolicy", _policy_for(source.get("reference", "")))
 
 
-def _empty_dir(volume: Mapping) -> None:
+def _empty_dir(volume: JsonObject) -> None:
     if len(volume) == ("name" in volume):
         volume["emptyDir"] = {}
 
 
-def _account_alias(spec: Mapping) -> None:
+def _account_alias(spec: JsonObject) -> None:
     if name := spec.get("serviceAccountName") or spec.get("serviceAccount"):
         spec["serviceAccountName"] = spec["serviceAccount"] = name
 
 
-def _containers(spec: Mapping) -> list[Mapping]:
+def _containers(spec: JsonObject) -> list[JsonObject]:
     return [*spec.get("containers", ()), *spec.get("initContainers", ())]
 
 
-def _host_ports(spec: Mapping) -> None:
+def _host_ports(spec: JsonObject) -> None:
     if spec.get("hostNetwork"):
         for container in _containers(spec):
             for port in container.get("ports", ()):
@@ -98,24 +98,24 @@ def _host_ports(spec: Mapping) -> None:
                     port.setdefault("hostPort", port["containerPort"])
 
 
-def _no_restart_policy(spec: Mapping) -> None:
+def _no_restart_policy(spec: JsonObject) -> None:
     for container in spec.get("containers", ()):
         container.pop("restartPolicy", None)
 
 
-def _no_image_volumes(spec: Mapping) -> None:
+def _no_image_volumes(spec: JsonObject) -> None:
     if names := {volume.get("name") for volume in spec.get("volumes", ()) if "image" in volume}:
         for owner, key in [(spec, "volumes"), *((container, "volumeMounts") for container in _containers(spec))]:
             if kept := [entry for entry in owner.pop(key, ()) if entry.get("name") not in names]:
                 owner[key] = kept
 
 
-def _secret_names(account: Mapping) -> None:
+def _secret_names(account: JsonObject) -> None:
     if "secrets" in account:
         account["secrets"] = [{"name": secret["name"]} if "name" in secret else {} for secret in account["secrets"]]
 
 
-def _pod(pod: Mapping) -> None:
+def _pod(pod: JsonObject) -> None:
     """A Pod gets these; a pod template does not."""
     _host_ports(pod["spec"])
     for container in _containers(pod["spec"]):
@@ -123,42 +123,42 @@ def _pod(pod: Mapping) -> None:
             container["resources"]["requests"] = limits | container["resources"].get("requests", {})
 
 
-def _target_port(port: Mapping) -> None:
+def _target_port(port: JsonObject) -> None:
     if not port.get("targetPort") and "port" in port:
         port["targetPort"] = port["port"]
 
 
-def _session_affinity(spec: Mapping) -> None:
+def _session_affinity(spec: JsonObject) -> None:
     if spec["sessionAffinity"] == "None":
         spec.pop("sessionAffinityConfig", None)
 
 
-def _string_data(secret: Mapping) -> None:
+def _string_data(secret: JsonObject) -> None:
     for key, text in secret.pop("stringData", {}).items():
         secret.setdefault("data", {})[key] = base64.b64encode(text.encode(errors="replace")).decode()
 
 
-def _flat_selector(spec: Mapping) -> None:
+def _flat_selector(spec: JsonObject) -> None:
     if labels := mapping_at(spec, "template", "metadata", "labels"):
         spec.setdefault("selector", labels)
 
 
-def _label_selector(spec: Mapping) -> None:
+def _label_selector(spec: JsonObject) -> None:
     if labels := mapping_at(spec, "template", "metadata", "labels"):
         spec.setdefault("selector", {"matchLabels": labels})
 
 
-def _claim_templates(spec: Mapping) -> None:
+def _claim_templates(spec: JsonObject) -> None:
     for claim in spec.get("volumeClaimTemplates", ()):
         claim.pop("apiVersion", None)
         claim.pop("kind", None)
 
 
-def _policy_types(spec: Mapping) -> None:
+def _policy_types(spec: JsonObject) -> None:
     spec.setdefault("policyTypes", ["Ingress", "Egress"] if "egress" in spec else ["Ingress"])
 
 
-def _container_limits(item: Mapping) -> None:
+def _container_limits(item: JsonObject) -> None:
     if item.get("type") == "Container":
         if limits := item.get("max", {}) | item.get("default", {}):
             item["default"] = limits
@@ -166,7 +166,7 @@ def _container_limits(item: Mapping) -> None:
             item["defaultRequest"] = requests
 
 
-def _default_proc_mount(context: Mapping) -> None:
+def _default_proc_mount(context: JsonObject) -> None:
     if "procMount" in context:
         context["procMount"] = "Default"
 

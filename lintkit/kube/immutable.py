@@ -11,7 +11,7 @@ from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.permitted import JUDGES, Change, Refusal
 from lintkit.kube.schema import Field
 from lintkit.kube.verdict import Context, Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, format_path, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
 
 _SHOWN = 3  # differences spelt out in one message
 _GENERATED_LABELS = (
@@ -21,19 +21,19 @@ _GENERATED_LABELS = (
 
 
 class Update(NamedTuple):
-    old: Mapping  # stored
-    new: Mapping  # about to be stored
-    sent: Mapping  # `new` before it was decoded
+    old: JsonObject  # stored
+    new: JsonObject  # about to be stored
+    sent: JsonObject  # `new` before it was decoded
     root: Field
     context: Context
 
 
-def _rows(group: str, kind: str, minor: int) -> list[Mapping]:
+def _rows(group: str, kind: str, minor: int) -> list[JsonObject]:
     rows = table("immutable-fields.yaml")["kinds"].get(f"{storage_group(group, kind)}/{kind}", ())
     return [row for row in rows if on_version(row, minor)]
 
 
-def _paths(row: Mapping) -> list[FieldPath]:
+def _paths(row: JsonObject) -> list[FieldPath]:
     return [split(field) if isinstance(field, str) else tuple(field) for field in row["fields"]]
 
 
@@ -53,7 +53,7 @@ def violations(update: Update) -> Iterator[Problem]:
                     yield problem
 
 
-def _violation(update: Update, row: Mapping, path: FieldPath) -> Problem | None:
+def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | None:
     before, after = dig(update.old, *path), dig(update.new, *path)
     field = field_at(update.root, path)
     if field is None:
@@ -82,7 +82,7 @@ def _violation(update: Update, row: Mapping, path: FieldPath) -> Problem | None:
     return Problem("immutable-field", where, message, remedy, refusal.severity, where, format_path(path))
 
 
-def _excepted(difference: Difference, depth: int, row: Mapping, update: Update) -> bool:
+def _excepted(difference: Difference, depth: int, row: JsonObject, update: Update) -> bool:
     path = tuple("*" if isinstance(step, int) else step for step in difference.path[depth:])
     only_presence = not difference.old and not difference.new  # `affinity: {}` around a part that may change
     is_generated_label = is_assigned(difference.old) and "labels" in path

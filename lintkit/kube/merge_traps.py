@@ -9,7 +9,7 @@ from lintkit.kube.compare import Difference, differences, field_at, locate, over
 from lintkit.kube.schema import Field
 from lintkit.kube.three_way import Obstacle, Tangled
 from lintkit.kube.verdict import Problem, Severity
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, format_path, list_at, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, show
 
 _REPLACE = "replace the object once (`kubectl replace`, or delete it before upgrading)"
 _OBSTACLES = {
@@ -38,7 +38,7 @@ def obstacle_problem(obstacle: Obstacle) -> Problem:
     return Problem("merge-refused", obstacle.path, message, remedy, severity, obstacle.path)
 
 
-def blame_merge(problem: Problem, fresh: Mapping, merged: Mapping, root: Field, tangled: Tangled) -> Problem:
+def blame_merge(problem: Problem, fresh: JsonObject, merged: JsonObject, root: Field, tangled: Tangled) -> Problem:
     """Rewords a validation error that only the merged object has. Its path is still that of the merged object."""
     shared = next((path for path in tangled if overlaps(path, problem.path)), None)
     if shared and (field := field_at(root, shared)):
@@ -58,7 +58,7 @@ def _untangle(field: Field) -> str:
     return f"give each entry its own {field.patch_key}, or {_REPLACE}"
 
 
-def _clear(path: FieldPath, merged: Mapping) -> str:
+def _clear(path: FieldPath, merged: JsonObject) -> str:
     """How to get rid of a stored value that the update would keep."""
     parent = dig(merged, *path[:-1])
     if path[-1] == "rollingUpdate" and len(path) == 3:
@@ -73,11 +73,11 @@ def _shared_steps(one: FieldPath, other: FieldPath) -> int:
     return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
-def _first_absent(path: FieldPath, obj: Mapping) -> FieldPath:
+def _first_absent(path: FieldPath, obj: JsonObject) -> FieldPath:
     return next((path[:n] for n in range(1, len(path)) if dig(obj, *path[:n]) is None), path)
 
 
-def surprises(fresh: Mapping, merged: Mapping, root: Field, tangled: Tangled) -> Iterator[Problem]:
+def surprises(fresh: JsonObject, merged: JsonObject, root: Field, tangled: Tangled) -> Iterator[Problem]:
     """What an accepted update leaves other than the manifest says. Paths are those of `fresh`."""
     for path, certain in tangled.items():
         yield from _mixed_entries(fresh, merged, root, path, certain)
@@ -101,7 +101,9 @@ def _left_over(difference: Difference, root: Field) -> Problem | None:
     return Problem("merge-surprise", difference.path, message, facts["help"], "warning", difference.path)
 
 
-def _mixed_entries(fresh: Mapping, merged: Mapping, root: Field, path: FieldPath, certain: bool) -> Iterator[Problem]:
+def _mixed_entries(
+    fresh: JsonObject, merged: JsonObject, root: Field, path: FieldPath, certain: bool
+) -> Iterator[Problem]:
     field = field_at(root, path)
     if field is None or not field.apply_keys:
         return

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.verdict import Context, Key, Severity
-from lintkit.manifest.values import Json, Mapping, dig, list_at, show
+from lintkit.manifest.values import Json, JsonObject, dig, list_at, show
 
 _CLASS_ANNOTATION = ("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
 _STABLE_LABELS = {
@@ -22,8 +22,8 @@ _FIRST_CLASS, _ELASTIC_JOBS, _RENAMED_LABELS = 26, 27, 27
 class Change(NamedTuple):
     before: Json
     after: Json
-    old: Mapping  # the whole stored object
-    new: Mapping
+    old: JsonObject  # the whole stored object
+    new: JsonObject
     context: Context
 
 

@@ -7,35 +7,37 @@ from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, Misfit, decode
 from lintkit.kube.sizes import last_applied_problems
 from lintkit.kube.validation import validate
-from lintkit.kube.verdict import Client, Context, Live, Outcome, Problem
-from lintkit.manifest.values import Mapping, dig
+from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.manifest.values import JsonObject, dig
 
 _NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
 
 
 class BuiltinRequest:
-    def __init__(self, manifest: Mapping, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, context: Context) -> None:
         self.manifest = manifest
         api_version, kind = manifest["apiVersion"], manifest["kind"]
         minor = judging_minor(api_version, kind, context.minor)
         self.context = context if minor == context.minor else context._replace(minor=minor)
         self.root = schema.root(api_version, kind, minor)
 
-    def create(self, client: Client) -> Outcome:
+    def create(self, client: Client) -> Response:
         if self.root is None:
-            return Outcome(Live(self.manifest, self.manifest), [])
+            return Response(Live(self.manifest, self.manifest), [])
         installed = self._pruned if client is Client.KUBECTL and self._has_null_entries else self._installed
-        return Outcome(installed.live, self._report(installed.problems, client, client is Client.HELM4))
+        return Response(installed.live, self._report(installed.problems, client, client is Client.HELM4))
 
-    def update(self, live: Live, client: Client) -> Outcome:
+    def update(self, live: Live, client: Client) -> Response:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
             return self.create(client)
         if self._is_plain and live.manifest == self.manifest and not self._installed.problems:
-            return Outcome(live, self._report([], client))
+            return Response(live, self._report([], client))
         from lintkit.kube.update import merge_into
 
         stored, problems = merge_into(live, self.manifest, self._fresh.value, client, self.root, self.context)
-        return Outcome(Live(storing.settled(stored, self.context.minor), self.manifest), self._report(problems, client))
+        return Response(
+            Live(storing.settled(stored, self.context.minor), self.manifest), self._report(problems, client)
+        )
 
     def _report(self, problems: list[Problem], client: Client, merged: bool = True) -> list[Problem]:
         """Adds what the client makes of the manifest itself."""
@@ -52,11 +54,11 @@ class BuiltinRequest:
         return self._decode(self.manifest)
 
     @cached_property
-    def _installed(self) -> Outcome:
+    def _installed(self) -> Response:
         return self._install(self._fresh.value)
 
     @cached_property
-    def _pruned(self) -> Outcome:
+    def _pruned(self) -> Response:
         """kubectl leaves nulls out of what it creates."""
         from lintkit.kube.three_way import without_nulls
 
@@ -76,19 +78,19 @@ class BuiltinRequest:
             and not any(value == {} for value in self.manifest.values())
         )
 
-    def _decode(self, manifest: Mapping) -> Decoded:
+    def _decode(self, manifest: JsonObject) -> Decoded:
         assert self.root is not None
         decoded = decode(manifest, self.root)
         storing.prepare(decoded.value, None, self.context)
         return decoded
 
-    def _install(self, obj: Mapping) -> Outcome:
+    def _install(self, obj: JsonObject) -> Response:
         problems = validate(obj, self.context.minor)
         if problems and self.root:
             from lintkit.kube.compare import locate
 
             problems = [p._replace(path=locate(p.path, obj, self.manifest, self.root)) for p in problems]
-        return Outcome(Live(storing.settled(obj, self.context.minor), self.manifest), problems)
+        return Response(Live(storing.settled(obj, self.context.minor), self.manifest), problems)
 
     def _client_limits(self, client: Client) -> list[Problem]:
         if client is Client.HELM4 and dig(self.manifest, "metadata", "managedFields"):

@@ -7,17 +7,17 @@ no longer named goes. Whatever nobody wrote, such as a default, stays for as lon
 from lintkit.kube.decode import Misfit, decode
 from lintkit.kube.schema import Field
 from lintkit.kube.three_way import Obstacle
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _KEEPS_UNDER_EMPTY = 22  # before it, a manager that wrote `{}` owned all that the server put inside
 _FOLLOWS_ORDER = 29  # on 1.25 entries keep their stored order; when that ended is not known more closely
 
 
-def apply(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Mapping:
+def apply(old: JsonObject, new: JsonObject, live: JsonObject, root: Field) -> JsonObject:
     return _mapping(old, new, live, root) or {}
 
 
-def obstacles(live: Mapping, root: Field) -> list[Obstacle]:
+def obstacles(live: JsonObject, root: Field) -> list[Obstacle]:
     """The server stores a list entry whose key is empty without that key, and then cannot read the list as a map."""
     keyless = (fault for fault in decode(live, root).faults if fault.misfit is Misfit.KEYLESS)
     return [
@@ -48,7 +48,7 @@ def _set(old: list[Json], new: list[Json], live: list[Json], field: Field) -> li
     return first + [entry for entry in then if entry not in first]
 
 
-def _mapping(old: Mapping, new: Mapping, live: Mapping, field: Field) -> Mapping | None:
+def _mapping(old: JsonObject, new: JsonObject, live: JsonObject, field: Field) -> JsonObject | None:
     result = {key: value for key, value in live.items() if key in new or not _owns(old, key, field)}
     for key, value in new.items():
         if child := field.child(key):
@@ -56,7 +56,7 @@ def _mapping(old: Mapping, new: Mapping, live: Mapping, field: Field) -> Mapping
     return result or None  # a map that loses its last key goes too, even if the manifest says `{}`
 
 
-def _owns(manifest: Mapping, key: str, field: Field) -> bool:
+def _owns(manifest: JsonObject, key: str, field: Field) -> bool:
     """An empty list that merges by entry names nothing, and so owns nothing."""
     child = field.child(key)
     merges = child is not None and (bool(child.apply_keys) or "set" in child.flags)

@@ -1,30 +1,30 @@
 """What the server allocates for a Service, keeps across updates, and clears when the type changes."""
 
 from lintkit.kube.assigned import AssignedNumber, AssignedText, is_assigned
-from lintkit.manifest.values import Mapping, dig
+from lintkit.manifest.values import JsonObject, dig
 
 _HAS_IP_LIST = _CLEARS_ON_TYPE_CHANGE = 20
 _KEEPS_ALLOCATED = 22
 _NODE_PORT = AssignedNumber(32767)
 
 
-def _needs_address(spec: Mapping) -> bool:
+def _needs_address(spec: JsonObject) -> bool:
     return bool(spec["type"] != "ExternalName")
 
 
-def _needs_node_ports(spec: Mapping) -> bool:
+def _needs_node_ports(spec: JsonObject) -> bool:
     return spec["type"] in ("NodePort", "LoadBalancer")
 
 
-def _needs_health_port(spec: Mapping) -> bool:
+def _needs_health_port(spec: JsonObject) -> bool:
     return bool(spec["type"] == "LoadBalancer" and spec.get("externalTrafficPolicy") == "Local")
 
 
-def _needs_traffic_policy(spec: Mapping) -> bool:
+def _needs_traffic_policy(spec: JsonObject) -> bool:
     return _needs_node_ports(spec) or (spec["type"] == "ClusterIP" and "externalIPs" in spec)
 
 
-def prepare(service: Mapping, old: Mapping | None, minor: int) -> None:
+def prepare(service: JsonObject, old: JsonObject | None, minor: int) -> None:
     spec = service["spec"]
     if old is None:
         if minor >= _HAS_IP_LIST and "clusterIP" in spec:
@@ -37,7 +37,7 @@ def prepare(service: Mapping, old: Mapping | None, minor: int) -> None:
         _clear_unneeded(spec, old["spec"], minor)
 
 
-def allocate(service: Mapping, minor: int) -> Mapping:
+def allocate(service: JsonObject, minor: int) -> JsonObject:
     """The Service as it is stored."""
     spec = dict(service["spec"])
     if _needs_address(spec) and "clusterIP" not in spec:
@@ -51,7 +51,7 @@ def allocate(service: Mapping, minor: int) -> Mapping:
     return service | {"spec": spec}
 
 
-def without_stand_ins(service: Mapping) -> Mapping:
+def without_stand_ins(service: JsonObject) -> JsonObject:
     """For validation: an allocated value is valid, unless the type leaves no room for it."""
     spec = dict(service["spec"])
     if _needs_address(spec) and is_assigned(spec.get("clusterIP")):
@@ -67,7 +67,7 @@ def without_stand_ins(service: Mapping) -> Mapping:
     return service | {"spec": spec}
 
 
-def _keep_allocated(spec: Mapping, old: Mapping) -> None:
+def _keep_allocated(spec: JsonObject, old: JsonObject) -> None:
     kept = ["clusterIP", "clusterIPs"] if _needs_address(spec) and _needs_address(old) else []
     kept += ["healthCheckNodePort"] if _needs_health_port(spec) and _needs_health_port(old) else []
     for key in kept:
@@ -75,7 +75,7 @@ def _keep_allocated(spec: Mapping, old: Mapping) -> None:
             spec.setdefault(key, old[key])
 
 
-def _follow_address(spec: Mapping, old: Mapping) -> None:
+def _follow_address(spec: JsonObject, old: JsonObject) -> None:
     """A client that knows only clusterIP need not keep clusterIPs in step."""
     if spec.get("clusterIP") == old.get("clusterIP"):
         if "clusterIPs" in old:
@@ -86,7 +86,7 @@ def _follow_address(spec: Mapping, old: Mapping) -> None:
             spec["clusterIPs"] = [spec["clusterIP"]]
 
 
-def _clear_unneeded(spec: Mapping, old: Mapping, minor: int) -> None:
+def _clear_unneeded(spec: JsonObject, old: JsonObject, minor: int) -> None:
     """What the old type needed and the new one does not is cleared, provided that the update leaves it as it was."""
     groups = [(_needs_health_port, ["healthCheckNodePort"]), (_needs_traffic_policy, ["externalTrafficPolicy"])]
     if minor >= _CLEARS_ON_TYPE_CHANGE:
@@ -102,9 +102,9 @@ def _clear_unneeded(spec: Mapping, old: Mapping, minor: int) -> None:
                 spec.pop(key, None)
 
 
-def _is_balancer(spec: Mapping) -> bool:
+def _is_balancer(spec: JsonObject) -> bool:
     return bool(spec["type"] == "LoadBalancer")
 
 
-def _node_ports(spec: Mapping) -> set[int]:
+def _node_ports(spec: JsonObject) -> set[int]:
     return {port["nodePort"] for port in spec.get("ports", ()) if "nodePort" in port}

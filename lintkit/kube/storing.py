@@ -3,7 +3,7 @@
 from lintkit.kube import services
 from lintkit.kube.assigned import AssignedText, is_assigned
 from lintkit.kube.verdict import Context, Key
-from lintkit.manifest.values import Mapping, dig, mapping_at
+from lintkit.manifest.values import JsonObject, dig, mapping_at
 
 # Kinds whose stored form holds more than their manifest and its defaults.
 EDITED_KINDS = frozenset({"Job", "PersistentVolumeClaim", "Pod", "Service"})
@@ -18,7 +18,7 @@ _PREEMPTION_POLICY, _DATA_SOURCE_REF, _PREFIXED_JOB_LABELS, _ATTRIBUTES_CLASS = 
 _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 
 
-def prepare(obj: Mapping, old: Mapping | None, context: Context) -> None:
+def prepare(obj: JsonObject, old: JsonObject | None, context: Context) -> None:
     """Edits a freshly decoded object as the server does before it validates it."""
     obj.pop("status", None)
     metadata = obj.setdefault("metadata", {})
@@ -39,11 +39,11 @@ def prepare(obj: Mapping, old: Mapping | None, context: Context) -> None:
             _mirror_data_source(obj["spec"], mapping_at(old, "spec"), context.minor)
 
 
-def for_validation(obj: Mapping) -> Mapping:
+def for_validation(obj: JsonObject) -> JsonObject:
     return services.without_stand_ins(obj) if obj["kind"] == "Service" else obj
 
 
-def settled(obj: Mapping, minor: int) -> Mapping:
+def settled(obj: JsonObject, minor: int) -> JsonObject:
     """The object as the next update will find it. A claim is taken to have been bound by then."""
     if obj["kind"] == "Service":
         return services.allocate(obj, minor)
@@ -52,14 +52,14 @@ def settled(obj: Mapping, minor: int) -> Mapping:
     return obj
 
 
-def still_owned(manifest: Mapping, stored: Mapping) -> Mapping:
+def still_owned(manifest: JsonObject, stored: JsonObject) -> JsonObject:
     """For server-side apply: binding a claim takes an empty volumeName away from the manager that wrote it."""
     if stored["kind"] == "PersistentVolumeClaim" and is_assigned(dig(stored, "spec", "volumeName")):
         return manifest | {"spec": {k: v for k, v in mapping_at(manifest, "spec").items() if k != "volumeName"}}
     return manifest
 
 
-def _generate_selector(job: Mapping, minor: int) -> None:
+def _generate_selector(job: JsonObject, minor: int) -> None:
     spec = job["spec"]
     if spec.get("manualSelector"):
         return
@@ -72,7 +72,7 @@ def _generate_selector(job: Mapping, minor: int) -> None:
     selected.setdefault(prefixes[-1] + "controller-uid", _JOB_UID)
 
 
-def _tolerate_lost_nodes(spec: Mapping) -> None:
+def _tolerate_lost_nodes(spec: JsonObject) -> None:
     tolerations = spec.setdefault("tolerations", [])
     covered = {t.get("key") for t in tolerations if t.get("effect", "NoExecute") == "NoExecute"}
     for key in _NODE_TAINTS:
@@ -81,7 +81,7 @@ def _tolerate_lost_nodes(spec: Mapping) -> None:
             tolerations.append(toleration | {"tolerationSeconds": 300})
 
 
-def _resolve_priority(spec: Mapping, old: Mapping | None, context: Context) -> None:
+def _resolve_priority(spec: JsonObject, old: JsonObject | None, context: Context) -> None:
     if old is not None:
         resolved = old["spec"]
     else:
@@ -98,7 +98,7 @@ def _resolve_priority(spec: Mapping, old: Mapping | None, context: Context) -> N
             spec.setdefault(key, resolved[key])
 
 
-def _drop_gated(claim: Mapping, minor: int) -> None:
+def _drop_gated(claim: JsonObject, minor: int) -> None:
     """These feature gates apply to a claim, but not to a claim template."""
     if minor < _DATA_SOURCE_REF or dig(claim, "dataSourceRef", "namespace"):
         claim.pop("dataSourceRef", None)
@@ -106,7 +106,7 @@ def _drop_gated(claim: Mapping, minor: int) -> None:
         claim.pop("volumeAttributesClassName", None)
 
 
-def _mirror_data_source(spec: Mapping, old: Mapping, minor: int) -> None:
+def _mirror_data_source(spec: JsonObject, old: JsonObject, minor: int) -> None:
     source = spec.get("dataSource")
     if source is not None and "dataSourceRef" not in spec and "dataSource" not in old:
         origin = (source.get("apiGroup", ""), source.get("kind"))

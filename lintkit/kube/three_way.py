@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lintkit.kube import schema
 from lintkit.kube.schema import Field, hashable
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 HELM_KNOWS = 34  # Helm 3 takes merge keys from the Go types that it was built with, not from the server
 _DISCARDS_NULLS = 24  # before it, a null that deletes nothing stayed in the object
@@ -30,7 +30,7 @@ class Obstacle(NamedTuple):
 
 
 class Patched(NamedTuple):
-    value: Mapping
+    value: JsonObject
     obstacles: list[Obstacle]
     tangled: Tangled
 
@@ -45,7 +45,7 @@ class _Sides(NamedTuple):
         return _Sides(*(dig(side, key) for side in self))
 
 
-def patch(old: Mapping, new: Mapping, live: Mapping, root: Field) -> Patched:
+def patch(old: JsonObject, new: JsonObject, live: JsonObject, root: Field) -> Patched:
     merger = _Merger()
     return Patched(merger.mapping(_Sides(old, new, live, live), root, ()), merger.obstacles, merger.tangled)
 
@@ -61,7 +61,7 @@ class _Merger:
         self.obstacles: list[Obstacle] = []
         self.tangled: Tangled = {}
 
-    def mapping(self, sides: _Sides, field: Field, path: FieldPath) -> Mapping:
+    def mapping(self, sides: _Sides, field: Field, path: FieldPath) -> JsonObject:
         old, new, seen, target = (side if isinstance(side, dict) else {} for side in sides)
         only_named = "retainKeys" in field.flags and any(value is not None for value in new.values())
         result = {key: value for key, value in target.items() if key in new or not (only_named or key in old)}
@@ -163,23 +163,23 @@ def _in_order(sent: list[Json], order: list[Json]) -> bool:
     return all(name in remaining for name in sent)
 
 
-def _by_key(entries: list[Mapping], key: str) -> dict[Json, list[Mapping]]:
-    groups: dict[Json, list[Mapping]] = {}
+def _by_key(entries: list[JsonObject], key: str) -> dict[Json, list[JsonObject]]:
+    groups: dict[Json, list[JsonObject]] = {}
     for entry in entries:
         groups.setdefault(hashable(entry.get(key)), []).append(entry)
     return groups
 
 
-def _pairs(others: list[Mapping], entries: list[Mapping]) -> list[tuple[Mapping | None, Mapping]]:
+def _pairs(others: list[JsonObject], entries: list[JsonObject]) -> list[tuple[JsonObject | None, JsonObject]]:
     """Each of `entries`, from the last, with its counterpart if it has one."""
     return [(others[-n] if n <= len(others) else None, entries[-n]) for n in range(1, len(entries) + 1)]
 
 
-def _trims(old: Mapping | None, new: Mapping, field: Field) -> bool:
+def _trims(old: JsonObject | None, new: JsonObject, field: Field) -> bool:
     return old is not None and _Merger().mapping(_Sides(old, new, new, old), field.entry, ()) != without_nulls(old)
 
 
-def _edits(seen: Mapping | None, new: Mapping, field: Field) -> bool:
+def _edits(seen: JsonObject | None, new: JsonObject, field: Field) -> bool:
     if seen is None or new != without_nulls(new):
         return True
     return _Merger().mapping(_Sides(None, new, seen, seen), field.entry, ()) != seen

@@ -7,7 +7,7 @@ from lintkit.kube.decode import decode
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem
-from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
 _LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
@@ -15,8 +15,8 @@ _FAMILY_FIELDS = ("ipFamilyPolicy", "ipFamilies")
 
 
 def merge_into(
-    live: Live, manifest: Mapping, fresh: Mapping, client: Client, root: Field, context: Context
-) -> tuple[Mapping, list[Problem]]:
+    live: Live, manifest: JsonObject, fresh: JsonObject, client: Client, root: Field, context: Context
+) -> tuple[JsonObject, list[Problem]]:
     """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store."""
     old = _in_version(live.stored, manifest["apiVersion"], root)
     if client is Client.HELM4:
@@ -41,7 +41,7 @@ def merge_into(
     return new, problems
 
 
-def _in_version(stored: Mapping, api_version: str, root: Field) -> Mapping:
+def _in_version(stored: JsonObject, api_version: str, root: Field) -> JsonObject:
     """The stored object read through another API version. Fields that were renamed are lost, but none is frozen."""
     if stored["apiVersion"] == api_version:
         return stored
@@ -51,7 +51,7 @@ def _in_version(stored: Mapping, api_version: str, root: Field) -> Mapping:
 
 
 def _invalid(
-    new: Mapping, old: Mapping, fresh: Mapping, root: Field, minor: int, tangled: three_way.Tangled
+    new: JsonObject, old: JsonObject, fresh: JsonObject, root: Field, minor: int, tangled: three_way.Tangled
 ) -> list[Problem]:
     old = storing.for_validation(old)
     problems = validate(storing.for_validation(new), minor, old)
@@ -70,14 +70,14 @@ def _near(one: FieldPath, other: FieldPath) -> bool:
     return overlaps(one, other) or one[:2] == other[:2] or {one[1:2], other[1:2]} <= _LINKED
 
 
-def _deletion_marks(manifest: Mapping) -> list[Problem]:
+def _deletion_marks(manifest: JsonObject) -> list[Problem]:
     """An install ignores these; an update may not set them."""
     keys = ("deletionTimestamp", "deletionGracePeriodSeconds")
     written = [key for key in keys if dig(manifest, "metadata", key) is not None]
     return [Problem("immutable-field", ("metadata", key), "is set only by a deletion", "remove it") for key in written]
 
 
-def _null_class(manifest: Mapping) -> list[Problem]:
+def _null_class(manifest: JsonObject) -> list[Problem]:
     """A null deletes the class that a default StorageClass had filled in, and that is a change."""
     spec = mapping_at(manifest, "spec")
     annotated = text_at(manifest, "metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
@@ -87,7 +87,7 @@ def _null_class(manifest: Mapping) -> list[Problem]:
     return [Problem("immutable-field", ("spec", "storageClassName"), message, "leave the field out", "warning")]
 
 
-def _kept_dual_stack(old: Mapping, new: Mapping, minor: int) -> list[Problem]:
+def _kept_dual_stack(old: JsonObject, new: JsonObject, minor: int) -> list[Problem]:
     """On any cluster, a headless Service with no selector gets both IP families, and keeps them."""
     before, after = mapping_at(old, "spec"), mapping_at(new, "spec")
     if new["kind"] != "Service" or "selector" in before or "selector" not in after:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Literal, NamedTuple, Protocol
 
-from lintkit.manifest.values import FieldPath, Mapping
+from lintkit.manifest.values import FieldPath, JsonObject
 
 Severity = Literal["error", "warning", "note"]
 
@@ -41,11 +41,11 @@ class Problem(NamedTuple):
 class Live(NamedTuple):
     """An object in the cluster."""
 
-    stored: Mapping  # as the server holds it, with defaults
-    manifest: Mapping  # as it was last sent
+    stored: JsonObject  # as the server holds it, with defaults
+    manifest: JsonObject  # as it was last sent
 
 
-class Outcome(NamedTuple):
+class Response(NamedTuple):
     """`live` is the best picture of the stored object even when it was refused, so that checking can go on."""
 
     live: Live
@@ -57,12 +57,12 @@ class Context(NamedTuple):
 
     minor: int  # the server is Kubernetes 1.minor
     namespace: str  # where the object goes; empty for a cluster-wide kind
-    find: Callable[[Key], Mapping | None]  # another object's manifest, if the input shows it
+    find: Callable[[Key], JsonObject | None]  # another object's manifest, if the input shows it
 
 
 class Request(Protocol):
     """One manifest on its way to the server. Work that does not depend on the client is done once."""
 
-    def create(self, client: Client) -> Outcome: ...
+    def create(self, client: Client) -> Response: ...
 
-    def update(self, live: Live, client: Client) -> Outcome: ...
+    def update(self, live: Live, client: Client) -> Response: ...

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from lintkit.manifest.places import Place
 from lintkit.manifest.scalars import key_text
-from lintkit.manifest.values import FieldPath, Mapping, dig, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at, text_at
 
 
 class Origin(Protocol):
@@ -40,7 +40,7 @@ class Manifest:
 
     __slots__ = ("api_version", "body", "group", "kind", "name", "root", "source")
 
-    def __init__(self, body: Mapping, source: Source, root: FieldPath = ()) -> None:
+    def __init__(self, body: JsonObject, source: Source, root: FieldPath = ()) -> None:
         self.body, self.source, self.root = body, source, root
         self.api_version = text_at(body, "apiVersion")
         self.group = self.api_version.rpartition("/")[0]
@@ -56,11 +56,11 @@ class Manifest:
         return text_at(self.body, "metadata", "namespace")
 
     @property
-    def labels(self) -> Mapping:
+    def labels(self) -> JsonObject:
         return mapping_at(self.body, "metadata", "labels")
 
     @property
-    def annotations(self) -> Mapping:
+    def annotations(self) -> JsonObject:
         return mapping_at(self.body, "metadata", "annotations")
 
     @property

@@ -15,7 +15,7 @@ from lintkit import limits
 from lintkit.errors import LimitError
 from lintkit.manifest import scalars
 from lintkit.manifest.events import NextEvent, consume
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
@@ -115,7 +115,7 @@ class _Builder:
 
     def __init__(self, next_event: NextEvent) -> None:
         self.next = next_event
-        self.anchors: Mapping = {}
+        self.anchors: JsonObject = {}
         self.aliased = 0
 
     def document(self) -> Json:
@@ -153,8 +153,8 @@ class _Builder:
             return _tagged(event)
         return event.value if event.style else scalars.resolve(event.value)
 
-    def mapping(self, depth: int) -> Mapping:
-        result: Mapping = {}
+    def mapping(self, depth: int) -> JsonObject:
+        result: JsonObject = {}
         advance, words, digits = self.next, scalars.WORDS, scalars.NUMBER_STARTS
         while type(event := advance()) is not _MappingEnd:
             key = event.value if type(event) is _Scalar else ""
@@ -177,7 +177,7 @@ class _Builder:
             raise _error("a map key must be a string, a number or a boolean", event)
         return value if isinstance(value, str) else scalars.key_text(value)
 
-    def merge(self, into: Mapping, event: Any, depth: int) -> None:
+    def merge(self, into: JsonObject, event: Any, depth: int) -> None:
         """go-yaml applies `<<` where it stands, so it overrides the keys above it; of several maps the first wins."""
         value = self.node(event, depth - 1)
         for part in reversed(value) if isinstance(value, list) else [value]:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 Json = Any
-Mapping = dict[str, Any]
+JsonObject = dict[str, Any]
 FieldPath = tuple[str | int, ...]
 
 _PLAIN_KEY = re.compile(r"[\w$-]+", re.ASCII)
@@ -23,7 +23,7 @@ def dig(value: Json, *path: str | int) -> Json:
     return value
 
 
-def mapping_at(value: Json, *path: str | int) -> Mapping:
+def mapping_at(value: Json, *path: str | int) -> JsonObject:
     found = dig(value, *path)
     return found if isinstance(found, dict) else {}
 

@@ -6,12 +6,12 @@ from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.run import judge
-from lintkit.helm import commands
-from lintkit.helm.cluster import Cluster, made_by
-from lintkit.helm.operation import Change, Operation
-from lintkit.helm.pods import workload_of
-from lintkit.helm.resource import Resource
-from lintkit.helm.scenario import Scenario
+from lintkit.cluster.pods import workload_of
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import Cluster, made_by
+from lintkit.deploy import commands
+from lintkit.deploy.operation import Change, Operation
+from lintkit.deploy.scenario import Scenario
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client, Key
 from lintkit.plan import recreate, semver
@@ -58,7 +58,7 @@ class _Repairs:
 
     def _adopt(self) -> Iterator[Step]:
         operation = self.operation
-        for _, new in operation.strangers:
+        for _, new in operation.unowned:
             if entry := self.cluster.objects.get(new.key):
                 self.cluster.objects[new.key] = entry._replace(owned=True)
             yield adoption(new, operation)

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from lintkit.checks import crd_not_upgraded
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.server_answers import diagnosis_of
+from lintkit.cluster.release import defined_kind
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.server import Subject
+from lintkit.cluster.state import Cluster, Entry, Installed
 from lintkit.crd.request import same_definition
-from lintkit.helm import commands
-from lintkit.helm.cluster import Cluster, Entry, Installed
-from lintkit.helm.operation import Answer, Operation
-from lintkit.helm.release import defined_kind
-from lintkit.helm.resource import Resource
-from lintkit.helm.server import Subject
+from lintkit.deploy import commands
+from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client, Live, Outcome
+from lintkit.kube.verdict import Client, Live, Response
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping, mapping_at
+from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.plan.steps import Action, Step
 
 _FLAG = "crd-defaults-unpruned"
@@ -41,7 +41,7 @@ class CrdRepairs:
         too_late = (own for kind in kinds if (own := operation.release.definitions.get(kind)) and not own.hook)
         # Helm 3 patches an adopted CRD from its new manifest to its new manifest, which changes nothing.
         adopted = (
-            new for old, new in operation.strangers if new.manifest.is_crd and not same_definition(old.body, new.body)
+            new for old, new in operation.unowned if new.manifest.is_crd and not same_definition(old.body, new.body)
         )
         by_hand = dict.fromkeys((*crd_not_upgraded.skipped(operation), *too_late, *adopted))
         for crd in by_hand:
@@ -61,7 +61,7 @@ class CrdRepairs:
             outcome = self._send(sent)
         removed = apis.availability(crd.manifest.api_version, crd.key.kind, self.server.minor)
         if errors := [p for p in (*outcome.problems, removed) if p and p.severity == "error"]:
-            self.blockers += [diagnosis_of(Answer(crd, problem), Client.HELM4) for problem in errors]
+            self.blockers += [diagnosis_of(ObjectProblem(crd, problem), Client.HELM4) for problem in errors]
             return steps
         existed = crd.key in self.cluster.objects
         cost = "Its resources are judged by the new schema from then on, in the whole cluster." if existed else "None."
@@ -87,7 +87,7 @@ class CrdRepairs:
         command = commands.kubectl("patch", crd.key, "--type=merge", '--patch={"spec":{"preserveUnknownFields":false}}')
         return [Step(Action.PATCH_FLAG, crd.key, f"Turn on pruning for {crd}", _PRUNING, [command])]
 
-    def _send(self, crd: Resource) -> Outcome:
+    def _send(self, crd: Resource) -> Response:
         subject = Subject(crd, None)
         if entry := self.cluster.objects.get(crd.key):
             return self.server.update(subject, self._live(entry), Client.HELM4)
@@ -116,7 +116,7 @@ def adoption(resource: Resource, operation: Operation) -> Step:
     )
 
 
-def _with_spec(crd: Resource, spec: Mapping, api_version: str = "") -> Resource:
+def _with_spec(crd: Resource, spec: JsonObject, api_version: str = "") -> Resource:
     body = {**crd.body, "apiVersion": api_version or crd.manifest.api_version, "spec": spec}
     return Resource(Manifest(body, crd.manifest.source), crd.key, None, crd.in_crds)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm import graph as graphs
-from lintkit.helm.release import Release
+from lintkit.cluster import graph as graphs
+from lintkit.cluster.release import Release
 from lintkit.kube.verdict import Key
 from lintkit.report.formats.common import printable
 

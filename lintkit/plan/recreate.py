@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.diagnosis import labels_text, listing
-from lintkit.helm import commands, graph
-from lintkit.helm.pods import Workload, selects, workload_of
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster import graph
+from lintkit.cluster.pods import Workload, selects, workload_of
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
+from lintkit.deploy import commands
 from lintkit.kube.verdict import Key
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.plan.steps import Action, Step

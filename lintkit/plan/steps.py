@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
 from lintkit.kube.verdict import Key
 
 

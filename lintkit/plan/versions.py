@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from lintkit.checks.diagnosis import RANK, Diagnosis
-from lintkit.helm.release import Release
+from lintkit.cluster.release import Release
 from lintkit.manifest.values import text_at
+from lintkit.render.chart import Chart
 from lintkit.report.formats import markdown_format as md
 from lintkit.report.formats.common import printable
-from lintkit.sources.chart import Chart
 
 _HEADINGS = ("Chart", "appVersion", "Images", "Verdict")
 _VERDICTS = {"error": "fails", "warning": "warns", "note": "ok"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lintkit.catalog import page, rule_ids
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.release import Release
+from lintkit.cluster.release import Release
 
 PREFIX = "ignore.lintkit/"
 

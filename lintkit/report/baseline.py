@@ -50,6 +50,6 @@ def _entry(finding: Finding, baseline: Path) -> Entry:
     )
     about = finding.object
     name = "/".join(filter(None, (about.namespace, about.kind, about.name))) if about else ""
-    # Two faults of one file with no object differ only in their words.
+    # Two problems of one file with no object differ only in their words.
     field = re.sub(r"\[\d+\]", "[]", finding.field or "") if about else re.sub(r"\d+", "*", finding.message)
     return _VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name), finding.rule, field

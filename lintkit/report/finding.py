@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
+from lintkit.manifest.values import JsonObject
 
 
 class ObjectId(NamedTuple):
@@ -26,6 +27,10 @@ class Finding(NamedTuple):
     related: tuple[Place, ...] = ()
     notes: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it
+    trigger: JsonObject | None = None  # from `explore`: the smallest values that raise it
+    release: str = ""  # the name of its entry in `Report.releases`
+    policy: str = ""  # the admission policy that refuses the object
 
     @property
     def file(self) -> str:
@@ -40,6 +45,16 @@ class Finding(NamedTuple):
         return self.place.column
 
 
+class Coverage(NamedTuple):
+    """One release or set of manifests, and whether the verdict covers it."""
+
+    name: str
+    judged: bool
+    reason: str = ""  # why not, and how to get it judged
+    old_version: str = ""
+    new_version: str = ""
+
+
 class Report(NamedTuple):
     findings: list[Finding]
     objects: int  # how many were checked
@@ -48,6 +63,9 @@ class Report(NamedTuple):
     kube_versions: tuple[str, ...]
     deployers: tuple[str, ...]  # such as "Helm 3.19.0" or "kubectl"
     is_upgrade: bool
+    releases: tuple[Coverage, ...] = ()
+    skipped_files: tuple[str, ...] = ()
+    switched_off: tuple[str, ...] = ()  # the rules that the config keeps from running
 
     def count_of(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)

@@ -1,4 +1,4 @@
-"""What reading a source gives: its objects, and the faults that kept parts of it from being read."""
+"""What reading a source gives: its objects, and the problems that kept parts of it from being read."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ ParseCache = dict[str | bytes, Json]
 _KEPT_AS_TEXT = 32 * limits.MIB
 
 
-class Fault(NamedTuple):
+class FileProblem(NamedTuple):
     """A finding about a file or a chart rather than an object."""
 
     rule: str
@@ -25,30 +25,30 @@ class Fault(NamedTuple):
     severity: Severity = "error"
 
 
-class FaultError(Exception):
-    """A fault that leaves nothing of its source to check."""
+class UnreadableError(Exception):
+    """A problem that leaves nothing of its source to check."""
 
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault)
-        self.fault = fault
+    def __init__(self, problem: FileProblem) -> None:
+        super().__init__(problem)
+        self.problem = problem
 
 
 class Content:
     def __init__(self) -> None:
         self.manifests: list[Manifest] = []
-        self.faults: list[Fault] = []
+        self.problems: list[FileProblem] = []
         self.skipped = 0
         self._size = 0
         self._repeats: ParseCache = {}
         self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
-        self.doubt = ""  # why the objects may differ from those really deployed, so that nothing is an error
+        self.uncertainty = ""  # why the objects may differ from those really deployed, so that nothing is an error
 
     def extend(self, other: "Content") -> None:
         self.manifests += other.manifests
-        self.faults += other.faults
+        self.problems += other.problems
         self.skipped += other.skipped
         self.partial |= other.partial
-        self.doubt = self.doubt or other.doubt
+        self.uncertainty = self.uncertainty or other.uncertainty
 
     def add(self, source: Source, cache: ParseCache | None = None) -> None:
         """Read one document. With a cache, equal documents share one value, so that work on it can be shared too."""
@@ -59,7 +59,7 @@ class Content:
         try:
             value = parse(text) if cache is None else _parse_once(text, source.stored, cache)
         except ParseError as error:
-            self.faults.append(_syntax_fault(source, error))
+            self.problems.append(_syntax_fault(source, error))
             self.partial = True
         except LimitError as error:
             raise LimitError(f"{source.file} {error}.") from None
@@ -85,7 +85,9 @@ class Content:
         lines = source.text.split("\n")
         first = next(n for n, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith("#"))
         help = "Give each object a document of its own, with `apiVersion`, `kind` and `metadata`, and `---` between."
-        self.faults.append(Fault("not-an-object", message, help, place_in(source, first)._replace(excerpt=None)))
+        self.problems.append(
+            FileProblem("not-an-object", message, help, place_in(source, first)._replace(excerpt=None))
+        )
 
 
 def place_in(source: Source, line: int, column: int | None = None) -> Place:
@@ -105,7 +107,7 @@ def _parse_once(text: str, key: str | bytes, cache: ParseCache) -> Json:
     return cache[key]
 
 
-def _syntax_fault(source: Source, error: ParseError) -> Fault:
+def _syntax_fault(source: Source, error: ParseError) -> FileProblem:
     place = place_in(source, error.line, error.column)
     line = "".join(source.text.split("\n")[error.line - 1 : error.line])
     if "\t" in line[: error.column]:
@@ -114,7 +116,7 @@ def _syntax_fault(source: Source, error: ParseError) -> Fault:
         help = "This looks like a template. Only a chart's templates/ folder is rendered: name the chart instead."
     else:
         help = "Check the indentation and the quotes here and on the lines above."
-    return Fault("invalid-yaml", f"The text is not valid YAML: {error.reason}", help, place)
+    return FileProblem("invalid-yaml", f"The text is not valid YAML: {error.reason}", help, place)
 
 
 def _is_list(value: dict[str, Json]) -> bool:

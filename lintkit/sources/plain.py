@@ -5,7 +5,7 @@ import re
 from lintkit.kube import apis
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
-from lintkit.sources.content import Content, Fault, place_in
+from lintkit.sources.content import Content, FileProblem, place_in
 from lintkit.sources.file import File
 
 PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
@@ -38,7 +38,9 @@ def read(file: File, by_kubectl: bool) -> Content:
         source = Source(file.label, document.text, document.first_line, document.template, walked=file.walked)
         if document.glued and by_kubectl and not document.template:
             message = "kubectl refuses text after `---` on the same line"
-            content.faults.append(Fault("invalid-yaml", message, "Put `---` on its own line.", place_in(source, 1)))
+            content.problems.append(
+                FileProblem("invalid-yaml", message, "Put `---` on its own line.", place_in(source, 1))
+            )
         content.add(source)
     return _skipped() if file.walked and _is_for_another_tool(first, content) else content
 
@@ -50,7 +52,7 @@ def _skipped() -> Content:
 
 
 def _is_for_another_tool(text: str, content: Content) -> bool:
-    broken = [fault.place.line or 1 for fault in content.faults if fault.rule == "invalid-yaml"]
+    broken = [problem.place.line or 1 for problem in content.problems if problem.rule == "invalid-yaml"]
     if not broken:
         return all(map(_is_foreign, content.manifests))
     lines = text.split("\n")

@@ -11,7 +11,7 @@ from itertools import pairwise
 from lintkit.crd import patterns
 from lintkit.crd.cel import opaque
 from lintkit.crd.errors import UndecidedError
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _LARGEST = 10_000_000  # characters or items in a result
 
@@ -91,7 +91,7 @@ def _flatten(items: list[Json], depth: int = 1) -> list[Json]:
     return [item for each in nested for item in each]
 
 
-def _one_map(maps: list[Mapping]) -> Mapping:
+def _one_map(maps: list[JsonObject]) -> JsonObject:
     merged = {key: value for each in maps for key, value in each.items()}
     if len(merged) != sum(map(len, maps)):
         raise ValueError("two entries have the same key")

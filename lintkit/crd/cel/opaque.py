@@ -12,7 +12,7 @@ from lintkit.crd.urls import Url, parse_request_url, parse_url
 from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.validation import names
 from lintkit.kube.validation.addresses import Address
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _NUMBER = r"(0|[1-9][0-9]*)"
 _LABEL = r"(?:0|[1-9][0-9]*|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
@@ -30,27 +30,27 @@ def _succeeds(function: Callable[..., Json]) -> Callable[..., bool]:
     return test
 
 
-def _url(text: str) -> Mapping:
+def _url(text: str) -> JsonObject:
     if not parse_request_url(text) or not parse_url(text):
         raise ValueError(f"{text!r} is no URL")
     return {"URL": text}
 
 
-def _parts(value: Mapping) -> Url:
+def _parts(value: JsonObject) -> Url:
     return parse_url(value["URL"]) or Url()
 
 
-def _escaped_path(value: Mapping) -> str:
+def _escaped_path(value: JsonObject) -> str:
     path = _parts(value).path
     return path if re.fullmatch(r"[\w.~!$&'()*+,;=:@\[\]%/-]*", path, re.A) else quote(unquote(path), "/$&+,:;=@")
 
 
-def _query(value: Mapping) -> Mapping:
+def _query(value: JsonObject) -> JsonObject:
     pairs = [pair for pair in _parts(value).query.split("&") if ";" not in pair]
     return parse_qs("&".join(pairs), keep_blank_values=True)
 
 
-def _quantity(text: str) -> Mapping:
+def _quantity(text: str) -> JsonObject:
     amount = parse_quantity(text) if text == text.strip() else None
     if amount is None:
         raise ValueError(f"{text!r} is no quantity")
@@ -59,12 +59,12 @@ def _quantity(text: str) -> Mapping:
     return _held(amount, places > 0)
 
 
-def _held(amount: Fraction, scaled: bool) -> Mapping:
+def _held(amount: Fraction, scaled: bool) -> JsonObject:
     """The server keeps a quantity as it was written, and takes 1000m or 2.0 for no integer."""
     return {"Quantity": str(amount), "scaled": scaled}
 
 
-def _added(a: Mapping, b: Json, sign: int) -> Mapping:
+def _added(a: JsonObject, b: Json, sign: int) -> JsonObject:
     return _held(_amount(a) + sign * _amount(b), a["scaled"] or (isinstance(b, dict) and b["scaled"]))
 
 
@@ -72,17 +72,17 @@ def _amount(value: Json) -> Fraction:
     return Fraction(value["Quantity"] if isinstance(value, dict) else value)
 
 
-def _is_integer(value: Mapping) -> bool:
+def _is_integer(value: JsonObject) -> bool:
     return not value["scaled"] and abs(_amount(value)) < 2**63
 
 
-def _as_integer(value: Mapping) -> int:
+def _as_integer(value: JsonObject) -> int:
     if not _is_integer(value):
         raise ValueError("the quantity is no integer")
     return int(_amount(value))
 
 
-def _semver(text: str, normalize: bool = False) -> Mapping:
+def _semver(text: str, normalize: bool = False) -> JsonObject:
     if normalize:
         pieces = [re.sub("^0+(?=[0-9])", "", piece) for piece in text.removeprefix("v").split(".", 2)]
         if len(pieces) < 3 and re.search("[+-]", pieces[-1]):
@@ -93,7 +93,7 @@ def _semver(text: str, normalize: bool = False) -> Mapping:
     return {"Semver": text.partition("+")[0]}
 
 
-def _rank(value: Mapping) -> Json:
+def _rank(value: JsonObject) -> Json:
     if "Quantity" in value:
         return _amount(value)
     core, _, early = value["Semver"].partition("-")
@@ -119,16 +119,16 @@ def _network(value: Json) -> Json:
     return ipaddress.ip_network(_range(value), strict=False)
 
 
-def _contains_range(outer: Mapping, inner: Json) -> bool:
+def _contains_range(outer: JsonObject, inner: Json) -> bool:
     return _range(inner)[0] in _network(outer) and _range(inner)[1] >= _range(outer)[1]
 
 
-def _is_link_local_multicast(value: Mapping) -> bool:
+def _is_link_local_multicast(value: JsonObject) -> bool:
     start = _address(value).packed
     return start[:3] == b"\xe0\0\0" if len(start) == 4 else start[0] == 0xFF and start[1] & 0x0F == 2
 
 
-def _is_global_unicast(value: Mapping) -> bool:
+def _is_global_unicast(value: JsonObject) -> bool:
     address = _address(value)
     special = address.is_unspecified or address.is_loopback or address.is_multicast or address.is_link_local
     return not special and str(address) != "255.255.255.255"
@@ -151,11 +151,11 @@ _FORMATS: dict[str, Callable[[str], bool]] = {
 }
 
 
-def _validate(form: Mapping, text: str) -> list[list[str]]:
+def _validate(form: JsonObject, text: str) -> list[list[str]]:
     return [] if _FORMATS[form["Format"]](text) else [[f"is no valid {form['Format']}"]]
 
 
-def _approximately(value: Mapping) -> float:
+def _approximately(value: JsonObject) -> float:
     try:
         return float(_amount(value))
     except OverflowError:

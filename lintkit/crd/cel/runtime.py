@@ -13,7 +13,7 @@ from lintkit.crd.cel.lowering import Lowered
 from lintkit.crd.cel.syntax import walk
 from lintkit.crd.cel.types import Type
 from lintkit.crd.errors import InvalidError, UndecidedError
-from lintkit.manifest.values import Json, Mapping
+from lintkit.manifest.values import Json, JsonObject
 
 _MOST_COST = 100_000_000  # what the server allows for all the rules of a schema together
 _BY_TYPE = {"alike": data.alike, "merged": data.merged}
@@ -50,7 +50,7 @@ class Program:
         except (RuntimeError, RecursionError):
             raise UndecidedError("it is nested more deeply than the CEL library allows") from None
 
-    def run(self, variables: Mapping, deadline: float) -> Json:
+    def run(self, variables: JsonObject, deadline: float) -> Json:
         """Raises InvalidError for an evaluation error."""
         _run.deadline, _run.shapes, _run.doubt = deadline, self.shapes, ""
         try:

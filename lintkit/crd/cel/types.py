@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lintkit.crd.errors import UndecidedError
 from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, child
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 REQUEST_BYTES = 3 * 1024 * 1024
 RESERVED = frozenset({
@@ -67,7 +67,7 @@ def escape(name: str) -> str | None:
 class Shape:
     """A node of a structural schema as a rule sees it. Its parts are worked out when a rule first reaches them."""
 
-    def __init__(self, schema: Mapping, root: bool = False) -> None:
+    def __init__(self, schema: JsonObject, root: bool = False) -> None:
         self.schema = schema
         self.resource = root or EMBEDDED in schema
 
@@ -139,7 +139,7 @@ class Shape:
         return room
 
 
-def _declares_identity(properties: Mapping) -> bool:
+def _declares_identity(properties: JsonObject) -> bool:
     metadata = properties.get("metadata", {}).get("properties", {})
     wanted = (properties.get("apiVersion"), properties.get("kind"), metadata.get("name"), metadata.get("generateName"))
     return all(schema and schema.get("type") == "string" for schema in wanted)

@@ -8,13 +8,13 @@ from lintkit.kube.validation import metadata
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.shapes import shape
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 _PATH = ("metadata",)
 _UNLISTED = {"name": "path-segment", "cluster": True, "any_finalizer": True}
 
 
-def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Problem]:
+def validate(obj: JsonObject, minor: int, old: JsonObject | None = None) -> list[Problem]:
     """The problems of a decoded and defaulted object. `old` is the stored object, if this is an update."""
     check = _run(obj, minor, old)
     if old is None or not check.excuses:
@@ -24,7 +24,7 @@ def validate(obj: Mapping, minor: int, old: Mapping | None = None) -> list[Probl
     return [problem for index, problem in enumerate(check.problems) if check.excuses.get(index) not in granted]
 
 
-def _run(obj: Mapping, minor: int, old: Mapping | None) -> Check:
+def _run(obj: JsonObject, minor: int, old: JsonObject | None) -> Check:
     check = Check(obj, minor, old)
     kinds = table("validation/kinds.yaml")
     facts = kinds.get(f"{obj['apiVersion']}/{obj['kind']}") or kinds.get(obj["kind"], _UNLISTED)
@@ -34,7 +34,7 @@ def _run(obj: Mapping, minor: int, old: Mapping | None) -> Check:
     return check
 
 
-def _metadata(check: Check, fields: Mapping, facts: Mapping) -> None:
+def _metadata(check: Check, fields: JsonObject, facts: JsonObject) -> None:
     if check.old is None:  # a stored object keeps its name, even one that the server would no longer take
         form = facts.get("name", "dns-subdomain")
         for since, later in facts.get("name_since", {}).items():

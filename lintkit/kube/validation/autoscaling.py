@@ -2,10 +2,10 @@
 
 from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 
-def replicas(check: Check, spec: Mapping, path: FieldPath) -> None:
+def replicas(check: Check, spec: JsonObject, path: FieldPath) -> None:
     least, most = spec.get("minReplicas", 1), spec.get("maxReplicas", 0)
     if 0 < most < least:
         check.error((*path, "maxReplicas"), f"is {most}, below minReplicas ({least})", "Raise it.")
@@ -16,15 +16,15 @@ def positive(check: Check, quantity: str, path: FieldPath) -> None:
         check.error(path, f"is {quantity}, but must be above zero", "Raise it.")
 
 
-def scale_target(check: Check, reference: Mapping, path: FieldPath) -> None:
+def scale_target(check: Check, reference: JsonObject, path: FieldPath) -> None:
     _api_version(check, reference, path, needs_group=reference.get("kind") != "ReplicationController")
 
 
-def described_object(check: Check, reference: Mapping, path: FieldPath) -> None:
+def described_object(check: Check, reference: JsonObject, path: FieldPath) -> None:
     _api_version(check, reference, path, needs_group=False)
 
 
-def _api_version(check: Check, reference: Mapping, path: FieldPath, needs_group: bool) -> None:
+def _api_version(check: Check, reference: JsonObject, path: FieldPath, needs_group: bool) -> None:
     version = reference.get("apiVersion", "")
     wrong = version.count("/") > 1 or (needs_group and not version.rpartition("/")[0])
     if wrong and check.has("autoscaler-target-version"):

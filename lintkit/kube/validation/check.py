@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lintkit.catalog import table
 from lintkit.kube.validation.formats import FORMATS
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 INVALID = "invalid-value"
 MISSING = "missing-field"
@@ -14,7 +14,7 @@ MISSING = "missing-field"
 class Check:
     __slots__ = ("excuses", "minor", "old", "problems", "root")
 
-    def __init__(self, root: Mapping, minor: int, old: Mapping | None = None) -> None:
+    def __init__(self, root: JsonObject, minor: int, old: JsonObject | None = None) -> None:
         self.root = root
         self.minor = minor
         self.old = old

@@ -6,12 +6,12 @@ import json
 from lintkit.catalog import table
 from lintkit.kube.validation.check import MISSING, Check
 from lintkit.kube.validation.metadata import byte_length
-from lintkit.manifest.values import FieldPath, Mapping, dig
+from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 DATA_BYTES = 1024 * 1024
 
 
-def config_map(check: Check, value: Mapping, path: FieldPath) -> None:
+def config_map(check: Check, value: JsonObject, path: FieldPath) -> None:
     text, binary = value.get("data", {}), value.get("binaryData", {})
     for key in binary:
         if key in text:
@@ -19,7 +19,7 @@ def config_map(check: Check, value: Mapping, path: FieldPath) -> None:
     _size(check, sum(map(byte_length, text.values())) + sum(len(_decoded(entry)) for entry in binary.values()))
 
 
-def secret(check: Check, value: Mapping, path: FieldPath) -> None:
+def secret(check: Check, value: JsonObject, path: FieldPath) -> None:
     data = {key: _decoded(entry) for key, entry in value.get("data", {}).items()}
     data.update({key: entry.encode(errors="replace") for key, entry in value.get("stringData", {}).items()})
     _size(check, sum(map(len, data.values())))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lintkit.kube.validation.check import MISSING, Check
 from lintkit.kube.validation.formats import FORMATS
 from lintkit.kube.validation.metadata import byte_length
-from lintkit.manifest.values import FieldPath, Json, Mapping, show
+from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 Step = Callable[[Check, Json, FieldPath], None]
 
@@ -73,7 +73,7 @@ def each(inner: Step) -> Step:
 
 
 def keys(inner: Step) -> Step:
-    def step(check: Check, pairs: Mapping, path: FieldPath) -> None:
+    def step(check: Check, pairs: JsonObject, path: FieldPath) -> None:
         for key in pairs:
             inner(check, key, (*path, key))
 
@@ -81,7 +81,7 @@ def keys(inner: Step) -> Step:
 
 
 def values(inner: Step) -> Step:
-    def step(check: Check, pairs: Mapping, path: FieldPath) -> None:
+    def step(check: Check, pairs: JsonObject, path: FieldPath) -> None:
         for key, value in pairs.items():
             inner(check, value, (*path, key))
 
@@ -117,7 +117,7 @@ def on_create(inner: Step) -> Step:
 def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: str) -> Step:
     members = frozenset(fields)
 
-    def step(check: Check, value: Mapping, path: FieldPath) -> None:
+    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         chosen = members.intersection(value)
         if at_least_one and not chosen:
             own = rule if rule == "invalid-probe" else MISSING
@@ -129,10 +129,10 @@ def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: str) 
     return step
 
 
-def only_if(field: str, condition: Mapping, rule: str) -> Step:
+def only_if(field: str, condition: JsonObject, rule: str) -> Step:
     [(other, wanted)] = condition.items()
 
-    def step(check: Check, value: Mapping, path: FieldPath) -> None:
+    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         if field in value and value.get(other) not in wanted:
             message = f"may not be set when {other} is {show(value.get(other))}"
             check.error((*path, field), message, f"Remove it, or set {other} to {wanted[0]}.", rule)
@@ -140,10 +140,10 @@ def only_if(field: str, condition: Mapping, rule: str) -> Step:
     return step
 
 
-def required_if(field: str, condition: Mapping) -> Step:
+def required_if(field: str, condition: JsonObject) -> Step:
     [(other, wanted)] = condition.items()
 
-    def step(check: Check, value: Mapping, path: FieldPath) -> None:
+    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         if field not in value and value.get(other) in wanted:
             check.missing((*path, field), f"when {other} is {show(value.get(other))}")
 
@@ -151,7 +151,7 @@ def required_if(field: str, condition: Mapping) -> Step:
 
 
 def required(field: str, rule: str) -> Step:
-    def step(check: Check, value: Mapping, path: FieldPath) -> None:
+    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         if field not in value:
             check.missing((*path, field), rule=rule)
 

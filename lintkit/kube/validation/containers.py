@@ -1,10 +1,10 @@
 """Rules that relate the fields of one container."""
 
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig
+from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 
-def init_container(check: Check, container: Mapping, path: FieldPath) -> None:
+def init_container(check: Check, container: JsonObject, path: FieldPath) -> None:
     if container.get("restartPolicy") == "Always" and check.has("sidecars"):
         return
     for field in ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe"):
@@ -13,7 +13,7 @@ def init_container(check: Check, container: Mapping, path: FieldPath) -> None:
             check.error((*path, field), "may not be set on an init container", help, "invalid-probe")
 
 
-def propagation(check: Check, container: Mapping, path: FieldPath) -> None:
+def propagation(check: Check, container: JsonObject, path: FieldPath) -> None:
     for index, mount in enumerate(container.get("volumeMounts", ())):
         mode = mount.get("mountPropagation", "None")
         if mode == "Bidirectional" and not dig(container, "securityContext", "privileged"):

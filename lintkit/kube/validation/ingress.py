@@ -3,12 +3,12 @@
 from lintkit.kube.validation import common
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.shapes import shape
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _CLASS = ("metadata", "annotations", "kubernetes.io/ingress.class")
 
 
-def class_annotation(check: Check, ingress: Mapping, path: FieldPath) -> None:
+def class_annotation(check: Check, ingress: JsonObject, path: FieldPath) -> None:
     annotation, field = dig(ingress, *_CLASS), dig(ingress, "spec", "ingressClassName")
     if annotation is None or field is None or check.old is not None or not check.has("ingress-class"):
         return
@@ -40,7 +40,7 @@ def rule_host(check: Check, name: str, path: FieldPath) -> None:
     host(check, name, path)
 
 
-def url_path(check: Check, entry: Mapping, path: FieldPath) -> None:
+def url_path(check: Check, entry: JsonObject, path: FieldPath) -> None:
     text, place = entry.get("path", ""), (*path, "path")
     literal = entry.get("pathType") in ("Exact", "Prefix")
     if (text or literal) and not text.startswith("/"):
@@ -52,14 +52,14 @@ def url_path(check: Check, entry: Mapping, path: FieldPath) -> None:
             check.error(place, message, "Tidy the path, or use pathType ImplementationSpecific.")
 
 
-def beta_rule(check: Check, rule: Mapping, path: FieldPath) -> None:
+def beta_rule(check: Check, rule: JsonObject, path: FieldPath) -> None:
     if "host" in rule:
         rule_host(check, rule["host"], (*path, "host"))
     if "http" in rule and "*" not in rule.get("host", ""):  # the beta API never checked a wildcard host's paths
         shape("ingress.BetaHTTP", check.minor)(check, rule["http"], (*path, "http"))
 
 
-def beta_port(check: Check, backend: Mapping, path: FieldPath) -> None:
+def beta_port(check: Check, backend: JsonObject, path: FieldPath) -> None:
     port, place = backend.get("servicePort"), (*path, "servicePort")
     if "resource" in backend:
         if port:

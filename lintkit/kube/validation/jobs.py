@@ -7,7 +7,7 @@ from lintkit.kube.selectors import matches
 from lintkit.kube.validation import workloads
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.names import dns_label_fault
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _NAME = ("metadata", "name")
 _UID_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
@@ -15,7 +15,7 @@ _NAME_LABELS = ("job-name", "batch.kubernetes.io/job-name")
 _MOST_INDEXED = 100_000
 
 
-def job(check: Check, value: Mapping, path: FieldPath) -> None:
+def job(check: Check, value: JsonObject, path: FieldPath) -> None:
     spec, name = value.get("spec", {}), dig(value, *_NAME) or ""
     if spec.get("manualSelector"):
         if "selector" in spec:
@@ -31,7 +31,7 @@ def job(check: Check, value: Mapping, path: FieldPath) -> None:
             check.error(_NAME, message, "Use a shorter name with no dots.", "invalid-name")
 
 
-def _generated_selector(check: Check, spec: Mapping, name: str) -> None:
+def _generated_selector(check: Check, spec: JsonObject, name: str) -> None:
     if len(name) > 63:
         message = f"has {len(name)} characters; it becomes a label of the pods, so the limit is 63"
         check.error(_NAME, message, 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`.', "invalid-name")
@@ -55,14 +55,14 @@ def _generated_selector(check: Check, spec: Mapping, name: str) -> None:
         check.error(("spec", "selector"), "is not the one that the server generates", help, workloads.MISMATCH)
 
 
-def cron_job(check: Check, value: Mapping, path: FieldPath) -> None:
+def cron_job(check: Check, value: JsonObject, path: FieldPath) -> None:
     name = dig(value, *_NAME) or ""
     if len(name) > 52 and check.old is None:
         message = f"has {len(name)} characters, over a CronJob's limit of 52"
         check.error(_NAME, message, 'Shorten it. In a template: `| trunc 52 | trimSuffix "-"`.', "invalid-name")
 
 
-def job_spec(check: Check, spec: Mapping, path: FieldPath) -> None:
+def job_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
     pod_spec = spec.get("template", {}).get("spec", {})
     if pod_spec.get("restartPolicy", "Always") == "Always":
         message = "must be Never or OnFailure in a Job, and its default is Always"
@@ -73,11 +73,11 @@ def job_spec(check: Check, spec: Mapping, path: FieldPath) -> None:
         _failure_policy(check, spec, pod_spec, path)
 
 
-def _is_indexed(check: Check, spec: Mapping) -> bool:
+def _is_indexed(check: Check, spec: JsonObject) -> bool:
     return spec.get("completionMode") == "Indexed" and check.has("indexed-jobs")
 
 
-def _indexed(check: Check, spec: Mapping, path: FieldPath) -> None:
+def _indexed(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if "completions" not in spec:
         check.missing((*path, "completions"), 'when completionMode is "Indexed"')
         return
@@ -90,7 +90,7 @@ def _indexed(check: Check, spec: Mapping, path: FieldPath) -> None:
             _success_rule(check, rule, spec["completions"], (*path, "successPolicy", "rules", index))
 
 
-def _failed_indexes(check: Check, spec: Mapping, path: FieldPath) -> None:
+def _failed_indexes(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if "maxFailedIndexes" not in spec:
         if "backoffLimitPerIndex" in spec and spec["completions"] > _MOST_INDEXED:
             check.missing((*path, "maxFailedIndexes"), f"with more than {_MOST_INDEXED} completions")
@@ -100,7 +100,7 @@ def _failed_indexes(check: Check, spec: Mapping, path: FieldPath) -> None:
         check.error((*path, "maxFailedIndexes"), "is above completions", "Lower it.")
 
 
-def _success_rule(check: Check, rule: Mapping, completions: int, path: FieldPath) -> None:
+def _success_rule(check: Check, rule: JsonObject, completions: int, path: FieldPath) -> None:
     most = completions
     if (text := rule.get("succeededIndexes")) is not None:
         listed = _count_indexes(text, completions) if text else 0
@@ -125,7 +125,7 @@ def _count_indexes(text: str, completions: int) -> int | None:
     return total
 
 
-def _failure_policy(check: Check, spec: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+def _failure_policy(check: Check, spec: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     when = "together with a podFailurePolicy"
     if pod_spec.get("restartPolicy") == "OnFailure":
         check.among((*path, "template", "spec", "restartPolicy"), "OnFailure", ["Never"], when)
@@ -140,7 +140,7 @@ def _failure_policy(check: Check, spec: Mapping, pod_spec: Mapping, path: FieldP
             check.missing((*path, "backoffLimitPerIndex"), "for the action FailIndex")
 
 
-def exit_codes(check: Check, requirement: Mapping, path: FieldPath) -> None:
+def exit_codes(check: Check, requirement: JsonObject, path: FieldPath) -> None:
     codes = requirement.get("values", [])
     if codes != sorted(codes):
         check.error((*path, "values"), "are not in rising order", "Sort them.")

@@ -3,13 +3,13 @@
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.names import label_value_fault, qualified_name_fault
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 ANNOTATION_BYTES = 256 * 1024
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 
-def validate_metadata(metadata: Mapping, minor: int, path: FieldPath = ("metadata",)) -> list[Problem]:
+def validate_metadata(metadata: JsonObject, minor: int, path: FieldPath = ("metadata",)) -> list[Problem]:
     """The problems of decoded metadata whose name must be a DNS subdomain, as a custom resource's must."""
     check = Check({}, minor)
     name(check, metadata, path, "dns-subdomain")
@@ -18,7 +18,7 @@ def validate_metadata(metadata: Mapping, minor: int, path: FieldPath = ("metadat
     return check.problems
 
 
-def name(check: Check, metadata: Mapping, path: FieldPath, form: str) -> None:
+def name(check: Check, metadata: JsonObject, path: FieldPath, form: str) -> None:
     prefix = metadata.get("generateName")
     if prefix:
         # The server appends letters, so a final dash is fine.
@@ -30,12 +30,12 @@ def name(check: Check, metadata: Mapping, path: FieldPath, form: str) -> None:
         check.missing((*path, "name"))
 
 
-def namespace(check: Check, metadata: Mapping, path: FieldPath) -> None:
+def namespace(check: Check, metadata: JsonObject, path: FieldPath) -> None:
     if given := metadata.get("namespace"):
         check.text((*path, "namespace"), given, "dns-label")
 
 
-def common(check: Check, metadata: Mapping, path: FieldPath) -> None:
+def common(check: Check, metadata: JsonObject, path: FieldPath) -> None:
     """Everything but the name and the namespace."""
     if "labels" in metadata:
         labels(check, metadata["labels"], (*path, "labels"))
@@ -47,14 +47,14 @@ def common(check: Check, metadata: Mapping, path: FieldPath) -> None:
         _finalizers(check, metadata["finalizers"], (*path, "finalizers"))
 
 
-def labels(check: Check, pairs: Mapping, path: FieldPath) -> None:
+def labels(check: Check, pairs: JsonObject, path: FieldPath) -> None:
     for key, value in pairs.items():
         if qualified_name_fault(key) or label_value_fault(value):
             check.text((*path, key), key, "label-key")
             check.text((*path, key), value, "label-value")
 
 
-def annotations(check: Check, pairs: Mapping, path: FieldPath) -> None:
+def annotations(check: Check, pairs: JsonObject, path: FieldPath) -> None:
     size = 0
     for key, value in pairs.items():
         if qualified_name_fault(key):
@@ -69,7 +69,7 @@ def byte_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
-def _owners(check: Check, owners: list[Mapping], path: FieldPath) -> None:
+def _owners(check: Check, owners: list[JsonObject], path: FieldPath) -> None:
     for index, owner in enumerate(owners):
         for field in ("apiVersion", "kind", "name", "uid"):
             if not owner.get(field):

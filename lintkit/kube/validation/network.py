@@ -2,12 +2,12 @@
 
 from lintkit.kube.validation import common
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, show
+from lintkit.manifest.values import FieldPath, JsonObject, show
 
 PORT = "invalid-port"
 
 
-def port_range(check: Check, entry: Mapping, path: FieldPath) -> None:
+def port_range(check: Check, entry: JsonObject, path: FieldPath) -> None:
     if "endPort" not in entry or not check.has("port-ranges"):
         return
     if not isinstance(entry.get("port"), int):
@@ -16,12 +16,12 @@ def port_range(check: Check, entry: Mapping, path: FieldPath) -> None:
         check.error((*path, "endPort"), f"is below port ({entry['port']})", "Swap the two.", PORT)
 
 
-def block_alone(check: Check, peer: Mapping, path: FieldPath) -> None:
+def block_alone(check: Check, peer: JsonObject, path: FieldPath) -> None:
     if "ipBlock" in peer and len(peer) > 1:
         check.error(path, "has an ipBlock together with a selector", "Make each an entry of its own in the list.")
 
 
-def exceptions(check: Check, block: Mapping, path: FieldPath) -> None:
+def exceptions(check: Check, block: JsonObject, path: FieldPath) -> None:
     from lintkit.kube.validation.addresses import parse_cidr
 
     whole = parse_cidr(block.get("cidr", ""))
@@ -33,7 +33,7 @@ def exceptions(check: Check, block: Mapping, path: FieldPath) -> None:
             check.error((*path, "except", index), message, "Remove it, or widen cidr.")
 
 
-def named_ports(check: Check, ports: list[Mapping], path: FieldPath) -> None:
+def named_ports(check: Check, ports: list[JsonObject], path: FieldPath) -> None:
     for index, port in enumerate(ports):
         if len(ports) > 1 and "name" not in port:
             check.missing((*path, index, "name"), "when there are several ports", PORT)

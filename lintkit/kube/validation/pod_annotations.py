@@ -3,7 +3,7 @@
 import re
 
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
 _POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod"
@@ -13,7 +13,7 @@ _TYPES = {"runtime/default": "RuntimeDefault", "docker/default": "RuntimeDefault
 _PROFILES = "Use runtime/default, unconfined or localhost/NAME."
 
 
-def validate(check: Check, annotations: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+def validate(check: Check, annotations: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     containers = {c.get("name"): c for field in ("containers", "initContainers") for c in pod_spec.get(field, ())}
     for key, value in annotations.items():
         place, container = (*path, key), containers.get(key.partition("/")[2])
@@ -31,7 +31,7 @@ def _is_cost(text: str) -> bool:
     return bool(re.fullmatch("0|-[0-9]{1,20}|[1-9][0-9]{0,10}", text)) and -(2**31) <= int(text) < 2**31
 
 
-def _apparmor(check: Check, profile: str, container: Mapping | None, path: FieldPath) -> None:
+def _apparmor(check: Check, profile: str, container: JsonObject | None, path: FieldPath) -> None:
     if container is None:
         check.error(path, "names no container of this pod", "End the key with the name of a container.")
     if profile not in ("", "runtime/default", "unconfined") and not profile.startswith("localhost/"):
@@ -40,7 +40,7 @@ def _apparmor(check: Check, profile: str, container: Mapping | None, path: Field
         _agrees(check, profile, dig(container, "securityContext", "appArmorProfile"), path)
 
 
-def _seccomp(check: Check, profile: str, owner: Mapping | None, path: FieldPath) -> None:
+def _seccomp(check: Check, profile: str, owner: JsonObject | None, path: FieldPath) -> None:
     if profile.startswith("localhost/"):
         check.text(path, profile.removeprefix("localhost/"), "relative-path")
     elif profile not in _TYPES:
@@ -50,7 +50,7 @@ def _seccomp(check: Check, profile: str, owner: Mapping | None, path: FieldPath)
         _agrees(check, profile, dig(owner, "securityContext", "seccompProfile"), path)
 
 
-def _agrees(check: Check, profile: str, field: Mapping | None, path: FieldPath) -> None:
+def _agrees(check: Check, profile: str, field: JsonObject | None, path: FieldPath) -> None:
     if field is None:
         return
     if profile != f"localhost/{field.get('localhostProfile')}" and _TYPES.get(profile) != field.get("type"):

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
-Placed = list[tuple[Mapping, FieldPath]]  # containers, each with its path
+Placed = list[tuple[JsonObject, FieldPath]]  # containers, each with its path
 
 _SPECIAL_ANNOTATIONS = ("seccomp.security.", "container.seccomp.", "container.apparmor.", "controller.kubernetes.io/")
 
 
-def containers_of(pod_spec: Mapping, path: FieldPath) -> Placed:
+def containers_of(pod_spec: JsonObject, path: FieldPath) -> Placed:
     return [
         (container, (*path, field, index))
         for field in ("containers", "initContainers")
@@ -19,7 +19,7 @@ def containers_of(pod_spec: Mapping, path: FieldPath) -> Placed:
     ]
 
 
-def pod(check: Check, value: Mapping, path: FieldPath) -> None:
+def pod(check: Check, value: JsonObject, path: FieldPath) -> None:
     template(check, value, path)
     pod_spec = value.get("spec", {})
     for container, place in containers_of(pod_spec, (*path, "spec")):
@@ -28,7 +28,7 @@ def pod(check: Check, value: Mapping, path: FieldPath) -> None:
         check.forbidden((*path, "spec", "nodeName"), "while the pod has scheduling gates")
 
 
-def template(check: Check, value: Mapping, path: FieldPath) -> None:
+def template(check: Check, value: JsonObject, path: FieldPath) -> None:
     annotations = value.get("metadata", {}).get("annotations")
     if annotations and any(key.startswith(_SPECIAL_ANNOTATIONS) for key in annotations):
         from lintkit.kube.validation import pod_annotations
@@ -36,7 +36,7 @@ def template(check: Check, value: Mapping, path: FieldPath) -> None:
         pod_annotations.validate(check, annotations, value.get("spec", {}), (*path, "metadata", "annotations"))
 
 
-def spec(check: Check, value: Mapping, path: FieldPath) -> None:
+def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
     containers = containers_of(value, path)
     volumes = {volume.get("name"): volume for volume in value.get("volumes", ())}
     names = set()
@@ -61,7 +61,7 @@ def spec(check: Check, value: Mapping, path: FieldPath) -> None:
         security.pod_settings(check, value, containers, path)
 
 
-def _has_host_settings(value: Mapping, containers: Placed) -> bool:
+def _has_host_settings(value: JsonObject, containers: Placed) -> bool:
     if "os" in value or "hostUsers" in value or "hostPID" in value or "hostNetwork" in value or "hostIPC" in value:
         return True
     contexts = [
@@ -71,7 +71,7 @@ def _has_host_settings(value: Mapping, containers: Placed) -> bool:
     return any("windowsOptions" in context or "procMount" in context for context in contexts)
 
 
-def _mounts(check: Check, container: Mapping, volumes: Mapping, path: FieldPath) -> None:
+def _mounts(check: Check, container: JsonObject, volumes: JsonObject, path: FieldPath) -> None:
     for field in ("volumeMounts", "volumeDevices"):
         for index, mount in enumerate(container.get(field, ())):
             if (name := mount.get("name")) and name not in volumes:
@@ -85,13 +85,13 @@ def _mounts(check: Check, container: Mapping, volumes: Mapping, path: FieldPath)
             check.error(place, "shares its name or path with a volume mount", "Use the volume in one way only.")
 
 
-def _no_volume(check: Check, name: str, volumes: Mapping, path: FieldPath) -> None:
+def _no_volume(check: Check, name: str, volumes: JsonObject, path: FieldPath) -> None:
     known = ", ".join(sorted(filter(None, volumes)))
     help = f"Add a volume of that name, or use one of: {known}." if known else "Add a volume of that name."
     check.error(path, f"is {show(name)}, but the pod has no such volume", help, "mount-without-volume")
 
 
-def _container_in_pod(check: Check, container: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+def _container_in_pod(check: Check, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     grace = pod_spec.get("terminationGracePeriodSeconds", 30)
     for event in ("postStart", "preStop"):
         sleep = dig(container, "lifecycle", event, "sleep")
@@ -108,7 +108,7 @@ def _container_in_pod(check: Check, container: Mapping, pod_spec: Mapping, path:
         _claims(check, container, pod_spec, (*path, "resources", "claims"))
 
 
-def _claims(check: Check, container: Mapping, pod_spec: Mapping, path: FieldPath) -> None:
+def _claims(check: Check, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     declared = {claim.get("name") for claim in pod_spec.get("resourceClaims", ())}
     seen: set[tuple[str, str]] = set()
     for index, claim in enumerate(dig(container, "resources", "claims") or ()):
@@ -123,7 +123,7 @@ def _claims(check: Check, container: Mapping, pod_spec: Mapping, path: FieldPath
         seen.add((name, request))
 
 
-def _host_ports(check: Check, pod_spec: Mapping, containers: Placed) -> None:
+def _host_ports(check: Check, pod_spec: JsonObject, containers: Placed) -> None:
     shared: set[tuple[object, ...]] = set()
     for container, path in containers:
         is_init = path[-2] == "initContainers"
@@ -138,13 +138,13 @@ def _host_ports(check: Check, pod_spec: Mapping, containers: Placed) -> None:
                 check.error(place, message, "Remove hostPort, or make the two equal.", "invalid-port")
 
 
-def _ports_on_host(container: Mapping, path: FieldPath) -> Iterator[tuple[Mapping, FieldPath]]:
+def _ports_on_host(container: JsonObject, path: FieldPath) -> Iterator[tuple[JsonObject, FieldPath]]:
     for index, port in enumerate(container.get("ports", ())):
         if "hostPort" in port:
             yield port, (*path, "ports", index, "hostPort")
 
 
-def _dns(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
+def _dns(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
     config = pod_spec["dnsConfig"]
     if pod_spec.get("dnsPolicy") == "None" and "nameservers" not in config:
         check.missing((*path, "nameservers"), 'when dnsPolicy is "None"')

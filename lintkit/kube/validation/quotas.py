@@ -4,7 +4,7 @@ from lintkit.catalog import table
 from lintkit.kube.validation import resources
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.resources import RULE, thousandths
-from lintkit.manifest.values import FieldPath, Mapping, dig
+from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 _TABLE = "validation/quotas.yaml"
 _RISING = ("min", "defaultRequest", "default", "max")
@@ -22,13 +22,13 @@ def _resource(check: Check, name: str, path: FieldPath) -> None:
         check.error(path, "is no resource that can be limited", help, RULE)
 
 
-def hard_limits(check: Check, limits: Mapping, path: FieldPath) -> None:
+def hard_limits(check: Check, limits: JsonObject, path: FieldPath) -> None:
     for name, value in limits.items():
         _resource(check, name, (*path, name))
         resources.quantity(check, name, value, (*path, name))
 
 
-def scopes(check: Check, spec: Mapping, path: FieldPath) -> None:
+def scopes(check: Check, spec: JsonObject, path: FieldPath) -> None:
     expressions = dig(spec, "scopeSelector", "matchExpressions") or ()
     _scope_list(check, spec.get("scopes", []), spec, (*path, "scopes"))
     _scope_list(check, [entry.get("scopeName") for entry in expressions], spec, (*path, "scopeSelector"))
@@ -38,7 +38,7 @@ def scopes(check: Check, spec: Mapping, path: FieldPath) -> None:
             check.among(place, entry["operator"], ["Exists"], "for this scope")
 
 
-def _scope_list(check: Check, names: list[str], spec: Mapping, path: FieldPath) -> None:
+def _scope_list(check: Check, names: list[str], spec: JsonObject, path: FieldPath) -> None:
     facts = table(_TABLE)
     for first, second in facts["opposites"]:
         if first in names and second in names:
@@ -52,7 +52,7 @@ def _scope_list(check: Check, names: list[str], spec: Mapping, path: FieldPath) 
                 check.error(path, f"holds {scope}, which does not apply to {name}", "Use a separate quota for it.")
 
 
-def limit(check: Check, item: Mapping, path: FieldPath) -> None:
+def limit(check: Check, item: JsonObject, path: FieldPath) -> None:
     kind = item.get("type", "")
     if kind and check.text((*path, "type"), kind, "qualified-name") and "/" not in kind:
         check.among((*path, "type"), kind, ("Container", "Pod", "PersistentVolumeClaim"))
@@ -72,7 +72,7 @@ def limit(check: Check, item: Mapping, path: FieldPath) -> None:
         _bounds(check, item, name, path)
 
 
-def _bounds(check: Check, item: Mapping, name: str, path: FieldPath) -> None:
+def _bounds(check: Check, item: JsonObject, name: str, path: FieldPath) -> None:
     given = {field: item[field][name] for field in _RISING if name in item.get(field, ())}
     sizes = {field: thousandths(value) for field, value in given.items()}
     for lower, upper in zip(given, list(given)[1:], strict=False):

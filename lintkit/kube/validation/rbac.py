@@ -1,12 +1,12 @@
 """Roles and their bindings."""
 
 from lintkit.kube.validation.check import MISSING, Check
-from lintkit.manifest.values import FieldPath, Mapping
+from lintkit.manifest.values import FieldPath, JsonObject
 
 _GROUP = "rbac.authorization.k8s.io"
 
 
-def rule(check: Check, value: Mapping, path: FieldPath) -> None:
+def rule(check: Check, value: JsonObject, path: FieldPath) -> None:
     if "nonResourceURLs" not in value:
         if "apiGroups" not in value:
             check.error((*path, "apiGroups"), "is required", 'For the core group, write `apiGroups: [""]`.', MISSING)
@@ -18,7 +18,7 @@ def rule(check: Check, value: Mapping, path: FieldPath) -> None:
         check.error(path, "names both resources and nonResourceURLs", "Split it into two rules.")
 
 
-def subject(check: Check, value: Mapping, path: FieldPath) -> None:
+def subject(check: Check, value: JsonObject, path: FieldPath) -> None:
     if value.get("kind") in ("User", "Group"):
         check.among((*path, "apiGroup"), value.get("apiGroup", _GROUP), (_GROUP,))
     elif value.get("kind") == "ServiceAccount":

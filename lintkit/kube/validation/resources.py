@@ -8,7 +8,7 @@ from lintkit.catalog import table
 from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.names import is_qualified_name
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 RULE = "invalid-resources"
 _STANDARD = ("cpu", "memory", "ephemeral-storage")
@@ -55,7 +55,7 @@ def _counted() -> list[str]:
     return names
 
 
-def amounts(check: Check, listed: Mapping, path: FieldPath) -> None:
+def amounts(check: Check, listed: JsonObject, path: FieldPath) -> None:
     for name, value in listed.items():
         if name in _STANDARD and thousandths(value) >= 0:
             continue
@@ -73,7 +73,7 @@ def _whole_pages(check: Check, name: str, value: str, path: FieldPath) -> None:
         check.excuse(start, "whole-pages")
 
 
-def requirements(check: Check, value: Mapping, path: FieldPath) -> None:
+def requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
     limits, requests = value.get("limits", {}), value.get("requests", {})
     amounts(check, limits, (*path, "limits"))
     amounts(check, requests, (*path, "requests"))
@@ -101,7 +101,7 @@ def _cure(name: str, limit: str) -> str:
     return "Lower the request, or raise the limit."
 
 
-def pod_requirements(check: Check, value: Mapping, path: FieldPath) -> None:
+def pod_requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
     requirements(check, value, path)
     if "claims" in value:
         check.forbidden((*path, "claims"), "for a whole pod", RULE)
@@ -111,7 +111,7 @@ def pod_requirements(check: Check, value: Mapping, path: FieldPath) -> None:
                 check.among((*path, side, name), name, ("cpu", "memory"), "for a whole pod", RULE)
 
 
-def pod_covers_containers(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
+def pod_covers_containers(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
     for name, request in pod_spec["resources"].get("requests", {}).items():
         if thousandths(request) < _peak_request(pod_spec, name):
             message = f"is {request}, less than the containers request together"
@@ -124,7 +124,7 @@ def pod_covers_containers(check: Check, pod_spec: Mapping, path: FieldPath) -> N
                 check.error((*path, "containers", index, "resources", "limits", name), message, "Lower it.", RULE)
 
 
-def _peak_request(pod_spec: Mapping, name: str) -> int:
+def _peak_request(pod_spec: JsonObject, name: str) -> int:
     """Init containers run in turn, beside the sidecars that have started; then the others run together."""
     sidecars = peak = 0
     for container in pod_spec.get("initContainers", ()):
@@ -134,5 +134,5 @@ def _peak_request(pod_spec: Mapping, name: str) -> int:
     return max(peak, sidecars + sum(_request(container, name) for container in pod_spec.get("containers", ())))
 
 
-def _request(container: Mapping, name: str) -> int:
+def _request(container: JsonObject, name: str) -> int:
     return thousandths(dig(container, "resources", "requests", name) or "0")

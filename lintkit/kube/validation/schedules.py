@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 RULE = "invalid-schedule"
 
@@ -29,7 +29,7 @@ _DURATION = r"[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|\u00b5s|\u03bcs|ms|s|m
 _HELP = 'Write five fields (minute, hour, day, month, weekday from 0 to 6), such as "0 3 * * 0", or @daily.'
 
 
-def schedule(check: Check, spec: Mapping, path: FieldPath) -> None:
+def schedule(check: Check, spec: JsonObject, path: FieldPath) -> None:
     text, path = spec.get("schedule"), (*path, "schedule")
     before = dig(check.old, "spec", "schedule") or ""
     if not text:

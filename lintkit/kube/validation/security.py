@@ -4,14 +4,14 @@ import re
 
 from lintkit.catalog import table
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
-Placed = list[tuple[Mapping, FieldPath]]
+Placed = list[tuple[JsonObject, FieldPath]]
 
 _TABLE = "validation/security.yaml"
 
 
-def escalation(check: Check, context: Mapping, path: FieldPath) -> None:
+def escalation(check: Check, context: JsonObject, path: FieldPath) -> None:
     if context.get("allowPrivilegeEscalation") is not False:
         return
     place, help = (*path, "allowPrivilegeEscalation"), "Remove one of the two."
@@ -34,7 +34,7 @@ def windows_user(check: Check, name: str, path: FieldPath) -> None:
         check.error(path, f"is {show(name)}, which is no Windows user name", "Use USER or DOMAIN\\USER.")
 
 
-def pod_settings(check: Check, pod_spec: Mapping, containers: Placed, path: FieldPath) -> None:
+def pod_settings(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     if pod_spec.get("hostPID") and pod_spec.get("shareProcessNamespace"):
         check.forbidden((*path, "shareProcessNamespace"), "together with hostPID")
     if check.has("host-sysctls"):
@@ -47,7 +47,7 @@ def pod_settings(check: Check, pod_spec: Mapping, containers: Placed, path: Fiel
         _host_process(check, pod_spec, containers, path)
 
 
-def _host_sysctls(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
+def _host_sysctls(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
     for index, sysctl in enumerate(dig(pod_spec, "securityContext", "sysctls") or ()):
         for shared, pattern in table(_TABLE)["host_sysctls"].items():
             if pod_spec.get(shared) and re.fullmatch(pattern, sysctl.get("name", "").replace("/", ".")):
@@ -56,7 +56,7 @@ def _host_sysctls(check: Check, pod_spec: Mapping, path: FieldPath) -> None:
                 check.excuse(start, "host-sysctl")
 
 
-def _user_namespace(check: Check, pod_spec: Mapping, containers: Placed, path: FieldPath) -> None:
+def _user_namespace(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     if pod_spec.get("hostUsers") is False:
         for shared in ("hostNetwork", "hostPID", "hostIPC"):
             if pod_spec.get(shared):
@@ -71,7 +71,7 @@ def _user_namespace(check: Check, pod_spec: Mapping, containers: Placed, path: F
             check.error((*place, "securityContext", "procMount"), "is Unmasked, which needs a user namespace", help)
 
 
-def _operating_system(check: Check, pod_spec: Mapping, containers: Placed, path: FieldPath) -> None:
+def _operating_system(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     system = dig(pod_spec, "os", "name")
     if not (foreign := table(_TABLE)["not_on"].get(system)):
         return
@@ -85,7 +85,7 @@ def _operating_system(check: Check, pod_spec: Mapping, containers: Placed, path:
                 check.forbidden((*place, "securityContext", field), when)
 
 
-def _host_process(check: Check, pod_spec: Mapping, containers: Placed, path: FieldPath) -> None:
+def _host_process(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     option = ("securityContext", "windowsOptions", "hostProcess")
     shared = dig(pod_spec, *option)
     own = [dig(container, *option) for container, _ in containers]

@@ -1,7 +1,7 @@
 """Services."""
 
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 PORT = "invalid-port"
 _NODE_PORTS = range(30000, 32768)
@@ -10,7 +10,7 @@ _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 _TOPOLOGY = ("service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints")
 
 
-def spec(check: Check, value: Mapping, path: FieldPath) -> None:
+def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
     kind = value.get("type", "ClusterIP")
     if kind == "ExternalName":
         if "externalName" in value:
@@ -25,7 +25,7 @@ def spec(check: Check, value: Mapping, path: FieldPath) -> None:
         _balanced_ports(check, value.get("ports", []), path)
 
 
-def _balanced_ports(check: Check, entries: list[Mapping], path: FieldPath) -> None:
+def _balanced_ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
     for index, port in enumerate(entries):
         if port.get("port") == _KUBELET and not check.has("kubelet-port-on-balancer"):
             message = f"is {_KUBELET}, the kubelet's port, which a load balancer may not expose"
@@ -36,7 +36,7 @@ def _balanced_ports(check: Check, entries: list[Mapping], path: FieldPath) -> No
         check.error((*path, "ports"), message, "Use one Service for each protocol.", PORT)
 
 
-def ports(check: Check, entries: list[Mapping], path: FieldPath) -> None:
+def ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
     if len(entries) < 2:
         return
     seen = set()
@@ -50,7 +50,7 @@ def ports(check: Check, entries: list[Mapping], path: FieldPath) -> None:
             seen.add(key)
 
 
-def _cluster_ips(check: Check, value: Mapping, kind: str, path: FieldPath) -> None:
+def _cluster_ips(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
     first, place = value.get("clusterIP"), (*path, "clusterIP")
     listed = value.get("clusterIPs", []) if check.has("cluster-ips") else []
     if first is None:
@@ -87,7 +87,7 @@ def _addresses(check: Check, texts: list[str], families: list[str], path: FieldP
         found.append(family)
 
 
-def _node_ports(check: Check, value: Mapping, kind: str, path: FieldPath) -> None:
+def _node_ports(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
     for index, port in enumerate(value.get("ports", ())):
         if "nodePort" not in port:
             continue
@@ -111,7 +111,7 @@ def _in_default_range(check: Check, port: int, path: FieldPath) -> None:
         check.warn(path, message, "Use a port in that range, or leave it out to have one assigned.", PORT)
 
 
-def _traffic_policy(check: Check, value: Mapping, kind: str, path: FieldPath) -> None:
+def _traffic_policy(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
     if "externalTrafficPolicy" not in value or kind in ("NodePort", "LoadBalancer"):
         return
     if not (kind == "ClusterIP" and "externalIPs" in value and check.has("external-ip-traffic-policy")):
@@ -122,7 +122,7 @@ def source_range(check: Check, text: str, path: FieldPath) -> None:
     check.text(path, text.strip(), "cidr")
 
 
-def annotations(check: Check, service: Mapping, path: FieldPath) -> None:
+def annotations(check: Check, service: JsonObject, path: FieldPath) -> None:
     pairs, path = dig(service, "metadata", "annotations"), ("metadata", "annotations")
     if not pairs:
         return

@@ -13,7 +13,7 @@ from lintkit.catalog import table
 from lintkit.kube.validation import constraints
 from lintkit.kube.validation.check import INVALID, MISSING, Check
 from lintkit.kube.validation.constraints import Step
-from lintkit.manifest.values import FieldPath, Json, Mapping
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 
 class _Scope(NamedTuple):
@@ -53,25 +53,25 @@ def shape(name: str, minor: int) -> Step:
     return run
 
 
-def _facts(family: str, title: str) -> Mapping:
-    facts: Mapping = table(f"validation/{family}.yaml")[title]
+def _facts(family: str, title: str) -> JsonObject:
+    facts: JsonObject = table(f"validation/{family}.yaml")[title]
     if "like" not in facts:
         return facts
     base = _facts(family, facts["like"])
     return {**base, **facts, "fields": {**base.get("fields", {}), **facts.get("fields", {})}}
 
 
-def _spelled_out(spec: Json) -> Mapping:
+def _spelled_out(spec: Json) -> JsonObject:
     if isinstance(spec, str):
         return {"is": spec}
     return {"each": spec[0]} if isinstance(spec, list) else spec
 
 
-def _applies(spec: Mapping, minor: int) -> bool:
+def _applies(spec: JsonObject, minor: int) -> bool:
     return bool(spec.get("since", 0) <= minor <= spec.get("until", minor))
 
 
-def _whole_object_steps(facts: Mapping, known: Mapping, dropped: set[str], scope: _Scope) -> list[Step]:
+def _whole_object_steps(facts: JsonObject, known: JsonObject, dropped: set[str], scope: _Scope) -> list[Step]:
     steps = []
     for word, (least, most) in constraints.CHOICES.items():
         if word in facts:
@@ -106,7 +106,7 @@ def _compile(spec: Json, scope: _Scope) -> Step | None:
     return constraints.on_create(step) if spec.get("create_only") else step
 
 
-def _value_steps(spec: Mapping, scope: _Scope) -> list[Step]:
+def _value_steps(spec: JsonObject, scope: _Scope) -> list[Step]:
     steps = []
     if "is" in spec:
         steps.append(_named(spec["is"], scope))

@@ -6,7 +6,7 @@ from lintkit.kube.validation import metadata
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.resources import RULE, thousandths
 from lintkit.kube.validation.shapes import shape
-from lintkit.manifest.values import FieldPath, Mapping, dig
+from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 _SIZE = ("resources", "requests", "storage")
 _OLD_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
@@ -25,7 +25,7 @@ def single_pod_alone(check: Check, modes: list[str], path: FieldPath) -> None:
         check.error(path, "hold ReadWriteOncePod together with another mode", "Keep one of them.")
 
 
-def claim_size(check: Check, spec: Mapping, path: FieldPath) -> None:
+def claim_size(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if (size := dig(spec, *_SIZE)) is None:
         check.missing((*path, *_SIZE))
     else:
@@ -37,7 +37,7 @@ def positive_size(check: Check, size: str, path: FieldPath) -> None:
         check.error(path, f"is {size}, but must be above zero", "Give a size such as 1Gi. Null counts as zero.", RULE)
 
 
-def data_sources(check: Check, spec: Mapping, path: FieldPath) -> None:
+def data_sources(check: Check, spec: JsonObject, path: FieldPath) -> None:
     fields = ("dataSource", "dataSourceRef") if check.has("data-source-ref") else ("dataSource",)
     sources = {field: spec[field] for field in fields if field in spec}
     if check.root["kind"] == "PersistentVolumeClaim":
@@ -55,11 +55,11 @@ def data_sources(check: Check, spec: Mapping, path: FieldPath) -> None:
         check.error((*path, "dataSource"), "differs from dataSourceRef", "Keep only one of the two.")
 
 
-def _identity(source: Mapping) -> tuple[str, str, str]:
+def _identity(source: JsonObject) -> tuple[str, str, str]:
     return source.get("apiGroup", ""), source.get("kind", ""), source.get("name", "")
 
 
-def volume_spec(check: Check, spec: Mapping, path: FieldPath) -> None:
+def volume_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if "local" in spec and "nodeAffinity" not in spec:
         check.missing((*path, "nodeAffinity"), "for a local volume")
     if "volumeAttributesClassName" in spec and "csi" not in spec and check.has("volume-attributes"):
@@ -69,7 +69,7 @@ def volume_spec(check: Check, spec: Mapping, path: FieldPath) -> None:
         check.error((*path, "persistentVolumeReclaimPolicy"), "would wipe the host's root folder", "Use Retain.")
 
 
-def distinct_topologies(check: Check, terms: list[Mapping], path: FieldPath) -> None:
+def distinct_topologies(check: Check, terms: list[JsonObject], path: FieldPath) -> None:
     seen = []
     for index, term in enumerate(terms):
         labels = {entry.get("key"): set(entry.get("values", ())) for entry in term.get("matchLabelExpressions", ())}
@@ -80,14 +80,14 @@ def distinct_topologies(check: Check, terms: list[Mapping], path: FieldPath) -> 
         seen.append(labels)
 
 
-def distinct_audiences(check: Check, requests: list[Mapping], path: FieldPath) -> None:
+def distinct_audiences(check: Check, requests: list[JsonObject], path: FieldPath) -> None:
     audiences = [request.get("audience", "") for request in requests]
     for index, audience in enumerate(audiences):
         if audience in audiences[:index]:
             check.repeated((*path, index, "audience"), audience)
 
 
-def driver_metadata(check: Check, driver: Mapping, path: FieldPath) -> None:
+def driver_metadata(check: Check, driver: JsonObject, path: FieldPath) -> None:
     """Early servers checked only that the name could be a driver's."""
     ordinary = check.has("driver-metadata")
     if ordinary:

@@ -3,7 +3,7 @@
 import re
 
 from lintkit.kube.validation.check import Check
-from lintkit.manifest.values import FieldPath, Mapping, dig, show
+from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 
 def file_mode(check: Check, mode: int, path: FieldPath) -> None:
@@ -18,7 +18,7 @@ def size_limit(check: Check, size: str, path: FieldPath) -> None:
     resources.quantity(check, "memory", size, path)
 
 
-def projected_paths(check: Check, sources: list[Mapping], path: FieldPath) -> None:
+def projected_paths(check: Check, sources: list[JsonObject], path: FieldPath) -> None:
     seen = set()
     for index, source in enumerate(sources):
         for kind in ("secret", "configMap", "downwardAPI"):
@@ -28,7 +28,7 @@ def projected_paths(check: Check, sources: list[Mapping], path: FieldPath) -> No
                 seen.add(file)
 
 
-def only_labels_and_annotations(check: Check, metadata: Mapping, path: FieldPath) -> None:
+def only_labels_and_annotations(check: Check, metadata: JsonObject, path: FieldPath) -> None:
     for field in metadata:
         if field not in ("labels", "annotations"):
             check.forbidden((*path, field), "on an ephemeral volume's claim")

@@ -2,7 +2,7 @@
 
 import json
 
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 from lintkit.report.finding import Finding, Report
 from lintkit.report.formats.common import fingerprints, full_text, printable, repository_place
 
@@ -13,7 +13,7 @@ def render(report: Report) -> str:
     return json.dumps(list(map(_issue, report.findings, fingerprints(report.findings))), indent=2) + "\n"
 
 
-def _issue(finding: Finding, fingerprint: str) -> Mapping:
+def _issue(finding: Finding, fingerprint: str) -> JsonObject:
     place = repository_place(finding.place)
     return {
         "check_name": finding.rule,

@@ -3,7 +3,7 @@
 import json
 
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 from lintkit.report.finding import Finding, Report
 
 
@@ -21,7 +21,7 @@ def render(report: Report) -> str:
     return json.dumps({"version": 1, "findings": findings, "summary": summary, "assumed": assumed}, indent=2) + "\n"
 
 
-def _finding(finding: Finding) -> Mapping:
+def _finding(finding: Finding) -> JsonObject:
     about = finding.object
     return {
         "rule": finding.rule,
@@ -37,5 +37,5 @@ def _finding(finding: Finding) -> Mapping:
     }
 
 
-def _place(place: Place) -> Mapping:
+def _place(place: Place) -> JsonObject:
     return {"file": place.file, "line": place.line, "column": place.column, "rendered_line": place.rendered_line}

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from lintkit.catalog import page
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 from lintkit.report.finding import Finding, Report
 from lintkit.report.formats.common import fingerprints, full_text, printable, repository_place, verdict
 
@@ -28,7 +28,7 @@ def render(report: Report) -> str:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _rule(rule: str) -> Mapping:
+def _rule(rule: str) -> JsonObject:
     text = page(rule)
     return {
         "id": rule,
@@ -38,7 +38,7 @@ def _rule(rule: str) -> Mapping:
     }
 
 
-def _result(finding: Finding, rule_index: int, fingerprint: str) -> Mapping:
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> JsonObject:
     related = [
         {"id": number, "message": {"text": printable(place.label).translate(_ESCAPES)}, **_location(place)}
         for number, place in enumerate(finding.related, 1)
@@ -54,10 +54,10 @@ def _result(finding: Finding, rule_index: int, fingerprint: str) -> Mapping:
     }
 
 
-def _location(place: Place) -> Mapping:
+def _location(place: Place) -> JsonObject:
     place = repository_place(place)
     path = Path(place.file)
-    physical: Mapping = {
+    physical: JsonObject = {
         "artifactLocation": {"uri": path.as_uri() if path.is_absolute() else quote(place.file, errors="replace")}
     }
     if place.line:

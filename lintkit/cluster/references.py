@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.helm.pods import Workload, label_selector, string_map
-from lintkit.helm.release import Release
-from lintkit.helm.resource import Resource
+from lintkit.cluster.pods import Workload, label_selector, string_map
+from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
 from lintkit.kube.verdict import Key
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 MONITORING = "monitoring.coreos.com"
 
@@ -22,20 +22,20 @@ class Reference(NamedTuple):
     path: FieldPath
     target: Key
     relation: str
-    holder: Mapping
+    holder: JsonObject
 
 
 class Selection(NamedTuple):
     source: Resource
     path: FieldPath
-    selector: Mapping
+    selector: JsonObject
     found: list[Workload]
 
 
 class Monitoring(NamedTuple):
     source: Resource
     path: FieldPath
-    selector: Mapping
+    selector: JsonObject
     found: list[Resource]
 
 
@@ -93,7 +93,7 @@ def watches(monitor: Resource, namespace: str) -> bool:
     return scope.get("any") is True or namespace in (list_at(scope, "matchNames") or [monitor.key.namespace])
 
 
-def _pod_selection(release: Release, source: Resource, selector: Mapping) -> Selection:
+def _pod_selection(release: Release, source: Resource, selector: JsonObject) -> Selection:
     return Selection(source, ("spec", "selector"), selector, release.pods.select(source.key.namespace, selector))
 
 
@@ -106,7 +106,7 @@ def _references(
             yield Reference(source, (*path, last), _target(source, holder, kind, name), relation, holder)
 
 
-def _holders(value: Json, steps: list[str], path: FieldPath) -> Iterator[tuple[FieldPath, Mapping]]:
+def _holders(value: Json, steps: list[str], path: FieldPath) -> Iterator[tuple[FieldPath, JsonObject]]:
     if not steps:
         yield path, mapping_at(value)
     elif steps[0] == "*":
@@ -116,7 +116,7 @@ def _holders(value: Json, steps: list[str], path: FieldPath) -> Iterator[tuple[F
         yield from _holders(value[steps[0]], steps[1:], (*path, steps[0]))
 
 
-def _target(source: Resource, holder: Mapping, kind: str, name: str) -> Key:
+def _target(source: Resource, holder: JsonObject, kind: str, name: str) -> Key:
     group = ""
     if kind == "*":
         kind = text_at(holder, "kind")

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from lintkit.helm.cluster import Cluster, Entry, Installed
-from lintkit.helm.deployers import Deployer
-from lintkit.helm.release import GroupKind, Release, defined_kind
-from lintkit.helm.resource import Resource
-from lintkit.helm.server import Server, Subject
+from lintkit.cluster.release import GroupKind, Release, defined_kind
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.server import Server, Subject
+from lintkit.cluster.state import Cluster, Entry, Installed
+from lintkit.deploy.deployers import Deployer
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client, Key, Live, Problem
 from lintkit.manifest.objects import Manifest
@@ -17,7 +17,7 @@ class Change(NamedTuple):
     new: Resource
 
 
-class Answer(NamedTuple):
+class ObjectProblem(NamedTuple):
     """A problem that the server model found; `old` is the manifest that the stored object came from."""
 
     resource: Resource
@@ -47,9 +47,9 @@ class Operation:
     ) -> None:
         self.server, self.deployer, self.release, self.old = server, deployer, release, old
         self.before, self.cluster, self.elsewhere, self.judge = cluster, cluster.copy(), elsewhere, judge
-        self.answers: list[Answer] = []
+        self.answers: list[ObjectProblem] = []
         self.unmapped: list[Unmapped] = []
-        self.strangers: list[Change] = []  # found in the cluster, and not the release's own
+        self.unowned: list[Change] = []  # found in the cluster, and not the release's own
         self.collisions: list[Change] = []  # sent while a hook or a twin of that name is there
         self.created: list[Resource] = []
         self.updated: list[Change] = []
@@ -68,7 +68,7 @@ class Operation:
         for resource in self.release.ordinary:
             self._resolve(resource)
         present = {r.key: entry for r in self.release.ordinary if (entry := self.cluster.objects.get(r.key))}
-        self.strangers = [Change(present[r.key].resource, r) for r in self.release.ordinary if self._is_stranger(r)]
+        self.unowned = [Change(present[r.key].resource, r) for r in self.release.ordinary if self._is_stranger(r)]
         self._run_hooks(f"pre-{event}")
         for resource in self.release.ordinary:
             if resource.key not in present:
@@ -130,7 +130,7 @@ class Operation:
             wanted.setdefault(resource.key, []).append(resource.manifest)
         for old in self.old.ordinary if self.old else ():
             new, entry = wanted.get(old.key, []), self.cluster.objects.get(old.key)
-            if entry is None or not all(self.deployer.confuses(old.manifest, manifest) for manifest in new):
+            if entry is None or not all(self.deployer.treats_as_distinct(old.manifest, manifest) for manifest in new):
                 continue
             # It is the live object's annotation that counts, and a patch in between leaves the old one in place.
             if not (entry.resource.is_kept or (new and old.is_kept and self.deployer.client is Client.HELM3)):
@@ -143,7 +143,7 @@ class Operation:
             return
         if apis.is_builtin_group(manifest.group):
             if problem := apis.availability(manifest.api_version, manifest.kind, self.server.minor):
-                self.answers.append(Answer(resource, problem))
+                self.answers.append(ObjectProblem(resource, problem))
         elif not _serves(installed := self._installed(manifest), manifest):
             self.unmapped.append(Unmapped(resource, installed))
 
@@ -174,7 +174,7 @@ class Operation:
         if subject and entry and entry.subject:
             live = self._update(subject, entry, entry.subject)
         elif subject and self.judge:
-            self.answers += [Answer(resource, p) for p in self.server.refusals(subject, self.deployer.client)]
+            self.answers += [ObjectProblem(resource, p) for p in self.server.refusals(subject, self.deployer.client)]
         target = self.release.target
         if resource.key.name:
             owned = owned or resource.claims_owner(target.name, target.namespace)
@@ -190,7 +190,7 @@ class Operation:
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)
         outcome = self.server.update(subject, live, client)
-        self.answers += [Answer(subject.resource, problem, entry.resource) for problem in outcome.problems]
+        self.answers += [ObjectProblem(subject.resource, problem, entry.resource) for problem in outcome.problems]
         return outcome.live
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import FieldPath, Json, Mapping, dig, list_at, mapping_at, text_at
-from lintkit.sources import disk, values
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.render import values
+from lintkit.render.values import Argument
+from lintkit.sources import disk
 from lintkit.sources.remote import Remote
-from lintkit.sources.values import Argument
 
 # Finds an object by kind, namespace and name.
 Find = Callable[[str, str, str], Manifest | None]
@@ -19,7 +20,7 @@ _SUBSTITUTION = re.compile(rb"(?<!\$)\$\{\w+[^}]*\}|<path:[^>]+>")
 
 
 class Delivery(NamedTuple):
-    """`chart` is None where it cannot be told; `doubt` then says why, and otherwise what else is out of sight."""
+    """`chart` is None where it cannot be told; `uncertainty` then says why, and otherwise what else is out of sight."""
 
     holder: Manifest
     path: FieldPath  # the field that names the chart's version
@@ -30,7 +31,7 @@ class Delivery(NamedTuple):
     chart_values: list[str]  # values files inside the chart, which come first
     values: list[Argument]
     secrets: list[str]
-    doubt: str
+    uncertainty: str
 
 
 def read(holder: Manifest, find: Find, top: Path) -> Iterator[Delivery]:
@@ -51,17 +52,21 @@ def _flux(holder: Manifest, find: Find, top: Path) -> Delivery:
     chart, chart_spec = _flux_chart(holder, find, top)
     given, secrets, unseen = _values_from(holder, find)
     given.append(values.inline(f"{holder} values", mapping_at(spec, "values")))
-    doubt = f"{unseen[0]}, which holds some of its values, is not readable here" if unseen else _substituted(given)
-    doubt = doubt or ("its postRenderers were not run" if list_at(spec, "postRenderers") else "")
-    doubt = doubt if chart else "the source that it names is not in sight, or is not a chart repository"
+    uncertainty = (
+        f"{unseen[0]}, which holds some of its values, is not readable here" if unseen else _substituted(given)
+    )
+    uncertainty = uncertainty or ("its postRenderers were not run" if list_at(spec, "postRenderers") else "")
+    uncertainty = uncertainty if chart else "the source that it names is not in sight, or is not a chart repository"
     files = [text_at(name) for name in list_at(chart_spec, "valuesFiles")]
     files = [
         name.removeprefix("./").removeprefix(text_at(chart_spec, "chart").removeprefix("./") + "/") for name in files
     ]
-    return Delivery(holder, path, "flux", chart, release, target or holder.namespace, files, given, secrets, doubt)
+    return Delivery(
+        holder, path, "flux", chart, release, target or holder.namespace, files, given, secrets, uncertainty
+    )
 
 
-def _flux_chart(holder: Manifest, find: Find, top: Path) -> tuple[Remote | Path | None, Mapping]:
+def _flux_chart(holder: Manifest, find: Find, top: Path) -> tuple[Remote | Path | None, JsonObject]:
     def follow(reference: Json, near: Manifest) -> Manifest | None:
         return find(
             text_at(reference, "kind"), text_at(reference, "namespace") or near.namespace, text_at(reference, "name")
@@ -130,14 +135,18 @@ def _argo(holder: Manifest, path: FieldPath, top: Path) -> Delivery | None:
         written = Argument("--values", label, text_at(helm, "values").encode())
         given.append(values.inline(label, helm["valuesObject"]) if "valuesObject" in helm else written)
     given += map(_parameter, list_at(helm, "parameters"))
-    doubt = f"its values file {unseen[0]} is not in this repository" if unseen else _substituted(given)
-    doubt = doubt if chart else "its chart is not in this repository"
+    uncertainty = f"its values file {unseen[0]} is not in this repository" if unseen else _substituted(given)
+    uncertainty = uncertainty if chart else "its chart is not in this repository"
     release = text_at(helm, "releaseName") or holder.name
     namespace = text_at(helm, "namespace") or text_at(holder.body, "spec", "destination", "namespace")
-    return Delivery(holder, (*path, "targetRevision"), "argo", chart, release, namespace, inside, given, [], doubt)
+    return Delivery(
+        holder, (*path, "targetRevision"), "argo", chart, release, namespace, inside, given, [], uncertainty
+    )
 
 
-def _value_files(helm: Mapping, chart: Remote | Path | None, top: Path) -> tuple[list[str], list[Argument], list[str]]:
+def _value_files(
+    helm: JsonObject, chart: Remote | Path | None, top: Path
+) -> tuple[list[str], list[Argument], list[str]]:
     """Those inside a remote chart, those read from the repository, and those that are in neither."""
     inside, given, unseen = [], [], []
     for name in map(text_at, list_at(helm, "valueFiles")):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
 from lintkit.kube.request import BuiltinRequest
-from lintkit.kube.verdict import Client, Context, Key, Live, Outcome, Problem, Request
+from lintkit.kube.verdict import Client, Context, Key, Live, Problem, Request, Response
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 if TYPE_CHECKING:
     from lintkit.crd.definition import Definition
@@ -33,7 +33,7 @@ class Subject:
 
 
 class Server:
-    def __init__(self, minor: int, clients: Sequence[Client], find: Callable[[Key], Mapping | None]) -> None:
+    def __init__(self, minor: int, clients: Sequence[Client], find: Callable[[Key], JsonObject | None]) -> None:
         self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
         self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, minor, find))
@@ -47,10 +47,10 @@ class Server:
             self._verdicts[subject] = [request.create(each).problems for each in self.clients]
         return self._verdicts[subject][self.clients.index(client)]
 
-    def create(self, subject: Subject, client: Client) -> Outcome:
+    def create(self, subject: Subject, client: Client) -> Response:
         return self._request(subject).create(client)
 
-    def update(self, subject: Subject, live: Live, client: Client) -> Outcome:
+    def update(self, subject: Subject, live: Live, client: Client) -> Response:
         return self._request(subject).update(live, client)
 
     def definition(self, crd: Manifest, live: Live | None = None) -> "Definition":
@@ -63,7 +63,7 @@ class Server:
         return self._definitions[id(crd.body)]
 
 
-def _new_request(minor: int, find: Callable[[Key], Mapping | None], subject: Subject) -> Request:
+def _new_request(minor: int, find: Callable[[Key], JsonObject | None], subject: Subject) -> Request:
     manifest = subject.resource.manifest
     context = Context(minor, subject.resource.key.namespace, find)
     if not manifest.is_crd and subject.definition is None:

@@ -5,18 +5,18 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.helm.cluster import Cluster, Installed
-from lintkit.helm.deployers import Deployer
-from lintkit.helm.operation import Operation
-from lintkit.helm.release import GroupKind, Release, Target, cluster_wide_kinds, defined_kind
-from lintkit.helm.server import Server
+from lintkit.cluster.release import GroupKind, Release, Target, cluster_wide_kinds, defined_kind
+from lintkit.cluster.server import Server
+from lintkit.cluster.state import Cluster, Installed
+from lintkit.deploy.deployers import Deployer
+from lintkit.deploy.operation import Operation
 from lintkit.kube.verdict import Key
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping
-from lintkit.sources.content import Content, Fault
+from lintkit.manifest.values import JsonObject
+from lintkit.sources.content import Content, FileProblem
 
 if TYPE_CHECKING:
-    from lintkit.helm.renders import Renders
+    from lintkit.deploy.renders import Renders
 
 
 class Surroundings(NamedTuple):
@@ -40,10 +40,10 @@ class Scenario:
         renders: "Renders | None" = None,
     ) -> None:
         self.target, self.deployers, self.surroundings, self.renders = target, deployers, surroundings, renders
-        self.faults: list[Fault] = new.faults
-        self.doubt = new.doubt
-        self.old_faults = old.faults if old else []
-        self.fresh_faults = fresh.faults if fresh else []
+        self.problems: list[FileProblem] = new.problems
+        self.uncertainty = new.uncertainty
+        self.old_problems = old.problems if old else []
+        self.fresh_problems = fresh.problems if fresh else []
         self._cluster_wide = cluster_wide_kinds(chain(*surroundings, new.manifests, old.manifests if old else ()))
         self.new = self.release(new)
         self.old = self.release(old) if old and (old.manifests or not old.partial) else None
@@ -83,7 +83,7 @@ class Scenario:
         return Operation(self.server, deployer, cluster, release, None, self._elsewhere, judge)
 
 
-def _find(releases: Sequence[Release | None], installed: Sequence[Manifest], key: Key) -> Mapping | None:
+def _find(releases: Sequence[Release | None], installed: Sequence[Manifest], key: Key) -> JsonObject | None:
     for release in releases:
         if release and key in release.by_key:
             return release.by_key[key].body

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.helm.pods import Pods
-from lintkit.helm.resource import Hook, Resource
+from lintkit.cluster.pods import Pods
+from lintkit.cluster.resource import Hook, Resource
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key
 from lintkit.manifest.objects import Manifest

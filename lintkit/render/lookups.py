@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json, Mapping, text_at
-from lintkit.sources import disk, gotemplate
-from lintkit.sources.values import Argument
+from lintkit.manifest.values import Json, JsonObject, text_at
+from lintkit.render import gotemplate
+from lintkit.render.values import Argument
+from lintkit.sources import disk
 
 MISS = "lintkit-lookup-miss"
 
@@ -52,7 +53,7 @@ def _in_strings(value: Json) -> Json:
     return rewrite(value) if isinstance(value, str) else value
 
 
-def definitions(code: bytes, cluster: Sequence[Mapping], own_names: Sequence[str] | None) -> Iterator[str]:
+def definitions(code: bytes, cluster: Sequence[JsonObject], own_names: Sequence[str] | None) -> Iterator[str]:
     """The template that rewritten calls include, which prints the object as JSON or `{}`; then one for each object.
 
     They are separate since Helm limits the size of a file.
@@ -76,7 +77,7 @@ def definitions(code: bytes, cluster: Sequence[Mapping], own_names: Sequence[str
         yield f'{{{{ define "lintkit.object.{number}" }}}}{{{{ {_quote(json.dumps(body))} }}}}{{{{ end }}}}'
 
 
-def _answers(cluster: list[Mapping]) -> Iterator[tuple[str, str]]:
+def _answers(cluster: list[JsonObject]) -> Iterator[tuple[str, str]]:
     lists: dict[str, list[str]] = {}
     for number, body in enumerate(cluster):
         scope = f"{body['kind']}/{text_at(body, 'metadata', 'namespace') or '*'}/"

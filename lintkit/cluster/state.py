@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.catalog import table
-from lintkit.helm.release import GroupKind
-from lintkit.helm.resource import Resource
-from lintkit.helm.server import Subject
+from lintkit.cluster.release import GroupKind
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.server import Subject
 from lintkit.kube.verdict import Key, Live
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping
+from lintkit.manifest.values import JsonObject
 
 if TYPE_CHECKING:
     from lintkit.crd.definition import Definition
@@ -51,7 +51,7 @@ def made_by(key: Key, release_namespace: str) -> str | None:
     return "user" if key.kind == "Namespace" and key.name == release_namespace else None
 
 
-def preexisting(release_namespace: str) -> Iterator[Mapping]:
+def preexisting(release_namespace: str) -> Iterator[JsonObject]:
     """Those objects, as far as `lookup` needs them."""
     for kind, facts in table("preexisting.yaml").items():
         extra = [release_namespace] if kind == "Namespace" and release_namespace not in facts["names"] else []

@@ -3,7 +3,7 @@
 import shlex
 
 from lintkit.catalog import table
-from lintkit.helm.release import Target
+from lintkit.cluster.release import Target
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key
 

@@ -9,18 +9,18 @@ from lintkit.manifest.objects import Manifest, Origin, Source
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath
-from lintkit.sources.chart import Chart
+from lintkit.render.chart import Chart
+from lintkit.render.trace import Traced
 from lintkit.sources.content import Content, ParseCache
-from lintkit.sources.trace import Traced
 
 
 def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin, cache: ParseCache) -> Content:
-    """Output that Helm could not parse or would have dropped, with each fault moved to the template's line."""
+    """Output that Helm could not parse or would have dropped, with each problem moved to the template's line."""
     content = _content(traced, Source(chart.path(name), "", 1, helm_path, origin), cache)
-    for index, fault in enumerate(content.faults):
-        rendered_line = fault.place.rendered_line or 1
+    for index, problem in enumerate(content.problems):
+        rendered_line = problem.place.rendered_line or 1
         place = chart.place(name, traced.lines[rendered_line - 1])._replace(rendered_line=rendered_line)
-        content.faults[index] = fault._replace(place=place)
+        content.problems[index] = problem._replace(place=place)
     return content
 
 

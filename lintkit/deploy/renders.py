@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.helm import live
-from lintkit.helm.deployers import Deployer
-from lintkit.helm.release import Release, Target, cluster_wide_kinds
-from lintkit.helm.scenario import Scenario, Surroundings
+from lintkit.cluster import live
+from lintkit.cluster.release import Release, Target, cluster_wide_kinds
+from lintkit.deploy.deployers import Deployer
+from lintkit.deploy.scenario import Scenario, Surroundings
 from lintkit.manifest.objects import Manifest
-from lintkit.sources.chart import Chart
+from lintkit.render.chart import Chart
+from lintkit.render.render import Render, crd_content
+from lintkit.render.staging import RenderSpec
+from lintkit.render.values import Arguments
 from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.programs import Workspace
-from lintkit.sources.render import Render, crd_content
-from lintkit.sources.staging import Staging
-from lintkit.sources.values import Arguments
 
 # Far enough that a timestamp of any precision down from days differs between two renders.
 _EARLIER, _LATER = "-25h1m1s", "25h1m1s"
@@ -60,7 +60,7 @@ class Renders:
         self.current: Render = upgrade or self._fresh
         new, fresh = _whole(self.current), _whole(self._fresh) if old else None
         if old and self.deployers[0].helm and not self.deployers[0].upgrades_crds:
-            new.faults = list(self.current.content.faults)
+            new.problems = list(self.current.content.problems)
         return Scenario(self.target, self.deployers, self.surroundings, new, old, fresh, self)
 
     def given(self) -> Arguments:
@@ -75,7 +75,9 @@ class Renders:
         """The old release was installed on some earlier server, and its crds/ is not sent again."""
         render = self._settled(render)
         content = _whole(render)
-        content.faults = [fault for fault in render.content.faults if fault.rule != "kube-version-unsupported"]
+        content.problems = [
+            problem for problem in render.content.problems if problem.rule != "kube-version-unsupported"
+        ]
         return content
 
     @cached_property
@@ -86,15 +88,15 @@ class Renders:
 
     def following(self, metadata: tuple[tuple[str, str], ...]) -> Render:
         """The upgrade after this one, to the same chart with other fields in Chart.yaml."""
-        staging = self.current.requested._replace(clock=_LATER, metadata=metadata)
+        spec = self.current.requested._replace(clock=_LATER, metadata=metadata)
         if self.deployers[0].helm:
-            staging = self._upgrade_staging(staging, self.scenario.new)
-        return Render(self.new.chart, staging, self.workspace, self.cache)
+            spec = self._upgrade_spec(spec, self.scenario.new)
+        return Render(self.new.chart, spec, self.workspace, self.cache)
 
     def variant(self, values: Arguments, metadata: tuple[tuple[str, str], ...]) -> Render:
         """This install or upgrade with other values and other fields in Chart.yaml."""
-        staging = self.current.staging._replace(values=values, metadata=self.current.staging.metadata + metadata)
-        return Render(self.new.chart, staging, self.workspace, self.cache)
+        spec = self.current.spec._replace(values=values, metadata=self.current.spec.metadata + metadata)
+        return Render(self.new.chart, spec, self.workspace, self.cache)
 
     def _start_install(self, side: Side, clock: str) -> Render:
         chart, target = side.chart, self.target
@@ -102,8 +104,8 @@ class Renders:
         # Which subcharts are switched on, and so which crds/ count, shows only in the render: start with all.
         apis = live.capabilities(chart, target.minor, self._with_known(self._all_crds(chart)))
         cluster = live.objects(target, None) if self.deployers[0].helm and chart.uses_lookup else ()
-        staging = Staging(side.values, target.name, target.namespace, target.kube_version, apis, 1, cluster, clock)
-        return Render(chart, staging, self.workspace, self.cache)
+        spec = RenderSpec(side.values, target.name, target.namespace, target.kube_version, apis, 1, cluster, clock)
+        return Render(chart, spec, self.workspace, self.cache)
 
     def _settled(self, render: Render) -> Render:
         if not render.requested.apis or not render.content.manifests:
@@ -119,13 +121,13 @@ class Renders:
         if not self.deployers[0].helm:
             return None
         release = Release(old.manifests, self.target, cluster_wide_kinds(old.manifests))
-        staging = self._upgrade_staging(install, release)
-        differs = staging.apis != install.apis or chart.uses_lookup
+        spec = self._upgrade_spec(install, release)
+        differs = spec.apis != install.apis or chart.uses_lookup
         if differs or _KNOWS_UPGRADES.search(chart.template_text):
-            return Render(chart, staging, self.workspace, self.cache)
+            return Render(chart, spec, self.workspace, self.cache)
         return None
 
-    def _upgrade_staging(self, last: Staging, installed: Release) -> Staging:
+    def _upgrade_spec(self, last: RenderSpec, installed: Release) -> RenderSpec:
         chart = self.new.chart
         crds = (r.manifest for r in installed.all if r.manifest.is_crd and live.survives(r, self.target))
         return last._replace(

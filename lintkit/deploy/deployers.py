@@ -22,7 +22,7 @@ class Deployer(NamedTuple):
         """Whether this is a Helm from before a change that the table dates."""
         return self.helm is not None and self.helm < _numbers(table("helm.yaml")[f"{change}_since"])
 
-    def confuses(self, old: Manifest, new: Manifest) -> bool:
+    def treats_as_distinct(self, old: Manifest, new: Manifest) -> bool:
         """Whether this Helm takes two manifests of one stored object for two objects, and so deletes the "old" one."""
         eras = [era for era in table("helm.yaml")["identity"] if _numbers(era["since"]) <= (self.helm or ())]
         compares = eras[-1]["compares"] if eras else "nothing"

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from lintkit import limits
 from lintkit.errors import LimitError
-from lintkit.manifest.values import Mapping, list_at, text_at
-from lintkit.sources import chart as charts
+from lintkit.manifest.values import JsonObject, list_at, text_at
+from lintkit.render import chart as charts
+from lintkit.render.chart import Chart
 from lintkit.sources import disk
-from lintkit.sources.chart import Chart
 from lintkit.sources.remote import Remote
 
 Fetch = Callable[[Remote], Path | None]
 
 
-def local_folders(chart: Chart, folder: Path) -> Iterator[tuple[Mapping, Path]]:
+def local_folders(chart: Chart, folder: Path) -> Iterator[tuple[JsonObject, Path]]:
     """The `file://` dependencies."""
     for entry in chart.dependencies:
         if (repository := text_at(entry, "repository")).startswith("file://") and "\0" not in repository:
@@ -45,7 +45,7 @@ def complete(chart: Chart, folder: Path, top: Path, fetch: Fetch, spare: Chart |
             chart.subcharts.append(charts.load(archive, str(remote), top))
 
 
-def _locked(chart: Chart, entry: Mapping) -> str:
+def _locked(chart: Chart, entry: JsonObject) -> str:
     locks = (list_at(chart.document(name), "dependencies") for name in ("Chart.lock", "requirements.lock"))
     same = (line for lock in locks for line in lock if text_at(line, "name") == entry.get("name"))
     wanted = str(entry.get("version") or "")
@@ -53,13 +53,13 @@ def _locked(chart: Chart, entry: Mapping) -> str:
     return wanted if is_exact else next((text_at(line, "version") for line in same), wanted)
 
 
-def _has_same(spare: Chart, entry: Mapping, version: str) -> bool:
+def _has_same(spare: Chart, entry: JsonObject, version: str) -> bool:
     return any(
         other.get("name") == entry.get("name") and _locked(spare, other) == version for other in spare.dependencies
     )
 
 
-def _remote(entry: Mapping, version: str) -> Remote | None:
+def _remote(entry: JsonObject, version: str) -> Remote | None:
     repository = text_at(entry, "repository")
     if named := re.fullmatch(r"(?:@|alias:)(\w[\w.-]*)", repository):
         return Remote(named[1], text_at(entry, "name"), version)

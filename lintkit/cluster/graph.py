@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import networkx
 
-from lintkit.helm import references
-from lintkit.helm.release import Release
+from lintkit.cluster import references
+from lintkit.cluster.release import Release
 from lintkit.kube.verdict import Key
 
 if TYPE_CHECKING:

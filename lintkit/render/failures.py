@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
-from lintkit.sources import gotemplate
-from lintkit.sources.chart import Chart
-from lintkit.sources.content import Fault
-from lintkit.sources.staging import Staging
+from lintkit.render import gotemplate
+from lintkit.render.chart import Chart
+from lintkit.render.staging import RenderSpec
+from lintkit.sources.content import FileProblem
 
 _LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
 _RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
@@ -22,12 +22,12 @@ GUARD_STOPS = "The chart's password guard stops the upgrade"
 
 
 class Failure(NamedTuple):
-    fault: Fault
-    retry: Staging | None = None
+    problem: FileProblem
+    retry: RenderSpec | None = None
     template: str = ""  # the top-level template that was being run
 
 
-def missing_dependencies(chart: Chart) -> Fault | None:
+def missing_dependencies(chart: Chart) -> FileProblem | None:
     present = {subchart.name for subchart in chart.subcharts}
     missing = sorted({str(entry.get("name")) for entry in chart.dependencies} - present)
     if not missing:
@@ -35,7 +35,7 @@ def missing_dependencies(chart: Chart) -> Fault | None:
     listing = "requirements.yaml" if "requirements.yaml" in chart.files else "Chart.yaml"
     command = f"`helm dependency build {_shell_word(chart.label)}`"
     fix = f"Run {command}" if chart.on_disk else "Package the chart again after `helm dependency build`"
-    return Fault(
+    return FileProblem(
         "dependency-missing",
         f"Chart {chart.name} depends on {', '.join(missing)}, which its charts/ folder does not hold",
         f"{fix}, or pass --build-dependencies to have lintkit fetch them into a copy.",
@@ -43,59 +43,59 @@ def missing_dependencies(chart: Chart) -> Fault | None:
     )
 
 
-def explain(errors: str, chart: Chart, staging: Staging) -> Failure:
+def explain(errors: str, chart: Chart, spec: RenderSpec) -> Failure:
     text = errors.partition("Error: ")[2] or errors
     text = text.partition("\n\nUse --debug flag")[0].strip()
     if text.startswith(("failed parsing --set", "invalid kube version", "unknown flag")):
         raise LintkitError(f"helm refuses an option: {_one_line(text)}.")
     if text.startswith("chart requires kubeVersion"):
-        return _kube_version(chart, staging)
+        return _kube_version(chart, spec)
     if text.startswith("values don't meet the specifications"):
-        return _schema(text, chart, staging)
+        return _schema(text, chart, spec)
     if found := _BAD_OUTPUT.match(text):
-        return _bad_output(found[1], found[2], chart, staging)
+        return _bad_output(found[1], found[2], chart, spec)
     if found := _VALUES_FILE.match(text):
         return Failure(_bad_values(found[1], found[2]))
     if locations := _LOCATION.findall(text):
-        return _template(text, locations, chart, staging)
+        return _template(text, locations, chart, spec)
     if "cannot load values.yaml" in text:
         for member in chart.family():
-            member.document("values.yaml")  # raises the fault, with its line
+            member.document("values.yaml")  # raises the problem, with its line
     return Failure(_chart_fault(text, chart))
 
 
-def _chart_fault(text: str, chart: Chart) -> Fault:
+def _chart_fault(text: str, chart: Chart) -> FileProblem:
     if chart.is_library:
         help = "A library chart has no objects of its own: check a chart that depends on it."
     else:
         help = f"`helm template {_shell_word(chart.label)}` shows the same." if chart.on_disk else "Repair the chart."
     message = f"Helm refuses chart {chart.name or chart.label}: {_one_line(text)}"
-    return Fault("render-failed", message, help, chart.place("Chart.yaml"))
+    return FileProblem("render-failed", message, help, chart.place("Chart.yaml"))
 
 
-def _kube_version(chart: Chart, staging: Staging) -> Failure:
-    wanted, target = chart.metadata.get("kubeVersion"), staging.kube_version.removesuffix(".99")
+def _kube_version(chart: Chart, spec: RenderSpec) -> Failure:
+    wanted, target = chart.metadata.get("kubeVersion"), spec.kube_version.removesuffix(".99")
     help = "Pass the cluster's real version with --kube-version, or widen kubeVersion in Chart.yaml."
     if "-" in target:
         help += " A version with a vendor's suffix only meets a range whose bound ends in `-0`."
     message = f"Chart {chart.name} requires Kubernetes {wanted}, which {target} is not"
-    fault = Fault("kube-version-unsupported", message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
-    return Failure(fault, staging._replace(metadata=(*staging.metadata, ("kubeVersion", ""))))
+    problem = FileProblem("kube-version-unsupported", message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
+    return Failure(problem, spec._replace(metadata=(*spec.metadata, ("kubeVersion", ""))))
 
 
-def _schema(text: str, chart: Chart, staging: Staging) -> Failure:
+def _schema(text: str, chart: Chart, spec: RenderSpec) -> Failure:
     details = text.partition("\n")[2]
     owner = chart.subchart(details.partition(":")[0]) or chart
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
-    fault = Fault("values-invalid", message, help, owner.place("values.schema.json"))
-    return Failure(fault, staging._replace(without_schemas=True))
+    problem = FileProblem("values-invalid", message, help, owner.place("values.schema.json"))
+    return Failure(problem, spec._replace(without_schemas=True))
 
 
-def _bad_values(label: str, reason: str) -> Fault:
+def _bad_values(label: str, reason: str) -> FileProblem:
     line = re.search(r"line (\d+): (.*)", reason)
     message = f"The values file is not a valid YAML map: {_one_line(line[2] if line else reason)}"
-    return Fault(
+    return FileProblem(
         "invalid-yaml",
         message,
         "Check its indentation and quotes, and that it is saved as UTF-8.",
@@ -103,22 +103,22 @@ def _bad_values(label: str, reason: str) -> Fault:
     )
 
 
-def _bad_output(helm_path: str, reason: str, chart: Chart, staging: Staging) -> Failure:
+def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> Failure:
     owner, name = chart.resolve(helm_path)
     path = owner.path(name)
     message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
-    fault = Fault("invalid-yaml", message, "`helm template --debug` prints the output.", Place(path))
-    return Failure(fault, staging._replace(traced=staging.traced | {path}), path)
+    problem = FileProblem("invalid-yaml", message, "`helm template --debug` prints the output.", Place(path))
+    return Failure(problem, spec._replace(traced=spec.traced | {path}), path)
 
 
-def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, staging: Staging) -> Failure:
+def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, spec: RenderSpec) -> Failure:
     owner, name = chart.resolve(locations[0][0])
     inner, inner_name = chart.resolve(locations[-1][0])
     place = inner.place(inner_name, int(locations[-1][1]))
     raised = _RAISED.match(text)
     reason = raised[1] if raised else text.rpartition(f"{locations[-1][0]}:")[2]
     reason = re.sub(r'\A[\d:)\s]*(?:executing ".*?" )?', "", reason) if not raised else reason
-    is_guard = bool(raised) and staging.revision > 1 and _GUARD.search(reason) is not None
+    is_guard = bool(raised) and spec.revision > 1 and _GUARD.search(reason) is not None
     if is_guard:
         message = f"{GUARD_STOPS}: {_one_line(reason.split('Note that')[0])}"
         help = _guard_help(reason)
@@ -126,11 +126,11 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, st
         message = f"The chart does not render: {_one_line(reason)}"
         help = _values_help(reason, chart, locations[0][0]) or "Repair the template, or give the values that it needs."
     retry = None
-    if is_guard and not staging.disarmed:
-        retry = staging._replace(disarmed=True)
+    if is_guard and not spec.ignore_fail:
+        retry = spec._replace(ignore_fail=True)
     elif can_blank(owner, name):
-        retry = staging._replace(blanked=staging.blanked | {owner.path(name)})
-    return Failure(Fault("render-failed", message, help, place), retry, owner.path(name))
+        retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
+    return Failure(FileProblem("render-failed", message, help, place), retry, owner.path(name))
 
 
 def can_blank(chart: Chart, name: str) -> bool:

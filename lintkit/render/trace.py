@@ -9,7 +9,7 @@ import base64
 import re
 from typing import NamedTuple
 
-from lintkit.sources import gotemplate
+from lintkit.render import gotemplate
 
 PREFIX = "# lintkit-trace: "
 _MARK = re.compile("\ue000(\\d+)\ue001")

@@ -16,7 +16,7 @@ from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath, dig, text_at
 from lintkit.sources import disk, plain
-from lintkit.sources.content import Content, Fault
+from lintkit.sources.content import Content, FileProblem
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
@@ -64,7 +64,7 @@ def _program() -> list[str] | None:
 def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
     content = Content()
     message = f"The kustomization was not built: {reason}"
-    content.faults, content.partial = [Fault("not-checked", message, help, Place(label), severity)], True
+    content.problems, content.partial = [FileProblem("not-checked", message, help, Place(label), severity)], True
     return content
 
 
@@ -73,7 +73,7 @@ def _failed(label: str, errors: str) -> Content:
     # The first clauses are about the wrapper.
     reason = " ".join(errors.split()).rpartition("recursed accumulation of path")[2].split("': ", 1)[-1]
     message = f"kustomize cannot build this: {reason.removeprefix('Error: ')[:400]}"
-    content.faults = [Fault("render-failed", message, "`kustomize build` shows the same.", Place(label))]
+    content.problems = [FileProblem("render-failed", message, "`kustomize build` shows the same.", Place(label))]
     content.partial = True
     return content
 
@@ -83,7 +83,7 @@ def _as_written(unit: Unit, label: str, closure: list[Kustomization]) -> Content
     content = _unbuilt(label, reason, "Install one of them.", "note")
     for path in (path for one in closure for path in one.resources if path.is_file()):
         content.extend(plain.read(File(path, unit.label_of(path), walked=True), by_kubectl=False))
-    content.doubt = "kustomize was not run, and a patch may mend this"
+    content.uncertainty = "kustomize was not run, and a patch may mend this"
     return content
 
 

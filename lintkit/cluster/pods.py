@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
-from lintkit.manifest.values import FieldPath, Json, Mapping, list_at, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, list_at, mapping_at, text_at
 
 Labels = dict[str, str]
 _NAME_LABELS = {"statefulset.kubernetes.io/pod-name": r"-\d+", "job-name": "", "batch.kubernetes.io/job-name": ""}
@@ -37,19 +37,19 @@ class Workload:
         return self.resource.key.kind not in ("Job", "CronJob", "Pod") and not self.resource.hook
 
     @property
-    def selector(self) -> Mapping:
+    def selector(self) -> JsonObject:
         """As a LabelSelector; empty where the server makes one up."""
         written = mapping_at(self.resource.body, "spec", "selector") if self.is_lasting else {}
         if self.resource.key.kind == "ReplicationController":
             return {"matchLabels": string_map(written) or self.labels}
         return label_selector(written)
 
-    def containers(self) -> Iterator[tuple[FieldPath, Mapping]]:
+    def containers(self) -> Iterator[tuple[FieldPath, JsonObject]]:
         for field in ("containers", "initContainers"):
             for index, container in enumerate(list_at(self.spec, field)):
                 yield (*self.path, "spec", field, index), mapping_at(container)
 
-    def ports(self) -> list[Mapping]:
+    def ports(self) -> list[JsonObject]:
         return [mapping_at(port) for _, container in self.containers() for port in list_at(container, "ports")]
 
     def has_label(self, key: str, value: str) -> bool:
@@ -73,7 +73,7 @@ class Pods:
     def labelled(self, key: str, value: str) -> list[Workload]:
         return self._by_label.get((key, value), [])
 
-    def select(self, namespace: str | None, selector: Mapping) -> list[Workload]:
+    def select(self, namespace: str | None, selector: JsonObject) -> list[Workload]:
         """The workloads with a pod that a LabelSelector matches; in any namespace for None."""
         question = namespace, repr(selector)
         if question not in self._answers:
@@ -81,7 +81,7 @@ class Pods:
             self._answers[question] = [workload for workload in near if selects(selector, workload)]
         return self._answers[question]
 
-    def _candidates(self, selector: Mapping) -> list[Workload]:
+    def _candidates(self, selector: JsonObject) -> list[Workload]:
         options = [self.labelled(*pair) for pair in selector.get("matchLabels", {}).items() if pair[0] not in _added()]
         for term in selector.get("matchExpressions", []):
             if term["operator"] == "In" and term["key"] not in _added():
@@ -89,7 +89,7 @@ class Pods:
         return min(options, key=len, default=self.workloads)
 
 
-def selects(selector: Mapping, workload: Workload) -> bool:
+def selects(selector: JsonObject, workload: Workload) -> bool:
     if not all(workload.has_label(*pair) for pair in selector.get("matchLabels", {}).items()):
         return False
     terms = [term for term in selector.get("matchExpressions", []) if term["key"] not in workload.added]
@@ -107,7 +107,7 @@ def workload_of(resource: Resource) -> Workload | None:
     return None
 
 
-def label_selector(written: Json) -> Mapping:
+def label_selector(written: Json) -> JsonObject:
     """A LabelSelector with only its well-formed parts; the server's own checks report the others."""
     terms = [
         {"key": text_at(term, "key"), "operator": term["operator"], "values": list(map(str, list_at(term, "values")))}
@@ -118,7 +118,7 @@ def label_selector(written: Json) -> Mapping:
     return {name: part for name, part in parts.items() if part}
 
 
-def string_map(written: Mapping) -> Labels:
+def string_map(written: JsonObject) -> Labels:
     return {key: value if type(value) is str else "" if value is None else str(value) for key, value in written.items()}
 
 

@@ -4,13 +4,13 @@ import base64
 from collections.abc import Iterable, Iterator
 
 from lintkit.catalog import table
-from lintkit.helm.cluster import preexisting
-from lintkit.helm.release import Release, Target, defined_kind
-from lintkit.helm.resource import Resource
+from lintkit.cluster.release import Release, Target, defined_kind
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import preexisting
 from lintkit.kube import apis
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping, list_at, mapping_at, text_at
-from lintkit.sources.chart import Chart
+from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
+from lintkit.render.chart import Chart
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
 STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
@@ -29,7 +29,7 @@ def capabilities(chart: Chart, minor: int, crds: Iterable[Manifest]) -> tuple[st
     return (*apis.capabilities(minor), *sorted({entry for crd in named for entry in _entries(crd)}))
 
 
-def objects(target: Target, release: Release | None) -> tuple[Mapping, ...]:
+def objects(target: Target, release: Release | None) -> tuple[JsonObject, ...]:
     """What `lookup` finds once `release` is installed."""
     found = {_identity(body): body for body in preexisting(target.namespace)}
     for resource in _survivors(release) if release else ():
@@ -49,7 +49,7 @@ def _survivors(release: Release) -> Iterator[Resource]:
     return (r for r in release.all if r.key.kind and r.key.name and survives(r, release.target))
 
 
-def _identity(body: Mapping) -> tuple[str, str, str]:
+def _identity(body: JsonObject) -> tuple[str, str, str]:
     return body["kind"], text_at(body, "metadata", "namespace"), text_at(body, "metadata", "name")
 
 
@@ -61,7 +61,7 @@ def _entries(crd: Manifest) -> Iterator[str]:
             yield from (f"{group}/{version}", f"{group}/{version}/{kind}")
 
 
-def _stored(resource: Resource, target: Target) -> Mapping:
+def _stored(resource: Resource, target: Target) -> JsonObject:
     manifest, names = resource.manifest, table("helm.yaml")["ownership"]
     metadata = {**mapping_at(manifest.body, "metadata"), **_ASSIGNED, "name": manifest.name}
     metadata["namespace"] = resource.key.namespace

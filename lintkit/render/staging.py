@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.manifest.values import Json, Mapping
-from lintkit.sources import gotemplate, lookups, trace
-from lintkit.sources.chart import Chart
-from lintkit.sources.values import Arguments
+from lintkit.manifest.values import Json, JsonObject
+from lintkit.render import gotemplate, lookups, trace
+from lintkit.render.chart import Chart
+from lintkit.render.values import Arguments
 
 ENABLED_PREFIX = "# lintkit-enabled: "
 _KNOWN_DIALECT = re.compile(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
@@ -36,7 +36,7 @@ PREFIX{{ .path }}/
 """
 
 
-class Staging(NamedTuple):
+class RenderSpec(NamedTuple):
     """One render. Files are named as reports name them."""
 
     values: Arguments
@@ -45,23 +45,23 @@ class Staging(NamedTuple):
     kube_version: str
     apis: Sequence[str] = ()  # all of .Capabilities.APIVersions; empty for a chart that never asks
     revision: int = 1  # above 1, an upgrade
-    cluster: Sequence[Mapping] = ()  # what `lookup` finds
+    cluster: Sequence[JsonObject] = ()  # what `lookup` finds
     clock: str = ""  # a Go duration to add to `now`
     metadata: tuple[tuple[str, str], ...] = ()  # fields of Chart.yaml to override
     without_schemas: bool = False
-    disarmed: bool = False  # `fail` does nothing
+    ignore_fail: bool = False  # `fail` does nothing
     blanked: frozenset[str] = frozenset()
     traced: frozenset[str] = frozenset()
     own_names: Sequence[str] | None = None  # if set, a lookup of any other missing object stops the render
 
 
-def stage(chart: Chart, staging: Staging) -> dict[str, bytes]:
-    files = _chart_files(chart, staging)
+def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
+    files = _chart_files(chart, spec)
     # Of two equal keys the last wins.
-    files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in staging.metadata).encode()
-    prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(staging.revision))
-    prelude = prelude.replace("COUNT", str(len(staging.apis)))
-    answers = lookups.definitions(chart.template_text, staging.cluster, staging.own_names) if chart.uses_lookup else ()
+    files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in spec.metadata).encode()
+    prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(spec.revision))
+    prelude = prelude.replace("COUNT", str(len(spec.apis)))
+    answers = lookups.definitions(chart.template_text, spec.cluster, spec.own_names) if chart.uses_lookup else ()
     files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
     # Helm runs the deepest template first.
     depth = max(name.count("/") for name in files)
@@ -76,27 +76,27 @@ def outside_references(chart: Chart) -> list[str]:
     return found
 
 
-def _chart_files(chart: Chart, staging: Staging) -> dict[str, bytes]:
+def _chart_files(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     files = chart.files | chart.data_with_lookups
     for number, (name, data) in enumerate(chart.files.items()):
         if name.startswith("templates/"):
-            files.update(_template_files(name, data, chart.path(name), number, staging))
-    if (schema := files.pop("values.schema.json", None)) is not None and not staging.without_schemas:
+            files.update(_template_files(name, data, chart.path(name), number, spec))
+    if (schema := files.pop("values.schema.json", None)) is not None and not spec.without_schemas:
         files["values.schema.json"] = _offline_schema(schema, [])
     for number, subchart in enumerate(chart.subcharts):
-        files.update({f"charts/{number}/{name}": data for name, data in _chart_files(subchart, staging).items()})
+        files.update({f"charts/{number}/{name}": data for name, data in _chart_files(subchart, spec).items()})
     return files
 
 
-def _template_files(name: str, data: bytes, path: str, number: int, staging: Staging) -> dict[str, bytes]:
-    if path in staging.blanked:
+def _template_files(name: str, data: bytes, path: str, number: int, spec: RenderSpec) -> dict[str, bytes]:
+    if path in spec.blanked:
         return {name: b""}
     text = lookups.rewrite(data.decode(errors="surrogateescape"))
-    if staging.disarmed:
+    if spec.ignore_fail:
         text = gotemplate.rewrite_calls(text, "fail", "trunc 0")
-    if staging.clock:
-        text = gotemplate.rewrite_calls(text, "now", f'(dateModify "{staging.clock}" now)')
-    texts = trace.instrument(name, text, number) if path in staging.traced else {name: text}
+    if spec.clock:
+        text = gotemplate.rewrite_calls(text, "now", f'(dateModify "{spec.clock}" now)')
+    texts = trace.instrument(name, text, number) if path in spec.traced else {name: text}
     return {name: text.encode(errors="surrogateescape") for name, text in texts.items()}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.kube.verdict import Key
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import Mapping, text_at
+from lintkit.manifest.values import JsonObject, text_at
 
 HOOK = "helm.sh/hook"
 DELETE_POLICY = "helm.sh/hook-delete-policy"
@@ -44,7 +44,7 @@ class Resource:
         return str(self.manifest)
 
     @property
-    def body(self) -> Mapping:
+    def body(self) -> JsonObject:
         return self.manifest.body
 
     @property
@@ -65,5 +65,5 @@ class Resource:
         return written == ("Helm", release, namespace)
 
 
-def _words(annotations: Mapping, name: str) -> tuple[str, ...]:
+def _words(annotations: JsonObject, name: str) -> tuple[str, ...]:
     return tuple(word.strip().lower() for word in text_at(annotations, name).split(","))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.helm.resource import Resource
+from lintkit.cluster.resource import Resource
 from lintkit.manifest.objects import Manifest, Origin
 from lintkit.manifest.places import Place, block_excerpt
 from lintkit.manifest.positions import Position, positions

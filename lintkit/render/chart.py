@@ -12,11 +12,12 @@ from lintkit.catalog import table
 from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
-from lintkit.manifest.values import Json, Mapping, list_at, mapping_at, text_at
-from lintkit.sources import archive, disk, gotemplate, lookups
-from lintkit.sources.content import Fault, FaultError
-from lintkit.sources.helmignore import HelmIgnore
-from lintkit.sources.values import Arguments
+from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
+from lintkit.render import gotemplate, lookups
+from lintkit.render.helmignore import HelmIgnore
+from lintkit.render.values import Arguments
+from lintkit.sources import archive, disk
+from lintkit.sources.content import FileProblem, UnreadableError
 
 _HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
 _DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
@@ -47,10 +48,12 @@ class Chart:
         except LimitError as error:
             raise LimitError(f"{self.path(name)} {error}.") from None
         except UnicodeDecodeError:
-            raise FaultError(_unloadable(self.path(name), "it is not UTF-8 text")) from None
+            raise UnreadableError(_unloadable(self.path(name), "it is not UTF-8 text")) from None
         except ParseError as error:
             message, place = f"The text is not valid YAML: {error.reason}", self.place(name, error.line, error.column)
-            raise FaultError(Fault("invalid-yaml", message, "Helm cannot load the chart until it is.", place)) from None
+            raise UnreadableError(
+                FileProblem("invalid-yaml", message, "Helm cannot load the chart until it is.", place)
+            ) from None
 
     def place(self, name: str, line: int | None = None, column: int | None = None) -> Place:
         text = self.text(name)
@@ -67,7 +70,7 @@ class Chart:
         return self.place(name, found.string.count("\n", 0, found.start()) + 1 if found else None)
 
     @cached_property
-    def dependencies(self) -> list[Mapping]:
+    def dependencies(self) -> list[JsonObject]:
         listed = list_at(self.document("requirements.yaml"), "dependencies") or list_at(self.metadata, "dependencies")
         return [entry for entry in listed if isinstance(entry, dict)]
 
@@ -142,7 +145,7 @@ class Chart:
 
 
 def load(path: Path, label: str, boundary: Path) -> Chart:
-    """Raises FaultError for a chart that Helm could not load."""
+    """Raises UnreadableError for a chart that Helm could not load."""
     budget = archive.Budget(label)
     if not path.is_dir():
         return _from_archive(disk.read_bytes(path, limits.ARCHIVE_BYTES), label, budget, 0)
@@ -151,7 +154,7 @@ def load(path: Path, label: str, boundary: Path) -> Chart:
         readable = disk.is_file_inside(ignore_file, boundary)
         ignore = HelmIgnore(disk.read_bytes(ignore_file).decode("utf-8-sig", "replace") if readable else "")
     except ValueError as error:
-        raise FaultError(_unloadable(f"{label}/.helmignore", str(error))) from None
+        raise UnreadableError(_unloadable(f"{label}/.helmignore", str(error))) from None
     files = dict(_folder_files(path, "", ignore, boundary, budget, (os.path.realpath(path),)))
     return _assemble(label, files, True, budget, 0)
 
@@ -177,7 +180,7 @@ def _folder_files(
 
 def _file_data(path: Path, budget: archive.Budget) -> bytes:
     if not os.path.isfile(path):  # noqa: PTH113
-        raise FaultError(_unloadable(str(path), "it is a broken link, or not a regular file"))
+        raise UnreadableError(_unloadable(str(path), "it is a broken link, or not a regular file"))
     data = disk.read_bytes(path, limits.UNPACKED_BYTES)
     budget.spend(len(data), 0)
     return data
@@ -187,7 +190,7 @@ def _from_archive(data: bytes, label: str, budget: archive.Budget, depth: int) -
     try:
         top, files = archive.unpack(data, budget)
     except ValueError as error:
-        raise FaultError(_unloadable(label, str(error))) from None
+        raise UnreadableError(_unloadable(label, str(error))) from None
     return _assemble(f"{label}/{top}", files, False, budget, depth)
 
 
@@ -195,7 +198,7 @@ def _assemble(label: str, files: dict[str, bytes], on_disk: bool, budget: archiv
     if depth > limits.SUBCHART_DEPTH:
         raise LimitError(f"{budget.label} has subcharts nested more than {limits.SUBCHART_DEPTH} deep.")
     if "Chart.yaml" not in files:
-        raise FaultError(_unloadable(label, "it has no Chart.yaml"))
+        raise UnreadableError(_unloadable(label, "it has no Chart.yaml"))
     own: dict[str, bytes] = {}
     below: dict[str, dict[str, bytes]] = {}
     for name, data in files.items():
@@ -213,9 +216,9 @@ def _assemble(label: str, files: dict[str, bytes], on_disk: bool, budget: archiv
     return chart
 
 
-def _unloadable(label: str, reason: str) -> Fault:
+def _unloadable(label: str, reason: str) -> FileProblem:
     help = "Repair or remove it; `helm package` makes a sound archive from a chart's folder."
-    return Fault("render-failed", f"Helm cannot load {label}: {reason}", help, Place(label))
+    return FileProblem("render-failed", f"Helm cannot load {label}: {reason}", help, Place(label))
 
 
 def _text(value: Json) -> str:

@@ -1,0 +1,1 @@
+"""The model cluster: stored objects with their owners, and the index of pods and references."""

@@ -1,0 +1,1 @@
+"""How each deployer puts a release on a cluster."""

@@ -1,1 +1,0 @@
-"""Releases, and what Helm does when it installs or upgrades one."""

@@ -1,0 +1,1 @@
+"""From an object's field to the line, the helper and the value that wrote it."""

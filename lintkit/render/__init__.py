@@ -1,0 +1,1 @@
+"""Charts, values and kustomizations, and the programs that turn them into objects."""
