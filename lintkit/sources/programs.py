@@ -1,7 +1,9 @@
 """Running helm, kustomize and git: with no shell, under limits, and leaving nothing behind."""
 
 import contextlib
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,7 +22,7 @@ class Result(NamedTuple):
 
 
 class Process:
-    """A program that runs while lintkit does something else."""
+    """A program that runs while lintkit does something else. It may use `seconds` of CPU time."""
 
     def __init__(self, command: Sequence[str], env: Mapping[str, str] | None, task: str, seconds: int) -> None:
         self.task, self.seconds = task, seconds
@@ -29,14 +31,19 @@ class Process:
             self.popen = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
         except (OSError, ValueError) as error:
             raise LintkitError(f"Cannot run {command[0]}: {getattr(error, 'strerror', error)}.") from None
-        _cap_memory(self.popen.pid)
+        _set_limits(self.popen.pid, seconds)
 
     def wait(self, data: bytes | None = None) -> Result:
+        spent_before = _children_cpu_seconds()
         try:
-            output, raw_errors = self.popen.communicate(data, timeout=self.seconds)
+            output, raw_errors = self.popen.communicate(data, timeout=limits.WALL_SECONDS)
         except subprocess.TimeoutExpired:
             self.stop()
-            raise LimitError(f"{self.task} took more than {self.seconds} seconds.") from None
+            raise LimitError(f"{self.task} took more than {limits.WALL_SECONDS} seconds.") from None
+        # The kernel kills at the CPU limit with the same signal as for lack of memory, and its count is not exact.
+        spent = _children_cpu_seconds() - spent_before
+        if self.popen.returncode == -signal.SIGKILL and spent > 0.8 * self.seconds:
+            raise LimitError(f"{self.task} took more than {self.seconds} seconds of CPU time.")
         errors = raw_errors.decode(errors="replace")
         if self.popen.returncode and _ran_out_of_memory(errors):
             raise LimitError(f"{self.task} needs more than {limits.PROGRAM_MEMORY_BYTES // limits.MIB} MiB of memory.")
@@ -89,10 +96,16 @@ def _ran_out_of_memory(errors: str) -> bool:
     return ("fatal error:" in errors or "runtime/cgo:" in errors) and any(word in errors for word in words)
 
 
-def _cap_memory(pid: int) -> None:
+def _children_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _set_limits(pid: int, cpu_seconds: int) -> None:
     if sys.platform == "linux":
         import resource
 
-        # The program may have ended already, or the user's own limit may be the lower one.
-        with contextlib.suppress(OSError, ValueError):
-            resource.prlimit(pid, resource.RLIMIT_DATA, (limits.PROGRAM_MEMORY_BYTES,) * 2)
+        for kind, most in ((resource.RLIMIT_DATA, limits.PROGRAM_MEMORY_BYTES), (resource.RLIMIT_CPU, cpu_seconds)):
+            # The program may have ended already, or the user's own limit may be the lower one.
+            with contextlib.suppress(OSError, ValueError):
+                resource.prlimit(pid, kind, (most, most))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lintkit.manifest.places import Place
 from lintkit.report.finding import Finding, Report
+from lintkit.report.trigger import as_options
 
 _ARCHIVE = re.compile(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
 
@@ -23,15 +24,25 @@ def help_lines(finding: Finding) -> list[str]:
 
 
 def details(finding: Finding) -> Iterator[str]:
-    """The notes, and the settings that raise the finding."""
+    """The notes, and the policy, values and settings behind the finding."""
     yield from map(printable, finding.notes)
+    if finding.policy and finding.policy not in finding.message:
+        yield printable(f"policy: {finding.policy}")
+    if finding.values:
+        yield printable(f"values behind it: {', '.join(f'`{path}`' for path in finding.values)}")
     if finding.settings:
         yield printable(f"raised with: {'; '.join(finding.settings)}")
 
 
+def trigger_options(finding: Finding) -> str:
+    """What to add to the command line to raise the finding; empty if nothing is needed."""
+    return printable(as_options(finding.trigger or {}))
+
+
 def full_text(finding: Finding) -> str:
     related = (printable(f"{place.label}: {where(place)}") for place in finding.related)
-    return "\n".join([printable(finding.message), *details(finding), *related, *help_lines(finding)])
+    trigger = [f"to reproduce: {options}"] if (options := trigger_options(finding)) else []
+    return "\n".join([printable(finding.message), *details(finding), *trigger, *related, *help_lines(finding)])
 
 
 def where(place: Place) -> str:

@@ -4,7 +4,7 @@ import json
 
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
-from lintkit.report.finding import Finding, Report
+from lintkit.report.finding import Coverage, Finding, Report
 
 
 def render(report: Report) -> str:
@@ -17,12 +17,29 @@ def render(report: Report) -> str:
         "skipped": report.skipped,
     }
     assumed = {"kube_versions": report.kube_versions, "deployers": report.deployers}
-    findings = [_finding(finding) for finding in report.findings]
-    return json.dumps({"version": 1, "findings": findings, "summary": summary, "assumed": assumed}, indent=2) + "\n"
+    body = {
+        "version": 1,
+        "findings": [_finding(finding) for finding in report.findings],
+        "summary": summary,
+        "assumed": assumed,
+        "releases": [_release(release) for release in report.releases],
+        "skipped_files": report.skipped_files,
+        "switched_off": report.switched_off,
+    }
+    return json.dumps(body, indent=2) + "\n"
+
+
+def _release(release: Coverage) -> JsonObject:
+    entry: JsonObject = {"name": release.name, "judged": release.judged}
+    if not release.judged:
+        entry["reason"] = release.reason
+    versions = {"old_version": release.old_version, "new_version": release.new_version}
+    return entry | {key: version for key, version in versions.items() if version}
 
 
 def _finding(finding: Finding) -> JsonObject:
     about = finding.object
+    optional = {"trigger": finding.trigger, "policy": finding.policy or None, "release": finding.release or None}
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -34,6 +51,8 @@ def _finding(finding: Finding) -> JsonObject:
         "related": [{"label": place.label, **_place(place)} for place in finding.related],
         "notes": finding.notes,
         "settings": finding.settings,
+        "values": finding.values,
+        **{key: value for key, value in optional.items() if value is not None},
     }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import details, help_lines, printable, verdict, where
+from lintkit.report.formats.common import details, help_lines, printable, trigger_options, verdict, where
 
 # Markup, HTML, and what a code host turns into a link, a mention or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|(?<=www)\.|:(?=//)")
@@ -55,6 +55,8 @@ def item(finding: Finding) -> Iterator[str]:
     )
     if commands:
         yield from ("", *fenced([command.strip() for command in commands], "sh", "  "))
+    if options := trigger_options(finding):
+        yield from ("", f"  To reproduce: {code(options)}")
 
 
 def _ticks(text: str, least: int) -> str:

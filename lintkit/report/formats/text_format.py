@@ -6,7 +6,7 @@ from click import style
 
 from lintkit.manifest.places import Excerpt, Place
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import details, help_lines, printable, verdict, where
+from lintkit.report.formats.common import details, help_lines, printable, trigger_options, verdict, where
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _WIDTH = 110
@@ -27,7 +27,8 @@ def _groups(findings: list[Finding]) -> list[list[Finding]]:
     for index, finding in enumerate(findings):
         about = finding.object
         rest = finding.message.replace(f"{about.kind}/{about.name}", "") if about else index
-        groups.setdefault((finding.rule, finding.severity, rest, finding.help, *details(finding)), []).append(finding)
+        cause = finding.rule, finding.severity, rest, finding.help, trigger_options(finding), *details(finding)
+        groups.setdefault(cause, []).append(finding)
     return list(groups.values())
 
 
@@ -53,6 +54,8 @@ def _finding(finding: Finding) -> Iterator[str]:
         yield from _frame(place, ":::", "-", "blue", gutter)
     for note in details(finding):
         yield from _paragraph("note", note, gutter)
+    if options := trigger_options(finding):
+        yield f"{' ' * gutter} = {style('to reproduce', bold=True)}: {options}"
     first, *commands = help_lines(finding)
     yield from _paragraph("help", first, gutter)
     yield from (" " * (gutter + 7) + command for command in commands)
