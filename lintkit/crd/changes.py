@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from lintkit.crd.nodes import (
+from lintkit.crd.versions import FLAG, Placed, schema_of
+from lintkit.formats.schemas import (
     EMBEDDED,
     IDENTITY,
     INT_OR_STRING,
@@ -16,7 +17,6 @@ from lintkit.crd.nodes import (
     field_schema,
     identity,
 )
-from lintkit.crd.versions import FLAG, Placed, schema_of
 from lintkit.kube.verdict import Problem, Severity
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
@@ -134,7 +134,7 @@ def _values(old: JsonObject, new: JsonObject, path: FieldPath, minor: int) -> It
     if "nullable" in old and "nullable" not in new:
         yield _change((*path, "nullable"), "nullable", "is removed, so stored nulls are dropped or refused")
     if new.get("type") == "string" and new.get("format", "password") not in ("password", old.get("format")):
-        from lintkit.crd.formats import format_test
+        from lintkit.formats.strings import format_test
 
         if format_test(new["format"], minor):
             yield _change((*path, "format"), "format", _from_to(old, new, "format"))

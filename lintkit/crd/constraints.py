@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lintkit.crd import wording
-from lintkit.crd.errors import UndecidedError
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import INT_OR_STRING, equal, json_type
+from lintkit.formats.errors import UndecidedError
+from lintkit.formats.schemas import INT_OR_STRING, equal, json_type
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
@@ -47,7 +47,7 @@ def _is_whole(number: float) -> bool:
 def _format_test(schema: JsonObject, dialect: Dialect) -> Callable[[str], bool] | None:
     if schema.get("format", "int32") in ("int32", "int64"):
         return None
-    from lintkit.crd.formats import format_test
+    from lintkit.formats.strings import format_test
 
     return format_test(schema["format"], dialect.minor + dialect.for_default)
 
@@ -126,7 +126,7 @@ def _multiple(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | No
 def _pattern(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     if not isinstance(value, str):
         return None
-    from lintkit.crd.patterns import matches
+    from lintkit.formats.patterns import matches
 
     try:
         if matches(schema["pattern"], value):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lintkit.crd import wording
-from lintkit.crd.nodes import EMBEDDED, LIST_TYPE, MAP_KEYS, child, field_schema, item_key
+from lintkit.formats.names import dns1035_label_fault
+from lintkit.formats.schemas import EMBEDDED, LIST_TYPE, MAP_KEYS, child, field_schema, item_key
 from lintkit.kube.validation import metadata as meta
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.names import dns1035_label_fault
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
 

@@ -7,7 +7,7 @@ from lintkit.crd.facts import has
 from lintkit.crd.keywords import invalid
 from lintkit.crd.spec import among, label, required
 from lintkit.crd.versions import FLAG
-from lintkit.kube.validation.names import is_dns_subdomain
+from lintkit.formats.names import is_dns_subdomain
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show, text_at
 
@@ -56,7 +56,7 @@ def _client(config: JsonObject, at: FieldPath) -> Iterator[Problem]:
     if ("url" in config) == ("service" in config):
         yield invalid(at, "needs exactly one of url and service", "Set one of the two.")
     elif "url" in config:
-        from lintkit.crd.urls import parse_url
+        from lintkit.formats.urls import parse_url
 
         url = parse_url(config["url"])
         if not url or url.scheme != "https" or not url.host or url.user is not None or url.query or url.fragment:

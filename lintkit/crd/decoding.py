@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import identity, json_type, marked
+from lintkit.formats.schemas import identity, json_type, marked
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 

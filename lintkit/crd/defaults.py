@@ -6,9 +6,9 @@ from lintkit.crd.constraints import Dialect
 from lintkit.crd.contents import embedded_problems
 from lintkit.crd.facts import has
 from lintkit.crd.keywords import Flaw
-from lintkit.crd.nodes import EMBEDDED, IDENTITY, has_rules
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.validator import validate
+from lintkit.formats.schemas import EMBEDDED, IDENTITY, has_rules
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lintkit.crd.decoding import decode
-from lintkit.crd.nodes import PRESERVE, has_rules
 from lintkit.crd.versions import FLAG, is_beta, schema_of, to_v1, with_defaults
+from lintkit.formats.schemas import PRESERVE, has_rules
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
 from lintkit.crd.keywords import Flaw, invalid
-from lintkit.crd.nodes import PRESERVE, RULES, equal
 from lintkit.crd.structure import RULE as NON_STRUCTURAL
 from lintkit.crd.survey import survey
 from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
+from lintkit.formats.schemas import PRESERVE, RULES, equal
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at
 

@@ -7,20 +7,21 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lintkit.crd.cel.compiler import Expression, compile_expression
-from lintkit.crd.cel.data import to_data
-from lintkit.crd.cel.types import Shape
-from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.cel.data import to_data
+from lintkit.cel.types import Shape
+from lintkit.crd.compiling import CompiledRule, compile_rule
 from lintkit.crd.fieldpaths import follow
-from lintkit.crd.nodes import RULES, child, field_schema, item_key, items_by_key, parts
+from lintkit.formats.errors import InvalidError, UndecidedError
+from lintkit.formats.schemas import RULES, child, field_schema, item_key, items_by_key, parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
 if TYPE_CHECKING:
-    from lintkit.crd.cel.runtime import Program
+    from lintkit.cel.runtime import Program
 
 SECONDS = 2.0  # of processor time for the rules of one object; the server's own budget is about a second
 
+_MOST_COST = 100_000_000  # what the server allows for all the rules of a schema together
 _FAILED = "resource-rule-failed"
 _IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
 
@@ -36,11 +37,11 @@ class _Rule:
         self.optional_old = entry.get("optionalOldSelf", False)
         self.programs: dict[str, Program] = {}
 
-    def _compile(self, key: str, result: str) -> Expression:
-        return compile_expression(self.entry.get(key, ""), self.shape, result, self.optional_old, self.minor + 1)
+    def _compile(self, key: str, result: str) -> CompiledRule:
+        return compile_rule(self.entry.get(key, ""), self.shape, result, self.optional_old, self.minor + 1)
 
     @cached_property
-    def expression(self) -> Expression | str:
+    def expression(self) -> CompiledRule | str:
         """Or why there is none."""
         try:
             return self._compile("rule", "bool")
@@ -50,12 +51,15 @@ class _Rule:
             return str(error)
 
     def run(self, key: str, variables: JsonObject, deadline: float) -> Json:
-        from lintkit.crd.cel.runtime import Program
+        from lintkit.cel.runtime import Program
 
         if isinstance(self.expression, str):
             raise UndecidedError(self.expression)
         if key not in self.programs:
-            self.programs[key] = Program(self.expression if key == "rule" else self._compile(key, "string"))
+            compiled = self.expression if key == "rule" else self._compile(key, "string")
+            if compiled.cost > _MOST_COST:
+                raise UndecidedError("its estimated cost is over the server's budget")
+            self.programs[key] = Program(compiled.expression)
         if self.optional_old:
             variables = {**variables, "oldSelf": [variables["oldSelf"]] if "oldSelf" in variables else []}
         return self.programs[key].run(variables, deadline)
@@ -89,7 +93,7 @@ class Rules:
         for rules, new, before, path in self._sites(self.schema, value, old, ()):
             variables: JsonObject = {}
             for rule in rules:
-                uses_old = rule.expression.uses_old if isinstance(rule.expression, Expression) else False
+                uses_old = rule.expression.uses_old if isinstance(rule.expression, CompiledRule) else False
                 if uses_old and before is None and not rule.optional_old:
                     continue
                 problem, forgivable = _verdict(rule, new, before, variables, deadline)

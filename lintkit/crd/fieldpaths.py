@@ -2,7 +2,7 @@
 
 import re
 
-from lintkit.crd.nodes import child
+from lintkit.formats.schemas import child
 from lintkit.manifest.values import JsonObject
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\['((?:[^'\\]|\\[abfnrtv'\\])*)'\]")

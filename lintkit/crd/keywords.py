@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from lintkit.crd.facts import fact, has
-from lintkit.crd.nodes import LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE, child
-from lintkit.crd.wording import nearest
+from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE, child
+from lintkit.formats.spelling import nearest
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 

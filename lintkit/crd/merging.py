@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from lintkit.crd.nodes import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
+from lintkit.formats.schemas import LIST_TYPE, MAP_TYPE, child, equal, field_schema, item_key, items_by_key
 from lintkit.manifest.values import Json, JsonObject, dig
 
 _GONE = object()  # an emptied set or map list, and a map that held nothing else

@@ -3,7 +3,7 @@
 from lintkit.crd import wording
 from lintkit.crd.decoding import Misfit, decode
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
+from lintkit.formats.schemas import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from lintkit.crd import wording
 from lintkit.crd.constraints import missing
-from lintkit.crd.nodes import (
+from lintkit.crd.pruning import undeclared
+from lintkit.formats.schemas import (
     EMBEDDED,
     IDENTITY,
     INT_OR_STRING,
@@ -20,7 +21,6 @@ from lintkit.crd.nodes import (
     json_type,
     missing_keys,
 )
-from lintkit.crd.pruning import undeclared
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 

@@ -1,6 +1,6 @@
 """An update may keep an invalid value, so long as it leaves that value alone."""
 
-from lintkit.crd.nodes import LIST_TYPE, child, equal, field_schema, item_key, items_by_key
+from lintkit.formats.schemas import LIST_TYPE, child, equal, field_schema, item_key, items_by_key
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 Pair = tuple[Json, Json, JsonObject]  # new, old, schema

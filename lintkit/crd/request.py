@@ -9,10 +9,10 @@ from lintkit.crd.decoding import decode, judge
 from lintkit.crd.definition import stored_spec
 from lintkit.crd.demands import Demands
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import equal
 from lintkit.crd.resource import ResourceRequest
 from lintkit.crd.spec import approval_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
+from lintkit.formats.schemas import equal
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response

@@ -7,10 +7,10 @@ from lintkit.crd.constraints import Dialect
 from lintkit.crd.decoding import judge
 from lintkit.crd.definition import Definition
 from lintkit.crd.facts import has
-from lintkit.crd.nodes import equal
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.ratcheting import Ratchet
 from lintkit.crd.validator import Excused, validate
+from lintkit.formats.schemas import equal
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response

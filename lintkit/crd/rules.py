@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.crd.cel.compiler import Expression, compile_expression
-from lintkit.crd.cel.types import REQUEST_BYTES, Shape
-from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.cel.types import REQUEST_BYTES, Shape
+from lintkit.crd.compiling import CompiledRule, compile_rule
 from lintkit.crd.facts import fact
 from lintkit.crd.fieldpaths import follow
 from lintkit.crd.keywords import Flaw, Waiver
-from lintkit.crd.nodes import LIST_TYPE, RULES
+from lintkit.formats.errors import InvalidError, UndecidedError
+from lintkit.formats.schemas import LIST_TYPE, RULES
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
@@ -112,14 +112,12 @@ def _compiled(rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: d
 
 def _compile(
     rule: JsonObject, key: str, shape: Shape, at: FieldPath, minor: int
-) -> tuple[Expression | None, Flaw | None]:
+) -> tuple[CompiledRule | None, Flaw | None]:
     """An expression that is stored already may use what the next release offers to new ones."""
     flaw = None
     for release in (minor, minor + 1):
         try:
-            expression = compile_expression(
-                rule[key], shape, _RESULTS[key], rule.get("optionalOldSelf", False), release
-            )
+            expression = compile_rule(rule[key], shape, _RESULTS[key], rule.get("optionalOldSelf", False), release)
         except UndecidedError as error:
             help = "Try the definition on a server with `kubectl apply --dry-run=server`."
             return None, flaw or Flaw(Problem("rule-not-evaluated", at, f"was not checked: {error}", help, "note"))

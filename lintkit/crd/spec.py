@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from lintkit.crd.facts import fact
 from lintkit.crd.fieldpaths import follow
 from lintkit.crd.keywords import invalid
-from lintkit.crd.nodes import equal
 from lintkit.crd.versions import COLUMNS, SHARED, schema_of
-from lintkit.kube.validation.names import dns1035_label_fault, dns_subdomain_fault
+from lintkit.formats.names import dns1035_label_fault, dns_subdomain_fault
+from lintkit.formats.schemas import equal
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
@@ -167,7 +167,7 @@ def approval(metadata: JsonObject) -> str:
     text = metadata.get("annotations", {}).get(APPROVAL, "")
     if not text or text.startswith("unapproved"):
         return "" if text else "missing"
-    from lintkit.crd.urls import parse_request_url
+    from lintkit.formats.urls import parse_request_url
 
     url = parse_request_url(text)
     return "" if url and url.scheme and url.host else "invalid"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
-from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, notable_parts, parts
+from lintkit.formats.schemas import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, notable_parts, parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
 
@@ -106,7 +106,7 @@ def _constraints(schema: JsonObject, path: FieldPath, minor: int, exempt: list[J
     if "$schema" in schema:
         yield _breach((*path, "$schema"), "is not supported", "Remove it.")
     if "pattern" in schema:
-        from lintkit.crd.patterns import pattern_fault
+        from lintkit.formats.patterns import pattern_fault
 
         if fault := pattern_fault(schema["pattern"], minor):
             help = "Use Go's syntax (RE2), which has no lookaround, no backreferences and no repeat count over 1000."

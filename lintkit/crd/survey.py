@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lintkit.crd import keywords, structure
 from lintkit.crd.facts import fact
 from lintkit.crd.keywords import Flaw, invalid
-from lintkit.crd.nodes import EMBEDDED, IDENTITY, RULES, branches, notable_parts
+from lintkit.formats.schemas import EMBEDDED, IDENTITY, RULES, branches, notable_parts
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lintkit.crd.constraints import CONSTRAINTS, Constraint, Dialect, invalid, missing
-from lintkit.crd.nodes import JUNCTORS, child
+from lintkit.formats.schemas import JUNCTORS, child
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path, show
 

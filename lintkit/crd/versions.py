@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.crd.nodes import equal
+from lintkit.formats.schemas import equal
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 FLAG = "preserveUnknownFields"

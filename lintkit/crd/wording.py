@@ -2,22 +2,11 @@
 
 from collections.abc import Iterable
 
-from lintkit.crd.nodes import json_type
+from lintkit.formats.schemas import json_type
+from lintkit.formats.spelling import closest
 from lintkit.manifest.values import Json, show
 
 _NOUNS = {"object": "a map", "array": "a list", "integer": "an integer", "null": "null"}
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """An ending for a sentence, if one of the known words is close."""
-    close = closest(word, known)
-    return f"; did you mean {close}?" if close else ""
-
-
-def closest(word: str, known: Iterable[str]) -> str:
-    import difflib
-
-    return "".join(difflib.get_close_matches(word[:100], list(known), 1, 0.75))
 
 
 def noun(type_name: str) -> str:

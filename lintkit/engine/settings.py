@@ -11,8 +11,8 @@ from lintkit.deploy.deployers import Deployer
 from lintkit.engine.config import Config
 from lintkit.engine.options import Options
 from lintkit.errors import LintkitError
+from lintkit.formats.names import is_dns_label, is_dns_subdomain
 from lintkit.kube import apis
-from lintkit.kube.validation.names import is_dns_label, is_dns_subdomain
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import list_at
 from lintkit.render import values

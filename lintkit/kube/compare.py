@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from lintkit.formats.quantity import parse_quantity, round_up
 from lintkit.kube.decode import decoded_bytes
-from lintkit.kube.quantity import parse_quantity, round_up
 from lintkit.kube.schema import Field
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 

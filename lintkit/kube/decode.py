@@ -9,8 +9,8 @@ import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from lintkit.formats.quantity import parse_quantity
 from lintkit.kube import defaults
-from lintkit.kube.quantity import parse_quantity
 from lintkit.kube.schema import Field, hashable
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lintkit.kube.quantity import parse_quantity
+from lintkit.formats.quantity import parse_quantity
 from lintkit.kube.verdict import Context, Key, Severity
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, show
 

@@ -1,6 +1,6 @@
 """Horizontal pod autoscalers."""
 
-from lintkit.kube.quantity import parse_quantity
+from lintkit.formats.quantity import parse_quantity
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, show
 

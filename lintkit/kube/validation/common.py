@@ -48,7 +48,7 @@ def name_prefix(check: Check, name: str, path: FieldPath) -> None:
 
 
 def reachable_ip(check: Check, text: str, path: FieldPath) -> None:
-    from lintkit.kube.validation import addresses
+    from lintkit.formats import addresses
 
     address = addresses.parse_ip(text)
     if address is None:

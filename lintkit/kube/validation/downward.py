@@ -3,7 +3,7 @@
 import re
 
 from lintkit.catalog import table
-from lintkit.kube.quantity import parse_quantity
+from lintkit.formats.quantity import parse_quantity
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lintkit.kube.validation import names
+from lintkit.formats import names
 
 
 class Format(NamedTuple):
@@ -68,7 +68,7 @@ def _driver_name(text: str) -> str:
 
 def _address(function: str) -> Callable[[str], str]:
     def fault(text: str) -> str:
-        from lintkit.kube.validation import addresses  # most objects hold no address
+        from lintkit.formats import addresses  # most objects hold no address
 
         return "" if getattr(addresses, function)(text) else "it cannot be read as one"
 

@@ -31,7 +31,7 @@ def host(check: Check, name: str, path: FieldPath) -> None:
 
 def rule_host(check: Check, name: str, path: FieldPath) -> None:
     if name[-1:].isdigit():
-        from lintkit.kube.validation.addresses import parse_ip
+        from lintkit.formats.addresses import parse_ip
 
         if parse_ip(name) is not None:
             help = "Use a DNS name, or leave the host out to match every request."

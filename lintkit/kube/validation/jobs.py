@@ -2,11 +2,11 @@
 
 import re
 
+from lintkit.formats.names import dns_label_fault
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.selectors import matches
 from lintkit.kube.validation import workloads
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.names import dns_label_fault
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _NAME = ("metadata", "name")

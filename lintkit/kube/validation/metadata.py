@@ -1,7 +1,7 @@
 """What the server asks of every object's metadata."""
 
+from lintkit.formats.names import label_value_fault, qualified_name_fault
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.names import label_value_fault, qualified_name_fault
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 

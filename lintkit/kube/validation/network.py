@@ -22,7 +22,7 @@ def block_alone(check: Check, peer: JsonObject, path: FieldPath) -> None:
 
 
 def exceptions(check: Check, block: JsonObject, path: FieldPath) -> None:
-    from lintkit.kube.validation.addresses import parse_cidr
+    from lintkit.formats.addresses import parse_cidr
 
     whole = parse_cidr(block.get("cidr", ""))
     strict = check.has("strict-exceptions")
@@ -45,7 +45,7 @@ def optional_label(check: Check, name: str, path: FieldPath) -> None:
 
 
 def slice_address(check: Check, text: str, path: FieldPath) -> None:
-    from lintkit.kube.validation.addresses import parse_ip
+    from lintkit.formats.addresses import parse_ip
 
     family = check.root.get("addressType")
     if family == "FQDN":

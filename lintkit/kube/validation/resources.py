@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import ceil
 
 from lintkit.catalog import table
-from lintkit.kube.quantity import parse_quantity
+from lintkit.formats.names import is_qualified_name
+from lintkit.formats.quantity import parse_quantity
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.names import is_qualified_name
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 RULE = "invalid-resources"

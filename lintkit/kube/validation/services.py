@@ -70,7 +70,7 @@ def _cluster_ips(check: Check, value: JsonObject, kind: str, path: FieldPath) ->
 
 
 def _addresses(check: Check, texts: list[str], families: list[str], path: FieldPath) -> None:
-    from lintkit.kube.validation.addresses import parse_ip
+    from lintkit.formats.addresses import parse_ip
 
     found = []
     for index, text in enumerate(texts):

@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from lintkit.crd.errors import UndecidedError
-from lintkit.crd.nodes import EMBEDDED, INT_OR_STRING, child
+from lintkit.formats.errors import UndecidedError
+from lintkit.formats.schemas import EMBEDDED, INT_OR_STRING, child
 from lintkit.manifest.values import JsonObject
 
 REQUEST_BYTES = 3 * 1024 * 1024

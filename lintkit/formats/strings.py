@@ -4,10 +4,9 @@ import ipaddress
 import re
 from collections.abc import Callable
 
-from lintkit.crd import times
-from lintkit.crd.facts import has
-from lintkit.crd.urls import parse_request_url
-from lintkit.kube.validation import addresses, names
+from lintkit.formats import addresses, names, times
+from lintkit.formats.facts import has
+from lintkit.formats.urls import parse_request_url
 
 _SINCE = {"k8sshortname": 35, "k8slongname": 35}
 
@@ -28,7 +27,7 @@ def _uuid(version: str = _HEX, variant: str = _HEX) -> Callable[[str], bool]:
 
 
 def _is_hostname(text: str) -> bool:
-    from lintkit.crd.patterns import matches
+    from lintkit.formats.patterns import matches
 
     if len(text.encode()) > 255 or any(len(label.encode()) > 63 for label in text.split(".")):
         return False

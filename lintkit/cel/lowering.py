@@ -6,11 +6,12 @@ the data holds them as text, and they are converted wherever a value is taken ou
 
 import json
 
-from lintkit.crd.cel.functions import FUNCTIONS
-from lintkit.crd.cel.syntax import Node
-from lintkit.crd.cel.types import RESERVED, Shape, Type
-from lintkit.crd.errors import UndecidedError
-from lintkit.crd.nodes import LIST_TYPE
+from lintkit.cel.compiler import Expression
+from lintkit.cel.functions import FUNCTIONS
+from lintkit.cel.syntax import Node
+from lintkit.cel.types import RESERVED, Shape, Type
+from lintkit.formats.errors import UndecidedError
+from lintkit.formats.schemas import LIST_TYPE
 
 _OPERATORS = ("&&", "||", "==", "!=", "<", "<=", ">", ">=", "in", "+", "-", "*", "/", "%")
 _SAME_MACROS = {"existsOne": "exists_one", "transformList": "map", "transformMap": "map", "transformMapEntry": "map"}
@@ -22,11 +23,12 @@ _LONGEST = 100_000
 class Lowered:
     """`shapes` are the schema nodes that the text refers to by number."""
 
-    def __init__(self, tree: Node) -> None:
-        if _growth(tree, {}) > _MOST_GROWTH:
+    def __init__(self, expression: Expression) -> None:
+        if _growth(expression.tree, {}) > _MOST_GROWTH:
             raise UndecidedError("it could build values too large to hold")
         self.shapes: list[Type] = []
-        self.text = self._write(tree, set())
+        self.variables = expression.reads
+        self.text = self._write(expression.tree, set())
 
     def _write(self, node: Node, local: set[str]) -> str:
         if node.kind == "literal":
@@ -34,7 +36,7 @@ class Lowered:
         if node.kind == "name":
             if node.value in local:
                 return f"v_{node.value}"
-            return _variable(node) if node.value in ("self", "oldSelf") else str(node.value)
+            return _variable(node) if node.value in self.variables else str(node.value)
         if node.kind == "loop":
             inner = local | set(node.value[1:])
             return _loop(node, self._write(node.args[0], local), [self._write(arg, inner) for arg in node.args[1:]])
@@ -95,7 +97,8 @@ def _literal(node: Node) -> str:
 
 
 def _variable(node: Node) -> str:
-    return _converted("oldSelf[?0]" if node.type.kind == "optional" else node.value, node.type)
+    """An optional variable is handed in as a list of one value or none."""
+    return _converted(f"{node.value}[?0]" if node.type.kind == "optional" else node.value, node.type)
 
 
 def _converted(text: str, type: Type) -> str:

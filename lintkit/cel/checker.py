@@ -1,12 +1,12 @@
 """Gives each node of a rule its type, or says what the server's compiler would refuse."""
 
-from lintkit.crd.cel.inference import Inference, general
-from lintkit.crd.cel.literals import check_literals
-from lintkit.crd.cel.signatures import facts, function_names, signatures
-from lintkit.crd.cel.syntax import Node, qualified_name, walk
-from lintkit.crd.cel.types import BOOL, DYN, INT, RESERVED, Type, escape
-from lintkit.crd.errors import InvalidError, UndecidedError
-from lintkit.crd.wording import nearest
+from lintkit.cel.inference import Inference, general
+from lintkit.cel.literals import check_literals
+from lintkit.cel.signatures import facts, function_names, signatures
+from lintkit.cel.syntax import Node, qualified_name, walk
+from lintkit.cel.types import BOOL, DYN, INT, RESERVED, Type, escape
+from lintkit.formats.errors import InvalidError, UndecidedError
+from lintkit.formats.spelling import nearest
 
 Scope = dict[str, Type]
 
@@ -52,8 +52,8 @@ class _Checker:
             return scope[node.value]
         if node.value in facts("type_names"):
             return Type("type", DYN)
-        field = scope["self"].shape and node.value in scope["self"].shape.fields
-        hint = f"; did you mean self.{node.value}?" if field else nearest(node.value, scope)
+        holders = [name for name, type in scope.items() if type.shape and node.value in type.shape.fields]
+        hint = f"; did you mean {holders[0]}.{node.value}?" if holders else nearest(node.value, scope)
         raise InvalidError(f"{node.value} is not declared{hint}")
 
     def _select(self, node: Node, scope: Scope) -> Type:

@@ -3,10 +3,10 @@
 import base64
 from datetime import datetime, timedelta
 
-from lintkit.crd.cel.types import Shape, Type, escape
-from lintkit.crd.errors import UndecidedError
-from lintkit.crd.nodes import LIST_TYPE, MAP_KEYS, json_type
-from lintkit.crd.times import duration_nanoseconds, utc_text
+from lintkit.cel.types import Shape, Type, escape
+from lintkit.formats.errors import UndecidedError
+from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, json_type
+from lintkit.formats.times import duration_nanoseconds, utc_text
 from lintkit.manifest.values import Json
 
 _JSON_TYPES = {"object": "object", "map": "object", "list": "array", "bool": "boolean", "int": "integer"}

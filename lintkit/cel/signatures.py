@@ -1,11 +1,11 @@
-"""The functions, macros and features of each server's CEL, from rules/tables/crd/cel.yaml."""
+"""The functions, macros and features of each server's CEL, from rules/tables/cel.yaml."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.crd.cel.types import Type
+from lintkit.cel.types import Type
 from lintkit.manifest.values import Json
 
 
@@ -17,7 +17,7 @@ class Signature(NamedTuple):
 
 
 def facts(section: str) -> Json:
-    return table("crd/cel.yaml")[section]
+    return table("cel.yaml")[section]
 
 
 @cache

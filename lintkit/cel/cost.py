@@ -7,9 +7,9 @@ server takes to be `self`; so an item of a computed list, whose path has only on
 import math
 from typing import NamedTuple
 
-from lintkit.crd.cel.signatures import facts
-from lintkit.crd.cel.syntax import Node
-from lintkit.crd.cel.types import Shape, Type
+from lintkit.cel.signatures import facts
+from lintkit.cel.syntax import Node
+from lintkit.cel.types import Shape, Type
 
 ENDLESS = 2**64 - 1
 

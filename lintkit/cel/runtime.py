@@ -1,4 +1,4 @@
-"""Runs rules. This is the only module that knows cel-expr-python."""
+"""Runs expressions. This is the only module that knows cel-expr-python."""
 
 import threading
 import time
@@ -6,16 +6,15 @@ from functools import cache, lru_cache
 
 from cel_expr_python import cel
 
-from lintkit.crd.cel import data
-from lintkit.crd.cel.compiler import Expression
-from lintkit.crd.cel.functions import FUNCTIONS
-from lintkit.crd.cel.lowering import Lowered
-from lintkit.crd.cel.syntax import walk
-from lintkit.crd.cel.types import Type
-from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.cel import data
+from lintkit.cel.compiler import Expression
+from lintkit.cel.functions import FUNCTIONS
+from lintkit.cel.lowering import Lowered
+from lintkit.cel.syntax import walk
+from lintkit.cel.types import Type
+from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.manifest.values import Json, JsonObject
 
-_MOST_COST = 100_000_000  # what the server allows for all the rules of a schema together
 _BY_TYPE = {"alike": data.alike, "merged": data.merged}
 _WRONG_TYPE = ("No matching overloads", "non-message type")
 
@@ -35,8 +34,7 @@ class Program:
     """Raises UndecidedError where the library cannot take the expression."""
 
     def __init__(self, expression: Expression) -> None:
-        if expression.cost > _MOST_COST:
-            raise UndecidedError("its estimated cost is over the server's budget")
+        self.variables = expression.reads
         nodes = walk(expression.tree)
         # Only an int-or-string can have the wrong type at run time. Any other such error would be lintkit's own.
         types = [node.type for node in nodes]
@@ -44,9 +42,9 @@ class Program:
             t.holds("duration", "timestamp") for t in types
         )
         try:
-            lowered = Lowered(expression.tree)
+            lowered = Lowered(expression)
             self.shapes = lowered.shapes
-            self.compiled = _compile(lowered.text, any(node.value == "format" for node in nodes))
+            self.compiled = _compile(lowered.text, self.variables, any(node.value == "format" for node in nodes))
         except (RuntimeError, RecursionError):
             raise UndecidedError("it is nested more deeply than the CEL library allows") from None
 
@@ -68,7 +66,7 @@ class Program:
     def _failure(self, text: str) -> Exception:
         code, _, reason = text.partition(": ")
         mistyped = any(words in reason for words in _WRONG_TYPE)
-        if code in ("INTERNAL", "UNIMPLEMENTED") or "'self" in reason or "'oldSelf" in reason:
+        if code in ("INTERNAL", "UNIMPLEMENTED") or any(f"'{name}" in reason for name in self.variables):
             return UndecidedError("the CEL library failed on it")
         if mistyped and not self.may_mistype:
             return UndecidedError("the CEL library lacks one of its operations")
@@ -95,12 +93,12 @@ def _call(name: str, args: list[Json]) -> Json:
 
 
 @lru_cache(4096)
-def _compile(text: str, formats: bool) -> cel.Expression:
-    return _environment(formats).compile(text, disable_check=True)
+def _compile(text: str, variables: frozenset[str], formats: bool) -> cel.Expression:
+    return _environment(variables, formats).compile(text, disable_check=True)
 
 
 @cache
-def _environment(formats: bool) -> cel.Env:
+def _environment(variables: frozenset[str], formats: bool) -> cel.Env:
     from cel_expr_python.ext import ext_optional
 
     extensions: list[cel.CelExtensionBase] = [ext_optional.ExtOptional()]
@@ -111,7 +109,7 @@ def _environment(formats: bool) -> cel.Env:
     kube = cel.Overload("kube", cel.Type.DYN, [cel.Type.STRING, cel.Type.LIST], impl=_call)
     going = cel.Overload("going", cel.Type.BOOL, [], impl=_going)
     return cel.NewEnv(
-        variables={"self": cel.Type.DYN, "oldSelf": cel.Type.DYN},
+        variables=dict.fromkeys(variables, cel.Type.DYN),
         extensions=extensions,
         functions=[cel.FunctionDecl("kube", [kube]), cel.FunctionDecl("going", [going])],
     )

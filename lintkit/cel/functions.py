@@ -8,9 +8,9 @@ from collections.abc import Callable
 from datetime import timedelta
 from itertools import pairwise
 
-from lintkit.crd import patterns
-from lintkit.crd.cel import opaque
-from lintkit.crd.errors import UndecidedError
+from lintkit.cel import opaque
+from lintkit.formats import patterns
+from lintkit.formats.errors import UndecidedError
 from lintkit.manifest.values import Json, JsonObject
 
 _LARGEST = 10_000_000  # characters or items in a result

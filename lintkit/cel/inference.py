@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lintkit.crd.cel.types import DYN, Type
+from lintkit.cel.types import DYN, Type
 
 _NEVER_NULL = frozenset({"bool", "int", "uint", "double", "string", "bytes", "list", "map", "type"})
 

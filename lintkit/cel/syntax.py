@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from lintkit.crd.cel.tokens import Token, tokens
-from lintkit.crd.cel.types import DYN, RESERVED, Type
-from lintkit.crd.errors import InvalidError, UndecidedError
+from lintkit.cel.tokens import Token, tokens
+from lintkit.cel.types import DYN, RESERVED, Type
+from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.manifest.values import Json
 
 _LITERALS = ("int", "uint", "double", "string", "bytes", "bool", "null")
@@ -36,6 +36,17 @@ def parse(text: str) -> Node:
     node = parser.expression()
     parser.expect("end")
     return node
+
+
+def syntax_fault(text: str) -> str:
+    """Why the server cannot parse it; nothing if it can, or if lintkit cannot tell."""
+    try:
+        parse(text)
+    except InvalidError as error:
+        return str(error)
+    except (UndecidedError, RecursionError):
+        pass
+    return ""
 
 
 def qualified_name(node: Node) -> str:
@@ -114,7 +125,7 @@ class _Parser:
             else:
                 node = Node(f"select{optional}", name, node)
         if self.words[-1].kind == "{" and (name := qualified_name(node)):
-            if name.startswith(("google.protobuf.", "Object")):
+            if name.startswith(("google.protobuf.", "Object", "JSONPatch")):
                 raise UndecidedError("it builds a protobuf message")
             raise InvalidError(f"{name} is no type that can be built")
         return node

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lintkit.crd.errors import InvalidError
+from lintkit.formats.errors import InvalidError
 from lintkit.manifest.values import Json
 
 _TOKEN = re.compile(
@@ -55,7 +55,9 @@ def _read(group: str | None, word: str) -> tuple[str, Json]:
     width = 3 if len(quoted) >= 6 and quoted[:3] in ('"""', "'''") else 1
     body, as_bytes = quoted[width:-width], word[0] in "bB"
     pieces = [body] if group == "raw" else _ESCAPE.split(body)
-    data = b"".join(_unescape(piece, as_bytes) if i % 2 else piece.encode() for i, piece in enumerate(pieces))
+    data = b"".join(
+        _unescape(piece, as_bytes) if i % 2 else piece.encode(errors="replace") for i, piece in enumerate(pieces)
+    )
     return ("bytes", data) if as_bytes else ("string", data.decode())
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from urllib.parse import parse_qs, quote, unquote
 
-from lintkit.crd import formats
-from lintkit.crd.errors import UndecidedError
-from lintkit.crd.urls import Url, parse_request_url, parse_url
-from lintkit.kube.quantity import parse_quantity
-from lintkit.kube.validation import names
-from lintkit.kube.validation.addresses import Address
+from lintkit.formats import names, strings
+from lintkit.formats.addresses import Address
+from lintkit.formats.errors import UndecidedError
+from lintkit.formats.quantity import parse_quantity
+from lintkit.formats.urls import Url, parse_request_url, parse_url
 from lintkit.manifest.values import Json, JsonObject
 
 _NUMBER = r"(0|[1-9][0-9]*)"
@@ -147,7 +146,7 @@ _FORMATS: dict[str, Callable[[str], bool]] = {
     "dns1035LabelPrefix": _as_prefix(names.is_dns1035_label),
     "qualifiedName": names.is_qualified_name,
     "labelValue": names.is_label_value,
-    **{name: formats.TESTS[name] for name in ("uri", "uuid", "byte", "date", "datetime")},
+    **{name: strings.TESTS[name] for name in ("uri", "uuid", "byte", "date", "datetime")},
 }
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from lintkit.crd.cel.signatures import facts
-from lintkit.crd.cel.syntax import Node
-from lintkit.crd.cel.types import Type
-from lintkit.crd.errors import InvalidError
+from lintkit.cel.signatures import facts
+from lintkit.cel.syntax import Node
+from lintkit.cel.types import Type
+from lintkit.formats.errors import InvalidError
 
 _CLAUSE = re.compile(r"%(?:%|(?:\.[0-9]+)?(.?))", re.DOTALL)
 _PRINTABLE = (
@@ -68,7 +68,7 @@ def _one_type(types: list[Type], exactly: bool) -> None:
 def _constant_arguments(node: Node, minor: int) -> None:
     name, first = node.value, _text(node.args[0])
     if name in ("matches", "find", "findAll") and (pattern := _text(node.args[1])) is not None:
-        from lintkit.crd.patterns import pattern_fault
+        from lintkit.formats.patterns import pattern_fault
 
         if fault := pattern_fault(pattern, minor):
             raise InvalidError(f"the pattern of {name}() has {fault}")
