@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit.checks import registry
 from lintkit.manifest.parse import parse
 from lintkit.manifest.values import Json, JsonObject
 
@@ -105,7 +106,7 @@ def _page_cases(rule: str, facts: JsonObject, text: str) -> Iterator[Case]:
         files[name] = f"{files[name]}---\n{body}" if name in files else body
     base = _set_up(Case(rule, {}, False, sides.get("old"), real=facts.get("confirmed") != "tests"), facts)
     if "new" in sides:
-        level = facts["level"]
+        level = registry.rules()[rule].level
         yield base._replace(
             id=f"{rule}/example", new=sides["new"], rejected=level == "error", rules=(rule,), level=level
         )

@@ -11,10 +11,8 @@ from lintkit.manifest.values import Json
 
 class Page(NamedTuple):
     rule: str
-    level: str
     summary: str
     text: str
-    upgrades: bool  # whether comparing two versions can raise it
 
 
 @cache
@@ -40,4 +38,4 @@ def rule_ids() -> list[str]:
 def page(rule: str) -> Page:
     _, front, text = (rules_folder() / f"{rule}.md").read_text(encoding="utf-8").split("---\n", 2)
     facts = parse(front)
-    return Page(rule, facts["level"], facts["summary"], text.strip(), "```yaml old" in text)
+    return Page(rule, facts["summary"], text.strip())

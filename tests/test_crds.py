@@ -47,7 +47,7 @@ def updated(schema: Manifest, old: Any, new: Any, minor: int = 34) -> list[str]:
     before = Definition.from_manifest(definition("a", {"x-kubernetes-preserve-unknown-fields": True}))
     live = ResourceRequest(resource("a", old), before, context(minor)).create(Client.HELM3).live
     request = ResourceRequest(resource("a", new), Definition.from_manifest(definition("a", schema)), context(minor))
-    return [problem.rule for problem in request.update(live, Client.HELM3).problems]
+    return [problem.rule.id for problem in request.update(live, Client.HELM3).problems]
 
 
 def test_many_defaults_are_one_finding_with_the_repair(tmp_path: Path) -> None:
@@ -132,11 +132,11 @@ def doubling(times: int) -> str:
 )
 def test_what_costs_too_much_is_a_note(schema: Manifest, rule: str, value: Any) -> None:
     problems = created({**schema, RULES: [{"rule": rule}]}, value)
-    assert [(problem.rule, problem.severity) for problem in problems] == [("rule-not-evaluated", "note")]
+    assert [(problem.rule.id, problem.severity) for problem in problems] == [("rule-not-evaluated", "note")]
 
 
 def test_a_pattern_that_would_backtrack_gets_its_verdict() -> None:
-    assert [problem.rule for problem in created({"type": "string", "pattern": "^(a+)+$"}, "a" * 9000 + "!")] == [
+    assert [problem.rule.id for problem in created({"type": "string", "pattern": "^(a+)+$"}, "a" * 9000 + "!")] == [
         "resource-invalid"
     ]
 
@@ -157,5 +157,5 @@ def test_spoiled_input_raises_nothing_and_is_left_alone(generator: str) -> None:
         for client in Client:
             new.update(old.create(client).live, client)
             unchanged = new.update(new.create(client).live, client).problems
-            assert not [p for p in unchanged if p.rule in ("crd-breaking-change", "crd-version-dropped")]
+            assert not [p for p in unchanged if p.rule.id in ("crd-breaking-change", "crd-version-dropped")]
         assert json.dumps(inputs) == before

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from lintkit.checks.diagnosis import RANK, Diagnosis
+from lintkit.checks.diagnosis import Diagnosis
 from lintkit.deploy.deployers import Deployer
 from lintkit.manifest.values import format_path
+from lintkit.rule import RANK, Certainty
 
 _PLACES_SHOWN = 3
 
@@ -18,7 +19,7 @@ def agree(by_deployer: dict[Deployer, list[Diagnosis]]) -> list[Diagnosis]:
     views: dict[tuple[object, ...], dict[Deployer, list[Diagnosis]]] = {}
     for deployer, found in by_deployer.items():
         for diagnosis in found:
-            key = diagnosis.rule, id(diagnosis.resource), diagnosis.path
+            key = diagnosis.rule, diagnosis.resource, diagnosis.path
             views.setdefault(key, {}).setdefault(deployer, []).append(diagnosis)
     return [diagnosis for view in views.values() for diagnosis in _agreed(view, len(by_deployer), by_all)]
 
@@ -36,14 +37,14 @@ def _agreed(view: dict[Deployer, list[Diagnosis]], total: int, refused_by_all: s
             yield diagnosis._replace(notes=(*diagnosis.notes, f"this is the reason for which {name} refuses it"))
         else:
             only = diagnosis._replace(message=f"{diagnosis.message} (only {name} refuses this)")
-            yield only.lowered("warning", "name your Helm with --helm-version for a definite verdict")
+            yield only.doubted(Certainty.LIKELY, "name your Helm with --helm-version for a definite verdict")
 
 
 def fold(found: Iterable[Diagnosis]) -> list[Diagnosis]:
     """One cause in one object is one finding."""
     causes: dict[tuple[object, ...], list[Diagnosis]] = {}
     for diagnosis in found:
-        about = diagnosis.place if diagnosis.resource is None else id(diagnosis.resource)
+        about = diagnosis.place if diagnosis.resource is None else diagnosis.resource
         key = diagnosis.rule, diagnosis.severity, about, diagnosis.cause or diagnosis.message
         causes.setdefault(key, []).append(diagnosis)
     return [_folded(same) for same in causes.values()]

@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.live import STAND_IN_UID
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Operation
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import text_at
+from lintkit.rule import Needs, Scope, define
 
-RULE = "copied-identity"
+COPIED_IDENTITY = define("copied-identity", "warning", Scope.OBJECT, Needs.HELM)
 _HARMLESS = ("", "0", STAND_IN_UID)
 
 
+@on_outcome(COPIED_IDENTITY)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     # A plain file with these is what `kubectl get` printed, and they may well be its object's own.
     templated = (r for r in operation.release.deployed if r.manifest.source.template)
-    for resource in templated if operation.deployer.helm else ():
+    for resource in templated:
         for field in _compared(resource, operation.deployer.client):
             if text_at(resource.body, "metadata", field) not in _HARMLESS:
                 message = (
@@ -25,7 +28,9 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
                     "an upgrade, or even the install, is refused unless the cluster's object has this very value"
                 )
                 help = "Remove `uid` and `resourceVersion` from the metadata."
-                yield Diagnosis(RULE, "warning", resource, ("metadata", field), message, help, cause=RULE)
+                yield Diagnosis(
+                    COPIED_IDENTITY, "warning", resource, ("metadata", field), message, help, cause="copied"
+                )
 
 
 def _compared(resource: Resource, client: Client) -> tuple[str, ...]:

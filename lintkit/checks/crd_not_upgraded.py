@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.release import defined_kind
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Operation
+from lintkit.rule import Needs, Scope, define
+
+CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HELM)
 
 
+@on_outcome(CRD_NOT_UPGRADED)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     for crd in skipped(operation):
         entry = operation.before.objects.get(crd.key)
@@ -17,7 +22,7 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
             message = f"{crd} is new in crds/, which an upgrade skips: the cluster will not have it"
         help = "Apply it before the upgrade with `kubectl apply --server-side`; `lintkit plan` prints the commands."
         related = (Pointer(entry.resource, ("spec",), "stays as"),) if entry else ()
-        yield Diagnosis("crd-not-upgraded", "warning", crd, ("spec",), message, help, related)
+        yield Diagnosis(CRD_NOT_UPGRADED, "warning", crd, ("spec",), message, help, related)
 
 
 def skipped(operation: Operation) -> Iterator[Resource]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
+from lintkit.checks.registry import on_release
 from lintkit.checks.selector_no_match import missed
 from lintkit.cluster import references
 from lintkit.cluster.pods import string_map
@@ -14,8 +15,9 @@ from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.manifest.values import Json, dig, list_at, mapping_at, text_at
+from lintkit.rule import Needs, Scope, define
 
-RULE = "dangling-reference"
+DANGLING_REFERENCE = define("dangling-reference", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 _NAME = ("metadata", "name")
 _OUTCOMES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
 # Beyond this many objects of a kind, a similar name is chance.
@@ -24,6 +26,7 @@ _CANDIDATES = 50
 _Reason = tuple[str, str, tuple[Pointer, ...]]
 
 
+@on_release(DANGLING_REFERENCE)
 def check(release: Release) -> Iterator[Diagnosis]:
     for reference in references.named(release, *_OUTCOMES):
         yield from _named(release, reference)
@@ -33,7 +36,7 @@ def check(release: Release) -> Iterator[Diagnosis]:
     protected = {workload for selection in budgets for workload in selection.found}
     for selection in budgets:
         if not selection.found and (meant := intent.meant_workload(release, selection)) and meant not in protected:
-            yield missed(RULE, selection, meant, "so it protects nothing")
+            yield missed(DANGLING_REFERENCE, selection, meant, "so it protects nothing")
     for monitor in references.monitor_selections(release):
         yield from _monitor_ports(monitor) if monitor.found else _monitor_miss(release, monitor)
 
@@ -50,7 +53,7 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     if problem:
         why, help, related = problem
         message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_OUTCOMES[reference.relation]}"
-        yield Diagnosis(RULE, "warning", source, reference.path, message, help, related)
+        yield Diagnosis(DANGLING_REFERENCE, "warning", source, reference.path, message, help, related)
 
 
 def _missing_port(service: Resource, port: Json) -> _Reason | None:
@@ -124,7 +127,15 @@ def _governing_service(release: Release, reference: Reference) -> Iterator[Diagn
             f"names under {meant}"
         )
         help = "Give the Service that name. serviceName itself cannot change on an installed StatefulSet."
-        yield Diagnosis(RULE, "warning", source, reference.path, message, help, (Pointer(meant, _NAME, "is headless"),))
+        yield Diagnosis(
+            DANGLING_REFERENCE,
+            "warning",
+            source,
+            reference.path,
+            message,
+            help,
+            (Pointer(meant, _NAME, "is headless"),),
+        )
 
 
 def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
@@ -134,7 +145,7 @@ def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
         if (port := text_at(endpoint, "port")) and port not in names:
             message = f"{monitor} scrapes a port named {port!r}, which {listing(selection.found)} does not have"
             help = f"Use the name of a Service port: {listing(names - {''}) or 'none has a name yet'}."
-            yield Diagnosis(RULE, "warning", monitor, ("spec", "endpoints", index, "port"), message, help)
+            yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, ("spec", "endpoints", index, "port"), message, help)
 
 
 def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis]:
@@ -150,5 +161,5 @@ def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis
             message = f"{monitor} selects no Service, so nothing is scraped: it misses {service}, as {why}"
             help = "Select the Service's own labels, in a namespace that namespaceSelector covers."
             related = (Pointer(service, ("metadata", "labels"), "the Service's labels"),)
-            yield Diagnosis(RULE, "warning", monitor, selection.path, message, help, related)
+            yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, selection.path, message, help, related)
             return

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import RESOURCE_POLICY, Resource
 from lintkit.deploy import commands
 from lintkit.deploy.operation import Operation
 from lintkit.manifest.values import FieldPath, list_at, text_at
+from lintkit.rule import Scope, define
 
-RULE = "data-loss"
+DATA_LOSS = define("data-loss", "warning", Scope.UPGRADE)
 _NAME = ("metadata", "name")
 _HELD = {
     ("", "PersistentVolumeClaim"): "and with the usual reclaim policy its volume goes too",
@@ -17,6 +19,7 @@ _HELD = {
 }
 
 
+@on_outcome(DATA_LOSS)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     for old in operation.deleted:
         new = operation.release.by_key.get(old.key)
@@ -28,7 +31,7 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         if operation.old and old.key[:2] in _HELD and old not in operation.deleted:
             message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
             help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
-            yield Diagnosis(RULE, "warning", new, ("metadata", "annotations"), message, help)
+            yield Diagnosis(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
 
 
 def holds(resource: Resource) -> str:
@@ -62,7 +65,7 @@ def _still_declared(old: Resource, new: Resource, operation: Operation) -> Diagn
         message = f"{new} {move}: {operation.deployer.name} patches it, then deletes it as a leftover{loss}"
         help = f"Add `{RESOURCE_POLICY}: keep` to the new manifest for one version. {help}"
         path = ("apiVersion",)
-    return Diagnosis(RULE, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
+    return Diagnosis(DATA_LOSS, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
 
 
 def _left(old: Resource, operation: Operation) -> Iterator[Diagnosis]:
@@ -80,7 +83,7 @@ def _left(old: Resource, operation: Operation) -> Iterator[Diagnosis]:
         help = (
             "Plain `kubectl apply` leaves it. Flux, Argo CD with pruning and `--prune` do not: exempt it there first."
         )
-    yield Diagnosis(RULE, "warning", old, _NAME, message, help, related)
+    yield Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help, related)
 
 
 def _never_pruned(resource: Resource) -> bool:

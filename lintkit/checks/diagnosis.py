@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lintkit.cluster.resource import Resource
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath
+from lintkit.rule import Certainty, Rule, Severity, milder, severity_of
 from lintkit.sources.content import FileProblem
 
-RANK = {"note": 0, "warning": 1, "error": 2}
 _NAMES_SHOWN = 3
 
 
@@ -20,8 +19,8 @@ class Pointer(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    rule: str
-    severity: Severity
+    rule: Rule
+    level: Severity  # how bad it is, if it is true
     resource: Resource | None
     path: FieldPath
     message: str
@@ -30,14 +29,26 @@ class Diagnosis(NamedTuple):
     notes: tuple[str, ...] = ()
     cause: str = ""  # those of one object with one rule and cause are one finding; by default the message
     place: Place | None = None  # for what is about no object
+    certainty: Certainty = Certainty.PROVED
+    values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it, where the check knows them
+    policy: str = ""  # the admission policy that refuses the object
 
     @staticmethod
     def of(problem: FileProblem) -> "Diagnosis":
         return Diagnosis(problem.rule, problem.severity, None, (), problem.message, problem.help, place=problem.place)
 
-    def lowered(self, ceiling: Severity, note: str) -> "Diagnosis":
-        severity = min(self.severity, ceiling, key=RANK.__getitem__)
-        return self._replace(severity=severity, notes=(*self.notes, note))
+    @property
+    def severity(self) -> Severity:
+        return severity_of(self.level, self.certainty)
+
+    def lowered(self, ceiling: Severity, why: str) -> "Diagnosis":
+        """The same, where it does less harm."""
+        return self._replace(level=milder(self.level, ceiling), notes=(*self.notes, why))
+
+    def doubted(self, certainty: Certainty, why: str) -> "Diagnosis":
+        """The same, where it depends on something that lintkit cannot see."""
+        least = Certainty(milder(self.certainty.value, certainty.value))
+        return self._replace(certainty=least, notes=(*self.notes, why))
 
     @property
     def subject(self) -> object:

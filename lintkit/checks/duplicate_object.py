@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Operation
 from lintkit.kube.verdict import Client
+from lintkit.rule import Scope, define
 
-RULE = "duplicate-object"
+DUPLICATE_OBJECT = define("duplicate-object", "error", Scope.RELEASE)
 _NAME = ("metadata", "name")
 _ONE_COPY = "Keep one copy, or give the other its own name."
 _RACE = 'Helm 4 can send both copies at the same moment, and then fails with "already exists"'
 
 
+@on_outcome(DUPLICATE_OBJECT)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     refuses = operation.deployer.helm and operation.deployer.client is Client.HELM3
     reported = set()
@@ -43,12 +46,14 @@ def _refused(first: Resource, second: Resource) -> Diagnosis:
     else:
         message, help = f"{second} is declared twice, and Helm cannot create it a second time", _ONE_COPY
     related = () if first is second else (Pointer(first, _NAME, "made here first"),)
-    return Diagnosis(RULE, "error", second, _NAME, message, help, related)
+    return Diagnosis(DUPLICATE_OBJECT, "error", second, _NAME, message, help, related)
 
 
 def _overwritten(first: Resource, second: Resource) -> Diagnosis:
     related = (Pointer(first, _NAME, "declared here first"),)
     if first.body == second.body:
-        return Diagnosis(RULE, "note", second, _NAME, f"{second} is declared twice, alike", _ONE_COPY, related)
+        return Diagnosis(
+            DUPLICATE_OBJECT, "note", second, _NAME, f"{second} is declared twice, alike", _ONE_COPY, related
+        )
     message = f"{second} is declared twice, and the copy that is sent last overwrites the other"
-    return Diagnosis(RULE, "warning", second, _NAME, message, _ONE_COPY, related)
+    return Diagnosis(DUPLICATE_OBJECT, "warning", second, _NAME, message, _ONE_COPY, related)

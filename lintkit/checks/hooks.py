@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.checks.server_answers import diagnosis_of
 from lintkit.cluster import references
 from lintkit.cluster.pods import workload_of
@@ -10,16 +11,18 @@ from lintkit.cluster.resource import HOOK, Resource
 from lintkit.cluster.state import made_by
 from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key, Severity
+from lintkit.kube.verdict import Key
 from lintkit.manifest.values import FieldPath
+from lintkit.rule import Needs, Scope, Severity, define
 
-RULES = ("hook-too-early", "hook-ignored")
+HOOK_IGNORED = define("hook-ignored", "warning", Scope.OBJECT, Needs.HELM)
+HOOK_TOO_EARLY = define("hook-too-early", "error", Scope.RELEASE, Needs.HELM)
+RULES = (HOOK_TOO_EARLY, HOOK_IGNORED)
 _INSTALL = ("pre-install", "post-install")
 
 
+@on_outcome(HOOK_TOO_EARLY)
 def check_order(operation: Operation) -> Iterator[Diagnosis]:
-    if not operation.deployer.helm:
-        return
     release = operation.release
     event = "pre-upgrade" if operation.old else "pre-install"
     hooks = release.hooks_for(event)
@@ -47,9 +50,10 @@ def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) ->
     help = f"Make {needed} a {event} hook with a lower helm.sh/hook-weight, or run this hook as {afterwards}."
     severity: Severity = "error" if needed.key.kind == "Namespace" else "warning"
     related = (Pointer(needed, ("metadata", "name"), "is made later"),)
-    return Diagnosis("hook-too-early", severity, hook, path, message, help, related, cause=str(needed))
+    return Diagnosis(HOOK_TOO_EARLY, severity, hook, path, message, help, related, cause=str(needed))
 
 
+@on_outcome()
 def check_unsent(operation: Operation) -> Iterator[Diagnosis]:
     release = operation.release
     if operation.old or not operation.deployer.helm or not release.target.hooks:
@@ -67,7 +71,7 @@ def _ignored(hook: Resource, event: str) -> Diagnosis:
     message = f"{hook} is never created: Helm does not know the hook event {event!r} and drops the object"
     help = "Put the CRD in crds/." if event == "crd-install" else "Use an event such as pre-install or post-upgrade."
     path = ("metadata", "annotations", HOOK)
-    return Diagnosis("hook-ignored", "note" if event == "test-failure" else "warning", hook, path, message, help)
+    return Diagnosis(HOOK_IGNORED, "note" if event == "test-failure" else "warning", hook, path, message, help)
 
 
 def _refusals(hook: Resource, operation: Operation) -> Iterator[Diagnosis]:

@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Installed
 from lintkit.deploy.operation import Operation
+from lintkit.rule import Scope, define
 
+KIND_NOT_SERVED = define("kind-not-served", "error", Scope.CLUSTER)
+UNKNOWN_KIND = define("unknown-kind", "note", Scope.CLUSTER)
 _PATH = ("apiVersion",)
 
 
+@on_outcome(KIND_NOT_SERVED, UNKNOWN_KIND)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     for resource, installed in operation.unmapped:
         own = operation.release.definitions.get((resource.manifest.group, resource.manifest.kind))
@@ -26,7 +31,7 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         else:
             message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
             help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
-            yield Diagnosis("unknown-kind", "note", resource, _PATH, message, help)
+            yield Diagnosis(UNKNOWN_KIND, "note", resource, _PATH, message, help)
 
 
 def _version(resource: Resource) -> str:
@@ -42,10 +47,10 @@ def _too_late(resource: Resource, crd: Resource, operation: Operation) -> Diagno
         message = f"{start}: its CRD is in the same release, and Helm looks kinds up before it sends anything"
         event = "post-upgrade" if operation.old else "post-install"
         help = f"Move the CRD to crds/ or to a release of its own, or make the resource a {event} hook."
-    return Diagnosis("kind-not-served", "error", resource, _PATH, message, help, (Pointer(crd, (), "its CRD"),))
+    return Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help, (Pointer(crd, (), "its CRD"),))
 
 
 def _other_version(resource: Resource, installed: Installed) -> Diagnosis:
     served = ", ".join(sorted(installed.definition.served_versions)) or "none"
     message = f"{resource} uses {resource.manifest.api_version}, a version that its CRD does not serve"
-    return Diagnosis("kind-not-served", "error", resource, _PATH, message, f"Use a version that it serves: {served}.")
+    return Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, f"Use a version that it serves: {served}.")

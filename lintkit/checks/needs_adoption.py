@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import made_by
 from lintkit.deploy import commands
 from lintkit.deploy.deployers import KUBECTL
 from lintkit.deploy.operation import Operation
-from lintkit.kube.verdict import Severity
+from lintkit.rule import Scope, Severity, define
 
-RULE = "needs-adoption"
+NEEDS_ADOPTION = define("needs-adoption", "error", Scope.UPGRADE)
 _NAME = ("metadata", "name")
 
 
+@on_outcome(NEEDS_ADOPTION)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     if operation.deployer.takes_ownership:
         return
@@ -43,7 +45,7 @@ def _stranger(old: Resource, new: Resource, operation: Operation) -> Diagnosis:
         )
     else:
         help = "Keep it in one place only: crds/ or templates/."
-    return Diagnosis(RULE, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
+    return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
 
 
 def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iterator[Diagnosis]:
@@ -63,7 +65,9 @@ def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iter
     )
     notes = () if deployer.helm else ("this holds only if Helm deploys these files; kubectl needs nothing",)
     path = ("apiVersion",)
-    yield Diagnosis(RULE, severity, new, path, message, help, (Pointer(old, path, "was installed as"),), notes)
+    yield Diagnosis(
+        NEEDS_ADOPTION, severity, new, path, message, help, (Pointer(old, path, "was installed as"),), notes
+    )
 
 
 def _always_there(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
@@ -77,4 +81,4 @@ def _always_there(resource: Resource, operation: Operation) -> Iterator[Diagnosi
         "Leave it out of the chart or give it another name. Or hand it to Helm first, which then deletes it with the "
         f"release:{_commands(resource, operation)}"
     )
-    yield Diagnosis(RULE, "warning" if maker == "controller" else "error", resource, _NAME, message, help)
+    yield Diagnosis(NEEDS_ADOPTION, "warning" if maker == "controller" else "error", resource, _NAME, message, help)

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
+from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.release import Release
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import list_at, mapping_at, text_at
+from lintkit.rule import Needs, Scope, Severity, define
+
+PORT_NOT_DECLARED = define("port-not-declared", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 
 
+@on_release(PORT_NOT_DECLARED)
 def check(release: Release) -> Iterator[Diagnosis]:
     for service, _, _, workloads in references.service_selections(release):
         for index, port in enumerate(list_at(service.body, "spec", "ports") if workloads else ()):
@@ -26,7 +30,7 @@ def check(release: Release) -> Iterator[Diagnosis]:
             related = (Pointer(first.resource, (*first.path, "spec", "containers", 0, "ports"), "the pods' ports"),)
             path = ("spec", "ports", index, "targetPort")
             severity: Severity = "note" if references.is_headless(service) else "warning"
-            yield Diagnosis("port-not-declared", severity, service, path, message, help, related)
+            yield Diagnosis(PORT_NOT_DECLARED, severity, service, path, message, help, related)
 
 
 def _may_have(workload: Workload, name: str, protocol: str) -> bool:

@@ -7,22 +7,25 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
+from lintkit.rule import Needs, Scope, Severity, define
 
+RELEASE_TOO_LARGE = define("release-too-large", "error", Scope.RELEASE, Needs.HELM, despite_lookup=True)
 # zlib and Go's compressor differ by a little, so a size near the limit is no error.
 _MARGIN = 0.03
 _STORED_AS_JSON = ("Chart.yaml", "Chart.lock", "values.yaml")
 
 
+@on_scenario(RELEASE_TOO_LARGE)
 def check(scenario: Scenario) -> Iterator[Diagnosis]:
     limit = table("helm.yaml")["record_gzip_bytes"]
     safe = limit * (1 - _MARGIN)
-    if not scenario.deployers[0].helm or not scenario.new.all:
+    if not scenario.new.all:
         return
     chart = scenario.renders.new.chart if scenario.renders else None
-    sources = {id(r.manifest.source): r.manifest.source for r in scenario.new.all if not r.in_crds}.values()
+    sources = dict.fromkeys(r.manifest.source for r in scenario.new.all if not r.in_crds)
     files = chart.files if chart else {}
     if sum(len(source.stored) for source in sources) + sum(map(len, files.values())) * 4 // 3 < safe:
         return
@@ -43,7 +46,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
         largest = max(files, key=lambda name: len(files[name]))
         help += f": the largest is {largest}. List unused files in .helmignore, or move them to a subchart"
     place = chart.place("Chart.yaml") if chart else Place(scenario.new.all[0].manifest.source.file)
-    yield Diagnosis("release-too-large", severity, None, (), message, f"{help}.", place=place)
+    yield Diagnosis(RELEASE_TOO_LARGE, severity, None, (), message, f"{help}.", place=place)
 
 
 def _compressed(parts: Iterator[bytes], level: int, limit: int) -> int:

@@ -1,92 +1,108 @@
 """All rules over one scenario."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 
-from lintkit.checks import (
-    copied_identity,
-    crd_not_upgraded,
-    dangling_reference,
-    data_loss,
-    duplicate_object,
-    hooks,
-    kind_not_served,
-    needs_adoption,
-    port_not_declared,
-    release_too_large,
-    selector_changes,
-    selector_no_match,
-    selector_overlap,
-    server_answers,
-)
+from lintkit.checks import hooks, registry
 from lintkit.checks.consensus import agree, fold
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
 from lintkit.deploy.operation import Operation
 from lintkit.deploy.scenario import Scenario
+from lintkit.rule import Certainty, Needs
 from lintkit.sources.content import FileProblem
+from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
 
-OPERATION_CHECKS: tuple[Callable[[Operation], Iterable[Diagnosis]], ...] = (
-    server_answers.check,
-    server_answers.check_identity,
-    server_answers.check_old_release,
-    kind_not_served.check,
-    needs_adoption.check,
-    duplicate_object.check,
-    copied_identity.check,
-    crd_not_upgraded.check,
-    data_loss.check,
-    hooks.check_order,
-    hooks.check_unsent,
-    selector_changes.check,
-)
-RELATIONSHIP_CHECKS: tuple[Callable[[Release], Iterable[Diagnosis]], ...] = (
-    selector_no_match.check,
-    selector_overlap.check,
-    port_not_declared.check,
-    dangling_reference.check,
-)
 _ONLY_ON_INSTALL = "the upgrade gets past this; a fresh install of the new version does not"
 
 
-def diagnose(scenario: Scenario) -> list[Diagnosis]:
-    probes = None
-    if scenario.renders:
-        from lintkit.checks.probes import Probes
+def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_history: bool = False) -> list[Diagnosis]:
+    """An old side that is history cannot be mended any more, and so fails nothing.
 
-        probes = Probes(scenario, scenario.renders)  # starts its renders, which run beside the checks below
+    `off` has the ids of the rules that are switched off. Those that need a render are skipped. The others cost little
+    and still run, so that a report can say that something was hidden.
+    """
+    registry.load()
+    if scenario.renders:
+        registry.load_chart_checks()
+    available = _available(scenario.new, bool(scenario.deployers[0].helm))
+    if scenario.renders:
+        available |= Needs.CHART
+    started = [check(scenario) for check in registry.on_scenario.runnable(available, off)]
     found = [Diagnosis.of(problem) for problem in scenario.problems]
-    found += map(_in_old_version, scenario.old_problems)
+    found += _old_side(scenario.old_problems, old_is_history)
     found += judge(scenario.operations)
-    if scenario.old:
+    if scenario.installs is not scenario.operations:
         found += _fresh_install(scenario, found)
     found += relationships(scenario)
-    found += release_too_large.check(scenario)
-    return fold(probes.complete(found) if probes else found)
+    if scenario.renders:
+        from lintkit.checks.chart.unseen import with_lookup_doubts
+
+        found = with_lookup_doubts(found, scenario, scenario.renders)
+    found = fold([*found, *chain.from_iterable(started)])
+    if not scenario.uncertainty:
+        return found
+    return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]
+
+
+def judge(operations: list[Operation]) -> list[Diagnosis]:
+    """What the deployers agree on."""
+    registry.load()
+    by_deployer = {}
+    for operation in operations:
+        checks = registry.on_outcome.runnable(_available(operation.release, bool(operation.deployer.helm)))
+        by_deployer[operation.deployer] = [diagnosis for check in checks for diagnosis in check(operation)]
+    return agree(by_deployer)
+
+
+def relationships(scenario: Scenario) -> list[Diagnosis]:
+    """What is wrong with the objects themselves, whoever deploys them. An upgrade is not blamed for what was there."""
+    by_helm = bool(scenario.deployers[0].helm)
+    found = _in_release(scenario.new, by_helm)
+    if not found or not scenario.old:
+        return found
+    known = {_gist(d) for d in _in_release(scenario.old, by_helm) if d.severity == "warning"}
+    return [d.lowered("note", "not new: the old version has this too") if _gist(d) in known else d for d in found]
+
+
+def _available(release: Release, by_helm: bool) -> Needs:
+    available = Needs.HELM if by_helm else Needs.NOTHING
+    return available if release.partial else available | Needs.WHOLE_RELEASE
+
+
+def _in_release(release: Release, by_helm: bool) -> list[Diagnosis]:
+    registry.load()
+    available = _available(release, by_helm)
+    found = [diagnosis for check in registry.on_release.runnable(available) for diagnosis in check(release)]
+    for check in registry.on_object.runnable(available):
+        found += (diagnosis for resource in release.deployed for diagnosis in check(resource))
+    return found
+
+
+def _old_side(problems: list[FileProblem], is_history: bool) -> list[Diagnosis]:
+    broken = [problem for problem in problems if problem.severity == "error"]
+    if is_history and broken:
+        problems = list(map(_not_compared, broken))
+    return list(map(_in_old_version, problems))
+
+
+def _not_compared(problem: FileProblem) -> FileProblem:
+    """A broken old side that nobody can mend any more must not fail the change that replaces it."""
+    if problem.rule == DEPENDENCY_MISSING:
+        message = f"{problem.message}, so the upgrade was not checked"
+        help = "Pass --build-dependencies, so that the old version's dependencies are fetched into a copy."
+        return FileProblem(NOT_CHECKED, message, help, problem.place, "warning")
+    help = "What it held was not compared with the new version."
+    return problem._replace(rule=NOT_CHECKED, severity="note", help=help)
 
 
 def _in_old_version(problem: FileProblem) -> Diagnosis:
     found = Diagnosis.of(problem._replace(message=f"In the old version: {problem.message}"))
     hint = "values that fit only one version go in --old-set and --old-values, or --new-set and --new-values"
     # The upgrade never checks the old schema, and the old objects could be rendered without it.
-    if problem.rule == "values-invalid":
+    if problem.rule == VALUES_INVALID:
         return found.lowered("note", hint)
-    return found._replace(notes=(hint,)) if problem.rule == "render-failed" else found
-
-
-def relationships(scenario: Scenario) -> list[Diagnosis]:
-    found = _relationships(scenario.new)
-    if not found or not scenario.old:
-        return found
-    known = {_gist(diagnosis) for diagnosis in _relationships(scenario.old) if diagnosis.severity == "warning"}
-    return [d.lowered("note", "not new: the old version has this too") if _gist(d) in known else d for d in found]
-
-
-def _relationships(release: Release) -> list[Diagnosis]:
-    return [] if release.partial else [diagnosis for check in RELATIONSHIP_CHECKS for diagnosis in check(release)]
-
-
-def judge(operations: list[Operation]) -> list[Diagnosis]:
-    return agree({op.deployer: [d for check in OPERATION_CHECKS for d in check(op)] for op in operations})
+    return found._replace(notes=(hint,)) if problem.rule == RENDER_FAILED else found
 
 
 def _fresh_install(scenario: Scenario, found: list[Diagnosis]) -> Iterator[Diagnosis]:

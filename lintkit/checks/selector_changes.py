@@ -4,19 +4,23 @@ from collections.abc import Iterator
 
 from lintkit.checks import intent, selector_no_match
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import Selection
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Operation
+from lintkit.rule import Needs, Scope, define
 
+SELECTOR_DROPS_PODS = define("selector-drops-pods", "warning", Scope.UPGRADE, Needs.WHOLE_RELEASE)
 _PATH = ("spec", "selector")
 
 
+@on_outcome(SELECTOR_DROPS_PODS, selector_no_match.SELECTOR_NO_MATCH)
 def check(operation: Operation) -> Iterator[Diagnosis]:
     old, new = operation.old, operation.release
-    if not old or new.partial:
+    if not old:
         return
     before = {selection.source.key: selection for selection in references.service_selections(old)}
     for selection in references.service_selections(new):
@@ -35,7 +39,7 @@ def _lost(was: Selection, now: Selection, release: Release) -> Iterator[Diagnosi
     still_there = (release.by_key.get(workload.resource.key) for workload in was.found if workload.is_lasting)
     meant = next(filter(None, (workload_of(resource) for resource in still_there if resource)), None)
     if meant and was.selector == now.selector and not intent.meant_workload(release, now):
-        yield selector_no_match.missed(selector_no_match.RULE, now, meant, "so it has no endpoints")
+        yield selector_no_match.missed(selector_no_match.SELECTOR_NO_MATCH, now, meant, "so it has no endpoints")
 
 
 def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnosis]:
@@ -51,7 +55,7 @@ def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnosis]:
         )
         help = "Release in two steps: first add the label to the pods, then select it."
         related = (Pointer(first.resource, first.labels_path, "the running pods' labels"),)
-        yield Diagnosis("selector-drops-pods", "warning", service, _PATH, message, help, related)
+        yield Diagnosis(SELECTOR_DROPS_PODS, "warning", service, _PATH, message, help, related)
 
 
 def _orphaned(previous: Resource, current: Resource) -> Iterator[Diagnosis]:
@@ -60,4 +64,4 @@ def _orphaned(previous: Resource, current: Resource) -> Iterator[Diagnosis]:
         message = f"{current} no longer selects its running pods: they keep running with no owner, beside the new ones"
         help = "Delete the old pods after the upgrade, or keep the selector."
         related = (Pointer(previous, was.labels_path, "the running pods' labels"),)
-        yield Diagnosis("selector-drops-pods", "warning", current, _PATH, message, help, related)
+        yield Diagnosis(SELECTOR_DROPS_PODS, "warning", current, _PATH, message, help, related)

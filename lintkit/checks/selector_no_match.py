@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, labels_text
+from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, selects
 from lintkit.cluster.references import Selection
 from lintkit.cluster.release import Release
+from lintkit.rule import Needs, Rule, Scope, define
 
-RULE = "selector-no-match"
+SELECTOR_NO_MATCH = define("selector-no-match", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 
 
+@on_release(SELECTOR_NO_MATCH)
 def check(release: Release) -> Iterator[Diagnosis]:
     namespaces = {workload.resource.key.namespace for workload in release.pods.workloads}
     for selection in references.service_selections(release):
@@ -19,17 +22,22 @@ def check(release: Release) -> Iterator[Diagnosis]:
             continue
         service = selection.source
         if meant := intent.meant_workload(release, selection):
-            yield missed(RULE, selection, meant, "so it has no endpoints")
+            yield missed(SELECTOR_NO_MATCH, selection, meant, "so it has no endpoints")
         elif service.key.namespace in namespaces and not (
             intent.has_unseen_pods(release) or intent.labels_pods(release)
         ):
             message = f"{service} selects {labels_text(selection.selector['matchLabels'])}, which no pod in sight has"
             yield Diagnosis(
-                RULE, "note", service, selection.path, message, "That is fine if its pods come from elsewhere."
+                SELECTOR_NO_MATCH,
+                "note",
+                service,
+                selection.path,
+                message,
+                "That is fine if its pods come from elsewhere.",
             )
 
 
-def missed(rule: str, selection: Selection, meant: Workload, outcome: str) -> Diagnosis:
+def missed(rule: Rule, selection: Selection, meant: Workload, outcome: str) -> Diagnosis:
     source = selection.source
     if selects(selection.selector, meant):
         why = f"those of {meant} are in namespace {meant.resource.key.namespace}, not {source.key.namespace}"

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
+from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, selects, split_image
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.values import Json, list_at, mapping_at, text_at
+from lintkit.rule import Needs, Scope, Severity, define
 
-RULE = "selector-overlap"
+SELECTOR_OVERLAP = define("selector-overlap", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 _PATH = ("spec", "selector")
 # A selector that takes in thousands of workloads is judged by the first of them.
 _COMPARED = 25
 
 
+@on_release(SELECTOR_OVERLAP)
 def check(release: Release) -> Iterator[Diagnosis]:
     for workload in release.pods.workloads:
         # A workload that misses its own pods is refused, which is reported instead.
@@ -95,4 +97,4 @@ def _is_test(workload: Workload) -> bool:
 def _overlap(severity: Severity, source: Resource, others: list[Workload], message: str, help: str) -> Diagnosis:
     other = min(others, key=lambda workload: workload.resource.key)
     related = (Pointer(other.resource, other.labels_path, "these pods match too"),)
-    return Diagnosis(RULE, severity, source, _PATH, message, help, related)
+    return Diagnosis(SELECTOR_OVERLAP, severity, source, _PATH, message, help, related)

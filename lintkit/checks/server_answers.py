@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
+from lintkit.kube.refusals import INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import format_path, text_at
+from lintkit.rule import Certainty
 from lintkit.sources.plain import PLACEHOLDER
 
 
+@on_outcome()
 def check(operation: Operation) -> Iterator[Diagnosis]:
     for answer in operation.answers:
         yield diagnosis_of(answer, operation.deployer.client)
@@ -24,10 +28,10 @@ def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:
     found = Diagnosis(
         problem.rule, problem.severity, resource, problem.path, message, _sentence(problem.help), related, (), cause
     )
-    if problem.rule == "unknown-field" and resource.in_crds and client is Client.HELM3 and problem.severity == "error":
+    if problem.rule == UNKNOWN_FIELD and resource.in_crds and client is Client.HELM3 and problem.severity == "error":
         return found.lowered("warning", "Helm 3 does not validate crds/, so the server drops the field")
     if resource.manifest.source.walked and PLACEHOLDER.search(text_at(resource.body, *problem.path)):
-        return found.lowered("note", "the value looks like a placeholder that another tool fills in")
+        return found.doubted(Certainty.POSSIBLE, "the value looks like a placeholder that another tool fills in")
     return found
 
 
@@ -38,18 +42,19 @@ def _sentence(text: str) -> str:
     return text if not text or "\n" in text or text.endswith((".", "?")) else f"{text}."
 
 
+@on_outcome(MISSING_FIELD, INVALID_NAME)
 def check_identity(operation: Operation) -> Iterator[Diagnosis]:
     for resource in operation.created:
         manifest = resource.manifest
         if missing := [field for field in ("apiVersion", "kind") if not text_at(manifest.body, field)]:
             help = "Add it. In a template, look for a `-}}` that joins it to the comment on the line above."
             message = f"{resource} has no {' and no '.join(missing)}"
-            yield Diagnosis("missing-field", "error", resource, (missing[0],), message, help)
+            yield Diagnosis(MISSING_FIELD, "error", resource, (missing[0],), message, help)
         elif text_at(manifest.body, "metadata", "generateName"):
             yield from (_both_names if manifest.name else _generated_name)(resource, operation)
         elif not manifest.name and operation.subject(resource) is None:
             yield Diagnosis(
-                "missing-field", "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
+                MISSING_FIELD, "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
             )
 
 
@@ -57,7 +62,7 @@ def _both_names(resource: Resource, operation: Operation) -> Iterator[Diagnosis]
     deployer = operation.deployer
     if deployer.helm and not deployer.predates("one_name") and not resource.hook and not resource.in_crds:
         message = f"{resource} has both a name and a generateName"
-        yield Diagnosis("invalid-name", "error", resource, ("metadata", "generateName"), message, "Remove the second.")
+        yield Diagnosis(INVALID_NAME, "error", resource, ("metadata", "generateName"), message, "Remove the second.")
 
 
 def _generated_name(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
@@ -68,18 +73,19 @@ def _generated_name(resource: Resource, operation: Operation) -> Iterator[Diagno
     never_deleted = resource.hook and not any(map(resource.is_deleted_on, ("before-hook-creation", "hook-succeeded")))
     if not operation.deployer.helm:
         message = f"{resource} has only a generateName, which `kubectl create` takes and `kubectl apply` does not"
-        yield Diagnosis("missing-field", "note", resource, path, message, "Give it a `name` if it is to be applied.")
+        yield Diagnosis(MISSING_FIELD, "note", resource, path, message, "Give it a `name` if it is to be applied.")
     elif not (never_deleted and operation.deployer.client is Client.HELM3):
         message = f"{resource} has only a generateName, and Helm must address it by name"
-        yield Diagnosis("missing-field", "error", resource, path, message, help)
+        yield Diagnosis(MISSING_FIELD, "error", resource, path, message, help)
 
 
+@on_outcome(REMOVED_API)
 def check_old_release(operation: Operation) -> Iterator[Diagnosis]:
     """Helm resolves every kind of the old manifest too."""
     for resource in operation.old.ordinary if operation.old and operation.deployer.helm else ():
         manifest, minor = resource.manifest, operation.server.minor
         problem = apis.availability(manifest.api_version, manifest.kind, minor)
-        if problem and problem.rule == "removed-api":
+        if problem and problem.rule == REMOVED_API:
             message = (
                 f"{resource} of the old release uses {manifest.api_version}, which Kubernetes 1.{minor} no longer "
                 "serves, so Helm cannot read that release to upgrade it"
@@ -89,4 +95,4 @@ def check_old_release(operation: Operation) -> Iterator[Diagnosis]:
                 f"record first with the mapkubeapis plugin: `helm mapkubeapis {operation.release.target.name}`. "
                 "If your cluster is older, pass --kube-version."
             )
-            yield Diagnosis("removed-api", "error", resource, ("apiVersion",), message, help)
+            yield Diagnosis(REMOVED_API, "error", resource, ("apiVersion",), message, help)

@@ -108,9 +108,11 @@ def versions(charts: tuple[str, ...], **given: Any) -> None:
 @lintkit.command()
 def rules() -> None:
     """List the rules, each with the highest severity that it gives."""
-    pages = [catalog.page(rule) for rule in catalog.rule_ids()]
-    width = max(len(page.rule) for page in pages)
-    output.write("".join(f"{page.rule:{width}}  {page.level:7}  {page.summary}\n" for page in pages))
+    from lintkit.checks import registry
+
+    found = registry.rules().values()
+    width = max(len(rule.id) for rule in found)
+    output.write("".join(f"{rule.id:{width}}  {rule.level:7}  {catalog.page(rule.id).summary}\n" for rule in found))
 
 
 @lintkit.command()
@@ -119,8 +121,10 @@ def explain(rule: str) -> None:
     """Print a rule's page: what happens, an example, and how to fix it."""
     if rule not in catalog.rule_ids():
         raise LintkitError(f"T{unknown_rule(rule)[1:]}.")
+    from lintkit.checks import registry
+
     page = catalog.page(rule)
-    output.write(f"# {rule} ({page.level})\n\n{page.summary}\n\n{page.text}\n")
+    output.write(f"# {rule} ({registry.rules()[rule].level})\n\n{page.summary}\n\n{page.text}\n")
 
 
 @lintkit.command("install-helm")

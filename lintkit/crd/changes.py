@@ -17,10 +17,11 @@ from lintkit.formats.schemas import (
     field_schema,
     identity,
 )
-from lintkit.kube.verdict import Problem, Severity
+from lintkit.kube.refusals import CRD_BREAKING_CHANGE
+from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
+from lintkit.rule import Severity
 
-_RULE = "crd-breaking-change"
 _STRICTER = (
     "Resources that relied on the old schema can no longer be created, and before Kubernetes 1.30 not even updated. "
     "Keep the old schema for this version and make the change in a new one, or migrate the resources first."
@@ -53,7 +54,7 @@ def version_changes(old: JsonObject, new: JsonObject) -> Iterator[Problem]:
                 "Move every manifest and client off it first, Helm releases too: one whose last manifest has that "
                 "version cannot be upgraded. Until then mark it `deprecated: true`."
             )
-            yield Problem(_RULE, path, f"no longer serves {name}", help, "warning")
+            yield Problem(CRD_BREAKING_CHANGE, path, f"no longer serves {name}", help, "warning")
 
 
 def schema_changes(old: JsonObject, placed: Placed, prunes: bool, minor: int) -> Iterator[Problem]:
@@ -68,7 +69,7 @@ def schema_changes(old: JsonObject, placed: Placed, prunes: bool, minor: int) ->
 def _change(
     path: FieldPath, cause: str, message: str, help: str = _STRICTER, severity: Severity = "warning"
 ) -> Problem:
-    return Problem(_RULE, path, message, help, severity, cause=cause)
+    return Problem(CRD_BREAKING_CHANGE, path, message, help, severity, cause=cause)
 
 
 def _types(schema: JsonObject) -> set[str] | None:

@@ -7,6 +7,7 @@ from lintkit.crd import wording
 from lintkit.crd.facts import has
 from lintkit.formats.errors import UndecidedError
 from lintkit.formats.schemas import INT_OR_STRING, equal, json_type
+from lintkit.kube.refusals import RESOURCE_INVALID, RULE_NOT_EVALUATED, WRONG_TYPE
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
@@ -24,7 +25,7 @@ Constraint = Callable[[Json, JsonObject, Dialect], Problem | None]
 
 
 def invalid(message: str, help: str) -> Problem:
-    return Problem("resource-invalid", (), message, help)
+    return Problem(RESOURCE_INVALID, (), message, help)
 
 
 def missing(name: str, path: FieldPath = ()) -> Problem:
@@ -64,7 +65,7 @@ def _type(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
     has_format = "format" in schema if dialect.for_default else _format_test(schema, dialect)
     if found in ("string", "array") and wanted[0] not in ("integer", "number") and has_format:
         return None
-    return Problem("wrong-type", (), *wording.wrong_type(value, *wanted))
+    return Problem(WRONG_TYPE, (), *wording.wrong_type(value, *wanted))
 
 
 def _enum(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | None:
@@ -135,7 +136,7 @@ def _pattern(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | Non
         return invalid(f"can never be valid: {error}", "Correct the pattern in the CRD.")
     except UndecidedError as error:
         help = "Try the object on a server with `kubectl apply --dry-run=server`."
-        return Problem("rule-not-evaluated", (), f"was not checked: {error}", help, "note")
+        return Problem(RULE_NOT_EVALUATED, (), f"was not checked: {error}", help, "note")
     return invalid(f"is {show(value)}, which does not match the pattern", f"Make it match {schema['pattern'][:300]}")
 
 

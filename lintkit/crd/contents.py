@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from lintkit.crd import wording
 from lintkit.formats.names import dns1035_label_fault
 from lintkit.formats.schemas import EMBEDDED, LIST_TYPE, MAP_KEYS, child, field_schema, item_key
+from lintkit.kube.refusals import DUPLICATE_KEY, RESOURCE_INVALID, WRONG_TYPE
 from lintkit.kube.validation import metadata as meta
 from lintkit.kube.validation.check import Check
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
-
-INVALID = "resource-invalid"
 
 
 def containers(value: Json, schema: JsonObject, path: FieldPath = ()) -> Iterator[tuple[Json, JsonObject, FieldPath]]:
@@ -37,7 +36,7 @@ def repeats(value: Json, schema: JsonObject) -> list[Problem]:
                     keys = node.get(MAP_KEYS, ()) if isinstance(item, dict) else ()
                     what = show({key: item[key] for key in keys if key in item} if keys else item)
                     help = f"Remove one of the two, or give it another {' or '.join(keys) or 'value'}."
-                    found.append(Problem("duplicate-key", (*path, index), f"repeats {what}", help))
+                    found.append(Problem(DUPLICATE_KEY, (*path, index), f"repeats {what}", help))
     return found
 
 
@@ -51,12 +50,14 @@ def _embedded(resource: JsonObject, path: FieldPath, minor: int) -> Iterator[Pro
     for name in ("apiVersion", "kind"):
         text, at = resource.get(name, ""), (*path, name)
         if not isinstance(text, str):
-            yield Problem("wrong-type", at, *wording.wrong_type(text, "string"))
+            yield Problem(WRONG_TYPE, at, *wording.wrong_type(text, "string"))
         elif not text:
-            yield Problem(INVALID, at, "is required in an embedded resource", "Set it.")
+            yield Problem(RESOURCE_INVALID, at, "is required in an embedded resource", "Set it.")
         elif (text.count("/") > 1) if name == "apiVersion" else dns1035_label_fault(text.lower()):
             example = "apps/v1" if name == "apiVersion" else "Deployment"
-            yield Problem(INVALID, at, f"is {show(text)}, which is no valid {name}", f"Write one such as {example}.")
+            yield Problem(
+                RESOURCE_INVALID, at, f"is {show(text)}, which is no valid {name}", f"Write one such as {example}."
+            )
     if metadata := resource.get("metadata"):
         check, at = Check({}, minor), (*path, "metadata")
         meta.name(check, {"name": "any", **metadata}, at, "path-segment")
@@ -72,9 +73,9 @@ def scale_problems(resource: JsonObject, scale: JsonObject) -> Iterator[Problem]
         if not isinstance(holder, dict) or path[-1] not in holder:
             continue
         if key == "labelSelectorPath" and not isinstance(value, str):
-            yield Problem("wrong-type", path, *wording.wrong_type(value, "string"))
+            yield Problem(WRONG_TYPE, path, *wording.wrong_type(value, "string"))
         elif key != "labelSelectorPath" and type(value) is not int:
-            yield Problem("wrong-type", path, *wording.wrong_type(value, "integer"))
+            yield Problem(WRONG_TYPE, path, *wording.wrong_type(value, "integer"))
         elif isinstance(value, int) and not 0 <= value < 2**31:
             help = "Use a count from 0 to 2147483647: the CRD's scale subresource reads it."
-            yield Problem(INVALID, path, f"is {value}, which is no number of replicas", help)
+            yield Problem(RESOURCE_INVALID, path, f"is {value}, which is no number of replicas", help)

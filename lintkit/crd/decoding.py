@@ -9,8 +9,10 @@ from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
 from lintkit.formats.schemas import identity, json_type, marked
+from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
+from lintkit.rule import Rule
 
 Kind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
 
@@ -96,14 +98,14 @@ class _Decoder:
         self.misfits: list[Misfit] = []
         self.hidden = False  # under `items` or `additionalProperties`, where only the server's JSON reader looks
 
-    def note(self, kind: Kind, rule: str, path: FieldPath, message: str, help: str) -> None:
+    def note(self, kind: Kind, rule: Rule, path: FieldPath, message: str, help: str) -> None:
         if self.hidden and kind == "unknown":
             kind = "ignored"
         if not self.hidden or kind in ("type", "ignored"):
             self.misfits.append(Misfit(kind, Problem(rule, path, message, help)))
 
     def wrong(self, value: Json, path: FieldPath, *wanted: str) -> None:
-        self.note("type", "wrong-type", path, *wording.wrong_type(value, *wanted))
+        self.note("type", WRONG_TYPE, path, *wording.wrong_type(value, *wanted))
 
     def read(self, value: Json, type: str, path: FieldPath) -> Json:
         """None for a null, and for what cannot be read."""
@@ -146,7 +148,7 @@ class _Decoder:
         for key, inner in value.items():
             self.field(found, key, inner, fields, path)
         for key in (key for key, field in fields.items() if field.required and value.get(key) is None):
-            self.note("required", "missing-field", (*path, key), "is required", "Set it.")
+            self.note("required", MISSING_FIELD, (*path, key), "is required", "Set it.")
         return found
 
     def field(self, found: JsonObject, key: str, value: Json, fields: dict[str, _Field], path: FieldPath) -> None:
@@ -154,7 +156,7 @@ class _Decoder:
             key = next((known for known in fields if known.lower() == key.lower()), key)
         if (field := fields.get(key)) is None:
             kind: Kind = "unknown-null" if value is None else "unknown"
-            self.note(kind, "unknown-field", (*path, key), "is no known field", wording.unknown_field(key, fields))
+            self.note(kind, UNKNOWN_FIELD, (*path, key), "is no known field", wording.unknown_field(key, fields))
             return
         if type(value) is not _PLAIN.get(field.type):
             value = self.read(value, field.type, (*path, key))
@@ -167,9 +169,7 @@ class _Decoder:
             for index, item in enumerate(values):
                 mark = item.get(key) if key and isinstance(item, dict) else item
                 if identity(mark) in seen:
-                    self.note(
-                        "repeat", "duplicate-key", (*path, index), f"repeats {show(mark)}", "Keep one of the two."
-                    )
+                    self.note("repeat", DUPLICATE_KEY, (*path, index), f"repeats {show(mark)}", "Keep one of the two.")
                 seen.add(identity(mark))
         return [self.entry(item, type, (*path, index)) for index, item in enumerate(values)]
 
@@ -181,7 +181,7 @@ class _Decoder:
             return value
         if value is None:
             message, help = wording.wrong_type(None, "string" if type == "string" else "object")
-            self.note("null-entry", "wrong-type", path, message, help)
+            self.note("null-entry", WRONG_TYPE, path, message, help)
         found = self.read(value, type, path)
         return found if found is not None or type == "any" else "" if type == "string" else {}
 
@@ -202,7 +202,7 @@ class _Decoder:
         if type(value) not in {"integer": (int,), "number": (int, float), "boolean": (bool,), "string": (str,)}[wanted]:
             self.wrong(value, path, wanted)
         elif fault := _scalar_fault(value, name):
-            self.note("type", "wrong-type", path, *fault)
+            self.note("type", WRONG_TYPE, path, *fault)
         else:
             return value
         return None

@@ -9,10 +9,10 @@ from lintkit.crd.keywords import Flaw
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.validator import validate
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, has_rules
+from lintkit.kube.refusals import CRD_INVALID_DEFAULT
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
-_RULE = "crd-invalid-default"
 _HELP = "Change the default, or the schema beside it. The defaults of its own fields are not filled in for this check."
 
 
@@ -30,11 +30,14 @@ def default_flaws(root: JsonObject, paths: list[FieldPath], minor: int) -> Itera
             problems = embedded_problems(pruner.prune(value, schema, ()), schema, minor)
             problems += (misfit.problem for misfit in pruner.misfits if misfit.kind == "type")
             for each in pruner.dropped:
-                yield Flaw(Problem(_RULE, (*path, *each.path), "is no field of the schema", each.help), "unpruned")
+                yield Flaw(
+                    Problem(CRD_INVALID_DEFAULT, (*path, *each.path), "is no field of the schema", each.help),
+                    "unpruned",
+                )
         problems += validate(value, schema, Dialect(minor, for_default=True))
         for problem in problems or _rule_problems(value, schema, not path[1:], minor):
             if problem.severity == "error":
-                problem = problem._replace(rule=_RULE, help=_HELP, old_path=None)
+                problem = problem._replace(rule=CRD_INVALID_DEFAULT, help=_HELP, old_path=None)
             yield Flaw(problem._replace(path=(*path, *problem.path)))
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
 from lintkit.crd.keywords import Flaw, invalid
-from lintkit.crd.structure import RULE as NON_STRUCTURAL
 from lintkit.crd.survey import survey
 from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
 from lintkit.formats.schemas import PRESERVE, RULES, equal
+from lintkit.kube.refusals import CRD_DEFAULTS_UNPRUNED, CRD_INVALID_DEFAULT, CRD_NON_STRUCTURAL
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at
 
-_UNPRUNED = "crd-defaults-unpruned"
 _FLAG_PATH = ("spec", FLAG)
 _SAY_FALSE = f"Write `{FLAG}: false` under spec"
 _TO_KEEP = f"Unknown fields are then pruned, except under `{PRESERVE}: true`."
@@ -67,7 +66,7 @@ class Demands:
         if not self.flag:
             help = "Move the CRD to apiextensions.k8s.io/v1, or remove the defaults."
             for path in defaults if not may_default else ():
-                yield Problem("crd-invalid-default", path, "is not allowed in v1beta1", help)
+                yield Problem(CRD_INVALID_DEFAULT, path, "is not allowed in v1beta1", help)
             return
         carried = not self.beta and not written
         why = (
@@ -80,7 +79,9 @@ class Demands:
         repair = f"{_SAY_FALSE}{'' if may_default else ' and move to apiextensions.k8s.io/v1'}. "
         repair += f"{_WHY_IT_STAYS[client]} {_TO_KEEP}" if carried else _TO_KEEP
         for path in defaults:
-            yield Problem(_UNPRUNED, path, f"is not allowed while spec.{FLAG} is {why}", repair, cause="defaults")
+            yield Problem(
+                CRD_DEFAULTS_UNPRUNED, path, f"is not allowed while spec.{FLAG} is {why}", repair, cause="defaults"
+            )
         if not self.beta and not (self.old or {}).get(FLAG):
             yield invalid(
                 _FLAG_PATH, "cannot be set to true in v1", f"Remove it, and write `{PRESERVE}: true` in the schema."
@@ -88,9 +89,9 @@ class Demands:
         elif not defaults:
             if not self.beta:
                 message = f"is {why}, so the first upgrade that brings a default will be refused"
-                yield Problem(_UNPRUNED, _FLAG_PATH, message, repair, "warning", cause="carried over")
+                yield Problem(CRD_DEFAULTS_UNPRUNED, _FLAG_PATH, message, repair, "warning", cause="carried over")
             message = f"is {why}, so the server marks the CRD NonStructuralSchema and publishes no schema for it"
-            yield Problem(NON_STRUCTURAL, _FLAG_PATH, message, f"{_SAY_FALSE}. {_TO_KEEP}", "warning", cause=FLAG)
+            yield Problem(CRD_NON_STRUCTURAL, _FLAG_PATH, message, f"{_SAY_FALSE}. {_TO_KEEP}", "warning", cause=FLAG)
 
     def _is_waived(self, flaw: Flaw, placed: Placed) -> bool:
         if not flaw.waiver:

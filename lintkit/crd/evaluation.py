@@ -13,6 +13,7 @@ from lintkit.crd.compiling import CompiledRule, compile_rule
 from lintkit.crd.fieldpaths import follow
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.schemas import RULES, child, field_schema, item_key, items_by_key, parts
+from lintkit.kube.refusals import IMMUTABLE_FIELD, RESOURCE_RULE_FAILED, RULE_NOT_EVALUATED
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 SECONDS = 2.0  # of processor time for the rules of one object; the server's own budget is about a second
 
 _MOST_COST = 100_000_000  # what the server allows for all the rules of a schema together
-_FAILED = "resource-rule-failed"
 _IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
 
 
@@ -132,15 +132,17 @@ def _verdict(rule: _Rule, new: Json, old: Json, variables: JsonObject, deadline:
     except UndecidedError as error:
         help = f"Try the object on a server with `kubectl apply --dry-run=server`. The rule is {quoted}."
         return Problem(
-            "rule-not-evaluated", (), f"was not checked against a rule of the CRD: {error}", help, "note"
+            RULE_NOT_EVALUATED, (), f"was not checked against a rule of the CRD: {error}", help, "note"
         ), True
     except InvalidError as error:
         help = f"Set what the rule reads, or guard it in the CRD with has(). The rule is {quoted}."
-        return Problem(_FAILED, (), f"makes a rule of the CRD fail with an error: {error}", help), False
+        return Problem(RESOURCE_RULE_FAILED, (), f"makes a rule of the CRD fail with an error: {error}", help), False
     said = rule.message(variables, deadline)
     if _IMMUTABLE.fullmatch(rule.text):
         help = "Keep the old value, or delete the object before upgrading." + (f" The CRD says: {said}" if said else "")
-        return Problem("immutable-field", (), f"is immutable: it was {show(old)} and would be {show(new)}", help), False
+        return Problem(IMMUTABLE_FIELD, (), f"is immutable: it was {show(old)} and would be {show(new)}", help), False
     target = follow(rule.entry.get("fieldPath", ""), rule.shape.schema)
     message = f"breaks a rule of the CRD: {said or rule.text[:200]}"
-    return Problem(_FAILED, target[0] if target else (), message, f"Change it so that this holds: {quoted}."), True
+    return Problem(
+        RESOURCE_RULE_FAILED, target[0] if target else (), message, f"Change it so that this holds: {quoted}."
+    ), True

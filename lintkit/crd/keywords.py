@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from lintkit.crd.facts import fact, has
 from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE, child
 from lintkit.formats.spelling import nearest
+from lintkit.kube.refusals import CRD_INVALID
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
@@ -21,7 +22,7 @@ class Flaw(NamedTuple):
 
 
 def invalid(path: FieldPath, message: str, help: str, cause: str = "") -> Problem:
-    return Problem("crd-invalid", path, message, help, cause=cause)
+    return Problem(CRD_INVALID, path, message, help, cause=cause)
 
 
 def flaws(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:

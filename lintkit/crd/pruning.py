@@ -4,6 +4,7 @@ from lintkit.crd import wording
 from lintkit.crd.decoding import Misfit, decode
 from lintkit.crd.facts import has
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
+from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 
@@ -14,7 +15,7 @@ _NOTHING = {"type": "object", "nullable": True}  # where there is no schema, sca
 
 def undeclared(path: FieldPath, schema: JsonObject) -> Problem:
     help = wording.unknown_field(str(path[-1]), schema.get("properties", ()))
-    return Problem("unknown-field", path, "is no field of the CRD's schema", help)
+    return Problem(UNKNOWN_FIELD, path, "is no field of the CRD's schema", help)
 
 
 class Pruner:

@@ -21,12 +21,13 @@ from lintkit.formats.schemas import (
     json_type,
     missing_keys,
 )
+from lintkit.kube.refusals import WRONG_TYPE
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 
 
 def _mistyped(value: Json, schema: JsonObject, path: FieldPath) -> Problem:
-    return Problem("wrong-type", path, *wording.wrong_type(value, schema.get("type", "object")))
+    return Problem(WRONG_TYPE, path, *wording.wrong_type(value, schema.get("type", "object")))
 
 
 def _fits(value: Json, schema: JsonObject) -> bool:

@@ -13,6 +13,7 @@ from lintkit.crd.resource import ResourceRequest
 from lintkit.crd.spec import approval_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
 from lintkit.formats.schemas import equal
+from lintkit.kube.refusals import CRD_VERSION_DROPPED, IMMUTABLE_FIELD, MISSING_FIELD, WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
@@ -142,11 +143,11 @@ class DefinitionRequest:
 
 def _with_misfits(misfits: list[Problem], problems: list[Problem]) -> list[Problem]:
     """A value that could not be read is not also missing, and a missing one is reported once."""
-    unread = {problem.path for problem in misfits if problem.rule == "wrong-type"}
+    unread = {problem.path for problem in misfits if problem.rule == WRONG_TYPE}
     if unread:
         problems = [p for p in problems if not any(p.path[:depth] in unread for depth in range(len(p.path) + 1))]
     refused = {problem.path for problem in problems if problem.severity == "error"}
-    return [p for p in misfits if p.rule != "missing-field" or p.path not in refused] + problems
+    return [p for p in misfits if p.rule != MISSING_FIELD or p.path not in refused] + problems
 
 
 def _refused_changes(old: JsonObject, new: JsonObject, stored_versions: list[str]) -> Iterator[Problem]:
@@ -154,7 +155,7 @@ def _refused_changes(old: JsonObject, new: JsonObject, stored_versions: list[str
         if (before := dig(old, *steps)) != (after := dig(new, *steps)) and before and after:
             message = f"is immutable: it was {show(before)} and would be {show(after)}"
             help = "Keep the old value. Deleting the CRD to change it deletes all of its resources too."
-            yield Problem("immutable-field", ("spec", *steps), message, help, old_path=("spec", *steps))
+            yield Problem(IMMUTABLE_FIELD, ("spec", *steps), message, help, old_path=("spec", *steps))
     names = [version.get("name") for version in new.get("versions", ())]
     for name in stored_versions:
         if name not in names:
@@ -163,4 +164,4 @@ def _refused_changes(old: JsonObject, new: JsonObject, stored_versions: list[str
                 "resource has been written again and it has been taken out of the CRD's status.storedVersions."
             )
             message = f"drops {name}, in which resources may still be stored"
-            yield Problem("crd-version-dropped", ("spec", "versions"), message, help, old_path=("spec", "versions"))
+            yield Problem(CRD_VERSION_DROPPED, ("spec", "versions"), message, help, old_path=("spec", "versions"))

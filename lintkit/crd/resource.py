@@ -11,6 +11,7 @@ from lintkit.crd.pruning import Pruner
 from lintkit.crd.ratcheting import Ratchet
 from lintkit.crd.validator import Excused, validate
 from lintkit.formats.schemas import equal
+from lintkit.kube.refusals import WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
@@ -104,7 +105,7 @@ class ResourceRequest:
     def _stored_problems(self, old: JsonObject) -> list[Problem]:
         """Server-side apply must type the stored object too, even to replace the value that does not fit."""
         help = "Correct the stored object first with `kubectl patch`, or upgrade once with `--server-side=false`."
-        misfits = (p for p in published.apply_problems(old, self.schema) if p.rule == "wrong-type")
+        misfits = (p for p in published.apply_problems(old, self.schema) if p.rule == WRONG_TYPE)
         changed = (p for p in misfits if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
         return [p._replace(message=f"in the stored object {p.message}", help=help, old_path=p.path) for p in changed]
 
@@ -136,7 +137,7 @@ def _never(path: FieldPath) -> bool:
 
 def _stops_rules(problem: Problem) -> bool:
     """A rule would only stumble over the same thing again."""
-    return problem.rule == "wrong-type" or problem.message == "is required"
+    return problem.rule == WRONG_TYPE or problem.message == "is required"
 
 
 def _distinct(problems: list[Problem]) -> list[Problem]:

@@ -10,10 +10,10 @@ from lintkit.crd.fieldpaths import follow
 from lintkit.crd.keywords import Flaw, Waiver
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.schemas import LIST_TYPE, RULES
+from lintkit.kube.refusals import CRD_INVALID_RULE, RULE_NOT_EVALUATED
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
-_RULE = "crd-invalid-rule"
 _RESULTS = {"rule": "bool", "messageExpression": "string"}
 _BOUND_IT = (
     "Add maxItems, maxProperties and maxLength to the lists, maps and strings that it reads, and to the lists and "
@@ -45,7 +45,7 @@ def rule_flaws(root: JsonObject, carriers: list[tuple[FieldPath, JsonObject]], m
 
 
 def _flaw(path: FieldPath, message: str, help: str, waiver: Waiver = "", cause: str = "") -> Flaw:
-    return Flaw(Problem(_RULE, path, message, help, cause=cause), waiver)
+    return Flaw(Problem(CRD_INVALID_RULE, path, message, help, cause=cause), waiver)
 
 
 def _times(cost: int, budget: int) -> str:
@@ -120,7 +120,7 @@ def _compile(
             expression = compile_rule(rule[key], shape, _RESULTS[key], rule.get("optionalOldSelf", False), release)
         except UndecidedError as error:
             help = "Try the definition on a server with `kubectl apply --dry-run=server`."
-            return None, flaw or Flaw(Problem("rule-not-evaluated", at, f"was not checked: {error}", help, "note"))
+            return None, flaw or Flaw(Problem(RULE_NOT_EVALUATED, at, f"was not checked: {error}", help, "note"))
         except InvalidError as error:
             help = f"Correct the expression: {show(' '.join(rule[key].split()), 200)}"
             flaw = flaw or _flaw(at, f"does not compile: {error}", help)

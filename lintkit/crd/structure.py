@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
 from lintkit.formats.schemas import EMBEDDED, INT_OR_STRING, PRESERVE, branches, child, notable_parts, parts
+from lintkit.kube.refusals import CRD_NON_STRUCTURAL
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
-
-RULE = "crd-non-structural"
 
 _IDENTITY_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 _UNSEEN = ("example", "externalDocs")  # never reach the server's structural form
@@ -29,7 +28,7 @@ def breaches(root: JsonObject, minor: int) -> list[Problem]:
 
 
 def _breach(path: FieldPath, message: str, help: str, cause: str = "") -> Problem:
-    return Problem(RULE, path, f"{message}, so the schema is not structural", help, cause=cause)
+    return Problem(CRD_NON_STRUCTURAL, path, f"{message}, so the schema is not structural", help, cause=cause)
 
 
 def _root(root: JsonObject) -> Iterator[Problem]:

@@ -8,6 +8,7 @@ from lintkit.crd import keywords, structure
 from lintkit.crd.facts import fact
 from lintkit.crd.keywords import Flaw, invalid
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, RULES, branches, notable_parts
+from lintkit.kube.refusals import CRD_INVALID_DEFAULT
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
 
@@ -56,9 +57,7 @@ class Survey:
         if "default" in schema:
             self.defaults.append((*path, "default"))
             if place.no_defaults:
-                problem = Problem(
-                    "crd-invalid-default", (*path, "default"), f"stands {place.no_defaults}", "Remove it."
-                )
+                problem = Problem(CRD_INVALID_DEFAULT, (*path, "default"), f"stands {place.no_defaults}", "Remove it.")
                 self.plain_flaws.append(Flaw(problem))
         if RULES in schema:
             self.rules.append((path, schema))

@@ -15,6 +15,7 @@ from lintkit.render.render import Render, crd_content
 from lintkit.render.staging import RenderSpec
 from lintkit.render.values import Arguments
 from lintkit.sources.content import Content, ParseCache
+from lintkit.sources.problems import KUBE_VERSION_UNSUPPORTED
 from lintkit.sources.programs import Workspace
 
 # Far enough that a timestamp of any precision down from days differs between two renders.
@@ -75,9 +76,7 @@ class Renders:
         """The old release was installed on some earlier server, and its crds/ is not sent again."""
         render = self._settled(render)
         content = _whole(render)
-        content.problems = [
-            problem for problem in render.content.problems if problem.rule != "kube-version-unsupported"
-        ]
+        content.problems = [problem for problem in render.content.problems if problem.rule != KUBE_VERSION_UNSUPPORTED]
         return content
 
     @cached_property

@@ -5,17 +5,20 @@ from functools import cached_property
 from pathlib import Path
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.kind_not_served import UNKNOWN_KIND
+from lintkit.checks.run import diagnose
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.deployers import GITOPS_KINDS, Deployer
 from lintkit.deploy.renders import Renders, Side
 from lintkit.deploy.scenario import Scenario
 from lintkit.engine.loading import Job, Loader
-from lintkit.engine.result import Result, judged
+from lintkit.engine.result import Result
 from lintkit.engine.settings import name_problem
 from lintkit.gitops import deliveries
 from lintkit.gitops.deliveries import Delivery
-from lintkit.kube.verdict import Client, Severity
+from lintkit.kube.refusals import IMMUTABLE_FIELD
+from lintkit.kube.verdict import Client
 from lintkit.locate import findings as locate
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
@@ -24,10 +27,12 @@ from lintkit.render import chart as charts
 from lintkit.render.values import Argument
 from lintkit.report.finding import Finding
 from lintkit.report.secrets import Mask
+from lintkit.rule import Severity
 from lintkit.sources import disk, plain
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
 from lintkit.sources.file import File
+from lintkit.sources.problems import NOT_CHECKED
 from lintkit.sources.remote import Remote
 
 _SOURCE_GROUP = "source.toolkit.fluxcd.io"
@@ -94,13 +99,13 @@ def expand(scenario: Scenario, found: list[Diagnosis], job: Job, loader: Loader,
             # A version bump that could not be judged must not pass for one that was.
             severity: Severity = "warning" if previous else "note"
             message = f"The chart of {holder} was not checked: {error.args[0]}"
-            extra.append(Diagnosis("not-checked", severity, holder, delivery.path, message, error.args[1]))
+            extra.append(Diagnosis(NOT_CHECKED, severity, holder, delivery.path, message, error.args[1]))
     return [d for d in found if not _is_about_the_tool(d)] + extra
 
 
 def _is_about_the_tool(diagnosis: Diagnosis) -> bool:
     """Nobody needs telling that a cluster which runs Flux or Argo CD has their CRDs."""
-    key = diagnosis.resource.key if diagnosis.resource and diagnosis.rule == "unknown-kind" else None
+    key = diagnosis.resource.key if diagnosis.resource and diagnosis.rule == UNKNOWN_KIND else None
     return key is not None and (key[:2] in GITOPS_KINDS or key.group == _SOURCE_GROUP)
 
 
@@ -125,10 +130,10 @@ def _judge(
     deployers = _deployers(delivery, loader.run_config.helms_for(target))
     scenario = Renders(*sides, target, deployers, loader.surroundings(job), loader.workspace).scenario
     scenario.uncertainty = delivery.uncertainty
-    found = judged(scenario, old_is_history=True)
+    found = diagnose(scenario, old_is_history=True)
     if "Force=true" in list_at(holder.body, "spec", "syncPolicy", "syncOptions"):
-        found = [d.lowered("note", "Force=true recreates it") if d.rule == "immutable-field" else d for d in found]
-    (anchor,) = locate.findings([Diagnosis("", "note", holder, delivery.path, "", "")], Mask([]))
+        found = [d.lowered("note", "Force=true recreates it") if d.rule == IMMUTABLE_FIELD else d for d in found]
+    (anchor,) = locate.findings([Diagnosis(NOT_CHECKED, "note", holder, delivery.path, "", "")], Mask([]))
     first = len(result.findings)
     result.add(scenario, found, delivery.secrets)
     result.findings[first:] = [_through(finding, anchor.place, holder) for finding in result.findings[first:]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from lintkit.checks.data_loss import holds
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.run import diagnose
+from lintkit.checks.kind_not_served import UNKNOWN_KIND
 from lintkit.cluster.release import GroupKind
 from lintkit.deploy.scenario import Scenario
 from lintkit.locate import findings as locate
@@ -34,7 +34,7 @@ class Result:
         found = [*found, *annotations.unused(scenario.new, found, scenario.old is not None)]
         for diagnosis, finding in zip(found, locate.findings(found, mask_for(scenario, secrets)), strict=True):
             (self.hidden if annotations.is_ignored(diagnosis) else self.findings).append(finding)
-            if diagnosis.rule == "unknown-kind" and diagnosis.resource:
+            if diagnosis.rule == UNKNOWN_KIND and diagnosis.resource:
                 self.unknown_kinds.add(diagnosis.resource.key[:2])
         self.objects += len(scenario.new.all)
         self.deployers |= {deployer.name for deployer in scenario.deployers if scenario.new.all or found}
@@ -42,28 +42,6 @@ class Result:
             self.arrived |= {locate.object_id(r)[1:] for r in scenario.operations[0].created if holds(r)}
         for kind, crd in scenario.new.definitions.items():
             self.crds[kind] = Source(crd.manifest.source.file, crd.manifest.source.stored)
-
-
-def judged(scenario: Scenario, old_is_history: bool) -> list[Diagnosis]:
-    """A broken old side that nobody can mend any more must not fail the change that replaces it."""
-    if old_is_history and (broken := [problem for problem in scenario.old_problems if problem.severity == "error"]):
-        scenario.old_problems = [_unread_old(problem) for problem in broken]
-    found = diagnose(scenario)
-    return [
-        d.lowered("warning", scenario.uncertainty) if scenario.uncertainty and d.severity == "error" else d
-        for d in found
-    ]
-
-
-def _unread_old(problem: FileProblem) -> FileProblem:
-    if problem.rule == "dependency-missing":
-        help = "Pass --build-dependencies, so that the old version's dependencies are fetched into a copy."
-        return FileProblem(
-            "not-checked", f"{problem.message}, so the upgrade was not checked", help, problem.place, "warning"
-        )
-    return problem._replace(
-        rule="not-checked", severity="note", help="What it held was not compared with the new version."
-    )
 
 
 def mask_for(scenario: Scenario, secrets: Iterable[str] = ()) -> Mask:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit.checks.data_loss import DATA_LOSS
 from lintkit.cluster.release import GroupKind
 from lintkit.engine import pool
 from lintkit.engine.loading import Job, Loader
@@ -90,7 +91,7 @@ class Run:
         findings, hidden = merge([(label, r.findings, r.hidden) for label, r in labelled], selection.old_prefix)
         # A manifest that has moved to another folder is not lost.
         moved = {name for result in results for name in result.arrived}
-        findings = [f for f in findings if not (f.rule == "data-loss" and f.object and f.object[1:] in moved)]
+        findings = [f for f in findings if not (f.rule == DATA_LOSS.id and f.object and f.object[1:] in moved)]
         # A unit that is judged under several settings counts once.
         by_unit = sorted(zip(jobs, results, strict=True), key=lambda done: done[1].objects)
         counted = {(job.unit.label, job.unit.kind): result for job, result in by_unit}.values()

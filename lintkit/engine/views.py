@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.run import relationships
+from lintkit.checks.run import diagnose, relationships
 from lintkit.deploy.scenario import Scenario
 from lintkit.engine.loading import Job, Loader, is_chart
-from lintkit.engine.result import judged, mask_for
+from lintkit.engine.result import mask_for
 from lintkit.engine.run import Run
 from lintkit.errors import LintkitError
 from lintkit.locate import findings as locate
@@ -84,7 +84,7 @@ def _loading(run: Run) -> Iterator[Loader]:
 
 
 def _found(scenario: Scenario) -> list[Diagnosis]:
-    return [d for d in judged(scenario, old_is_history=False) if not annotations.is_ignored(d)]
+    return [d for d in diagnose(scenario, old_is_history=False) if not annotations.is_ignored(d)]
 
 
 def _assumed(run: Run, scenario: Scenario) -> str:

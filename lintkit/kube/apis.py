@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import DEPRECATED_API, REMOVED_API, UNAVAILABLE_API
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import JsonObject
 
@@ -133,21 +134,19 @@ def availability(api_version: str, kind: str, minor: int) -> Problem | None:
         if minor < api.facts.get("deprecated", minor + 1):
             return None
         message = f"is deprecated: {name} is removed in Kubernetes 1.{removed}"
-        return Problem("deprecated-api", ("apiVersion",), message, remedy, "note")
+        return Problem(DEPRECATED_API, ("apiVersion",), message, remedy, "note")
     first = min(m for m in range(OLDEST, NEWEST + 1) if api.has("defined", m))
     if clamp(minor) < first:
         message = f"is not served by Kubernetes 1.{minor}: {name} arrives in 1.{first}"
-        return Problem("unavailable-api", ("apiVersion",), message, remedy)
+        return Problem(UNAVAILABLE_API, ("apiVersion",), message, remedy)
     if removed and removed <= minor:
         message = f"is no longer served: {name} was removed in Kubernetes 1.{removed}"
-        return Problem("removed-api", ("apiVersion",), message, remedy)
+        return Problem(REMOVED_API, ("apiVersion",), message, remedy)
     if not api.has("defined", minor) or (not removed and _is_stable(_best_version(api_version, kind, minor))):
-        return Problem(
-            "removed-api", ("apiVersion",), f"is no longer served: Kubernetes 1.{minor} has no {name}", remedy
-        )
+        return Problem(REMOVED_API, ("apiVersion",), f"is no longer served: Kubernetes 1.{minor} has no {name}", remedy)
     message = f"is off by default: Kubernetes 1.{minor} serves {name} only if it was switched on"
     remedy = f"check that the cluster lists it in `kubectl api-versions`; if not, {remedy}"
-    return Problem("unavailable-api", ("apiVersion",), message, remedy, "warning")
+    return Problem(UNAVAILABLE_API, ("apiVersion",), message, remedy, "warning")
 
 
 def _unknown(api_version: str, kind: str, minor: int) -> Problem | None:
@@ -155,12 +154,12 @@ def _unknown(api_version: str, kind: str, minor: int) -> Problem | None:
         return None
     if is_builtin_kind(kind):
         message = f"does not exist: Kubernetes has no {kind} in {api_version}"
-        return Problem("unavailable-api", ("apiVersion",), message, _remedy(api_version, kind, minor))
+        return Problem(UNAVAILABLE_API, ("apiVersion",), message, _remedy(api_version, kind, minor))
     from lintkit.kube.spelling import nearest
 
     meant = nearest(kind, _by_kind())
     remedy = f"did you mean {meant}?" if meant else "a custom resource needs the apiVersion of its own CRD"
-    return Problem("unavailable-api", ("kind",), f"does not exist: Kubernetes has no {kind} in {api_version}", remedy)
+    return Problem(UNAVAILABLE_API, ("kind",), f"does not exist: Kubernetes has no {kind} in {api_version}", remedy)
 
 
 def _is_stable(api_version: str | None) -> bool:

@@ -9,6 +9,7 @@ from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at
 from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.permitted import JUDGES, Change, Refusal
+from lintkit.kube.refusals import IMMUTABLE_FIELD
 from lintkit.kube.schema import Field
 from lintkit.kube.verdict import Context, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
@@ -60,7 +61,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
         return None
     if row.get("empty") and before is None and after is None and dig(update.sent, *path) == {}:
         message = "is immutable, and the server counts `{}` as a change from the nothing that it stored"
-        return Problem("immutable-field", path, message, "leave the field out when it is empty", old_path=path)
+        return Problem(IMMUTABLE_FIELD, path, message, "leave the field out when it is empty", old_path=path)
     found = [d for d in differences(before, after, field, path) if not _excepted(d, len(path), row, update)]
     if not found:
         return None
@@ -79,7 +80,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
         message += f". The upgrade is refused unless {row['doubt']['unless']}"
         refusal = refusal._replace(severity="warning")
     remedy = refusal.help or table("immutable-fields.yaml")["remedies"][row["remedy"]]
-    return Problem("immutable-field", where, message, remedy, refusal.severity, where, format_path(path))
+    return Problem(IMMUTABLE_FIELD, where, message, remedy, refusal.severity, where, format_path(path))
 
 
 def _excepted(difference: Difference, depth: int, row: JsonObject, update: Update) -> bool:

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at, locate, overlaps
+from lintkit.kube.refusals import MERGE_REFUSED, MERGE_SURPRISE
 from lintkit.kube.schema import Field
 from lintkit.kube.three_way import Obstacle, Tangled
-from lintkit.kube.verdict import Problem, Severity
+from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, show
+from lintkit.rule import Severity
 
 _REPLACE = "replace the object once (`kubectl replace`, or delete it before upgrading)"
 _OBSTACLES = {
@@ -35,7 +37,7 @@ _OBSTACLES = {
 def obstacle_problem(obstacle: Obstacle) -> Problem:
     message, remedy = (text.format(key=obstacle.key) for text in _OBSTACLES[obstacle.reason])
     severity: Severity = "error" if obstacle.certain else "warning"
-    return Problem("merge-refused", obstacle.path, message, remedy, severity, obstacle.path)
+    return Problem(MERGE_REFUSED, obstacle.path, message, remedy, severity, obstacle.path)
 
 
 def blame_merge(problem: Problem, fresh: JsonObject, merged: JsonObject, root: Field, tangled: Tangled) -> Problem:
@@ -44,14 +46,14 @@ def blame_merge(problem: Problem, fresh: JsonObject, merged: JsonObject, root: F
     if shared and (field := field_at(root, shared)):
         cause = f"{'because' if tangled[shared] else 'if'} the patch mixes up entries that share a {field.patch_key}"
         severity: Severity = "error" if tangled[shared] else "warning"
-        return Problem("merge-refused", problem.path, f"{problem.message}, {cause}", _untangle(field), severity)
+        return Problem(MERGE_REFUSED, problem.path, f"{problem.message}, {cause}", _untangle(field), severity)
     left = [d for d in differences(fresh, merged, root) if d.new is not None and not is_assigned(d.old)]
     nearest = max(left, key=lambda d: _shared_steps(d.path, problem.path), default=None)
     if nearest is None:
         return problem
     path = _first_absent(nearest.path, fresh)
     message = f"{problem.message}, because the update keeps the stored {format_path(path[-1:])}"
-    return Problem("merge-refused", problem.path, message, _clear(path, merged))
+    return Problem(MERGE_REFUSED, problem.path, message, _clear(path, merged))
 
 
 def _untangle(field: Field) -> str:
@@ -98,7 +100,7 @@ def _left_over(difference: Difference, root: Field) -> Problem | None:
     if facts is None or harmless.get(str(difference.path[-1])):
         return None
     message = facts["message"].format(kept=show(difference.new), fresh=show(difference.old))
-    return Problem("merge-surprise", difference.path, message, facts["help"], "warning", difference.path)
+    return Problem(MERGE_SURPRISE, difference.path, message, facts["help"], "warning", difference.path)
 
 
 def _mixed_entries(
@@ -121,7 +123,7 @@ def _mixed_entries(
             harm = f"{'ends' if certain else 'may end'} up as {show(wrong.new)} instead of {show(wrong.old)}"
         else:
             continue
-        yield Problem("merge-surprise", where, f"{harm}, {cause}", remedy, "warning", cause=format_path(path))
+        yield Problem(MERGE_SURPRISE, where, f"{harm}, {cause}", remedy, "warning", cause=format_path(path))
 
 
 def _first_wrong(wanted: Json, stored: Json, field: Field) -> Difference | None:

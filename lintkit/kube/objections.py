@@ -2,9 +2,11 @@
 
 from lintkit.kube.apis import NEWEST, within
 from lintkit.kube.decode import SERVER_VALIDATES_FIELDS, Fault, Misfit, meant, overflows
+from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, SELECTOR_MISMATCH, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.schema import Field, field_spans
-from lintkit.kube.verdict import Client, Problem, Severity
+from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, format_path, show
+from lintkit.rule import Severity
 
 _EXPECTED = {
     "string": "a string",
@@ -25,7 +27,7 @@ _HINTS = {
     "MicroTime": "write it like 2024-01-31T12:00:00.000000Z, or leave it out",
     "list": "start each entry with `- `; an empty list is `[]`",
 }
-_ALSO_VALIDATED = ("missing-field", "duplicate-key")
+_ALSO_VALIDATED = (MISSING_FIELD, DUPLICATE_KEY)
 _FOUND = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
@@ -61,7 +63,7 @@ def _not_following_from(faults: list[Fault], problems: list[Problem]) -> list[Pr
         for problem in problems
         if problem.path not in above
         and spoilt.isdisjoint(_starts(problem.path))
-        and not (has_lost_labels and problem.rule == "selector-mismatch")
+        and not (has_lost_labels and problem.rule == SELECTOR_MISMATCH)
     ]
 
 
@@ -74,12 +76,12 @@ def _objection(fault: Fault, client: Client, kind: str) -> Problem | None:
             return _unknown(fault, client)
         case Misfit.GATED:
             message = f"is dropped by a default Kubernetes 1.{fault.field.minor} server: its feature gate is off"
-            return Problem("unknown-field", fault.path, message, "switch the gate on, or do not rely on it", "note")
+            return Problem(UNKNOWN_FIELD, fault.path, message, "switch the gate on, or do not rely on it", "note")
         case Misfit.NULL_ENTRY if checks_schema or (client is Client.HELM4 and _merges(fault.field)):
             empty = 'write "" for an empty value' if fault.field.entry.shape == "string" else "give it a value"
-            return Problem("wrong-type", fault.path, "must not be null", f"remove the entry, or {empty}")
+            return Problem(WRONG_TYPE, fault.path, "must not be null", f"remove the entry, or {empty}")
         case Misfit.MISSING:
-            return Problem("missing-field", fault.path, "is required by the schema", f"set {fault.path[-1]}")
+            return Problem(MISSING_FIELD, fault.path, "is required by the schema", f"set {fault.path[-1]}")
         case Misfit.REPEATED:
             return _repeated(fault, client)
         case Misfit.KEYLESS if client is Client.HELM4:
@@ -94,11 +96,9 @@ def _merges(field: Field) -> bool:
 def _wrong_type(fault: Fault, secret: bool) -> Problem:
     field, value = fault.field, fault.value
     if type(value) is int and field.shape in ("int32", "int64", "IntOrString"):
-        return Problem(
-            "wrong-type", fault.path, f"is {show(value, 40)}, too large for its type", "use a smaller number"
-        )
+        return Problem(WRONG_TYPE, fault.path, f"is {show(value, 40)}, too large for its type", "use a smaller number")
     if isinstance(value, str) and field.shape == "bytes":
-        return Problem("wrong-type", fault.path, "is not valid base64", _HINTS["bytes"])
+        return Problem(WRONG_TYPE, fault.path, "is not valid base64", _HINTS["bytes"])
     if isinstance(value, dict | list):
         found = "a map" if isinstance(value, dict) else "a list"
     elif secret or field.shape == "bytes":
@@ -106,7 +106,7 @@ def _wrong_type(fault: Fault, secret: bool) -> Problem:
     else:
         found = f"the {_name(value)} {show(value, 40)}"
     expected = _EXPECTED.get(field.shape, "a map")
-    return Problem("wrong-type", fault.path, f"must be {expected}, not {found}", _hint(field, value))
+    return Problem(WRONG_TYPE, fault.path, f"must be {expected}, not {found}", _hint(field, value))
 
 
 def _name(value: Json) -> str:
@@ -135,7 +135,7 @@ def _unknown(fault: Fault, client: Client) -> Problem | None:
             severity = "note" if fault.value in ({}, [], "") else "warning"  # dropped; if empty, nothing is lost
     struct = fault.field.struct
     message = f"is not a field of {struct.bare_name}"
-    return Problem("unknown-field", fault.path, message, _unknown_hint(str(fault.path[-1]), fault.field), severity)
+    return Problem(UNKNOWN_FIELD, fault.path, message, _unknown_hint(str(fault.path[-1]), fault.field), severity)
 
 
 def _unknown_hint(key: str, owner: Field) -> str:
@@ -170,7 +170,7 @@ def _repeated(fault: Fault, client: Client) -> Problem:
         what = show(fault.value, 60)
     remedy = "keep one of them: server-side apply refuses the repeat, and a patch cannot tell the two apart"
     return Problem(
-        "duplicate-key",
+        DUPLICATE_KEY,
         fault.path,
         f"repeats {what} of an earlier entry" if field.apply_keys else f"repeats {what}",
         remedy,
@@ -186,4 +186,4 @@ def _keyless(fault: Fault) -> Problem | None:
         return None
     path: FieldPath = (*fault.path, key)
     message = f"is required: server-side apply tells the entries of {format_path(fault.path[-2:-1])} apart by it"
-    return Problem("missing-field", path, message, f"set {key}, or remove the entry")
+    return Problem(MISSING_FIELD, path, message, f"set {key}, or remove the entry")

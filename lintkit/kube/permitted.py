@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lintkit.formats.quantity import parse_quantity
-from lintkit.kube.verdict import Context, Key, Severity
+from lintkit.kube.verdict import Context, Key
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, show
+from lintkit.rule import Severity
 
 _CLASS_ANNOTATION = ("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
 _STABLE_LABELS = {

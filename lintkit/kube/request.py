@@ -5,6 +5,7 @@ from functools import cached_property
 from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, Misfit, decode
+from lintkit.kube.refusals import INVALID_VALUE
 from lintkit.kube.sizes import last_applied_problems
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
@@ -95,5 +96,5 @@ class BuiltinRequest:
     def _client_limits(self, client: Client) -> list[Problem]:
         if client is Client.HELM4 and dig(self.manifest, "metadata", "managedFields"):
             message = "must be left out under server-side apply"
-            return [Problem("invalid-value", ("metadata", "managedFields"), message, "remove it; the server keeps it")]
+            return [Problem(INVALID_VALUE, ("metadata", "managedFields"), message, "remove it; the server keeps it")]
         return last_applied_problems(self.manifest, self.context.namespace) if client is Client.KUBECTL else []

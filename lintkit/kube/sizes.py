@@ -2,6 +2,7 @@
 
 import json
 
+from lintkit.kube.refusals import OBJECT_TOO_LARGE
 from lintkit.kube.validation.metadata import ANNOTATION_BYTES, byte_length
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import JsonObject, mapping_at
@@ -15,7 +16,7 @@ def request_problems(manifest: JsonObject) -> list[Problem]:
     if (size := _json_bytes(manifest)) <= _REQUEST_BYTES:
         return []
     message = f"makes the object {size:,} bytes of JSON, over the server's limit of {_REQUEST_BYTES:,}"
-    return [Problem("object-too-large", ("spec",), message, "Make it smaller; in a CRD, drop the descriptions.")]
+    return [Problem(OBJECT_TOO_LARGE, ("spec",), message, "Make it smaller; in a CRD, drop the descriptions.")]
 
 
 def last_applied_problems(manifest: JsonObject, namespace: str) -> list[Problem]:
@@ -30,7 +31,7 @@ def last_applied_problems(manifest: JsonObject, namespace: str) -> list[Problem]
         return []
     message = f"would come to {size:,} bytes with kubectl's copy of the object, over the limit of {ANNOTATION_BYTES:,}"
     help = "Use `kubectl apply --server-side` or `kubectl create`, which keep no such copy."
-    return [Problem("object-too-large", ("metadata", "annotations"), message, help)]
+    return [Problem(OBJECT_TOO_LARGE, ("metadata", "annotations"), message, help)]
 
 
 def _json_bytes(value: JsonObject) -> int:

@@ -4,6 +4,7 @@ from lintkit.catalog import table
 from lintkit.kube import immutable, merge_traps, server_side, storing, three_way
 from lintkit.kube.compare import locate, overlaps
 from lintkit.kube.decode import decode
+from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem
@@ -30,7 +31,7 @@ def merge_into(
     frozen = list(immutable.violations(immutable.Update(old, new, patched.value, root, context)))
     invalid = _invalid(new, old, fresh, root, context.minor, patched.tangled)
     # Breaking a frozen field often breaks validation beside it; that is one fault.
-    invalid = [p for p in invalid if p.rule != "merge-refused" or not any(_near(p.path, f.path) for f in frozen)]
+    invalid = [p for p in invalid if p.rule != MERGE_REFUSED or not any(_near(p.path, f.path) for f in frozen)]
     problems = [merge_traps.obstacle_problem(obstacle) for obstacle in patched.obstacles]
     for problem in frozen + invalid + _deletion_marks(manifest):
         old_path = problem.old_path and locate(problem.old_path, old, live.manifest, root)
@@ -74,7 +75,7 @@ def _deletion_marks(manifest: JsonObject) -> list[Problem]:
     """An install ignores these; an update may not set them."""
     keys = ("deletionTimestamp", "deletionGracePeriodSeconds")
     written = [key for key in keys if dig(manifest, "metadata", key) is not None]
-    return [Problem("immutable-field", ("metadata", key), "is set only by a deletion", "remove it") for key in written]
+    return [Problem(IMMUTABLE_FIELD, ("metadata", key), "is set only by a deletion", "remove it") for key in written]
 
 
 def _null_class(manifest: JsonObject) -> list[Problem]:
@@ -84,7 +85,7 @@ def _null_class(manifest: JsonObject) -> list[Problem]:
     if manifest["kind"] != "PersistentVolumeClaim" or spec.get("storageClassName", "") is not None or annotated:
         return []
     message = "is null, which unsets it: the upgrade is refused if a default StorageClass had filled it in"
-    return [Problem("immutable-field", ("spec", "storageClassName"), message, "leave the field out", "warning")]
+    return [Problem(IMMUTABLE_FIELD, ("spec", "storageClassName"), message, "leave the field out", "warning")]
 
 
 def _kept_dual_stack(old: JsonObject, new: JsonObject, minor: int) -> list[Problem]:
@@ -100,4 +101,4 @@ def _kept_dual_stack(old: JsonObject, new: JsonObject, minor: int) -> list[Probl
         "is new on a headless Service, which the server stored as RequireDualStack: "
         "the upgrade is refused unless the cluster has both IPv4 and IPv6"
     )
-    return [Problem("merge-refused", ("spec", "selector"), message, "add `ipFamilyPolicy: SingleStack`", "warning")]
+    return [Problem(MERGE_REFUSED, ("spec", "selector"), message, "add `ipFamilyPolicy: SingleStack`", "warning")]

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from enum import Enum
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from lintkit.manifest.values import FieldPath, JsonObject
-
-Severity = Literal["error", "warning", "note"]
+from lintkit.rule import Rule, Severity
 
 
 class Client(Enum):
@@ -29,7 +28,7 @@ class Key(NamedTuple):
 class Problem(NamedTuple):
     """One thing wrong with one object. An error is something that this client or the server refuses."""
 
-    rule: str
+    rule: Rule
     path: FieldPath  # in the manifest as written; it need not exist there
     message: str  # reads on after the field's name: "is immutable: ..."
     help: str

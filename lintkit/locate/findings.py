@@ -28,12 +28,22 @@ def object_id(resource: Resource) -> ObjectId:
 
 
 def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
-    rule, severity, resource, path, message, help, pointers, notes, _, place = diagnosis
-    related = tuple(places[p.resource.manifest, p.path]._replace(label=p.label) for p in pointers)
-    if resource is None:
-        return Finding(rule, severity, message, help, None, None, place or Place(""), related, notes)
-    place = places[resource.manifest, path]
-    return Finding(rule, severity, message, help, object_id(resource), format_path(path) or None, place, related, notes)
+    resource, place, about = diagnosis.resource, diagnosis.place or Place(""), None
+    if resource:
+        place, about = places[resource.manifest, diagnosis.path], object_id(resource)
+    return Finding(
+        diagnosis.rule.id,
+        diagnosis.severity,
+        diagnosis.message,
+        diagnosis.help,
+        about,
+        format_path(diagnosis.path) or None,
+        place,
+        tuple(places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnosis.related),
+        diagnosis.notes,
+        values=diagnosis.values,
+        policy=diagnosis.policy,
+    )
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:

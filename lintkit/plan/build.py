@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
+from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
+from lintkit.checks.data_loss import DATA_LOSS
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.needs_adoption import NEEDS_ADOPTION
 from lintkit.checks.run import judge
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.resource import Resource
@@ -13,12 +16,13 @@ from lintkit.deploy import commands
 from lintkit.deploy.operation import Change, Operation
 from lintkit.deploy.scenario import Scenario
 from lintkit.kube import apis
+from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.verdict import Client, Key
 from lintkit.plan import recreate, semver
 from lintkit.plan.crds import CrdRepairs, adoption
 from lintkit.plan.steps import Action, Plan, Step, ordered
 
-_CURED_BY_RECREATING = ("immutable-field", "merge-refused")
+_CURED_BY_RECREATING = (IMMUTABLE_FIELD, MERGE_REFUSED)
 
 
 def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step) -> Plan:
@@ -84,7 +88,7 @@ class _Repairs:
             if old.key.kind in ("PersistentVolumeClaim", "Namespace"):
                 message = f"{new} is a hook, so the upgrade deletes it, {data_loss.holds(old)}"
                 help = "Back its data up and upgrade by hand, or upgrade with --no-hooks."
-                self.blockers.append(Diagnosis("data-loss", "error", new, (), message, help))
+                self.blockers.append(Diagnosis(DATA_LOSS, "error", new, (), message, help))
 
     def _recreate(self) -> Iterator[Step]:
         operation, renders = self.operation, self.scenario.renders
@@ -112,11 +116,11 @@ def _in_the_way(operation: Operation) -> Iterator[Change]:
 
 
 def _is_adopted(diagnosis: Diagnosis, steps: list[Step]) -> bool:
-    return diagnosis.rule == "needs-adoption" and any(step[:2] == (Action.ADOPT, diagnosis.subject) for step in steps)
+    return diagnosis.rule == NEEDS_ADOPTION and any(step[:2] == (Action.ADOPT, diagnosis.subject) for step in steps)
 
 
 def _depends_on_history(diagnosis: Diagnosis) -> bool:
-    return (diagnosis.rule, diagnosis.severity, diagnosis.path) == ("needs-adoption", "warning", ("apiVersion",))
+    return (diagnosis.rule, diagnosis.severity, diagnosis.path) == (NEEDS_ADOPTION, "warning", ("apiVersion",))
 
 
 def _precaution(resource: Resource, scenario: Scenario) -> Step:
@@ -126,7 +130,7 @@ def _precaution(resource: Resource, scenario: Scenario) -> Step:
 
 
 def _is_dealt_with(diagnosis: Diagnosis, handled: set[Key | None]) -> bool:
-    rules = (*_CURED_BY_RECREATING, "data-loss", "crd-not-upgraded")
+    rules = (*_CURED_BY_RECREATING, DATA_LOSS, CRD_NOT_UPGRADED)
     return diagnosis.rule in rules and diagnosis.subject in handled
 
 

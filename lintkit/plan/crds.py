@@ -16,12 +16,12 @@ from lintkit.crd.request import same_definition
 from lintkit.deploy import commands
 from lintkit.deploy.operation import ObjectProblem, Operation
 from lintkit.kube import apis
+from lintkit.kube.refusals import CRD_DEFAULTS_UNPRUNED
 from lintkit.kube.verdict import Client, Live, Response
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.plan.steps import Action, Step
 
-_FLAG = "crd-defaults-unpruned"
 # As Helm's own field manager, so that a later Helm 4 upgrade meets no conflict.
 _APPLY = "kubectl apply --server-side --force-conflicts --field-manager=helm"
 _PRUNING = "From then on the server drops fields that the schema does not declare, from every resource that is written."
@@ -47,7 +47,9 @@ class CrdRepairs:
         for crd in by_hand:
             yield from self._apply(crd)
         stuck = (
-            a.resource for a in operation.answers if a.problem.rule == _FLAG and a.problem.severity == "error" and a.old
+            a.resource
+            for a in operation.answers
+            if a.problem.rule == CRD_DEFAULTS_UNPRUNED and a.problem.severity == "error" and a.old
         )
         for crd in dict.fromkeys(stuck):
             if crd not in by_hand:
@@ -55,7 +57,9 @@ class CrdRepairs:
 
     def _apply(self, crd: Resource) -> list[Step]:
         steps, sent, outcome = [], crd, self._send(crd)
-        if crd.key in self.cluster.objects and any(p.rule == _FLAG and p.severity == "error" for p in outcome.problems):
+        if crd.key in self.cluster.objects and any(
+            p.rule == CRD_DEFAULTS_UNPRUNED and p.severity == "error" for p in outcome.problems
+        ):
             steps = self._clear_flag(crd)
             sent = crd if steps else _with_spec(crd, {**mapping_at(crd.body, "spec"), "preserveUnknownFields": False})
             outcome = self._send(sent)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.selector_overlap import SELECTOR_OVERLAP
 from lintkit.cluster import graph as graphs
 from lintkit.cluster.release import Release
 from lintkit.kube.verdict import Key
@@ -69,7 +70,7 @@ def _mark(graph: "graphs.Graph", source: Key, diagnosis: Diagnosis) -> None:
     edges = list(graph.out_edges(source, data=True))
     of_field = [edge for edge in edges if edge[2]["path"] == diagnosis.path]
     marked = [e for e in of_field if e[1] in meant] or of_field or [e for e in edges if e[1] in meant or not meant]
-    if diagnosis.rule == "selector-overlap":
+    if diagnosis.rule == SELECTOR_OVERLAP:
         marked = [edge for edge in marked if edge[1] in meant and edge[2]["relation"] == "selects"]
     for _, _, data in marked:
         data["broken"] = f"BROKEN, {diagnosis.rule}"

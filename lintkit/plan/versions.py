@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import RANK, Diagnosis
+from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
 from lintkit.manifest.values import text_at
 from lintkit.render.chart import Chart
 from lintkit.report.formats import markdown_format as md
 from lintkit.report.formats.common import printable
+from lintkit.rule import RANK
 
 _HEADINGS = ("Chart", "appVersion", "Images", "Verdict")
 _VERDICTS = {"error": "fails", "warning": "warns", "note": "ok"}
@@ -29,7 +30,7 @@ class Row(NamedTuple):
         containers = (container for workload in release.pods.workloads for _, container in workload.containers())
         images = sorted({text_at(container, "image") for container in containers} - {""})
         worst = max((d.severity for d in found), key=RANK.__getitem__, default="note")
-        rules = sorted({d.rule for d in found if d.severity == worst != "note"})
+        rules = sorted({d.rule.id for d in found if d.severity == worst != "note"})
         return Row(
             chart.version, chart.app_version, images, previous.version if previous else None, _VERDICTS[worst], rules
         )

@@ -18,6 +18,7 @@ from lintkit.render.helmignore import HelmIgnore
 from lintkit.render.values import Arguments
 from lintkit.sources import archive, disk
 from lintkit.sources.content import FileProblem, UnreadableError
+from lintkit.sources.problems import INVALID_YAML, RENDER_FAILED
 
 _HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
 _DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
@@ -52,7 +53,7 @@ class Chart:
         except ParseError as error:
             message, place = f"The text is not valid YAML: {error.reason}", self.place(name, error.line, error.column)
             raise UnreadableError(
-                FileProblem("invalid-yaml", message, "Helm cannot load the chart until it is.", place)
+                FileProblem(INVALID_YAML, message, "Helm cannot load the chart until it is.", place)
             ) from None
 
     def place(self, name: str, line: int | None = None, column: int | None = None) -> Place:
@@ -218,7 +219,7 @@ def _assemble(label: str, files: dict[str, bytes], on_disk: bool, budget: archiv
 
 def _unloadable(label: str, reason: str) -> FileProblem:
     help = "Repair or remove it; `helm package` makes a sound archive from a chart's folder."
-    return FileProblem("render-failed", f"Helm cannot load {label}: {reason}", help, Place(label))
+    return FileProblem(RENDER_FAILED, f"Helm cannot load {label}: {reason}", help, Place(label))
 
 
 def _text(value: Json) -> str:

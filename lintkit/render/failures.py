@@ -10,6 +10,13 @@ from lintkit.render import gotemplate
 from lintkit.render.chart import Chart
 from lintkit.render.staging import RenderSpec
 from lintkit.sources.content import FileProblem
+from lintkit.sources.problems import (
+    DEPENDENCY_MISSING,
+    INVALID_YAML,
+    KUBE_VERSION_UNSUPPORTED,
+    RENDER_FAILED,
+    VALUES_INVALID,
+)
 
 _LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
 _RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
@@ -36,7 +43,7 @@ def missing_dependencies(chart: Chart) -> FileProblem | None:
     command = f"`helm dependency build {_shell_word(chart.label)}`"
     fix = f"Run {command}" if chart.on_disk else "Package the chart again after `helm dependency build`"
     return FileProblem(
-        "dependency-missing",
+        DEPENDENCY_MISSING,
         f"Chart {chart.name} depends on {', '.join(missing)}, which its charts/ folder does not hold",
         f"{fix}, or pass --build-dependencies to have lintkit fetch them into a copy.",
         chart.place_of(listing, rf"name:\s*[\"']?{re.escape(missing[0])}\b"),
@@ -70,7 +77,7 @@ def _chart_fault(text: str, chart: Chart) -> FileProblem:
     else:
         help = f"`helm template {_shell_word(chart.label)}` shows the same." if chart.on_disk else "Repair the chart."
     message = f"Helm refuses chart {chart.name or chart.label}: {_one_line(text)}"
-    return FileProblem("render-failed", message, help, chart.place("Chart.yaml"))
+    return FileProblem(RENDER_FAILED, message, help, chart.place("Chart.yaml"))
 
 
 def _kube_version(chart: Chart, spec: RenderSpec) -> Failure:
@@ -79,7 +86,7 @@ def _kube_version(chart: Chart, spec: RenderSpec) -> Failure:
     if "-" in target:
         help += " A version with a vendor's suffix only meets a range whose bound ends in `-0`."
     message = f"Chart {chart.name} requires Kubernetes {wanted}, which {target} is not"
-    problem = FileProblem("kube-version-unsupported", message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
+    problem = FileProblem(KUBE_VERSION_UNSUPPORTED, message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
     return Failure(problem, spec._replace(metadata=(*spec.metadata, ("kubeVersion", ""))))
 
 
@@ -88,7 +95,7 @@ def _schema(text: str, chart: Chart, spec: RenderSpec) -> Failure:
     owner = chart.subchart(details.partition(":")[0]) or chart
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
-    problem = FileProblem("values-invalid", message, help, owner.place("values.schema.json"))
+    problem = FileProblem(VALUES_INVALID, message, help, owner.place("values.schema.json"))
     return Failure(problem, spec._replace(without_schemas=True))
 
 
@@ -96,7 +103,7 @@ def _bad_values(label: str, reason: str) -> FileProblem:
     line = re.search(r"line (\d+): (.*)", reason)
     message = f"The values file is not a valid YAML map: {_one_line(line[2] if line else reason)}"
     return FileProblem(
-        "invalid-yaml",
+        INVALID_YAML,
         message,
         "Check its indentation and quotes, and that it is saved as UTF-8.",
         Place(label, line and int(line[1])),
@@ -107,7 +114,7 @@ def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> 
     owner, name = chart.resolve(helm_path)
     path = owner.path(name)
     message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
-    problem = FileProblem("invalid-yaml", message, "`helm template --debug` prints the output.", Place(path))
+    problem = FileProblem(INVALID_YAML, message, "`helm template --debug` prints the output.", Place(path))
     return Failure(problem, spec._replace(traced=spec.traced | {path}), path)
 
 
@@ -130,7 +137,7 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
         retry = spec._replace(ignore_fail=True)
     elif can_blank(owner, name):
         retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
-    return Failure(FileProblem("render-failed", message, help, place), retry, owner.path(name))
+    return Failure(FileProblem(RENDER_FAILED, message, help, place), retry, owner.path(name))
 
 
 def can_blank(chart: Chart, name: str) -> bool:

@@ -8,19 +8,20 @@ from pathlib import Path
 
 from lintkit import limits
 from lintkit.errors import LimitError
-from lintkit.kube.verdict import Severity
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath, dig, text_at
+from lintkit.rule import Severity
 from lintkit.sources import disk, plain
 from lintkit.sources.content import Content, FileProblem
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
 from lintkit.sources.kustomization import Kustomization, Kustomizations
+from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
 from lintkit.sources.programs import Workspace
 
 _ORIGIN = "config.kubernetes.io/origin"
@@ -64,7 +65,7 @@ def _program() -> list[str] | None:
 def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
     content = Content()
     message = f"The kustomization was not built: {reason}"
-    content.problems, content.partial = [FileProblem("not-checked", message, help, Place(label), severity)], True
+    content.problems, content.partial = [FileProblem(NOT_CHECKED, message, help, Place(label), severity)], True
     return content
 
 
@@ -73,7 +74,7 @@ def _failed(label: str, errors: str) -> Content:
     # The first clauses are about the wrapper.
     reason = " ".join(errors.split()).rpartition("recursed accumulation of path")[2].split("': ", 1)[-1]
     message = f"kustomize cannot build this: {reason.removeprefix('Error: ')[:400]}"
-    content.problems = [FileProblem("render-failed", message, "`kustomize build` shows the same.", Place(label))]
+    content.problems = [FileProblem(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
     content.partial = True
     return content
 

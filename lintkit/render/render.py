@@ -13,6 +13,7 @@ from lintkit.render.staging import ENABLED_PREFIX, RenderSpec, stage
 from lintkit.sources import archive, disk
 from lintkit.sources.content import Content, FileProblem, ParseCache, UnreadableError
 from lintkit.sources.helm_program import find_helm, offline_environment
+from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
 from lintkit.sources.programs import Result, Workspace
 
 _ATTEMPTS = 12
@@ -69,7 +70,7 @@ class Render:
         # Where lintkit's own reader has found the broken line, Helm's vaguer report of that file is dropped.
         explained = {problem.place.file for problem in content.problems}
         for problem, _, template in found:
-            if not (problem.rule == "invalid-yaml" and template in explained):
+            if not (problem.rule == INVALID_YAML and template in explained):
                 content.problems.append(problem)
         content.partial |= not self.output or any(not path.endswith("NOTES.txt") for path in self.spec.blanked)
         self.failed_in = {failure.problem: failure.template for failure in found}
@@ -152,7 +153,7 @@ def crd_content(chart: Chart, helm_path: str, cache: ParseCache) -> Content:
             part.add(Source(chart.path(name), document.text, document.first_line, helm_path + name), cache)
         if not part.manifests and not part.problems:
             message = "Helm refuses to install a file of crds/ that holds no object"
-            part.problems.append(FileProblem("not-an-object", message, "Delete the file.", chart.place(name)))
+            part.problems.append(FileProblem(NOT_AN_OBJECT, message, "Delete the file.", chart.place(name)))
         content.extend(part)
     return content
 
@@ -168,4 +169,4 @@ def _pieces(output: str) -> Iterator[tuple[str, str]]:
 
 def _identity(problem: FileProblem) -> tuple[str, str]:
     """A helper that fails in three templates is one cause; broken YAML in three is three."""
-    return problem.message, problem.place.file if problem.rule == "invalid-yaml" else ""
+    return problem.message, problem.place.file if problem.rule == INVALID_YAML else ""

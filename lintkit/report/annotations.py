@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
-from lintkit.catalog import page, rule_ids
+from lintkit.catalog import rule_ids
+from lintkit.checks import registry
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.cluster.release import Release
+from lintkit.rule import Scope
 
 PREFIX = "ignore.lintkit/"
 
 
 def is_ignored(diagnosis: Diagnosis) -> bool:
-    return diagnosis.resource is not None and PREFIX + diagnosis.rule in diagnosis.resource.manifest.annotations
+    return diagnosis.resource is not None and PREFIX + diagnosis.rule.id in diagnosis.resource.manifest.annotations
 
 
 def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool) -> Iterator[Diagnosis]:
-    used = {(diagnosis.subject, diagnosis.rule) for diagnosis in raised}
+    used = {(diagnosis.subject, diagnosis.rule.id) for diagnosis in raised}
     for resource in release.all:
         for key in (key for key in resource.manifest.annotations if key.startswith(PREFIX)):
             rule = key.removeprefix(PREFIX)
@@ -25,9 +28,9 @@ def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool) -> Itera
             else:
                 continue
             path = ("metadata", "annotations", key)
-            yield Diagnosis("stale-ignore", "note", resource, path, message, "Remove the annotation.")
+            yield Diagnosis(STALE_IGNORE, "note", resource, path, message, "Remove the annotation.")
 
 
 def can_be_stale(rule: str, is_upgrade: bool) -> bool:
     """A run that compares no versions cannot tell whether an ignore for an upgrade rule is still needed."""
-    return is_upgrade or not page(rule).upgrades
+    return is_upgrade or registry.rules()[rule].scope is not Scope.UPGRADE

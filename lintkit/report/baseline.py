@@ -5,11 +5,11 @@ import os
 import re
 from pathlib import Path
 
-from lintkit.checks.diagnosis import RANK
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse_json
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.report.finding import Finding
+from lintkit.rule import RANK
 from lintkit.sources import disk
 
 VERSION = 1

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
+from lintkit.rule import Severity
 
 
 class ObjectId(NamedTuple):

@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import can_be_stale
 from lintkit.report.finding import Finding
+from lintkit.rule import Severity
 
 
 class Ignore(NamedTuple):

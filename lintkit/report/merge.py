@@ -1,9 +1,9 @@
 """The findings of all jobs as one list, in an order that does not depend on how the work was split."""
 
-from lintkit.checks.diagnosis import RANK
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import PREFIX
 from lintkit.report.finding import Finding
+from lintkit.rule import RANK
 
 
 def merge(jobs: list[tuple[str, list[Finding], list[Finding]]], old_prefix: str) -> tuple[list[Finding], int]:

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LimitError
-from lintkit.kube.verdict import Severity
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
+from lintkit.rule import Rule, Severity
+from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
 
 ParseCache = dict[str | bytes, Json]
 # Beyond this, memory matters more than time: texts are compressed, and equal documents are kept once.
@@ -18,7 +19,7 @@ _KEPT_AS_TEXT = 32 * limits.MIB
 class FileProblem(NamedTuple):
     """A finding about a file or a chart rather than an object."""
 
-    rule: str
+    rule: Rule
     message: str
     help: str
     place: Place
@@ -85,9 +86,7 @@ class Content:
         lines = source.text.split("\n")
         first = next(n for n, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith("#"))
         help = "Give each object a document of its own, with `apiVersion`, `kind` and `metadata`, and `---` between."
-        self.problems.append(
-            FileProblem("not-an-object", message, help, place_in(source, first)._replace(excerpt=None))
-        )
+        self.problems.append(FileProblem(NOT_AN_OBJECT, message, help, place_in(source, first)._replace(excerpt=None)))
 
 
 def place_in(source: Source, line: int, column: int | None = None) -> Place:
@@ -116,7 +115,7 @@ def _syntax_fault(source: Source, error: ParseError) -> FileProblem:
         help = "This looks like a template. Only a chart's templates/ folder is rendered: name the chart instead."
     else:
         help = "Check the indentation and the quotes here and on the lines above."
-    return FileProblem("invalid-yaml", f"The text is not valid YAML: {error.reason}", help, place)
+    return FileProblem(INVALID_YAML, f"The text is not valid YAML: {error.reason}", help, place)
 
 
 def _is_list(value: dict[str, Json]) -> bool:

@@ -7,6 +7,7 @@ from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.sources.content import Content, FileProblem, place_in
 from lintkit.sources.file import File
+from lintkit.sources.problems import INVALID_YAML
 
 PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
 _TEMPLATE_SYNTAX = re.compile(r"\{\{|\{%|<%|\$\{|%\{")
@@ -39,7 +40,7 @@ def read(file: File, by_kubectl: bool) -> Content:
         if document.glued and by_kubectl and not document.template:
             message = "kubectl refuses text after `---` on the same line"
             content.problems.append(
-                FileProblem("invalid-yaml", message, "Put `---` on its own line.", place_in(source, 1))
+                FileProblem(INVALID_YAML, message, "Put `---` on its own line.", place_in(source, 1))
             )
         content.add(source)
     return _skipped() if file.walked and _is_for_another_tool(first, content) else content
@@ -52,7 +53,7 @@ def _skipped() -> Content:
 
 
 def _is_for_another_tool(text: str, content: Content) -> bool:
-    broken = [problem.place.line or 1 for problem in content.problems if problem.rule == "invalid-yaml"]
+    broken = [problem.place.line or 1 for problem in content.problems if problem.rule == INVALID_YAML]
     if not broken:
         return all(map(_is_foreign, content.manifests))
     lines = text.split("\n")

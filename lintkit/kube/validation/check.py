@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD
 from lintkit.kube.validation.formats import FORMATS
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
-
-INVALID = "invalid-value"
-MISSING = "missing-field"
+from lintkit.rule import Rule
 
 
 class Check:
@@ -25,29 +24,31 @@ class Check:
         """Whether this server has a feature of the table of gates."""
         return bool(self.minor >= table("validation/gates.yaml")[feature])
 
-    def error(self, path: FieldPath, message: str, help: str, rule: str = INVALID) -> None:
+    def error(self, path: FieldPath, message: str, help: str, rule: Rule = INVALID_VALUE) -> None:
         self.problems.append(Problem(rule, path, message, help))
 
-    def warn(self, path: FieldPath, message: str, help: str, rule: str = INVALID) -> None:
+    def warn(self, path: FieldPath, message: str, help: str, rule: Rule = INVALID_VALUE) -> None:
         self.problems.append(Problem(rule, path, message, help, "warning"))
 
-    def missing(self, path: FieldPath, when: str = "", rule: str = MISSING) -> None:
+    def missing(self, path: FieldPath, when: str = "", rule: Rule = MISSING_FIELD) -> None:
         message = f"is required {when}" if when else "is required"
         self.error(path, message, "Set it. An empty or null value counts as unset.", rule)
 
-    def forbidden(self, path: FieldPath, when: str, rule: str = INVALID) -> None:
+    def forbidden(self, path: FieldPath, when: str, rule: Rule = INVALID_VALUE) -> None:
         self.error(path, f"may not be set {when}", "Remove it.", rule)
 
-    def repeated(self, path: FieldPath, value: Json, rule: str = INVALID) -> None:
+    def repeated(self, path: FieldPath, value: Json, rule: Rule = INVALID_VALUE) -> None:
         self.error(path, f"repeats {show(value)}, which must be unique", "Remove one of the two, or change it.", rule)
 
-    def among(self, path: FieldPath, value: Json, allowed: Iterable[Json], when: str = "", rule: str = INVALID) -> None:
+    def among(
+        self, path: FieldPath, value: Json, allowed: Iterable[Json], when: str = "", rule: Rule = INVALID_VALUE
+    ) -> None:
         if value not in allowed:
             choices = ", ".join(str(choice) for choice in allowed if choice != "")
             message = f"is {show(value)}, which is not supported {when}".rstrip()
             self.error(path, message, f"Use one of: {choices}.", rule)
 
-    def text(self, path: FieldPath, value: str, form: str, rule: str = INVALID) -> bool:
+    def text(self, path: FieldPath, value: str, form: str, rule: Rule = INVALID_VALUE) -> bool:
         """Whether `value` has the form of that name; if not, that is reported."""
         title, fault, help, own_rule = FORMATS[form]
         if not (reason := fault(value)):

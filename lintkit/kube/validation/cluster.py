@@ -1,6 +1,7 @@
 """Small cluster-wide kinds."""
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import INVALID_NAME
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
@@ -14,7 +15,7 @@ def priority(check: Check, value: JsonObject, path: FieldPath) -> None:
         if number > _HIGHEST_PRIORITY:
             check.error(("value",), f"is {number}, above the limit of {_HIGHEST_PRIORITY}", "Lower it.")
     elif table("validation/cluster.yaml")["system_priorities"].get(name) != number:
-        check.error(_NAME, 'starts with "system-", which is reserved', "Choose another name.", "invalid-name")
+        check.error(_NAME, 'starts with "system-", which is reserved', "Choose another name.", INVALID_NAME)
 
 
 def distinct_tolerations(check: Check, tolerations: list[JsonObject], path: FieldPath) -> None:
@@ -32,7 +33,7 @@ def api_service(check: Check, value: JsonObject, path: FieldPath) -> None:
     if "group" not in spec and spec.get("version") != "v1":
         check.missing(("spec", "group"))
     elif "version" in spec and dig(value, *_NAME) != wanted:
-        check.error(_NAME, f"must be the version and the group, {show(wanted)}", "Rename it.", "invalid-name")
+        check.error(_NAME, f"must be the version and the group, {show(wanted)}", "Rename it.", INVALID_NAME)
     if "service" not in spec:
         for field in ("caBundle", "insecureSkipTLSVerify"):
             if spec.get(field):

@@ -2,6 +2,7 @@
 
 import re
 
+from lintkit.kube.refusals import INVALID_PORT
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, Json, show
 
@@ -10,7 +11,7 @@ _PERCENT = "[0-9]+%"
 
 def port_number(check: Check, port: int, path: FieldPath) -> None:
     if not 1 <= port <= 65535:
-        check.error(path, f"is {port}, which is no port number", "Use a number from 1 to 65535.", "invalid-port")
+        check.error(path, f"is {port}, which is no port number", "Use a number from 1 to 65535.", INVALID_PORT)
 
 
 def port(check: Check, value: int | str, path: FieldPath) -> None:

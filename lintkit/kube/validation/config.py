@@ -4,7 +4,8 @@ import binascii
 import json
 
 from lintkit.catalog import table
-from lintkit.kube.validation.check import MISSING, Check
+from lintkit.kube.refusals import MISSING_FIELD, OBJECT_TOO_LARGE
+from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
@@ -28,12 +29,12 @@ def secret(check: Check, value: JsonObject, path: FieldPath) -> None:
     help = "Add the key, or use type Opaque."
     for key in needs.get("keys", ()):
         if key not in data or (needs.get("filled") and not data[key]):
-            check.error(("data", key), f"is required {when}", help, MISSING)
+            check.error(("data", key), f"is required {when}", help, MISSING_FIELD)
         elif needs.get("json") and not _is_json_object(data[key]):
             help = "Under data, it must be JSON that is base64-encoded once; under stringData, plain JSON."
             check.error(("data", key), f"must be a JSON object {when}", help)
     if "any_key" in needs and data.keys().isdisjoint(needs["any_key"]):
-        check.error(("data",), f"needs {' or '.join(needs['any_key'])} {when}", help, MISSING)
+        check.error(("data",), f"needs {' or '.join(needs['any_key'])} {when}", help, MISSING_FIELD)
     if "annotation" in needs and not dig(value, "metadata", "annotations", needs["annotation"]):
         check.missing(("metadata", "annotations", needs["annotation"]), when)
 
@@ -41,7 +42,7 @@ def secret(check: Check, value: JsonObject, path: FieldPath) -> None:
 def _size(check: Check, size: int) -> None:
     if size > DATA_BYTES:
         message = f"comes to {size:,} bytes, over the limit of {DATA_BYTES:,}"
-        check.error(("data",), message, "Split it over several objects, or ship it in an image.", "object-too-large")
+        check.error(("data",), message, "Split it over several objects, or ship it in an image.", OBJECT_TOO_LARGE)
 
 
 def _decoded(text: str) -> bytes:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from lintkit.kube.validation.check import MISSING, Check
+from lintkit.kube.refusals import INVALID_PROBE, MISSING_FIELD
+from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.formats import FORMATS
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
+from lintkit.rule import Rule
 
 Step = Callable[[Check, Json, FieldPath], None]
 
@@ -13,7 +15,7 @@ Step = Callable[[Check, Json, FieldPath], None]
 CHOICES = {"one_of": (True, True), "some_of": (True, False), "at_most_one": (False, True)}
 
 
-def text(form: str, rule: str) -> Step:
+def text(form: str, rule: Rule) -> Step:
     fault = FORMATS[form].fault
 
     def step(check: Check, value: str, path: FieldPath) -> None:
@@ -23,7 +25,7 @@ def text(form: str, rule: str) -> Step:
     return step
 
 
-def enum(allowed: list[Json], rule: str) -> Step:
+def enum(allowed: list[Json], rule: Rule) -> Step:
     def step(check: Check, value: Json, path: FieldPath) -> None:
         if value not in allowed:
             check.among(path, value, allowed, rule=rule)
@@ -31,7 +33,7 @@ def enum(allowed: list[Json], rule: str) -> Step:
     return step
 
 
-def between(least: int | None, most: int | None, rule: str) -> Step:
+def between(least: int | None, most: int | None, rule: Rule) -> Step:
     def step(check: Check, value: int, path: FieldPath) -> None:
         if (least is not None and value < least) or (most is not None and value > most):
             span = f"at least {least}" if most is None else f"at most {most}" if least is None else ""
@@ -41,7 +43,7 @@ def between(least: int | None, most: int | None, rule: str) -> Step:
     return step
 
 
-def longest(limit: int, rule: str) -> Step:
+def longest(limit: int, rule: Rule) -> Step:
     def step(check: Check, value: Json, path: FieldPath) -> None:
         size, unit = (byte_length(value), "bytes") if isinstance(value, str) else (len(value), "entries")
         if size > limit:
@@ -50,7 +52,7 @@ def longest(limit: int, rule: str) -> Step:
     return step
 
 
-def unique(field: str | bool, rule: str) -> Step:
+def unique(field: str | bool, rule: Rule) -> Step:
     """No two entries may be equal or, given a field's name, agree in that field."""
 
     def step(check: Check, entries: list[Json], path: FieldPath) -> None:
@@ -114,13 +116,13 @@ def on_create(inner: Step) -> Step:
     return step
 
 
-def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: str) -> Step:
+def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: Rule) -> Step:
     members = frozenset(fields)
 
     def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         chosen = members.intersection(value)
         if at_least_one and not chosen:
-            own = rule if rule == "invalid-probe" else MISSING
+            own = rule if rule == INVALID_PROBE else MISSING_FIELD
             check.error(path, f"needs one of {', '.join(fields)}", "Set one. An empty value counts as unset.", own)
         elif at_most_one and len(chosen) > 1:
             message = f"has {' and '.join(sorted(chosen))}, but may have only one of them"
@@ -129,7 +131,7 @@ def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: str) 
     return step
 
 
-def only_if(field: str, condition: JsonObject, rule: str) -> Step:
+def only_if(field: str, condition: JsonObject, rule: Rule) -> Step:
     [(other, wanted)] = condition.items()
 
     def step(check: Check, value: JsonObject, path: FieldPath) -> None:
@@ -150,7 +152,7 @@ def required_if(field: str, condition: JsonObject) -> Step:
     return step
 
 
-def required(field: str, rule: str) -> Step:
+def required(field: str, rule: Rule) -> Step:
     def step(check: Check, value: JsonObject, path: FieldPath) -> None:
         if field not in value:
             check.missing((*path, field), rule=rule)

@@ -1,5 +1,6 @@
 """Rules that relate the fields of one container."""
 
+from lintkit.kube.refusals import INVALID_PROBE
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
@@ -10,7 +11,7 @@ def init_container(check: Check, container: JsonObject, path: FieldPath) -> None
     for field in ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe"):
         if field in container:
             help = "Remove it. From Kubernetes 1.29, `restartPolicy: Always` makes a sidecar, which may have it."
-            check.error((*path, field), "may not be set on an init container", help, "invalid-probe")
+            check.error((*path, field), "may not be set on an init container", help, INVALID_PROBE)
 
 
 def propagation(check: Check, container: JsonObject, path: FieldPath) -> None:

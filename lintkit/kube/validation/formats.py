@@ -5,13 +5,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lintkit.formats import names
+from lintkit.kube.refusals import INVALID_LABEL, INVALID_NAME, INVALID_PORT
+from lintkit.rule import Rule
 
 
 class Format(NamedTuple):
     title: str
     fault: Callable[[str], str]  # why a text is not of this form; "" if it is
     help: str
-    rule: str = ""  # by default, that of the field
+    rule: Rule | None = None  # by default, that of the field
 
 
 def _pattern(expression: str, fault: str) -> Callable[[str], str]:
@@ -81,7 +83,7 @@ _SUBDOMAIN = f"Use at most 253 lower-case letters, digits, '-' and '.', {_ENDS} 
 _WORD = f"at most 63 letters, digits, '-', '_' and '.', {_ENDS}"
 _KEY = f"Use {_WORD}. A lower-case domain and a '/' may come first."
 _RELATIVE = "Use a path with no leading '/' and no '..' in it."
-_NAME, _INVALID_LABEL = "invalid-name", "invalid-label"
+_NAME, _INVALID_LABEL = INVALID_NAME, INVALID_LABEL
 
 FORMATS = {
     "dns-label": Format("DNS label", names.dns_label_fault, _LABEL, _NAME),
@@ -117,7 +119,7 @@ FORMATS = {
         names.port_name_fault,
         "Use at most 15 lower-case letters, digits and single '-', with at least one letter. "
         "Write a port number without quotes.",
-        "invalid-port",
+        INVALID_PORT,
     ),
     "header-name": Format("header name", lambda text: _only("-A-Za-z0-9", text), "Use letters, digits and '-'."),
     "no-backsteps": Format("path", _no_backsteps, "Use a path with no '..' in it."),

@@ -1,5 +1,6 @@
 """Ingresses, in every API version."""
 
+from lintkit.kube.refusals import INVALID_NAME, INVALID_PORT
 from lintkit.kube.validation import common
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.shapes import shape
@@ -24,7 +25,7 @@ def host(check: Check, name: str, path: FieldPath) -> None:
         check.text(path, name, "dns-subdomain")
     elif not name.startswith("*.") or len(name) > 253:
         help = "A wildcard stands for the whole first part, as in *.example.com. To match every host, give none."
-        check.error(path, f"is {show(name)}, which is no wildcard host", help, "invalid-name")
+        check.error(path, f"is {show(name)}, which is no wildcard host", help, INVALID_NAME)
     else:
         check.text(path, name[2:], "dns-subdomain")
 
@@ -35,7 +36,7 @@ def rule_host(check: Check, name: str, path: FieldPath) -> None:
 
         if parse_ip(name) is not None:
             help = "Use a DNS name, or leave the host out to match every request."
-            check.error(path, f"is {show(name)}, but may not be an IP address", help, "invalid-name")
+            check.error(path, f"is {show(name)}, but may not be an IP address", help, INVALID_NAME)
             return
     host(check, name, path)
 
@@ -67,4 +68,4 @@ def beta_port(check: Check, backend: JsonObject, path: FieldPath) -> None:
     elif port:
         common.port(check, port, place)
     else:
-        check.missing(place, rule="invalid-port")
+        check.missing(place, rule=INVALID_PORT)

@@ -4,6 +4,7 @@ import re
 
 from lintkit.formats.names import dns_label_fault
 from lintkit.kube.assigned import is_assigned
+from lintkit.kube.refusals import INVALID_LABEL, INVALID_NAME, SELECTOR_MISMATCH
 from lintkit.kube.selectors import matches
 from lintkit.kube.validation import workloads
 from lintkit.kube.validation.check import Check
@@ -21,20 +22,20 @@ def job(check: Check, value: JsonObject, path: FieldPath) -> None:
         if "selector" in spec:
             workloads.selector_matches(check, spec["selector"], spec, ("spec",))
         else:
-            check.missing(("spec", "selector"), "when manualSelector is true", workloads.MISMATCH)
+            check.missing(("spec", "selector"), "when manualSelector is true", SELECTOR_MISMATCH)
     elif check.old is None:
         _generated_selector(check, spec, name)
     if check.old is None and name and _is_indexed(check, spec) and spec.get("completions", 0) > 0:
         host = f"{name}-{spec['completions'] - 1}"
         if fault := dns_label_fault(host):
             message = f"gives the last pod the host name {show(host)}, but {fault}"
-            check.error(_NAME, message, "Use a shorter name with no dots.", "invalid-name")
+            check.error(_NAME, message, "Use a shorter name with no dots.", INVALID_NAME)
 
 
 def _generated_selector(check: Check, spec: JsonObject, name: str) -> None:
     if len(name) > 63:
         message = f"has {len(name)} characters; it becomes a label of the pods, so the limit is 63"
-        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`.', "invalid-name")
+        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`.', INVALID_NAME)
         # The label that the server generates from the name is the same fault.
         check.problems[:] = [problem for problem in check.problems if problem.path[-1] not in _NAME_LABELS]
     labels = dig(spec, "template", "metadata", "labels") or {}
@@ -42,24 +43,24 @@ def _generated_selector(check: Check, spec: JsonObject, name: str) -> None:
     for key in generated:
         if name and labels.get(key, name) != name:
             message = f"is {show(labels[key])}, but the server keeps this label for the Job's name"
-            check.error(("spec", "template", "metadata", "labels", key), message, "Remove it.", "invalid-label")
+            check.error(("spec", "template", "metadata", "labels", key), message, "Remove it.", INVALID_LABEL)
     for key in _UID_LABELS[: len(generated)]:
         if key in labels and not is_assigned(labels[key]):
             help = "Remove it. A Job that was exported from a cluster needs its selector removed too."
             message = "may not be set: the server keeps this label for the Job's uid"
-            check.error(("spec", "template", "metadata", "labels", key), message, help, "invalid-label")
+            check.error(("spec", "template", "metadata", "labels", key), message, help, INVALID_LABEL)
     selector = spec.get("selector", {})
     own = {key: value for key, value in selector.get("matchLabels", {}).items() if not is_assigned(value)}
     if not matches({**selector, "matchLabels": own}, {**dict.fromkeys(generated, name), **dict.fromkeys(_UID_LABELS)}):
         help = "Remove the selector, which the server generates, or set `manualSelector: true`."
-        check.error(("spec", "selector"), "is not the one that the server generates", help, workloads.MISMATCH)
+        check.error(("spec", "selector"), "is not the one that the server generates", help, SELECTOR_MISMATCH)
 
 
 def cron_job(check: Check, value: JsonObject, path: FieldPath) -> None:
     name = dig(value, *_NAME) or ""
     if len(name) > 52 and check.old is None:
         message = f"has {len(name)} characters, over a CronJob's limit of 52"
-        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 52 | trimSuffix "-"`.', "invalid-name")
+        check.error(_NAME, message, 'Shorten it. In a template: `| trunc 52 | trimSuffix "-"`.', INVALID_NAME)
 
 
 def job_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:

@@ -1,6 +1,7 @@
 """What the server asks of every object's metadata."""
 
 from lintkit.formats.names import label_value_fault, qualified_name_fault
+from lintkit.kube.refusals import OBJECT_TOO_LARGE
 from lintkit.kube.validation.check import Check
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
@@ -62,7 +63,7 @@ def annotations(check: Check, pairs: JsonObject, path: FieldPath) -> None:
         size += len(key) + byte_length(value)
     if size > ANNOTATION_BYTES:
         message = f"come to {size:,} bytes, over the limit of {ANNOTATION_BYTES:,}"
-        check.error(path, message, "Move the large value to a ConfigMap, or keep only its hash.", "object-too-large")
+        check.error(path, message, "Move the large value to a ConfigMap, or keep only its hash.", OBJECT_TOO_LARGE)
 
 
 def byte_length(text: str) -> int:

@@ -1,19 +1,18 @@
 """Network policies and endpoints."""
 
+from lintkit.kube.refusals import INVALID_PORT
 from lintkit.kube.validation import common
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, show
-
-PORT = "invalid-port"
 
 
 def port_range(check: Check, entry: JsonObject, path: FieldPath) -> None:
     if "endPort" not in entry or not check.has("port-ranges"):
         return
     if not isinstance(entry.get("port"), int):
-        check.forbidden((*path, "endPort"), "unless port is a number", PORT)
+        check.forbidden((*path, "endPort"), "unless port is a number", INVALID_PORT)
     elif entry["endPort"] < entry["port"]:
-        check.error((*path, "endPort"), f"is below port ({entry['port']})", "Swap the two.", PORT)
+        check.error((*path, "endPort"), f"is below port ({entry['port']})", "Swap the two.", INVALID_PORT)
 
 
 def block_alone(check: Check, peer: JsonObject, path: FieldPath) -> None:
@@ -36,7 +35,7 @@ def exceptions(check: Check, block: JsonObject, path: FieldPath) -> None:
 def named_ports(check: Check, ports: list[JsonObject], path: FieldPath) -> None:
     for index, port in enumerate(ports):
         if len(ports) > 1 and "name" not in port:
-            check.missing((*path, index, "name"), "when there are several ports", PORT)
+            check.missing((*path, index, "name"), "when there are several ports", INVALID_PORT)
 
 
 def optional_label(check: Check, name: str, path: FieldPath) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lintkit.kube.refusals import INVALID_NAME, INVALID_PORT, INVALID_PROBE, INVALID_RESOURCES, MOUNT_WITHOUT_VOLUME
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
@@ -42,7 +43,7 @@ def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
     names = set()
     for container, place in containers:
         if (name := container.get("name")) and name in names:
-            check.repeated((*place, "name"), name, "invalid-name")
+            check.repeated((*place, "name"), name, INVALID_NAME)
         names.add(name)
         if "volumeMounts" in container or "volumeDevices" in container:
             _mounts(check, container, volumes, place)
@@ -88,7 +89,7 @@ def _mounts(check: Check, container: JsonObject, volumes: JsonObject, path: Fiel
 def _no_volume(check: Check, name: str, volumes: JsonObject, path: FieldPath) -> None:
     known = ", ".join(sorted(filter(None, volumes)))
     help = f"Add a volume of that name, or use one of: {known}." if known else "Add a volume of that name."
-    check.error(path, f"is {show(name)}, but the pod has no such volume", help, "mount-without-volume")
+    check.error(path, f"is {show(name)}, but the pod has no such volume", help, MOUNT_WITHOUT_VOLUME)
 
 
 def _container_in_pod(check: Check, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
@@ -99,7 +100,7 @@ def _container_in_pod(check: Check, container: JsonObject, pod_spec: JsonObject,
         if sleep is not None and check.has("sleep-action") and not least <= sleep.get("seconds", 0) <= grace:
             message = f"is {sleep.get('seconds', 0)}, but must be from {least} to the grace period of {grace}"
             help = "Change it, or raise terminationGracePeriodSeconds."
-            check.error((*path, "lifecycle", event, "sleep", "seconds"), message, help, "invalid-probe")
+            check.error((*path, "lifecycle", event, "sleep", "seconds"), message, help, INVALID_PROBE)
     if pod_spec.get("restartPolicy") == "Never" and check.has("resize-policy"):
         for index, policy in enumerate(container.get("resizePolicy", ())):
             place, when = (*path, "resizePolicy", index, "restartPolicy"), "in a pod that never restarts"
@@ -115,9 +116,9 @@ def _claims(check: Check, container: JsonObject, pod_spec: JsonObject, path: Fie
         name, request = claim.get("name", ""), claim.get("request", "")
         if not name or name not in declared:
             message = f"names {show(name)}, which is not among the pod's resourceClaims"
-            check.error((*path, index), message, "Declare the claim on the pod.", "invalid-resources")
+            check.error((*path, index), message, "Declare the claim on the pod.", INVALID_RESOURCES)
         if any(name == other and (request == part or not request or not part) for other, part in seen):
-            check.repeated((*path, index), name, "invalid-resources")
+            check.repeated((*path, index), name, INVALID_RESOURCES)
         if request:
             check.text((*path, index, "request"), request, "dns-label")
         seen.add((name, request))
@@ -131,11 +132,11 @@ def _host_ports(check: Check, pod_spec: JsonObject, containers: Placed) -> None:
         for port, place in _ports_on_host(container, path):
             key = (port["hostPort"], port.get("protocol", "TCP"), port.get("hostIP"))
             if key in taken:
-                check.repeated(place, port["hostPort"], "invalid-port")
+                check.repeated(place, port["hostPort"], INVALID_PORT)
             taken.add(key)
             if pod_spec.get("hostNetwork") and not is_init and port["hostPort"] != port.get("containerPort"):
                 message = "differs from containerPort, though the pod uses the host's network"
-                check.error(place, message, "Remove hostPort, or make the two equal.", "invalid-port")
+                check.error(place, message, "Remove hostPort, or make the two equal.", INVALID_PORT)
 
 
 def _ports_on_host(container: JsonObject, path: FieldPath) -> Iterator[tuple[JsonObject, FieldPath]]:

@@ -1,9 +1,10 @@
 """Resource quotas and limit ranges."""
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import INVALID_RESOURCES
 from lintkit.kube.validation import resources
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.resources import RULE, thousandths
+from lintkit.kube.validation.resources import thousandths
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 _TABLE = "validation/quotas.yaml"
@@ -19,7 +20,7 @@ def _is_standard(name: str) -> bool:
 def _resource(check: Check, name: str, path: FieldPath) -> None:
     if check.text(path, name, "qualified-name") and "/" not in name and not _is_standard(name):
         help = "Use a name such as requests.cpu, limits.memory or pods, or count/deployments.apps for other kinds."
-        check.error(path, "is no resource that can be limited", help, RULE)
+        check.error(path, "is no resource that can be limited", help, INVALID_RESOURCES)
 
 
 def hard_limits(check: Check, limits: JsonObject, path: FieldPath) -> None:
@@ -78,11 +79,16 @@ def _bounds(check: Check, item: JsonObject, name: str, path: FieldPath) -> None:
     for lower, upper in zip(given, list(given)[1:], strict=False):
         if sizes[lower] > sizes[upper]:
             message = f"is {given[lower]}, above {upper} ({given[upper]})"
-            check.error((*path, lower, name), message, f"Keep the order {' <= '.join(_RISING)}.", RULE)
+            check.error((*path, lower, name), message, f"Keep the order {' <= '.join(_RISING)}.", INVALID_RESOURCES)
     if not resources.may_overcommit(name) and len({sizes[f] for f in ("default", "defaultRequest") if f in sizes}) > 1:
-        check.error((*path, "defaultRequest", name), "must equal default for this resource", "Make them equal.", RULE)
+        check.error(
+            (*path, "defaultRequest", name),
+            "must equal default for this resource",
+            "Make them equal.",
+            INVALID_RESOURCES,
+        )
     if (ratio := dig(item, "maxLimitRequestRatio", name)) is not None:
         bounded = sizes.get("min", 0) > 0 and "max" in sizes
         if thousandths(ratio) < 1000 or (bounded and thousandths(ratio) * sizes["min"] > 1000 * sizes["max"]):
             message = f"is {ratio}, but must be from 1 to max divided by min"
-            check.error((*path, "maxLimitRequestRatio", name), message, "Change it, or remove it.", RULE)
+            check.error((*path, "maxLimitRequestRatio", name), message, "Change it, or remove it.", INVALID_RESOURCES)

@@ -1,6 +1,7 @@
 """Roles and their bindings."""
 
-from lintkit.kube.validation.check import MISSING, Check
+from lintkit.kube.refusals import MISSING_FIELD
+from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject
 
 _GROUP = "rbac.authorization.k8s.io"
@@ -9,7 +10,9 @@ _GROUP = "rbac.authorization.k8s.io"
 def rule(check: Check, value: JsonObject, path: FieldPath) -> None:
     if "nonResourceURLs" not in value:
         if "apiGroups" not in value:
-            check.error((*path, "apiGroups"), "is required", 'For the core group, write `apiGroups: [""]`.', MISSING)
+            check.error(
+                (*path, "apiGroups"), "is required", 'For the core group, write `apiGroups: [""]`.', MISSING_FIELD
+            )
         if "resources" not in value:
             check.missing((*path, "resources"))
     elif check.root["kind"] == "Role":
@@ -28,4 +31,4 @@ def subject(check: Check, value: JsonObject, path: FieldPath) -> None:
             check.forbidden((*path, "apiGroup"), "for a ServiceAccount")
         if "namespace" not in value and check.root["kind"] == "ClusterRoleBinding":
             message, help = "is required in a ClusterRoleBinding", "In a chart, set it to {{ .Release.Namespace }}."
-            check.error((*path, "namespace"), message, help, MISSING)
+            check.error((*path, "namespace"), message, help, MISSING_FIELD)

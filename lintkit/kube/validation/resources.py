@@ -7,10 +7,10 @@ from math import ceil
 from lintkit.catalog import table
 from lintkit.formats.names import is_qualified_name
 from lintkit.formats.quantity import parse_quantity
+from lintkit.kube.refusals import INVALID_RESOURCES
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
-RULE = "invalid-resources"
 _STANDARD = ("cpu", "memory", "ephemeral-storage")
 _HUGE = "hugepages-"
 
@@ -39,15 +39,17 @@ def container_resource(check: Check, name: str, path: FieldPath) -> None:
         return
     if not (is_extended(name) or name.startswith(_HUGE) or ("/" in name and is_native(name))):
         help = "Use cpu, memory, ephemeral-storage, hugepages-SIZE, or a name with a domain such as nvidia.com/gpu."
-        check.error(path, "is no resource that a container can have", help, RULE)
+        check.error(path, "is no resource that a container can have", help, INVALID_RESOURCES)
 
 
 def quantity(check: Check, name: str, value: str, path: FieldPath) -> None:
     size = thousandths(value)
     if size < 0:
-        check.error(path, f"is {value}, but may not be negative", "Use zero or more.", RULE)
+        check.error(path, f"is {value}, but may not be negative", "Use zero or more.", INVALID_RESOURCES)
     elif size % 1000 and name not in _STANDARD and (is_extended(name) or name in _counted()):
-        check.error(path, f"is {value}, but this resource comes in whole units", "Use a whole number.", RULE)
+        check.error(
+            path, f"is {value}, but this resource comes in whole units", "Use a whole number.", INVALID_RESOURCES
+        )
 
 
 def _counted() -> list[str]:
@@ -69,7 +71,12 @@ def _whole_pages(check: Check, name: str, value: str, path: FieldPath) -> None:
     page = thousandths(name.removeprefix(_HUGE))
     if page <= 0 or page % 1000 or ceil(Fraction(thousandths(value), 1000)) % (page // 1000):
         start = len(check.problems)
-        check.error(path, f"is {value}, which is no whole number of pages", "Use a multiple of the page size.", RULE)
+        check.error(
+            path,
+            f"is {value}, which is no whole number of pages",
+            "Use a multiple of the page size.",
+            INVALID_RESOURCES,
+        )
         check.excuse(start, "whole-pages")
 
 
@@ -82,15 +89,22 @@ def requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
         if name not in _STANDARD and not may_overcommit(name):
             if limit is None or thousandths(limit) != thousandths(request):
                 message = f"is {request}, but must equal the limit ({limit or 'unset'}) for this resource"
-                check.error((*path, "requests", name), message, "Set only the limit; the request follows it.", RULE)
+                check.error(
+                    (*path, "requests", name), message, "Set only the limit; the request follows it.", INVALID_RESOURCES
+                )
         elif limit is not None and thousandths(request) > thousandths(limit):
             check.error(
-                (*path, "requests", name), f"is {request}, above the limit of {limit}", _cure(name, limit), RULE
+                (*path, "requests", name),
+                f"is {request}, above the limit of {limit}",
+                _cure(name, limit),
+                INVALID_RESOURCES,
             )
     if "cpu" in limits or "memory" in limits or "cpu" in requests or "memory" in requests:
         return
     if any(name.startswith(_HUGE) for name in (*limits, *requests)):
-        check.error(path, "has huge pages, but neither cpu nor memory", "Add a request for cpu or memory.", RULE)
+        check.error(
+            path, "has huge pages, but neither cpu nor memory", "Add a request for cpu or memory.", INVALID_RESOURCES
+        )
 
 
 def _cure(name: str, limit: str) -> str:
@@ -104,24 +118,28 @@ def _cure(name: str, limit: str) -> str:
 def pod_requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
     requirements(check, value, path)
     if "claims" in value:
-        check.forbidden((*path, "claims"), "for a whole pod", RULE)
+        check.forbidden((*path, "claims"), "for a whole pod", INVALID_RESOURCES)
     for side in ("limits", "requests"):
         for name in value.get(side, ()):
             if not name.startswith(_HUGE):
-                check.among((*path, side, name), name, ("cpu", "memory"), "for a whole pod", RULE)
+                check.among((*path, side, name), name, ("cpu", "memory"), "for a whole pod", INVALID_RESOURCES)
 
 
 def pod_covers_containers(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
     for name, request in pod_spec["resources"].get("requests", {}).items():
         if thousandths(request) < _peak_request(pod_spec, name):
             message = f"is {request}, less than the containers request together"
-            check.error((*path, "resources", "requests", name), message, "Raise it, or lower theirs.", RULE)
+            check.error(
+                (*path, "resources", "requests", name), message, "Raise it, or lower theirs.", INVALID_RESOURCES
+            )
     for name, limit in pod_spec["resources"].get("limits", {}).items():
         for index, container in enumerate(pod_spec.get("containers", ())):
             own = dig(container, "resources", "limits", name)
             if own and thousandths(own) > thousandths(limit):
                 message = f"is {own}, above the pod's limit of {show(limit)}"
-                check.error((*path, "containers", index, "resources", "limits", name), message, "Lower it.", RULE)
+                check.error(
+                    (*path, "containers", index, "resources", "limits", name), message, "Lower it.", INVALID_RESOURCES
+                )
 
 
 def _peak_request(pod_spec: JsonObject, name: str) -> int:

@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import INVALID_SCHEDULE
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
-
-RULE = "invalid-schedule"
 
 
 class _Field(NamedTuple):
@@ -37,16 +36,18 @@ def schedule(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if "TZ" in text:
         refused = check.has("no-zone-in-schedule") and "TZ" not in before
         if refused or ("timeZone" in spec and check.has("time-zone-field")):
-            check.error(path, "may not name a time zone", "Put the zone in spec.timeZone, and only there.", RULE)
+            check.error(
+                path, "may not name a time zone", "Put the zone in spec.timeZone, and only there.", INVALID_SCHEDULE
+            )
             return
     if fault := _fault(text, check.has("zone-in-schedule")):
-        check.error(path, f"is {show(text)}, which is no cron schedule: {fault}", _HELP, RULE)
+        check.error(path, f"is {show(text)}, which is no cron schedule: {fault}", _HELP, INVALID_SCHEDULE)
 
 
 def time_zone(check: Check, zone: str, path: FieldPath) -> None:
     if not _is_zone(zone) and zone != dig(check.old, "spec", "timeZone"):
         help = "Use a name from the IANA database with its capitals, such as Europe/Paris or Etc/UTC, or remove it."
-        check.error(path, f"is {show(zone)}, which is no time zone", help, RULE)
+        check.error(path, f"is {show(zone)}, which is no time zone", help, INVALID_SCHEDULE)
 
 
 def _is_zone(name: str) -> bool:

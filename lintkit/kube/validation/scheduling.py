@@ -1,5 +1,6 @@
 """Affinity, spread and tolerations."""
 
+from lintkit.kube.refusals import INVALID_LABEL
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
@@ -17,7 +18,7 @@ def toleration(check: Check, value: JsonObject, path: FieldPath) -> None:
 
 def one_bound(check: Check, expression: JsonObject, path: FieldPath) -> None:
     if expression.get("operator") in ("Gt", "Lt") and len(expression.get("values", ())) > 1:
-        check.error((*path, "values"), "must be a single number for Gt and Lt", "Keep one value.", "invalid-label")
+        check.error((*path, "values"), "must be a single number for Gt and Lt", "Keep one value.", INVALID_LABEL)
 
 
 def spread_pairs(check: Check, constraints: list[JsonObject], path: FieldPath) -> None:

@@ -1,9 +1,9 @@
 """Services."""
 
+from lintkit.kube.refusals import INVALID_PORT
 from lintkit.kube.validation.check import Check
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
-PORT = "invalid-port"
 _NODE_PORTS = range(30000, 32768)
 _KUBELET = 10250
 _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
@@ -29,11 +29,13 @@ def _balanced_ports(check: Check, entries: list[JsonObject], path: FieldPath) ->
     for index, port in enumerate(entries):
         if port.get("port") == _KUBELET and not check.has("kubelet-port-on-balancer"):
             message = f"is {_KUBELET}, the kubelet's port, which a load balancer may not expose"
-            check.error((*path, "ports", index, "port"), message, "Use another port; targetPort may stay.", PORT)
+            check.error(
+                (*path, "ports", index, "port"), message, "Use another port; targetPort may stay.", INVALID_PORT
+            )
     protocols = {port.get("protocol", "TCP") for port in entries}
     if len(protocols) > 1 and not check.has("mixed-protocols"):
         message = "mix protocols, which a load balancer can do only from Kubernetes 1.24"
-        check.error((*path, "ports"), message, "Use one Service for each protocol.", PORT)
+        check.error((*path, "ports"), message, "Use one Service for each protocol.", INVALID_PORT)
 
 
 def ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
@@ -42,11 +44,11 @@ def ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
     seen = set()
     for index, port in enumerate(entries):
         if "name" not in port:
-            check.missing((*path, index, "name"), "when there are several ports", PORT)
+            check.missing((*path, index, "name"), "when there are several ports", INVALID_PORT)
         for field in ("port", "nodePort"):
             key = (field, port.get(field), port.get("protocol", "TCP"))
             if key in seen and field in port:
-                check.repeated((*path, index, field), port[field], PORT)
+                check.repeated((*path, index, field), port[field], INVALID_PORT)
             seen.add(key)
 
 
@@ -93,7 +95,9 @@ def _node_ports(check: Check, value: JsonObject, kind: str, path: FieldPath) -> 
             continue
         place = (*path, "ports", index, "nodePort")
         if kind == "ClusterIP":
-            check.error(place, "may not be set on a ClusterIP Service", "Remove it, or use type NodePort.", PORT)
+            check.error(
+                place, "may not be set on a ClusterIP Service", "Remove it, or use type NodePort.", INVALID_PORT
+            )
         elif kind in ("NodePort", "LoadBalancer"):
             _in_default_range(check, port["nodePort"], place)
     if "healthCheckNodePort" in value:
@@ -101,14 +105,14 @@ def _node_ports(check: Check, value: JsonObject, kind: str, path: FieldPath) -> 
         if (kind, value.get("externalTrafficPolicy")) == ("LoadBalancer", "Local"):
             _in_default_range(check, value["healthCheckNodePort"], place)
         else:
-            check.forbidden(place, "except on a LoadBalancer whose externalTrafficPolicy is Local", PORT)
+            check.forbidden(place, "except on a LoadBalancer whose externalTrafficPolicy is Local", INVALID_PORT)
 
 
 def _in_default_range(check: Check, port: int, path: FieldPath) -> None:
     """A cluster may have another range, so this is no error."""
     if port not in _NODE_PORTS and 1 <= port <= 65535:
         message = f"is {port}, which is refused unless the cluster has widened its range of 30000 to 32767"
-        check.warn(path, message, "Use a port in that range, or leave it out to have one assigned.", PORT)
+        check.warn(path, message, "Use a port in that range, or leave it out to have one assigned.", INVALID_PORT)
 
 
 def _traffic_policy(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:

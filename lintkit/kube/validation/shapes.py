@@ -10,10 +10,12 @@ from importlib import import_module
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD
 from lintkit.kube.validation import constraints
-from lintkit.kube.validation.check import INVALID, MISSING, Check
+from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.constraints import Step
 from lintkit.manifest.values import FieldPath, Json, JsonObject
+from lintkit.rule import DEFINED, Rule
 
 
 class _Scope(NamedTuple):
@@ -21,7 +23,7 @@ class _Scope(NamedTuple):
 
     family: str
     minor: int
-    rule: str
+    rule: Rule
 
 
 @cache
@@ -29,7 +31,7 @@ def shape(name: str, minor: int) -> Step:
     """The check for a name such as `pods.PodSpec`."""
     family, _, title = name.partition(".")
     facts = _facts(family, title)
-    scope = _Scope(family, minor, facts.get("rule", INVALID))
+    scope = _Scope(family, minor, _rule(facts, INVALID_VALUE))
     fields = {key: _spelled_out(spec) for key, spec in facts.get("fields", {}).items()}
     known = {key: spec for key, spec in fields.items() if _applies(spec, minor)}
     steps = {key: step for key, spec in known.items() if (step := _compile(spec, scope))}
@@ -80,11 +82,11 @@ def _whole_object_steps(facts: JsonObject, known: JsonObject, dropped: set[str],
             )
     for key, spec in known.items():
         if "only_if" in spec:
-            steps.append(constraints.only_if(key, spec["only_if"], spec.get("rule", scope.rule)))
+            steps.append(constraints.only_if(key, spec["only_if"], _rule(spec, scope.rule)))
         if "required_if" in spec:
             steps.append(constraints.required_if(key, spec["required_if"]))
         if spec.get("required"):
-            steps.append(constraints.required(key, spec.get("rule", MISSING)))
+            steps.append(constraints.required(key, _rule(spec, MISSING_FIELD)))
     return steps + [_function(name, scope) for name in facts.get("code", ())]
 
 
@@ -92,7 +94,7 @@ def _compile(spec: Json, scope: _Scope) -> Step | None:
     spec = _spelled_out(spec)
     if not _applies(spec, scope.minor):
         return None
-    scope = scope._replace(rule=spec.get("rule", scope.rule))
+    scope = scope._replace(rule=_rule(spec, scope.rule))
     parts = [*_value_steps(spec, scope), *(_compile(part, scope) for part in spec.get("all", ()))]
     for word, over in (("each", constraints.each), ("keys", constraints.keys), ("values", constraints.values)):
         if word in spec and (inner := _compile(spec[word], scope)):
@@ -138,3 +140,7 @@ def _function(name: str, scope: _Scope) -> Step:
     module, _, function = name.rpartition(".")
     found: Callable[..., None] = getattr(import_module(f"{__package__}.{module or scope.family}"), function)
     return found
+
+
+def _rule(entry: JsonObject, default: Rule) -> Rule:
+    return DEFINED[entry["rule"]] if "rule" in entry else default

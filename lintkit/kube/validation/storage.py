@@ -2,9 +2,10 @@
 
 import posixpath
 
+from lintkit.kube.refusals import INVALID_NAME, INVALID_RESOURCES
 from lintkit.kube.validation import metadata
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.resources import RULE, thousandths
+from lintkit.kube.validation.resources import thousandths
 from lintkit.kube.validation.shapes import shape
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
@@ -15,7 +16,7 @@ _OLD_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "Volu
 def class_name(check: Check, name: str, path: FieldPath) -> None:
     if name == "-":
         help = 'The chart has to turn "-" into an empty string: `storageClassName: ""`.'
-        check.error(path, 'is "-", which is no valid name', help, "invalid-name")
+        check.error(path, 'is "-", which is no valid name', help, INVALID_NAME)
     elif name:
         check.text(path, name, "dns-subdomain")
 
@@ -34,7 +35,12 @@ def claim_size(check: Check, spec: JsonObject, path: FieldPath) -> None:
 
 def positive_size(check: Check, size: str, path: FieldPath) -> None:
     if thousandths(size) <= 0:
-        check.error(path, f"is {size}, but must be above zero", "Give a size such as 1Gi. Null counts as zero.", RULE)
+        check.error(
+            path,
+            f"is {size}, but must be above zero",
+            "Give a size such as 1Gi. Null counts as zero.",
+            INVALID_RESOURCES,
+        )
 
 
 def data_sources(check: Check, spec: JsonObject, path: FieldPath) -> None:

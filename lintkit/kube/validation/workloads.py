@@ -1,12 +1,12 @@
 """Deployments, StatefulSets, DaemonSets and their kin."""
 
+from lintkit.kube.refusals import SELECTOR_MISMATCH
 from lintkit.kube.selectors import expression_holds, matches
 from lintkit.kube.validation import common, pods
 from lintkit.kube.validation.check import Check
 from lintkit.kube.validation.shapes import shape
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
-MISMATCH = "selector-mismatch"
 _OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
 
 
@@ -15,7 +15,7 @@ def selects_own_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
     if not selector:
         message = "is required" if selector is None else "is empty, so it would select every pod"
         help = "Set selector.matchLabels to those labels of the pod template that never change."
-        check.error((*path, "selector"), message, help, MISMATCH)
+        check.error((*path, "selector"), message, help, SELECTOR_MISMATCH)
         return
     selector_matches(check, selector, spec, path)
 
@@ -42,7 +42,7 @@ def selector_matches(check: Check, selector: JsonObject, spec: JsonObject, path:
     if faults:  # otherwise the selector is malformed, which is reported as such
         help = "Give the pod template every label that the selector asks for. The selector cannot be changed later."
         message = f"do not match the selector: {'; '.join(faults)}"
-        check.error((*path, "template", "metadata", "labels"), message, help, MISMATCH)
+        check.error((*path, "template", "metadata", "labels"), message, help, SELECTOR_MISMATCH)
 
 
 def runs_for_ever(check: Check, spec: JsonObject, path: FieldPath) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from lintkit.catalog import page
+from lintkit.checks import registry
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
 from lintkit.report.finding import Finding, Report
@@ -34,7 +35,7 @@ def _rule(rule: str) -> JsonObject:
         "id": rule,
         "shortDescription": {"text": text.summary},
         "help": {"text": f"Run `lintkit explain {rule}`.", "markdown": text.text},
-        "defaultConfiguration": {"level": text.level},
+        "defaultConfiguration": {"level": registry.rules()[rule].level},
     }
 
 

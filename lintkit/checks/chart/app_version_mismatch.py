@@ -1,10 +1,11 @@
 """A release whose appVersion is not what its pods run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from lintkit.checks.chart.next_upgrade import next_app_version
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.next_upgrade import next_app_version
+from lintkit.checks.registry import on_scenario
 from lintkit.cluster.pods import Workload, split_image
 from lintkit.cluster.release import Release
 from lintkit.deploy.renders import Renders
@@ -12,9 +13,19 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.values import FieldPath, text_at
 from lintkit.render import values
 from lintkit.render.render import Render
+from lintkit.rule import Needs, Scope, define
+
+APP_VERSION_MISMATCH = define("app-version-mismatch", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 
 
-def start(scenario: Scenario, renders: Renders) -> Render | None:
+@on_scenario(APP_VERSION_MISMATCH)
+def check(scenario: Scenario) -> Iterable[Diagnosis]:
+    if scenario.renders and not scenario.problems and (variant := _start(scenario, scenario.renders)):
+        return _compare(scenario, scenario.renders, variant)
+    return ()
+
+
+def _start(scenario: Scenario, renders: Renders) -> Render | None:
     """Render with another appVersion and without the values that set a tag, to see which images follow it."""
     chart, given = renders.new
     if not chart.app_version or not given:
@@ -29,7 +40,7 @@ def start(scenario: Scenario, renders: Renders) -> Render | None:
     return renders.variant(values.without(given, sets_tag), (("appVersion", next_app_version(chart)),))
 
 
-def check(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnosis]:
+def _compare(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnosis]:
     chart = renders.new.chart
     defaults = {(w.resource.key, path): image for w, path, image in _images(scenario.release(variant.content))}
     for workload, path, image in _images(scenario.new):
@@ -42,7 +53,7 @@ def check(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Dia
                 "`lintkit versions` shows which does."
             )
             yield Diagnosis(
-                "app-version-mismatch", "warning" if follows else "note", workload.resource, path, message, help
+                APP_VERSION_MISMATCH, "warning" if follows else "note", workload.resource, path, message, help
             )
 
 

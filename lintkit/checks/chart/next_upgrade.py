@@ -1,21 +1,25 @@
 """What the upgrade after this one will do, found by rendering the chart again as its own next version."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.registry import on_scenario
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
 from lintkit.kube.immutable import frozen_paths
-from lintkit.kube.verdict import Severity
+from lintkit.kube.refusals import IMMUTABLE_FIELD
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
 from lintkit.render.chart import Chart
 from lintkit.render.failures import GUARD_STOPS
 from lintkit.render.render import Render
+from lintkit.rule import Needs, Scope, Severity, define
 
+NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
+SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
 # Distinct from each other and from any real version, so that a changed value shows its cause.
 _VERSION_MARK, _APP_MARK = "7919", "7927"
@@ -25,7 +29,14 @@ def next_app_version(chart: Chart) -> str:
     return _bumped(chart.app_version, _APP_MARK)
 
 
-def start(scenario: Scenario, renders: Renders) -> Render | None:
+@on_scenario(NEXT_UPGRADE_FAILS, SECRET_REGENERATED)
+def check(scenario: Scenario) -> Iterable[Diagnosis]:
+    if scenario.renders and not scenario.problems and (following := _start(scenario, scenario.renders)):
+        return _unless_refused_now(scenario, following)
+    return ()
+
+
+def _start(scenario: Scenario, renders: Renders) -> Render | None:
     """Only where the result could matter."""
     chart = renders.new.chart
     frozen = repr([dig(r.body, *path) for r in scenario.new.ordinary for path in _frozen(r, scenario)])
@@ -37,20 +48,26 @@ def start(scenario: Scenario, renders: Renders) -> Render | None:
     return renders.following(tuple(metadata))
 
 
-def check(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
+def _unless_refused_now(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
+    problems = (found for operation in scenario.operations for found in operation.answers)
+    refused = {found.resource.key for found in problems if found.problem.rule == IMMUTABLE_FIELD}
+    yield from (found for found in _compare(scenario, following) if found.subject not in refused)
+
+
+def _compare(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
     content = following.content
     for problem in content.problems:
         # Any other failure may come from the made-up version.
         if problem.message.startswith(GUARD_STOPS):
             message = "The chart's password guard will stop the next upgrade, unless it is given the passwords"
-            yield Diagnosis.of(problem._replace(rule="next-upgrade-fails", severity="note", message=message))
+            yield Diagnosis.of(problem._replace(rule=NEXT_UPGRADE_FAILS, severity="note", message=message))
     release = scenario.release(content)
     changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
     if not content.problems:
         yield from _regenerated(changed, scenario.new)
     content.manifests = [resource.manifest for resource in changed if _frozen(resource, scenario)]
     for answer in scenario.upgrade(scenario.operations[0], scenario.release(content)).answers:
-        if answer.problem.rule == "immutable-field" and answer.problem.severity == "error":
+        if answer.problem.rule == IMMUTABLE_FIELD and answer.problem.severity == "error":
             yield from _doomed(answer)
 
 
@@ -92,7 +109,7 @@ def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnosi
                     "old value stops matching"
                 )
                 help = "Set it in the values, or have the template reuse the installed Secret through `lookup`."
-                yield Diagnosis("secret-regenerated", "warning", secret, path, message, help, cause="regenerated")
+                yield Diagnosis(SECRET_REGENERATED, "warning", secret, path, message, help, cause="regenerated")
 
 
 def _doomed(answer: ObjectProblem) -> Iterator[Diagnosis]:
@@ -113,4 +130,4 @@ def _doomed(answer: ObjectProblem) -> Iterator[Diagnosis]:
         help = "Make the Job a pre-upgrade or post-upgrade hook, or put `{{ .Release.Revision }}` in its name."
         if dig(current.body, "spec", "ttlSecondsAfterFinished") is not None:
             severity, message = "note", f"{message} for as long as the finished Job is kept"
-    yield Diagnosis("next-upgrade-fails", severity, current, problem.path, message, help)
+    yield Diagnosis(NEXT_UPGRADE_FAILS, severity, current, problem.path, message, help)

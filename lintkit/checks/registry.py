@@ -1,0 +1,70 @@
+"""The checks. A module of this package registers its own, and is found without being listed anywhere."""
+
+import importlib
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.rule import DEFINED, Needs, Rule
+
+if TYPE_CHECKING:
+    from lintkit.cluster.release import Release
+    from lintkit.cluster.resource import Resource
+    from lintkit.deploy.operation import Operation
+    from lintkit.deploy.scenario import Scenario
+
+Subject = TypeVar("Subject")
+Check = Callable[[Subject], Iterable[Diagnosis]]
+
+
+class Checks(Generic[Subject]):
+    """The checks that read one kind of subject. As a decorator, it takes the rules that a check can raise.
+
+    A check that names no rule passes on what the server model says, and always runs.
+    """
+
+    def __init__(self) -> None:
+        self._registered: list[tuple[tuple[Rule, ...], Check[Subject]]] = []
+
+    def __call__(self, *rules: Rule) -> Callable[[Check[Subject]], Check[Subject]]:
+        def register(check: Check[Subject]) -> Check[Subject]:
+            self._registered.append((rules, check))
+            # The order of imports must not show in a report.
+            self._registered.sort(key=lambda registered: registered[1].__module__)
+            return check
+
+        return register
+
+    def runnable(self, available: Needs, off: frozenset[str] = frozenset()) -> list[Check[Subject]]:
+        def can_run(rule: Rule) -> bool:
+            return rule.needs in available and not (rule.id in off and Needs.CHART in rule.needs)
+
+        return [check for rules, check in self._registered if not rules or any(map(can_run, rules))]
+
+
+on_object: "Checks[Resource]" = Checks()
+on_release: "Checks[Release]" = Checks()
+on_outcome: "Checks[Operation]" = Checks()
+# All of these are called before any result is read. So a check that starts a render and returns a generator has
+# that render run beside the other checks.
+on_scenario: "Checks[Scenario]" = Checks()
+
+
+@cache
+def load(package: str = "lintkit.checks") -> None:
+    folder = Path(importlib.import_module(package).__path__[0])
+    for path in sorted(folder.glob("[a-z]*.py")):
+        importlib.import_module(f"{package}.{path.stem}")
+
+
+def load_chart_checks() -> None:
+    """They are apart because they import the renderer, which plain files do not need."""
+    load("lintkit.checks.chart")
+
+
+def rules() -> dict[str, Rule]:
+    load()
+    load_chart_checks()
+    return dict(sorted(DEFINED.items()))
