@@ -1,5 +1,6 @@
 """The recorded cases: verdict fixtures and the examples on rule pages. Nothing here needs a cluster."""
 
+import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,8 +18,19 @@ KUBECTL = "kubectl"
 
 Side = dict[str, str]  # a chart: the text of each file, by its name
 
-_BLOCK = re.compile(r"^```\w+ (old|new|fixed)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_FIXTURE_KEYS = {"id", "kube", "old_kube", "helm", "args", "old", "new", "verdict", "rules", "quiet"}
+_BLOCK = re.compile(r"^```\w+ (old|new|fixed|cluster)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+_FIXTURE_KEYS = {"id", "kube", "old_kube", "helm", "args", "old", "cluster", "new", "verdict", "findings"}
+
+
+class Expected(NamedTuple):
+    """A finding, as a fixture writes it: `error immutable-field spec.selector`."""
+
+    severity: str
+    rule: str
+    field: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
 
 
 class Case(NamedTuple):
@@ -30,10 +42,10 @@ class Case(NamedTuple):
     old_kube: str | None = None  # the earlier server that `old` was installed on
     clients: tuple[str, ...] = ("3", "4")  # each is a Helm version or KUBECTL
     args: tuple[str, ...] = ()  # Helm options
-    rules: tuple[str, ...] = ()  # must fire
-    level: str | None = None  # of `rules`, on a page's example
-    silent: tuple[str, ...] = ()  # must not fire
-    quiet: bool = False  # no warning is allowed
+    cluster: str | None = None  # what the cluster holds when `new` is sent
+    findings: tuple[Expected, ...] | None = None  # of a fixture: all errors and warnings, and the notes that matter
+    fires: str | None = None  # the rule of a page's example
+    silent: str | None = None  # the rule of a page's fix
     real: bool = True  # false on a page marked `confirmed: tests`, where no server is involved
 
 
@@ -55,6 +67,18 @@ def pages() -> Iterator[tuple[str, JsonObject, str]]:
     for file in sorted((ROOT / "rules").glob("*.md")):
         _, front, text = file.read_text(encoding="utf-8").split("---\n", 2)
         yield file.stem, parse(front), text
+
+
+def levels() -> dict[str, str]:
+    """The highest severity of each rule."""
+    return {rule.id: rule.level for rule in registry.rules().values()}
+
+
+def sample(cases: list[Case], count: int | None, seed: int) -> list[Case]:
+    """At most `count` cases, in their order. The same seed draws the same ones."""
+    if count is None or count >= len(cases):
+        return cases
+    return [cases[index] for index in sorted(random.Random(seed).sample(range(len(cases)), count))]
 
 
 def write_chart(side: Side, folder: Path) -> Path:
@@ -83,7 +107,8 @@ def _fixture(topic: str, entry: JsonObject) -> Case:
         raise ValueError(f"{name}: the verdict must be accepted or rejected")
     case = Case(name, _side(entry["new"]), entry["verdict"] == "rejected")
     old = _side(entry["old"]) if "old" in entry else None
-    return _set_up(case, entry)._replace(old=old, rules=tuple(entry.get("rules", ())), quiet=bool(entry.get("quiet")))
+    findings = tuple(Expected(*text.split(" ", 2)) for text in entry.get("findings", ()))
+    return _set_up(case, entry)._replace(old=old, cluster=entry.get("cluster"), findings=findings)
 
 
 def _side(written: Json) -> Side:
@@ -105,10 +130,8 @@ def _page_cases(rule: str, facts: JsonObject, text: str) -> Iterator[Case]:
         files, name = sides.setdefault(side, {}), file or TEMPLATE
         files[name] = f"{files[name]}---\n{body}" if name in files else body
     base = _set_up(Case(rule, {}, False, sides.get("old"), real=facts.get("confirmed") != "tests"), facts)
+    base = base._replace(cluster=sides.get("cluster", {}).get(TEMPLATE))
     if "new" in sides:
-        level = registry.rules()[rule].level
-        yield base._replace(
-            id=f"{rule}/example", new=sides["new"], rejected=level == "error", rules=(rule,), level=level
-        )
+        yield base._replace(id=f"{rule}/example", new=sides["new"], rejected=levels()[rule] == "error", fires=rule)
     if "fixed" in sides:
-        yield base._replace(id=f"{rule}/fixed", new=sides["fixed"], silent=(rule,))
+        yield base._replace(id=f"{rule}/fixed", new=sides["fixed"], silent=rule)

@@ -1,14 +1,16 @@
-"""lintkit's verdict on a case, through its public API."""
+"""lintkit's verdict on a case, and how it differs from what the case expects."""
 
-import argparse
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import lintkit
 from conformance import tools
-from conformance.cases import KUBECTL, Case, write_side
-from lintkit import Finding, LintkitError, Options, Values
+from conformance.cases import KUBECTL, Case, Expected, levels, write_side
+from lintkit import Finding, Options
+from lintkit.cli import commands
+from lintkit.cli.options import options_from
 
 
 def findings(case: Case, client: str, *, render: bool = True) -> list[Finding]:
@@ -17,33 +19,42 @@ def findings(case: Case, client: str, *, render: bool = True) -> list[Finding]:
     if form != KUBECTL:
         os.environ["HELM_BIN"] = str(tools.client(client))
     with tempfile.TemporaryDirectory() as folder:
+        options = _options(arguments(case, client, Path(folder)))
         new = write_side(case.new, Path(folder, "new"), form)
         if case.old is None:
-            return list(lintkit.check([new], options(case, client)).findings)
-        return list(lintkit.diff(write_side(case.old, Path(folder, "old"), form), new, options(case, client)).findings)
+            return list(lintkit.check([new], options).findings)
+        return list(lintkit.diff(write_side(case.old, Path(folder, "old"), form), new, options).findings)
 
 
-def options(case: Case, client: str) -> Options:
-    parser = argparse.ArgumentParser(allow_abbrev=False)
-    parser.add_argument("--namespace", "-n")
-    parser.add_argument("--release-name")
-    parser.add_argument("--no-hooks", action="store_true")
-    for flag in ("--set", "--set-string", "--set-json", "--set-literal"):
-        parser.add_argument(flag, action="append", default=[])
-    given, others = parser.parse_known_args(case.args)
-    if others:
-        raise LintkitError(f"A case cannot have the option {others[0]}.")
-    return Options(
-        kube_version=case.kube,
-        helm_version=None if client == KUBECTL else client,
-        values=Values(
-            set=given.set, set_string=given.set_string, set_json=given.set_json, set_literal=given.set_literal
-        ),
-        namespace=given.namespace,
-        release_name=given.release_name,
-        no_hooks=given.no_hooks,
-    )
+def arguments(case: Case, client: str, folder: Path) -> list[str]:
+    """lintkit's options for a case. The file for `--cluster` is written in `folder`."""
+    given = ["--no-config", f"--kube-version={case.kube}", *case.args]
+    if client != KUBECTL:
+        given.append(f"--helm-version={client}")
+    if case.cluster is not None:
+        (folder / "cluster.yaml").write_text(case.cluster, encoding="utf-8")
+        given.append(f"--cluster={folder / 'cluster.yaml'}")
+    return given
+
+
+def _options(given: list[str]) -> Options:
+    return options_from(commands.diff.make_context("diff", [*given, "--jobs=1"]).params)
 
 
 def errors(found: list[Finding]) -> list[str]:
     return [f"[{finding.rule}] {finding.message}" for finding in found if finding.severity == "error"]
+
+
+def surprises(case: Case, found: list[Finding]) -> Iterator[str]:
+    """Where the findings are not those that the case records."""
+    raised = {Expected(finding.severity, finding.rule, finding.field or ""): finding for finding in found}
+    if case.fires and not any((each.rule, each.severity) == (case.fires, levels()[case.fires]) for each in raised):
+        yield f"{case.fires} does not fire at its level"
+    if any(each.rule == case.silent for each in raised):
+        yield f"{case.silent} fires"
+    if case.findings is None:
+        return
+    yield from (f"missing: {expected}" for expected in case.findings if expected not in raised)
+    for each, finding in raised.items():
+        if each.severity != "note" and each not in case.findings:
+            yield f"not listed: {each} ({finding.message})"

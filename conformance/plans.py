@@ -25,11 +25,12 @@ _KEPT = (
 
 @click.command("plans")
 @click.option("--kube-version", type=click.Choice(list(tools.SERVERS)), default=DEFAULT_KUBE, show_default=True)
-def command(kube_version: str) -> None:
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Run only N cases, drawn at random.")
+@click.option("--seed", type=int, default=1, show_default=True, help="The same seed draws the same sample.")
+def command(kube_version: str, sample: int | None, seed: int) -> None:
     """Install the old side of each case in testdata/plans.yaml, then run its plan."""
-    selected = [
-        case for case in cases.read_fixtures(cases.ROOT / "testdata" / "plans.yaml") if case.kube == kube_version
-    ]
+    recorded = cases.read_fixtures(cases.ROOT / "testdata" / "plans.yaml")
+    selected = cases.sample([case for case in recorded if case.kube == kube_version], sample, seed)
     if not selected:
         raise click.UsageError(f"No case is for Kubernetes {kube_version}.")
     isolation.enter([kube_version], ["3", "4", KUBECTL])

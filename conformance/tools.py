@@ -1,6 +1,8 @@
-"""The real programs, from conda-forge."""
+"""The real programs, from conda-forge. `python -m conformance.tools [VERSION ...]` installs them side by side."""
 
 import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from lintkit import toolbox
@@ -26,6 +28,14 @@ SERVERS = {
 HELMS = {"3": "3.19.0", "4": "4.2.0"}
 ETCD = "3.4.16"
 KUBECTL = "1.34.3"
+# What the ordinary tests run, by the name of each package. Helm 3 comes first, since helmfile brings a helm of its own.
+FOR_TESTS = (
+    ("kubernetes-helm", HELMS["3"]),
+    ("kubernetes-helm", HELMS["4"]),
+    ("kubernetes-client", KUBECTL),
+    ("kustomize", "5.8.1"),
+    ("helmfile", "1.5.2"),
+)
 
 
 def minor(version: str) -> int:
@@ -54,3 +64,26 @@ def client(name: str) -> Path:
     if chosen := os.environ.get(f"HELM{name}"):
         return Path(chosen)
     return toolbox.install("kubernetes-helm", HELMS.get(name, name)) / "helm"
+
+
+def search_path() -> str:
+    """PATH, with the programs that were installed for the tests in front."""
+    folders = [str(toolbox.bin_folder(package, version)) for package, version in FOR_TESTS]
+    return os.pathsep.join([*folders, os.environ["PATH"]])
+
+
+def install_all(server_versions: list[str]) -> None:
+    """What the tests need, and these servers."""
+    packages = [*FOR_TESTS, *(("kubernetes-server", SERVERS[version]) for version in server_versions)]
+    if server_versions:
+        packages.append(("etcd", ETCD))
+    with ProcessPoolExecutor() as pool:
+        for install in [pool.submit(toolbox.install, package, version) for package, version in packages]:
+            install.result()
+
+
+if __name__ == "__main__":
+    try:
+        install_all(sys.argv[1:])
+    except LintkitError as error:
+        sys.exit(str(error))

@@ -1,7 +1,7 @@
 """Sets up a checkout with nothing but Python, then runs one task in it.
 
 python3 scripts/dev.py demo    compare the two example charts
-python3 scripts/dev.py test    run the tests; further arguments go to pytest
+python3 scripts/dev.py test    install what the tests need, and run them; further arguments go to pytest
 python3 scripts/dev.py setup   install the test and lint tools into .venv
 """
 
@@ -23,8 +23,9 @@ def run(program: str, *arguments: str) -> int:
 
 def install(extras: str) -> None:
     """Skipped while pyproject.toml is as it was at the last install."""
-    stamp = VENV / f"installed-{extras}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
-    if stamp.exists():
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:12]
+    stamps = [VENV / f"installed-{extra}-{digest}" for extra in extras.split(",")]
+    if all(stamp.exists() for stamp in stamps):
         return
     print(f"Installing lintkit[{extras}] into {VENV.name} ...", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
@@ -32,7 +33,8 @@ def install(extras: str) -> None:
         sys.exit("pip could not install lintkit.")
     # pip compiles what it copies, but an editable install is not copied.
     run("python", "-m", "compileall", "-q", "lintkit")
-    stamp.touch()
+    for stamp in stamps:
+        stamp.touch()
 
 
 def demo() -> int:
@@ -50,6 +52,8 @@ def main(arguments: list[str]) -> int:
         return demo()
     if task == "test":
         install("test")
+        if run("python", "-m", "conformance.tools"):
+            return 2
         return run("python", "-m", "pytest", "--quiet", "--numprocesses", "auto", *arguments[1:])
     if task == "setup":
         install("test,lint")

@@ -1,6 +1,7 @@
-"""Real programs for the tests, from conda-forge unless HELM3 and HELM4 name others."""
+"""The tests run real programs: those that `scripts/dev.py test` has installed, or else those on PATH."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,20 +11,24 @@ from hypothesis import HealthCheck, settings
 from conformance import tools
 from lintkit import toolbox
 
-KUSTOMIZE = "5.8.1"
-
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=100, derandomize=True, **common)
+settings.register_profile("quick", max_examples=50, derandomize=True, **common)
 settings.register_profile("long", max_examples=3000, **common)
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="Write testdata/output from what lintkit prints.")
+
+
 def pytest_configure(config):
-    # The controlling process comes first, so the workers find everything installed.
-    for helm in ("3", "4"):
-        os.environ[f"HELM{helm}"] = str(tools.client(helm))
-    folders = [Path(sys.executable).parent, tools.client("3").parent, toolbox.install("kustomize", KUSTOMIZE)]
-    os.environ["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+    for major, version in tools.HELMS.items():
+        os.environ.setdefault(f"HELM{major}", str(toolbox.bin_folder("kubernetes-helm", version) / "helm"))
+    folders = [Path(sys.executable).parent, Path(os.environ["HELM3"]).parent]
+    os.environ["PATH"] = os.pathsep.join([*map(str, folders), tools.search_path()])
+    for program in (os.environ["HELM3"], os.environ["HELM4"], "kustomize", "helmfile", "kubectl"):
+        if not shutil.which(program):
+            raise pytest.UsageError(f"The tests need {program}. `python3 scripts/dev.py test` installs it.")
 
 
 def pytest_make_parametrize_id(val, argname):

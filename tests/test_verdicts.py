@@ -7,8 +7,10 @@ from lintkit import catalog
 from tests.support import lintkit
 
 PAGES, FIXTURES = cases.examples(), cases.fixtures()
-# These need git or a missing program; their own tests raise them.
-WITHOUT_EXAMPLE = {"chart-removed", "not-checked"}
+# These need more than a chart, such as git or a missing program. Their own tests raise them.
+WITHOUT_EXAMPLE = {"chart-removed", "not-checked"} | {
+    rule for rule, facts, text in cases.pages() if facts.get("confirmed") == "tests" and "```yaml new" not in text
+}
 
 
 def needs_helm(case):
@@ -24,10 +26,7 @@ def test_verdict(case, client):
     found = linting.findings(case, client, render=needs_helm(case))
     said = [f"{finding.severity}[{finding.rule}] {finding.message}" for finding in found]
     assert any(finding.severity == "error" for finding in found) == case.rejected, said
-    raised = {finding.rule for finding in found if case.level in (None, finding.severity)}
-    assert raised >= set(case.rules), said
-    assert not {finding.rule for finding in found} & set(case.silent), said
-    assert not (case.quiet and any(finding.severity == "warning" for finding in found)), said
+    assert list(linting.surprises(case, found)) == []
     assert {finding.rule for finding in found} <= set(catalog.rule_ids())
     assert all(finding.help for finding in found)
 

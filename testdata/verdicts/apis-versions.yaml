@@ -7,7 +7,8 @@
     metadata: {name: x}
     spec: {maxUnavailable: 1, selector: {matchLabels: {a: b}}}
   verdict: rejected
-  rules: [removed-api]
+  findings:
+    - error removed-api apiVersion
 
 - id: apis-removed-that-version
   kube: "1.25"
@@ -17,7 +18,8 @@
     metadata: {name: x}
     spec: {maxUnavailable: 1, selector: {matchLabels: {a: b}}}
   verdict: rejected
-  rules: [removed-api]
+  findings:
+    - error removed-api apiVersion
 
 - id: apis-deprecated
   kube: "1.21"
@@ -27,8 +29,8 @@
     metadata: {name: x}
     spec: {maxUnavailable: 1, selector: {matchLabels: {a: b}}}
   verdict: accepted
-  rules: [deprecated-api]
-  quiet: true
+  findings:
+    - note deprecated-api apiVersion
 
 - id: apis-stable
   kube: "1.21"
@@ -38,7 +40,6 @@
     metadata: {name: x}
     spec: {maxUnavailable: 1, selector: {matchLabels: {a: b}}}
   verdict: accepted
-  quiet: true
 
 - id: apis-removed-long-ago
   new: |
@@ -51,7 +52,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [removed-api]
+  findings:
+    - error removed-api apiVersion
 
 - id: apis-not-yet
   kube: "1.21"
@@ -61,7 +63,8 @@
     metadata: {name: x}
     spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: x}}
   verdict: rejected
-  rules: [unavailable-api]
+  findings:
+    - error unavailable-api apiVersion
 
 - id: apis-misspelt-kind
   new: |
@@ -69,7 +72,8 @@
     kind: Configmap
     metadata: {name: x}
   verdict: rejected
-  rules: [unavailable-api]
+  findings:
+    - error unavailable-api kind
 
 - id: apis-core-group-named
   new: |
@@ -77,4 +81,5 @@
     kind: ConfigMap
     metadata: {name: x}
   verdict: rejected
-  rules: [unavailable-api]
+  findings:
+    - error unavailable-api apiVersion

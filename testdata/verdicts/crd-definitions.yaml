@@ -11,7 +11,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, anyOf: [{type: string}]}}}}}
   verdict: rejected
-  rules: [crd-non-structural]
+  findings:
+    - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.spec.anyOf[0].type
 
 - id: int-or-string-junctor
   new: |
@@ -26,7 +27,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}}}}}
   verdict: accepted
-  quiet: true
 
 - id: metadata-description
   new: |
@@ -41,7 +41,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {metadata: {type: object, description: x}}}}}
   verdict: rejected
-  rules: [crd-non-structural]
+  findings:
+    - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.metadata.description
 
 - id: lookahead
   new: |
@@ -56,7 +57,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, pattern: "a(?=b)"}}}}}
   verdict: rejected
-  rules: [crd-non-structural]
+  findings:
+    - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.spec.pattern
 
 - id: go-only-patterns
   new: |
@@ -72,7 +74,6 @@
         properties: {spec: {type: object, properties: {a: {type: string, pattern: '\pL{1000}\z'}, b: {type: string,
         pattern: '\p{Letter}'}}}}}}}
   verdict: accepted
-  quiet: true
 
 - id: closed-junctor-on-1.21
   kube: "1.21"
@@ -88,7 +89,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, not: {additionalProperties: false}}}}}}
   verdict: rejected
-  rules: [crd-non-structural]
+  findings:
+    - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.spec.not.additionalProperties
 
 - id: closed-junctor
   new: |
@@ -103,7 +105,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, not: {additionalProperties: false}}}}}}
   verdict: accepted
-  quiet: true
 
 - id: null-in-enum-on-1.21
   kube: "1.21"
@@ -119,7 +120,9 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, nullable: true, enum: [a, null]}}}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid spec.versions[0].schema.openAPIV3Schema.properties.spec.enum
+    - error wrong-type spec.versions[0].schema.openAPIV3Schema.properties.spec.enum[1]
 
 - id: untyped-in-beta
   kube: "1.21"
@@ -134,7 +137,9 @@
       version: v1
       validation: {openAPIV3Schema: {type: object, properties: {spec: {minimum: 1}}}}
   verdict: accepted
-  rules: [crd-non-structural]
+  findings:
+    - warning crd-non-structural spec.preserveUnknownFields
+    - warning crd-non-structural spec.validation.openAPIV3Schema.properties.spec.type
 
 - id: default-in-beta
   kube: "1.21"
@@ -150,7 +155,8 @@
       preserveUnknownFields: false
       validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer, default: 1}}}}
   verdict: rejected
-  rules: [crd-invalid-default]
+  findings:
+    - error crd-invalid-default spec.validation.openAPIV3Schema.properties.spec.default
 
 - id: default-with-unknown-field
   new: |
@@ -165,7 +171,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, properties: {a: {type: string}}, default: {b: x}}}}}}
   verdict: rejected
-  rules: [crd-invalid-default]
+  findings:
+    - error crd-invalid-default spec.versions[0].schema.openAPIV3Schema.properties.spec.default.b
 
 - id: default-of-map-values-is-unchecked
   new: |
@@ -180,7 +187,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, additionalProperties: {type: string, default: 1}}}}}}
   verdict: accepted
-  quiet: true
 
 - id: unknown-keyword-applied
   helm: "4"
@@ -196,7 +202,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, const: a}}}}}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field spec.versions[0].schema.openAPIV3Schema.properties.spec.const
 
 - id: unknown-keyword-strict
   helm: "kubectl"
@@ -212,7 +219,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, const: a}}}}}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field spec.versions[0].schema.openAPIV3Schema.properties.spec.const
 
 - id: unknown-keyword-under-items
   new: |
@@ -227,7 +235,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: array, items: {type: string, const: a}}}}}}
   verdict: accepted
-  rules: [unknown-field]
+  findings:
+    - warning unknown-field spec.versions[0].schema.openAPIV3Schema.properties.spec.items.const
 
 - id: protected-group
   new: |
@@ -242,7 +251,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object}}}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid metadata.annotations[api-approved.kubernetes.io]
 
 - id: selectable-in-one-of-two-equal-versions
   new: |
@@ -260,7 +270,8 @@
       - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, properties: {a: {type: string}}}}}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid spec.versions[0].selectableFields
 
 - id: empty-junctor-at-root-with-status
   new: |
@@ -275,7 +286,8 @@
       - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object,
         oneOf: []}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid spec.versions[0].schema.openAPIV3Schema.oneOf
 
 - id: list-default-for-string-with-format
   new: |
@@ -290,7 +302,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, format: any, default: [a]}}}}}
   verdict: accepted
-  quiet: true
 
 - id: null-property-dropped-by-kubectl
   helm: kubectl
@@ -305,7 +316,8 @@
       versions:
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: null}}}}
   verdict: accepted
-  rules: [crd-non-structural]
+  findings:
+    - warning crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.a.type
 
 - id: null-property-applied-again
   helm: kubectl
@@ -330,4 +342,5 @@
       versions:
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: null}}}}
   verdict: rejected
-  rules: [crd-non-structural]
+  findings:
+    - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.a.type

@@ -18,7 +18,8 @@
       metadata: {name: first}
       spec: {b: 1}
   verdict: accepted
-  rules: [unknown-field]
+  findings:
+    - warning unknown-field spec.b
 
 - id: unknown-field-applied
   helm: "4"
@@ -40,7 +41,8 @@
       metadata: {name: first}
       spec: {b: 1}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field spec.b
 
 - id: null-pruned
   helm: "3"
@@ -62,7 +64,6 @@
       metadata: {name: first}
       spec: {a: null}
   verdict: accepted
-  quiet: true
 
 - id: null-applied
   helm: "4"
@@ -84,7 +85,8 @@
       metadata: {name: first}
       spec: {a: null}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.a
 
 - id: applied-before-pruning
   helm: "4"
@@ -106,7 +108,8 @@
       metadata: {name: first}
       spec: {a: 1}
   verdict: accepted
-  rules: [unknown-field]
+  findings:
+    - warning unknown-field spec.a
 
 - id: default-meets-required
   new:
@@ -127,7 +130,6 @@
       metadata: {name: first}
       spec: {}
   verdict: accepted
-  quiet: true
 
 - id: default-breaks-one-of
   new:
@@ -149,7 +151,8 @@
       metadata: {name: first}
       spec: {b: 1}
   verdict: rejected
-  rules: [resource-invalid]
+  findings:
+    - error resource-invalid spec
 
 - id: dollar-is-the-very-end
   new:
@@ -170,7 +173,8 @@
       metadata: {name: first}
       spec: "a\n"
   verdict: rejected
-  rules: [resource-invalid]
+  findings:
+    - error resource-invalid spec
 
 - id: lenient-formats
   new:
@@ -192,7 +196,6 @@
       metadata: {name: first}
       spec: {a: 2 days, b: A <a@b>, c: 4294967296}
   verdict: accepted
-  quiet: true
 
 - id: time-without-zone
   new:
@@ -213,7 +216,8 @@
       metadata: {name: first}
       spec: "2024-01-01T00:00:00"
   verdict: rejected
-  rules: [resource-invalid]
+  findings:
+    - error resource-invalid spec
 
 - id: repeat-in-set
   new:
@@ -234,7 +238,8 @@
       metadata: {name: first}
       spec: [1, 1]
   verdict: rejected
-  rules: [duplicate-key]
+  findings:
+    - error duplicate-key spec[1]
 
 - id: embedded-without-kind
   new:
@@ -256,7 +261,8 @@
       metadata: {name: first}
       spec: {apiVersion: v1}
   verdict: rejected
-  rules: [resource-invalid]
+  findings:
+    - error resource-invalid spec.kind
 
 - id: rule-reads-absent-field
   new:
@@ -278,7 +284,8 @@
       metadata: {name: first}
       spec: {}
   verdict: rejected
-  rules: [resource-rule-failed]
+  findings:
+    - error resource-rule-failed spec
 
 - id: kubernetes-functions
   new:
@@ -303,7 +310,6 @@
       metadata: {name: first}
       spec: {wait: 2d, size: 1Gi}
   verdict: accepted
-  quiet: true
 
 - id: thousandths-are-no-integer
   new:
@@ -324,7 +330,8 @@
       metadata: {name: first}
       spec: 1000m
   verdict: rejected
-  rules: [resource-rule-failed]
+  findings:
+    - error resource-rule-failed spec
 
 - id: immutable-set-reordered
   old:
@@ -364,7 +371,6 @@
       metadata: {name: first}
       spec: [2, 1]
   verdict: accepted
-  quiet: true
 
 - id: immutable-set-changed
   old:
@@ -404,7 +410,8 @@
       metadata: {name: first}
       spec: [1, 3]
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec
 
 - id: map-emptied-by-apply
   helm: "4"
@@ -443,7 +450,8 @@
       metadata: {name: first}
       spec: {}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec
 
 - id: map-emptied-by-patch
   helm: "3"
@@ -482,7 +490,6 @@
       metadata: {name: first}
       spec: {}
   verdict: accepted
-  quiet: true
 
 - id: merge-patch-rounds-a-huge-integer
   helm: "3"
@@ -521,6 +528,8 @@
       metadata: {name: first}
       spec: [9007199254740993]
   verdict: accepted
+  findings:
+    - warning resource-invalid spec[0]
 
 - id: apply-keeps-a-huge-integer
   helm: "4"
@@ -559,6 +568,8 @@
       metadata: {name: first}
       spec: [9007199254740993]
   verdict: rejected
+  findings:
+    - error resource-invalid spec[0]
 
 - id: long-ipv6-group-on-1-31
   kube: "1.31"
@@ -603,6 +614,8 @@
       metadata: {name: first}
       spec: "00001::"
   verdict: rejected
+  findings:
+    - error resource-invalid spec
 
 - id: email-at-an-address-on-1-31
   kube: "1.31"
@@ -625,6 +638,8 @@
       metadata: {name: first}
       spec: "a@[1.2.3.4]"
   verdict: rejected
+  findings:
+    - error resource-invalid spec
 
 - id: email-at-an-address
   kube: "1.34"

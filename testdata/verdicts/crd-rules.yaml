@@ -12,7 +12,8 @@
         properties: {spec: {type: object, properties: {size: {type: integer}},
         x-kubernetes-validations: [{rule: "self.sise > 0"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: int-against-double
   new: |
@@ -28,7 +29,8 @@
         properties: {spec: {type: object, properties: {size: {type: integer}},
         x-kubernetes-validations: [{rule: "self.size == 1.0"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: escaped-names
   new: |
@@ -44,7 +46,6 @@
         properties: {spec: {type: object, properties: {a-b: {type: integer}, namespace: {type: string}},
         x-kubernetes-validations: [{rule: "self.a__dash__b < 1.5 || self.namespace == ''"}]}}}}}
   verdict: accepted
-  quiet: true
 
 - id: constant-out-of-range
   new: |
@@ -59,7 +60,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, x-kubernetes-validations: [{rule: "uint(self) > uint(-1)"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: function-too-new
   kube: "1.29"
@@ -75,7 +77,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, x-kubernetes-validations: [{rule: "isIP(self)"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: function-in-time
   new: |
@@ -90,7 +93,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, x-kubernetes-validations: [{rule: "isIP(self)"}]}}}}}
   verdict: accepted
-  quiet: true
 
 - id: cost-at-the-budget
   new: |
@@ -106,7 +108,6 @@
         properties: {spec: {type: array, maxItems: 1999999, items: {type: integer},
         x-kubernetes-validations: [{rule: "self.all(v, v > 0)"}]}}}}}
   verdict: accepted
-  quiet: true
 
 - id: cost-over-the-budget
   new: |
@@ -122,7 +123,8 @@
         properties: {spec: {type: array, maxItems: 2000000, items: {type: integer},
         x-kubernetes-validations: [{rule: "self.all(v, v > 0)"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: mapped-list-has-no-size-on-1.29
   kube: "1.29"
@@ -139,7 +141,8 @@
         properties: {spec: {type: array, maxItems: 5, items: {type: integer},
         x-kubernetes-validations: [{rule: "self.map(v, v).all(v, v > 0)"}]}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
 
 - id: has-is-free-on-1.25
   kube: "1.25"
@@ -156,7 +159,6 @@
         properties: {spec: {type: array, maxItems: 20000000, items: {type: object, properties: {a: {type: integer}},
         x-kubernetes-validations: [{rule: "has(self.a)"}]}}}}}}
   verdict: accepted
-  quiet: true
 
 - id: repeated-rule-applied
   helm: "4"
@@ -172,7 +174,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, x-kubernetes-validations: [{rule: "self > 0"}, {rule: "self > 0"}]}}}}}
   verdict: rejected
-  rules: [duplicate-key]
+  findings:
+    - error duplicate-key spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[1]
 
 - id: old-self-in-plain-list
   new: |
@@ -188,4 +191,5 @@
         properties: {spec: {type: array, maxItems: 5, items: {type: integer,
         x-kubernetes-validations: [{rule: "self == oldSelf"}]}}}}}}
   verdict: rejected
-  rules: [crd-invalid-rule]
+  findings:
+    - error crd-invalid-rule spec.versions[0].schema.openAPIV3Schema.properties.spec.items.x-kubernetes-validations[0].rule

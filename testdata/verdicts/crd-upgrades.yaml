@@ -22,7 +22,10 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer}}}}}
   verdict: accepted
-  rules: [crd-defaults-unpruned, crd-non-structural]
+  findings:
+    - warning crd-defaults-unpruned spec.preserveUnknownFields
+    - warning crd-non-structural spec.preserveUnknownFields
+    - warning needs-adoption apiVersion
 
 - id: written-flag-dropped-by-patch
   helm: "3"
@@ -50,6 +53,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, default: 1}}}}}
   verdict: accepted
+  findings:
+    - warning needs-adoption apiVersion
 
 - id: written-flag-kept-by-apply
   helm: "4"
@@ -77,7 +82,9 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, default: 1}}}}}
   verdict: rejected
-  rules: [crd-defaults-unpruned]
+  findings:
+    - error crd-defaults-unpruned spec.versions[0].schema.openAPIV3Schema.properties.spec.default
+    - warning needs-adoption apiVersion
 
 - id: flag-carried-by-kubectl
   helm: "kubectl"
@@ -104,7 +111,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, default: 1}}}}}
   verdict: rejected
-  rules: [crd-defaults-unpruned]
+  findings:
+    - error crd-defaults-unpruned spec.versions[0].schema.openAPIV3Schema.properties.spec.default
 
 - id: flag-repaired-by-kubectl
   helm: "kubectl"
@@ -132,7 +140,6 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, default: 1}}}}}
   verdict: accepted
-  quiet: true
 
 - id: port-not-defaulted-across-versions
   helm: "4"
@@ -162,7 +169,9 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer}}}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid spec.conversion.webhook.clientConfig.service.port
+    - warning needs-adoption apiVersion
 
 - id: beta-properties-kept-by-apply
   helm: "4"
@@ -189,7 +198,9 @@
       version: v1
       validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object, additionalProperties: false}}}}
   verdict: rejected
-  rules: [crd-invalid]
+  findings:
+    - error crd-invalid spec.validation.openAPIV3Schema.properties.spec.additionalProperties
+    - warning crd-non-structural spec.preserveUnknownFields
 
 - id: beta-properties-removed-by-patch
   helm: "3"
@@ -216,6 +227,8 @@
       version: v1
       validation: {openAPIV3Schema: {type: object, properties: {spec: {type: object, additionalProperties: false}}}}
   verdict: accepted
+  findings:
+    - warning crd-non-structural spec.preserveUnknownFields
 
 - id: beta-webhook-removed-by-apply
   helm: "4"
@@ -244,6 +257,8 @@
       preserveUnknownFields: true
       validation: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}
   verdict: accepted
+  findings:
+    - warning crd-non-structural spec.preserveUnknownFields
 
 - id: beta-url-to-v1-service
   helm: "4"
@@ -274,6 +289,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer}}}}}
   verdict: accepted
+  findings:
+    - warning needs-adoption apiVersion
 
 - id: scope-changed
   old: |
@@ -299,7 +316,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object}}}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.scope
 
 - id: version-unserved
   old: |
@@ -325,7 +343,8 @@
       - {name: v1, served: false, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].served
 
 - id: type-changed
   old: |
@@ -351,7 +370,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].schema.openAPIV3Schema.properties.spec.type
 
 - id: newly-required
   old: |
@@ -377,7 +397,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: object, properties: {a: {type: integer}}, required: [a]}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].schema.openAPIV3Schema.properties.spec.required[0]
 
 - id: enum-narrowed
   old: |
@@ -403,7 +424,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: string, enum: [a]}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].schema.openAPIV3Schema.properties.spec.enum
 
 - id: bound-narrowed
   old: |
@@ -429,7 +451,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, maximum: 5, exclusiveMaximum: true}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].schema.openAPIV3Schema.properties.spec.maximum
 
 - id: default-changed
   old: |
@@ -455,7 +478,8 @@
       - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
         properties: {spec: {type: integer, default: 2}}}}}
   verdict: accepted
-  rules: [crd-breaking-change]
+  findings:
+    - warning crd-breaking-change spec.versions[0].schema.openAPIV3Schema.properties.spec.default
 
 - id: widened
   old: |
@@ -483,4 +507,3 @@
         properties: {spec: {type: object, properties: {a: {type: number, description: x}, b: {type: string,
         enum: [a, b], maxLength: 1}, c: {type: integer, default: 1}}, required: [c]}}}}}
   verdict: accepted
-  quiet: true

@@ -33,7 +33,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: keep-still-patched
   old: |
     apiVersion: v1
@@ -46,7 +47,8 @@
     metadata: {name: data, annotations: {helm.sh/resource-policy: keep}}
     spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.accessModes[0]
 - id: keep-claim-in-removed-namespace
   old: |
     apiVersion: v1
@@ -68,7 +70,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: loss-claim-removed
   old: |
     apiVersion: v1
@@ -86,7 +89,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: loss-namespace-removed
   old: |
     apiVersion: v1
@@ -103,7 +107,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: loss-crd-removed
   old: |
     apiVersion: v1
@@ -121,7 +126,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: loss-statefulset-renamed
   old: |
     apiVersion: apps/v1
@@ -134,7 +140,8 @@
     metadata: {name: database}
     spec: {selector: {matchLabels: {app: database}}, template: {metadata: {labels: {app: database}}, spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}]}}, serviceName: database, replicas: 1, podManagementPolicy: Parallel, volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: loss-none-stateless-renamed
   old: |
     apiVersion: apps/v1
@@ -167,7 +174,6 @@
     metadata: {name: cache}
     data: {key: a}
   verdict: accepted
-  quiet: true
 - id: loss-subchart-switched-off
   old:
     Chart.yaml: |
@@ -222,7 +228,8 @@
       part:
         enabled: false
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: removed-old-psp
   kube: "1.25"
   old_kube: "1.21"
@@ -242,7 +249,8 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: rejected
-  rules: [removed-api]
+  findings:
+    - error removed-api apiVersion
 - id: removed-old-cronjob
   kube: "1.25"
   old_kube: "1.21"
@@ -257,7 +265,9 @@
     metadata: {name: backup}
     spec: {schedule: 0 3 * * *, jobTemplate: {spec: {template: {spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [removed-api]
+  findings:
+    - error removed-api apiVersion
+    - warning needs-adoption apiVersion
 - id: removed-old-hook
   kube: "1.25"
   old_kube: "1.21"
@@ -303,6 +313,9 @@
       metadata: {name: settings}
       data: {key: b}
   verdict: accepted
+  findings:
+    - warning missing-field spec.scope
+    - warning removed-api apiVersion
 - id: removed-not-yet
   kube: "1.25"
   old: |
@@ -326,4 +339,5 @@
     metadata: {name: web}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
   verdict: accepted
-  rules: [needs-adoption]
+  findings:
+    - warning needs-adoption apiVersion

@@ -21,7 +21,6 @@
     metadata: {name: migrate, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}
     spec: {template: {spec: {containers: [{name: app, image: 'app:2', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}
   verdict: accepted
-  quiet: true
 - id: hook-plain-job-changes
   old: |
     apiVersion: v1
@@ -44,7 +43,8 @@
     metadata: {name: migrate}
     spec: {template: {spec: {containers: [{name: app, image: 'app:2', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].image
 - id: hook-failed-policy-h3
   helm: "3"
   old: |
@@ -68,7 +68,8 @@
     metadata: {name: migrate, annotations: {helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-delete-policy: hook-failed}}
     spec: {template: {spec: {containers: [{name: app, image: 'app:2', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: hook-failed-policy-h4
   helm: "4"
   old: |
@@ -92,7 +93,8 @@
     metadata: {name: migrate, annotations: {helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-delete-policy: hook-failed}}
     spec: {template: {spec: {containers: [{name: app, image: 'app:2', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].image
 - id: hook-failed-policy-unchanged-h3
   helm: "3"
   old: |
@@ -116,7 +118,8 @@
     metadata: {name: token, annotations: {helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-delete-policy: hook-failed}}
     stringData: {key: example}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: hook-failed-policy-unchanged-h4
   helm: "4"
   old: |
@@ -162,7 +165,8 @@
     metadata: {name: data, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.annotations
 - id: hook-claim-keep-ignored
   old: |
     apiVersion: v1
@@ -185,7 +189,8 @@
     metadata: {name: data, annotations: {helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/resource-policy: keep}}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.annotations
 - id: hook-install-only-changes
   old: |
     apiVersion: v1
@@ -231,7 +236,8 @@
     metadata: {name: widgets.example.test, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}
     spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}, colour: {type: string}}}}}}}]}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: hook-crd-on-upgrade-h4
   helm: "4"
   old: |
@@ -267,6 +273,8 @@
     metadata: {name: migrate, annotations: {helm.sh/hook: post-install}}
     spec: {template: {spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Always}}}
   verdict: rejected
+  findings:
+    - error invalid-value spec.template.spec.restartPolicy
 - id: hook-and-plain-same-name-h3
   helm: "3"
   new: |
@@ -278,7 +286,8 @@
     kind: ServiceAccount
     metadata: {name: runner}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: hook-and-plain-same-name-h4
   helm: "4"
   new: |
@@ -321,7 +330,8 @@
     metadata: {name: web}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: duplicate-other-version-h4
   helm: "4"
   new: |
@@ -340,6 +350,8 @@
     metadata: {name: web}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
   verdict: accepted
+  findings:
+    - warning duplicate-object metadata.name
 - id: duplicate-other-selector-h3
   helm: "3"
   new: |
@@ -353,7 +365,9 @@
     metadata: {name: web}
     spec: {selector: {matchLabels: {app: web, tier: front}}, template: {metadata: {labels: {app: web, tier: front}}, spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}]}}}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
+    - error immutable-field spec.selector.matchLabels.tier
 - id: duplicate-other-selector-h4
   helm: "4"
   new: |
@@ -367,7 +381,9 @@
     metadata: {name: web}
     spec: {selector: {matchLabels: {app: web, tier: front}}, template: {metadata: {labels: {app: web, tier: front}}, spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}]}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.selector.matchLabels.tier
+    - warning duplicate-object metadata.name
 - id: duplicate-of-existing
   old: |
     apiVersion: v1
@@ -385,6 +401,8 @@
     metadata: {name: settings}
     data: {key: b}
   verdict: accepted
+  findings:
+    - warning duplicate-object metadata.name
 - id: duplicate-of-new-h3
   helm: "3"
   old: |
@@ -408,7 +426,8 @@
     metadata: {name: token}
     stringData: {key: example}
   verdict: rejected
-  rules: [duplicate-object]
+  findings:
+    - error duplicate-object metadata.name
 - id: duplicate-of-new-h4
   helm: "4"
   old: |
@@ -445,7 +464,8 @@
       metadata: {name: widgets.example.test}
       spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}}]}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: duplicate-not-really
   new: |
     apiVersion: v1
@@ -463,26 +483,28 @@
     metadata: {name: app, namespace: kube-public}
     data: {key: a}
   verdict: accepted
-  quiet: true
 - id: list-plain
   new: |
     apiVersion: v1
     kind: List
     items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {key: a}}, {apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {key: example}}]
   verdict: accepted
-  quiet: true
 - id: list-invalid-item
   new: |
     apiVersion: v1
     kind: List
     items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {key: a}}, {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{name: http, port: 70000, targetPort: 8080}]}}]
   verdict: rejected
+  findings:
+    - error invalid-port spec.ports[0].port
 - id: list-nested
   new: |
     apiVersion: v1
     kind: List
     items: [{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {key: a}}]}, {apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {key: example}}]
   verdict: rejected
+  findings:
+    - error not-an-object
 - id: list-unwrapped
   old: |
     apiVersion: v1
@@ -499,7 +521,6 @@
     metadata: {name: settings}
     data: {key: a}
   verdict: accepted
-  quiet: true
 - id: list-item-is-no-hook
   old: |
     apiVersion: v1
@@ -510,7 +531,8 @@
     kind: List
     items: [{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}, spec: {template: {spec: {containers: [{name: app, image: 'app:2', ports: [{name: http, containerPort: 8080}]}], restartPolicy: Never}}}}]
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].image
 - id: hook-needs-later-account
   new: |
     apiVersion: v1
@@ -523,7 +545,8 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], serviceAccountName: runner}}
   verdict: accepted
-  rules: [hook-too-early]
+  findings:
+    - warning hook-too-early spec.template.spec.serviceAccountName
 - id: hook-needs-earlier-hook
   new: |
     apiVersion: v1
@@ -536,7 +559,6 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], serviceAccountName: runner}}
   verdict: accepted
-  quiet: true
 - id: hook-needs-optional-config
   new: |
     apiVersion: v1
@@ -550,7 +572,6 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], volumes: [{name: c, configMap: {name: settings, optional: true}}]}}
   verdict: accepted
-  quiet: true
 - id: upgrade-hook-needs-installed-account
   old: |
     apiVersion: v1
@@ -567,7 +588,6 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], serviceAccountName: runner}}
   verdict: accepted
-  quiet: true
 - id: upgrade-hook-needs-new-account
   old: |
     apiVersion: v1
@@ -590,7 +610,8 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], serviceAccountName: runner}}
   verdict: accepted
-  rules: [hook-too-early]
+  findings:
+    - warning hook-too-early spec.template.spec.serviceAccountName
 - id: invalid-delete-hook
   new: |
     apiVersion: v1
@@ -603,14 +624,16 @@
     metadata: {name: Bad_Name, annotations: {helm.sh/hook: pre-delete}}
     data: {mode: fast}
   verdict: accepted
-  rules: [invalid-name]
+  findings:
+    - warning invalid-name metadata.name
 - id: generated-name
   new: |
     apiVersion: v1
     kind: ConfigMap
     metadata: {generateName: a-}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field metadata.generateName
 - id: generated-name-in-lasting-hook
   helm: "3"
   new: |
@@ -620,7 +643,6 @@
       generateName: a-
       annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-failed}
   verdict: accepted
-  quiet: true
 - id: empty-list
   new: |
     apiVersion: v1
@@ -632,12 +654,12 @@
     metadata: {name: settings}
     data: {mode: fast}
   verdict: accepted
-  quiet: true
 - id: empty-map-document
   new: |
     {}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field apiVersion
 - id: empty-file-in-crds
   new:
     crds/none.yaml: |
@@ -648,7 +670,8 @@
       metadata: {name: settings}
       data: {mode: fast}
   verdict: rejected
-  rules: [not-an-object]
+  findings:
+    - error not-an-object
 - id: both-names-h3
   helm: "3"
   new: |
@@ -657,7 +680,6 @@
     metadata: {name: settings, generateName: a-}
     data: {mode: fast}
   verdict: accepted
-  quiet: true
 - id: both-names-h4
   helm: "4"
   new: |
@@ -666,4 +688,5 @@
     metadata: {name: settings, generateName: a-}
     data: {mode: fast}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.generateName

@@ -21,7 +21,8 @@
     metadata: {name: web}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
   verdict: accepted
-  rules: [needs-adoption]
+  findings:
+    - warning needs-adoption apiVersion
 - id: identity-ingress-version
   kube: "1.21"
   old: |
@@ -35,7 +36,8 @@
     metadata: {name: web}
     spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}
   verdict: accepted
-  rules: [needs-adoption]
+  findings:
+    - warning needs-adoption apiVersion
 - id: identity-ingress-group
   kube: "1.21"
   old: |
@@ -49,7 +51,9 @@
     metadata: {name: web}
     spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}
   verdict: accepted
-  rules: [data-loss, needs-adoption]
+  findings:
+    - warning data-loss apiVersion
+    - warning needs-adoption apiVersion
 - id: identity-ingress-group-keep
   kube: "1.21"
   old: |
@@ -63,7 +67,8 @@
     metadata: {name: web, annotations: {helm.sh/resource-policy: keep}}
     spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}
   verdict: accepted
-  rules: [needs-adoption]
+  findings:
+    - warning needs-adoption apiVersion
 - id: identity-version-and-roleref
   kube: "1.21"
   old: |
@@ -79,7 +84,9 @@
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}
     subjects: [{kind: ServiceAccount, name: runner, namespace: default}]
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field roleRef.name
+    - warning needs-adoption apiVersion
 - id: identity-cr-group
   old:
     crds/crds.yaml: |
@@ -162,7 +169,8 @@
     metadata: {name: web, namespace: default}
     spec: {selector: {matchLabels: {app: web, tier: front}}, template: {metadata: {labels: {app: web, tier: front}}, spec: {containers: [{name: app, image: 'app:1', ports: [{name: http, containerPort: 8080}]}]}}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.selector.matchLabels.tier
 - id: identity-claim-namespace-spelled-out
   args: ["--namespace", "apps"]
   old: |
@@ -176,7 +184,6 @@
     metadata: {name: data, namespace: apps}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
   verdict: accepted
-  quiet: true
 - id: identity-cluster-scoped-namespace
   old: |
     apiVersion: rbac.authorization.k8s.io/v1
@@ -191,7 +198,8 @@
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}
     subjects: [{kind: ServiceAccount, name: runner, namespace: default}]
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field roleRef.name
 - id: adopt-all-three
   old:
     crds/crds.yaml: |
@@ -240,7 +248,8 @@
       metadata: {name: widgets.example.test}
       spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}}]}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-other-release-name
   args: ["--release-name", "shop"]
   old:
@@ -266,7 +275,8 @@
       metadata: {name: widgets.example.test}
       spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}}]}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-metadata-too-late
   old:
     crds/crds.yaml: |
@@ -291,7 +301,8 @@
       metadata: {name: widgets.example.test, labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: rel, meta.helm.sh/release-namespace: default}}
       spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}}]}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-hook-to-plain
   old: |
     apiVersion: v1
@@ -314,7 +325,8 @@
     metadata: {name: token}
     stringData: {key: example}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-hook-was-deleted
   old: |
     apiVersion: v1
@@ -372,7 +384,8 @@
     kind: Namespace
     metadata: {name: apps}
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-built-in-role
   new: |
     apiVersion: rbac.authorization.k8s.io/v1
@@ -380,7 +393,8 @@
     metadata: {name: view}
     rules: []
   verdict: rejected
-  rules: [needs-adoption]
+  findings:
+    - error needs-adoption metadata.name
 - id: adopt-own-managed-by-label
   old: |
     apiVersion: v1
@@ -417,7 +431,8 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: move-templates-to-crds-keep
   old:
     templates/all.yaml: |
@@ -442,7 +457,6 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  quiet: true
 - id: move-into-subchart
   old:
     templates/all.yaml: |
@@ -481,7 +495,6 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  quiet: true
 - id: move-plain-to-pre-upgrade-hook
   old: |
     apiVersion: v1
@@ -502,7 +515,8 @@
     kind: ServiceAccount
     metadata: {name: runner, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}
   verdict: accepted
-  rules: [data-loss]
+  findings:
+    - warning data-loss metadata.name
 - id: move-job-to-post-upgrade-hook
   old: |
     apiVersion: v1
@@ -554,7 +568,8 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  rules: [crd-not-upgraded]
+  findings:
+    - warning crd-not-upgraded spec
 - id: crds-removed
   old:
     crds/crds.yaml: |
@@ -598,7 +613,8 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  rules: [crd-not-upgraded]
+  findings:
+    - warning crd-not-upgraded spec
 - id: crds-are-not-templates
   new:
     crds/crds.yaml: |
@@ -633,3 +649,5 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: rejected
+  findings:
+    - error invalid-yaml

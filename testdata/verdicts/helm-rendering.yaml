@@ -107,7 +107,8 @@
                 containerPort: 8080
             restartPolicy: Never
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.metadata.labels.run
 - id: cr-pre-install-hook
   new:
     templates/all.yaml: |
@@ -121,7 +122,8 @@
       metadata: {name: first, annotations: {helm.sh/hook: pre-install}}
       spec: {size: 1}
   verdict: rejected
-  rules: [kind-not-served]
+  findings:
+    - error kind-not-served apiVersion
 - id: cr-crd-pre-install-hook
   new:
     templates/all.yaml: |
@@ -135,7 +137,8 @@
       metadata: {name: first}
       spec: {size: 1}
   verdict: rejected
-  rules: [kind-not-served]
+  findings:
+    - error kind-not-served apiVersion
 - id: cr-added-with-crd
   old:
     templates/all.yaml: |
@@ -160,7 +163,8 @@
       metadata: {name: first}
       spec: {size: 1}
   verdict: rejected
-  rules: [kind-not-served]
+  findings:
+    - error kind-not-served apiVersion
 - id: cr-added-with-crd-in-crds
   old:
     templates/all.yaml: |
@@ -185,7 +189,9 @@
       metadata: {name: first}
       spec: {size: 1}
   verdict: rejected
-  rules: [kind-not-served]
+  findings:
+    - error kind-not-served apiVersion
+    - warning crd-not-upgraded spec
 - id: cr-added-after-crd
   old:
     templates/all.yaml: |
@@ -205,6 +211,8 @@
       metadata: {name: first}
       spec: {size: 1}
   verdict: accepted
+  findings:
+    - warning kind-not-served apiVersion
 - id: cr-new-field-in-crds-h3
   helm: "3"
   old:
@@ -230,7 +238,9 @@
       metadata: {name: first}
       spec: {size: 1, colour: red}
   verdict: accepted
-  rules: [crd-not-upgraded]
+  findings:
+    - warning crd-not-upgraded spec
+    - warning unknown-field spec.colour
 - id: cr-new-field-in-crds-h4
   helm: "4"
   old:
@@ -256,6 +266,9 @@
       metadata: {name: first}
       spec: {size: 1, colour: red}
   verdict: rejected
+  findings:
+    - error unknown-field spec.colour
+    - warning crd-not-upgraded spec
 - id: cr-new-field-in-templates
   old:
     templates/all.yaml: |
@@ -275,6 +288,8 @@
       metadata: {name: first}
       spec: {size: 1, colour: red}
   verdict: accepted
+  findings:
+    - warning kind-not-served apiVersion
 - id: cr-new-type-in-crds
   old:
     crds/crds.yaml: |
@@ -299,6 +314,9 @@
       metadata: {name: first}
       spec: {size: large}
   verdict: rejected
+  findings:
+    - error wrong-type spec.size
+    - warning crd-not-upgraded spec
 - id: cr-guarded-crd-in-templates
   new:
     templates/all.yaml: |
@@ -349,6 +367,8 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: rejected
+  findings:
+    - error kube-version-unsupported
 - id: kubeversion-fits
   kube: "1.25"
   new:
@@ -363,7 +383,6 @@
       metadata: {name: settings}
       data: {key: a}
   verdict: accepted
-  quiet: true
 - id: kubeversion-of-subchart
   new:
     charts/part/Chart.yaml: |
@@ -395,7 +414,6 @@
     values.yaml: |
       replicas: 1
   verdict: accepted
-  quiet: true
 - id: schema-wrong-type
   args: ["--set", "replicas=many"]
   new:
@@ -409,6 +427,8 @@
     values.yaml: |
       replicas: 1
   verdict: rejected
+  findings:
+    - error values-invalid
 - id: render-library
   new:
     Chart.yaml: |
@@ -419,6 +439,8 @@
     templates/_names.tpl: |
       {{- define "x" }}x{{ end }}
   verdict: rejected
+  findings:
+    - error render-failed
 - id: render-fails-on-upgrade
   old:
     templates/all.yaml: |
@@ -439,6 +461,8 @@
       data:
         key: a
   verdict: rejected
+  findings:
+    - error render-failed
 - id: lookup-keeps-password
   old:
     templates/all.yaml: |
@@ -604,7 +628,6 @@
       <<: *common
       more: x
   verdict: accepted
-  quiet: true
 - id: yaml-empty-documents
   new: |
     # nothing
@@ -617,7 +640,6 @@
     ---
     # nothing
   verdict: accepted
-  quiet: true
 - id: yaml-tab
   new: |
     apiVersion: v1
@@ -627,12 +649,16 @@
     data:
     	key: a
   verdict: rejected
+  findings:
+    - error invalid-yaml
 - id: yaml-no-api-version
   new: |
     kind: ConfigMap
     metadata:
       name: settings
   verdict: rejected
+  findings:
+    - error missing-field apiVersion
 - id: time-in-job-name
   old: |
     apiVersion: batch/v1
@@ -647,7 +673,6 @@
     spec:
       template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}], priorityClassName: b}}
   verdict: accepted
-  quiet: true
 - id: guard-finds-its-key
   old: |
     {{- $old := lookup "v1" "Secret" .Release.Namespace "db" }}
@@ -664,7 +689,6 @@
     metadata: {name: db}
     stringData: {password: fixed-value}
   verdict: accepted
-  quiet: true
 - id: guard-misses-its-key
   old: |
     {{- $old := lookup "v1" "Secret" .Release.Namespace "db" }}
@@ -681,7 +705,8 @@
     metadata: {name: db}
     stringData: {root-password: fixed-value}
   verdict: rejected
-  rules: [render-failed]
+  findings:
+    - error render-failed
 - id: lookup-of-release-namespace
   args: ["--namespace", "apps"]
   new: |
@@ -697,7 +722,6 @@
     metadata: {name: settings}
     data: {mode: fast}
   verdict: accepted
-  quiet: true
 - id: lookup-lists-a-kind
   old: |
     apiVersion: v1
@@ -710,7 +734,6 @@
     kind: Secret
     metadata: {name: db}
   verdict: accepted
-  quiet: true
 - id: version-in-claim-template
   new: |
     apiVersion: apps/v1
@@ -726,7 +749,8 @@
         - metadata: {name: data, labels: {chart: "{{ .Chart.Version }}"}}
           spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
   verdict: accepted
-  rules: [next-upgrade-fails]
+  findings:
+    - warning next-upgrade-fails spec.volumeClaimTemplates[0].metadata.labels.chart
 - id: app-version-in-plain-job
   new:
     Chart.yaml: |
@@ -741,7 +765,8 @@
       spec:
         template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:{{ .Chart.AppVersion }}'}]}}
   verdict: accepted
-  rules: [next-upgrade-fails]
+  findings:
+    - warning next-upgrade-fails spec.template.spec.containers[0].image
 - id: random-in-selector
   new: |
     {{- $id := randNumeric 12 | print "r" }}
@@ -755,7 +780,8 @@
         spec:
           containers: [{name: main, image: "web:1"}]
   verdict: accepted
-  rules: [next-upgrade-fails]
+  findings:
+    - warning next-upgrade-fails spec.selector.matchLabels.id
 - id: version-only-by-chance
   new: |
     apiVersion: apps/v1
@@ -768,7 +794,6 @@
         spec:
           containers: [{name: main, image: "web:1"}]
   verdict: accepted
-  quiet: true
 - id: regenerated-certificate
   new: |
     apiVersion: v1
@@ -777,7 +802,6 @@
     data:
       ca.crt: {{ randAlphaNum 16 | b64enc }}
   verdict: accepted
-  quiet: true
 - id: yaml-tagged-merge-key
   new: |
     apiVersion: v1
@@ -788,7 +812,6 @@
     data:
       !!merge <<: *labels
   verdict: accepted
-  quiet: true
 - id: yaml-quoted-merge-key
   new: |
     apiVersion: v1
@@ -799,3 +822,5 @@
     data:
       '<<': *labels
   verdict: rejected
+  findings:
+    - error wrong-type data[<<]

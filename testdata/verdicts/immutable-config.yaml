@@ -13,7 +13,8 @@
     immutable: true
     data: {a: c}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field data.a
 
 - id: immutable-config-map-being-sealed
   old: |
@@ -28,7 +29,6 @@
     immutable: true
     data: {a: c}
   verdict: accepted
-  quiet: true
 
 - id: immutable-sealed-secret
   old: |
@@ -44,7 +44,8 @@
     immutable: true
     stringData: {a: c}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field stringData.a
 
 - id: immutable-sealed-secret-respelt
   old: |
@@ -61,7 +62,6 @@
     type: Opaque
     stringData: {a: b}
   verdict: accepted
-  quiet: true
 
 - id: immutable-sealed-secret-loses-key-on-1-21
   kube: "1.21"
@@ -79,7 +79,8 @@
     immutable: true
     stringData: {a: b}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field data.c
 
 - id: immutable-deletion-timestamp
   old: |
@@ -91,7 +92,8 @@
     kind: ConfigMap
     metadata: {name: x, deletionTimestamp: "2024-01-01T00:00:00Z"}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field metadata.deletionTimestamp
 
 - id: immutable-secret-type
   old: |
@@ -104,7 +106,8 @@
     metadata: {name: x}
     type: example.test/token
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field type
 
 - id: immutable-role-ref
   old: |
@@ -118,7 +121,8 @@
     metadata: {name: x}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: b}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field roleRef.name
 
 - id: immutable-role-ref-across-versions
   kube: "1.21"
@@ -133,7 +137,9 @@
     metadata: {name: x}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: b}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field roleRef.name
+    - warning needs-adoption apiVersion
 
 - id: immutable-binding-to-stable-version
   kube: "1.21"
@@ -148,6 +154,8 @@
     metadata: {name: x}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: a}
   verdict: accepted
+  findings:
+    - warning needs-adoption apiVersion
 
 - id: immutable-priority-value
   old: |
@@ -161,7 +169,8 @@
     metadata: {name: x}
     value: 2
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field value
 
 - id: immutable-ingress-class-controller
   old: |
@@ -175,7 +184,8 @@
     metadata: {name: x}
     spec: {controller: example.test/b}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.controller
 
 - id: immutable-quota-scopes-reordered
   old: |
@@ -189,4 +199,3 @@
     metadata: {name: x}
     spec: {scopes: [Terminating, BestEffort]}
   verdict: accepted
-  quiet: true

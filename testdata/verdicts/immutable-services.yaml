@@ -11,7 +11,8 @@
     metadata: {name: x}
     spec: {clusterIP: None, ports: [{port: 80}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.clusterIP
 
 - id: immutable-service-address
   old: |
@@ -25,7 +26,8 @@
     metadata: {name: x}
     spec: {clusterIP: 10.96.7.8, ports: [{port: 80}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.clusterIP
 
 - id: immutable-service-address-left-out
   old: |
@@ -39,7 +41,6 @@
     metadata: {name: x}
     spec: {ports: [{port: 80}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-service-empty-address-on-1-21
   kube: "1.21"
@@ -54,7 +55,8 @@
     metadata: {name: x}
     spec: {clusterIP: "", ports: [{port: 81}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.clusterIP
 
 - id: immutable-service-empty-address
   old: |
@@ -68,7 +70,6 @@
     metadata: {name: x}
     spec: {clusterIP: "", ports: [{port: 81}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-service-leaves-balancer
   old: |
@@ -82,7 +83,6 @@
     metadata: {name: x}
     spec: {ports: [{port: 80}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-service-to-external-name
   old: |
@@ -96,7 +96,6 @@
     metadata: {name: x}
     spec: {type: ExternalName, externalName: db.example.test}
   verdict: accepted
-  quiet: true
 
 - id: immutable-balancer-class
   old: |
@@ -110,7 +109,8 @@
     metadata: {name: x}
     spec: {type: LoadBalancer, loadBalancerClass: example.test/lb, ports: [{port: 80}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.loadBalancerClass
 
 - id: immutable-balancer-class-with-type
   old: |
@@ -124,4 +124,3 @@
     metadata: {name: x}
     spec: {type: LoadBalancer, loadBalancerClass: example.test/lb, ports: [{port: 80}]}
   verdict: accepted
-  quiet: true

@@ -11,7 +11,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1G}}, storageClassName: fast}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.resources.requests.storage
 
 - id: immutable-claim-grows
   old: |
@@ -37,7 +38,6 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}, storageClassName: fast}
   verdict: accepted
-  quiet: true
 
 - id: immutable-claim-grows-in-fixed-class
   old: |
@@ -61,7 +61,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}, storageClassName: fast}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.resources.requests.storage
 
 - id: immutable-claim-grows-without-class
   old: |
@@ -75,7 +76,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}, storageClassName: ""}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.resources.requests.storage
 
 - id: immutable-claim-class
   old: |
@@ -89,7 +91,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: slow}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.storageClassName
 
 - id: immutable-claim-first-class
   old: |
@@ -103,7 +106,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: fast}
   verdict: accepted
-  rules: [immutable-field]
+  findings:
+    - warning immutable-field spec.storageClassName
 
 - id: immutable-claim-class-from-annotation
   old: |
@@ -117,7 +121,6 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: fast}
   verdict: accepted
-  quiet: true
 
 - id: immutable-claim-empty-volume-name
   old: |
@@ -131,7 +134,8 @@
     metadata: {name: x, labels: {a: b}}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: fast, volumeName: ""}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.volumeName
 
 - id: immutable-claim-drops-ignored-source
   old: |
@@ -145,7 +149,6 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: fast}
   verdict: accepted
-  quiet: true
 
 - id: immutable-volume-source
   old: |
@@ -159,7 +162,8 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /b}}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.hostPath.path
 
 - id: immutable-volume-capacity
   old: |
@@ -173,7 +177,6 @@
     metadata: {name: x}
     spec: {accessModes: [ReadWriteOnce], capacity: {storage: 2Gi}, hostPath: {path: /a, type: ""}}
   verdict: accepted
-  quiet: true
 
 - id: immutable-class-parameters
   old: |
@@ -189,7 +192,8 @@
     provisioner: example.test/disk
     parameters: {type: b}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field parameters.type
 
 - id: immutable-class-gains-empty-parameters
   old: |
@@ -204,7 +208,8 @@
     provisioner: example.test/disk
     parameters: {}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field parameters
 
 - id: immutable-class-defaults-written
   old: |
@@ -221,7 +226,6 @@
     volumeBindingMode: Immediate
     allowVolumeExpansion: true
   verdict: accepted
-  quiet: true
 
 - id: immutable-driver-pod-info-before-1-30
   kube: "1.29"
@@ -236,7 +240,8 @@
     metadata: {name: x}
     spec: {podInfoOnMount: true}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.podInfoOnMount
 
 - id: immutable-driver-pod-info
   old: |
@@ -250,4 +255,3 @@
     metadata: {name: x}
     spec: {podInfoOnMount: true}
   verdict: accepted
-  quiet: true

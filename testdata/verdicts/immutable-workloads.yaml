@@ -19,7 +19,8 @@
         metadata: {labels: {a: b, c: d}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.selector.matchLabels.c
 
 - id: immutable-selector-by-kubectl
   helm: "kubectl"
@@ -42,7 +43,8 @@
         metadata: {labels: {a: c}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.selector.matchLabels.a
 
 - id: immutable-selector-gains-empty-list
   old: |
@@ -64,7 +66,6 @@
         metadata: {labels: {a: b, c: d}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-service-name
   old: |
@@ -88,7 +89,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.serviceName
 
 - id: immutable-claim-template-size
   old: |
@@ -118,7 +120,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.volumeClaimTemplates[0].spec.resources.requests.storage
 
 - id: immutable-claim-template-empty-class
   old: |
@@ -148,7 +151,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.volumeClaimTemplates[0].spec.storageClassName
 
 - id: immutable-claim-template-respelt
   old: |
@@ -179,7 +183,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-history-limit-before-1-33
   kube: "1.29"
@@ -205,7 +208,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.revisionHistoryLimit
 
 - id: immutable-history-limit
   old: |
@@ -230,7 +234,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-job-image
   old: |
@@ -248,7 +251,8 @@
       template:
         spec: {containers: [{name: c, image: "i:2"}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].image
 
 - id: immutable-job-empty-security-context
   old: |
@@ -266,7 +270,8 @@
       template:
         spec: {containers: [{name: c, image: "i:1", securityContext: {}}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].securityContext
 
 - id: immutable-job-defaults-written
   old: |
@@ -285,7 +290,6 @@
       template:
         spec: {containers: [{name: c, image: "i:1", imagePullPolicy: IfNotPresent, resources: {}}], restartPolicy: Never, hostNetwork: false, securityContext: {}}
   verdict: accepted
-  quiet: true
 
 - id: immutable-job-drops-empty-labels
   old: |
@@ -304,7 +308,8 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.metadata.labels
 
 - id: immutable-suspended-job-moves
   old: |
@@ -324,7 +329,6 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never, nodeSelector: {disk: ssd}}
   verdict: accepted
-  quiet: true
 
 - id: immutable-suspended-job-drops-labels
   old: |
@@ -345,7 +349,8 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.metadata.labels
 
 - id: immutable-indexed-job-scales
   old: |
@@ -369,7 +374,6 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never}
   verdict: accepted
-  quiet: true
 
 - id: immutable-indexed-job-scales-apart
   old: |
@@ -393,7 +397,8 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.completions
 
 - id: immutable-job-that-expires
   old: |
@@ -413,7 +418,6 @@
       template:
         spec: {containers: [{name: c, image: "i:1"}], restartPolicy: Never}
   verdict: accepted
-  quiet: true
 
 - id: immutable-pod-image
   old: |
@@ -427,7 +431,6 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:2"}], activeDeadlineSeconds: 30}
   verdict: accepted
-  quiet: true
 
 - id: immutable-pod-env
   old: |
@@ -441,7 +444,8 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:1", env: [{name: A}]}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.containers[0].env
 
 - id: immutable-pod-deadline-raised
   old: |
@@ -455,7 +459,8 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:1"}], activeDeadlineSeconds: 60}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.activeDeadlineSeconds
 
 - id: immutable-pod-gains-toleration
   old: |
@@ -469,7 +474,6 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:1"}], tolerations: [{key: a, operator: Exists}]}
   verdict: accepted
-  quiet: true
 
 - id: immutable-pod-loses-toleration
   old: |
@@ -483,7 +487,8 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.tolerations
 
 - id: immutable-gated-pod-gains-node-selector
   old: |
@@ -497,4 +502,3 @@
     metadata: {name: x}
     spec: {containers: [{name: c, image: "i:1"}], nodeSelector: {disk: ssd}}
   verdict: accepted
-  quiet: true

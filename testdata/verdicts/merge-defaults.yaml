@@ -21,7 +21,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-recreate-kubectl
   helm: "kubectl"
@@ -45,7 +44,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-recreate-applied
   helm: "4"
@@ -69,7 +67,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.strategy.rollingUpdate
 
 - id: merge-recreate-over-written-values
   old: |
@@ -93,7 +92,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-recreate-over-empty-on-1-21
   kube: "1.21"
@@ -118,7 +116,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-on-delete-null-patched
   helm: "3"
@@ -144,7 +141,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-on-delete-null-applied
   helm: "4"
@@ -170,7 +166,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.updateStrategy.rollingUpdate
 
 - id: merge-on-delete-kubectl
   helm: "kubectl"
@@ -196,7 +193,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.updateStrategy.rollingUpdate
 
 - id: merge-probe-handler-swapped
   old: |
@@ -218,7 +216,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", livenessProbe: {tcpSocket: {port: 80}}}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-probe-null-applied
   helm: "4"
@@ -241,7 +238,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", livenessProbe: null}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.containers[0].livenessProbe
 
 - id: merge-volume-gains-source-applied
   helm: "4"
@@ -264,7 +262,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], volumes: [{name: v, hostPath: {path: /a}}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.volumes[0]
 
 - id: merge-headless-to-node-port
   old: |
@@ -278,7 +277,8 @@
     metadata: {name: x}
     spec: {type: NodePort, ports: [{port: 80}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.clusterIP
 
 - id: merge-account-stays
   old: |
@@ -300,7 +300,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.template.spec.serviceAccountName
 
 - id: merge-account-replaced
   old: |
@@ -322,7 +323,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], serviceAccountName: default}
   verdict: accepted
-  quiet: true
 
 - id: merge-policy-types-stay
   old: |
@@ -336,7 +336,8 @@
     metadata: {name: x}
     spec: {podSelector: {}, egress: [{ports: [{port: 53}]}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.policyTypes
 
 - id: merge-policy-types-written
   old: |
@@ -350,7 +351,6 @@
     metadata: {name: x}
     spec: {podSelector: {}, policyTypes: [Ingress, Egress], egress: [{ports: [{port: 53}]}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-host-port-stays
   kube: "1.25"
@@ -373,4 +373,5 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", ports: [{containerPort: 80}]}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.template.spec.containers[0].ports[0].hostPort

@@ -12,7 +12,8 @@
     metadata: {name: x}
     spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.ports[1]
 
 - id: merge-udp-twin-lost-kubectl
   helm: "kubectl"
@@ -27,7 +28,8 @@
     metadata: {name: x}
     spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.ports[1]
 
 - id: merge-udp-twin-applied
   helm: "4"
@@ -42,7 +44,6 @@
     metadata: {name: x}
     spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-twins-kept
   old: |
@@ -56,7 +57,6 @@
     metadata: {name: x}
     spec: {sessionAffinity: ClientIP, ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-twin-removal-empties-ports
   helm: "3"
@@ -71,7 +71,8 @@
     metadata: {name: x}
     spec: {ports: [{name: tcp, port: 53, protocol: TCP}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.ports
 
 - id: merge-env-twice-installs
   helm: "3"
@@ -85,8 +86,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
   verdict: accepted
-  rules: [duplicate-key]
-  quiet: true
+  findings:
+    - note duplicate-key spec.template.spec.containers[0].env[1]
 
 - id: merge-env-twice-applied
   helm: "4"
@@ -100,7 +101,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
   verdict: rejected
-  rules: [duplicate-key]
+  findings:
+    - error duplicate-key spec.template.spec.containers[0].env[1]
 
 - id: merge-env-out-of-order
   helm: "3"
@@ -123,7 +125,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: d}, {name: B, value: e}, {name: A, value: f}]}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.containers[0].env
 
 - id: merge-env-out-of-order-beside-deletion
   helm: "3"
@@ -146,7 +149,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: d}, {name: B, value: e}, {name: A, value: f}]}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.containers[0].env
 
 - id: merge-env-repeat-removed
   helm: "3"
@@ -169,7 +173,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: b}, {name: B, value: b}]}]}
   verdict: accepted
-  rules: [merge-surprise]
+  findings:
+    - warning merge-surprise spec.template.spec.containers[0].env[0]
 
 - id: merge-env-folded-invalid
   helm: "3"
@@ -192,7 +197,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: a}, {name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.containers[0].env[0]
 
 - id: merge-env-value-to-reference
   old: |
@@ -214,7 +220,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}]}
   verdict: accepted
-  quiet: true
 
 - id: merge-reordered-entries
   old: |
@@ -232,7 +237,8 @@
       template:
         spec: {containers: [{name: c, image: "i:1", env: [{name: B}, {name: A}]}], restartPolicy: Never}
   verdict: rejected
-  rules: [immutable-field]
+  findings:
+    - error immutable-field spec.template.spec.containers[0].env
 
 - id: merge-reordered-entries-applied-on-1-25
   kube: "1.25"
@@ -252,7 +258,6 @@
       template:
         spec: {containers: [{name: c, image: "i:1", env: [{name: B}, {name: A}]}], restartPolicy: Never}
   verdict: accepted
-  quiet: true
 
 - id: merge-env-kinds-swapped
   helm: "3"
@@ -275,6 +280,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}, {name: A, value: a}]}]}
   verdict: accepted
+  findings:
+    - warning merge-surprise spec.template.spec.containers[0].env[1].valueFrom.fieldRef.fieldPath
 
 - id: merge-nameless-pull-secret
   helm: "3"
@@ -298,7 +305,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], imagePullSecrets: [{name: ""}]}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.imagePullSecrets
 
 - id: merge-nameless-pull-secret-dropped
   old: |
@@ -333,7 +341,8 @@
     metadata: {name: x}
     secrets: [{name: a}]
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused secrets
 
 - id: merge-unknown-map-changes
   helm: "3"
@@ -356,7 +365,9 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], extras: {a: c}}
   verdict: rejected
-  rules: [merge-refused]
+  findings:
+    - error merge-refused spec.template.spec.extras
+    - warning unknown-field spec.template.spec.extras
 
 - id: keyless-entry-with-a-zero-key
   kube: "1.29"
@@ -367,6 +378,9 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a, env: [{value: a}], volumeMounts: [{name: a}]}]}}}
   verdict: accepted
+  findings:
+    - warning missing-field spec.template.spec.containers[0].env[0].name
+    - warning mount-without-volume spec.template.spec.containers[0].volumeMounts[0].name
 
 - id: keyless-host-alias-before-1-30
   kube: "1.29"
@@ -377,7 +391,9 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], hostAliases: [{hostnames: [a]}]}}}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.template.spec.hostAliases[0].ip
+    - warning missing-field spec.template.spec.hostAliases[0].ip
 
 - id: keyless-host-alias-from-1-30
   kube: "1.30"
@@ -388,3 +404,5 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], hostAliases: [{hostnames: [a]}]}}}
   verdict: accepted
+  findings:
+    - warning missing-field spec.template.spec.hostAliases[0].ip

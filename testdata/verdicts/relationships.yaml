@@ -18,7 +18,8 @@
       selector: {tier: front}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - warning selector-no-match spec.selector
 - id: pods-in-other-namespace
   new: |
     apiVersion: apps/v1
@@ -38,7 +39,8 @@
       selector: {app: web}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - warning selector-no-match spec.selector
 - id: one-label-off
   new: |
     apiVersion: apps/v1
@@ -58,7 +60,8 @@
       selector: {app: shop, part: frontend}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - warning selector-no-match spec.selector
 - id: namespace-written-on-one
   args: ["--namespace", "apps"]
   new: |
@@ -79,7 +82,6 @@
       selector: {app: web}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: no-selector-and-external-name
   new: |
     apiVersion: apps/v1
@@ -104,7 +106,6 @@
     metadata: {name: db}
     spec: {type: ExternalName, externalName: db.example.test, selector: {app: db}}
   verdict: accepted
-  quiet: true
 - id: pod-name-label
   new: |
     apiVersion: apps/v1
@@ -127,7 +128,6 @@
       selector: {app: db, statefulset.kubernetes.io/pod-name: db-0}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: pod-name-of-another-set
   new: |
     apiVersion: apps/v1
@@ -150,7 +150,8 @@
       selector: {app: db, statefulset.kubernetes.io/pod-name: cache-0}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - warning selector-no-match spec.selector
 - id: label-set-at-run-time
   new: |
     apiVersion: apps/v1
@@ -178,7 +179,6 @@
       selector: {app: db, shard: a}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: label-that-nobody-can-set
   new: |
     apiVersion: apps/v1
@@ -206,7 +206,8 @@
       selector: {app: db, shard: a}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - warning selector-no-match spec.selector
 - id: pods-from-elsewhere
   new: |
     apiVersion: apps/v1
@@ -233,7 +234,6 @@
       selector: {component: kube-scheduler}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: pods-of-a-rollout
   new:
     crds/rollout.yaml: |
@@ -264,7 +264,6 @@
         selector: {app: web}
         ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: pods-of-an-operator
   new:
     crds/database.yaml: |
@@ -299,7 +298,6 @@
         selector: {app: shop, part: db}
         ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: not-new-in-a-diff
   old: |
     apiVersion: apps/v1
@@ -336,8 +334,8 @@
       selector: {app: website}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
-  quiet: true
+  findings:
+    - note selector-no-match spec.selector
 - id: service-reaches-a-job
   new: |
     apiVersion: apps/v1
@@ -363,7 +361,9 @@
       selector: {app: web}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-overlap]
+  findings:
+    - note selector-overlap spec.selector
+    - warning selector-overlap spec.selector
 - id: one-selector-covers-another
   new: |
     apiVersion: apps/v1
@@ -386,7 +386,8 @@
         spec:
           containers: [{name: main, image: "web:1"}]
   verdict: accepted
-  rules: [selector-overlap]
+  findings:
+    - warning selector-overlap spec.selector
 - id: primary-and-replicas
   new: |
     apiVersion: apps/v1
@@ -416,7 +417,6 @@
       selector: {app: db}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: named-port-keeps-workers-out
   new: |
     apiVersion: apps/v1
@@ -446,7 +446,6 @@
       selector: {app: shop}
       ports: [{port: 80, targetPort: http}]
   verdict: accepted
-  quiet: true
 - id: named-port-of-another-protocol
   new: |
     apiVersion: apps/v1
@@ -466,7 +465,8 @@
       selector: {app: web}
       ports: [{port: 80, targetPort: http, protocol: UDP}]
   verdict: accepted
-  rules: [port-not-declared]
+  findings:
+    - warning port-not-declared spec.ports[0].targetPort
 - id: named-port-of-an-injected-sidecar
   new: |
     apiVersion: apps/v1
@@ -486,7 +486,6 @@
       selector: {app: web}
       ports: [{port: 80, targetPort: envoy}]
   verdict: accepted
-  quiet: true
 - id: ingress-misses-own-service
   new: |
     apiVersion: v1
@@ -502,7 +501,8 @@
     spec:
       rules: [{http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: rel-website, port: {number: 80}}}}]}}]
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.rules[0].http.paths[0].backend.service.name
 - id: ingress-to-another-release
   new: |
     apiVersion: v1
@@ -518,7 +518,6 @@
     spec:
       rules: [{http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: oauth2-proxy, port: {number: 80}}}}]}}]
   verdict: accepted
-  quiet: true
 - id: autoscaler-of-wrong-kind
   new: |
     apiVersion: apps/v1
@@ -536,7 +535,8 @@
     metadata: {name: web}
     spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: web}}
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.scaleTargetRef.name
 - id: autoscaler-fits
   new: |
     apiVersion: apps/v1
@@ -554,7 +554,6 @@
     metadata: {name: web}
     spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
   verdict: accepted
-  quiet: true
 - id: budget-protects-nothing
   new: |
     apiVersion: apps/v1
@@ -572,7 +571,8 @@
     metadata: {name: web}
     spec: {minAvailable: 1, selector: {matchLabels: {app: website}}}
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.selector
 - id: budget-fits
   new: |
     apiVersion: apps/v1
@@ -590,7 +590,6 @@
     metadata: {name: web}
     spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}
   verdict: accepted
-  quiet: true
 - id: monitor-misses-service
   new:
     crds/monitor.yaml: |
@@ -616,7 +615,8 @@
       metadata: {name: web}
       spec: {selector: {matchLabels: {app: website}}, endpoints: [{port: http}]}
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.selector
 - id: monitor-misses-port
   new:
     crds/monitor.yaml: |
@@ -642,7 +642,8 @@
       metadata: {name: web}
       spec: {selector: {matchLabels: {app: web}}, endpoints: [{port: metrics}]}
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.endpoints[0].port
 - id: monitor-fits
   new:
     crds/monitor.yaml: |
@@ -668,7 +669,6 @@
       metadata: {name: web}
       spec: {selector: {matchLabels: {app: web}}, endpoints: [{port: http}]}
   verdict: accepted
-  quiet: true
 - id: statefulset-misnames-its-service
   new: |
     apiVersion: apps/v1
@@ -692,7 +692,8 @@
       selector: {app: db}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [dangling-reference]
+  findings:
+    - warning dangling-reference spec.serviceName
 - id: statefulset-needs-no-service
   new: |
     apiVersion: apps/v1
@@ -708,7 +709,6 @@
         - metadata: {name: data}
           spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
   verdict: accepted
-  quiet: true
 - id: controller-leaves-its-pods
   old: |
     apiVersion: v1
@@ -729,7 +729,8 @@
         metadata: {labels: {app: site}}
         spec: {containers: [{name: main, image: 'web:1'}]}
   verdict: accepted
-  rules: [selector-drops-pods]
+  findings:
+    - warning selector-drops-pods spec.selector
 - id: service-selects-a-label-that-pods-have
   old: |
     apiVersion: apps/v1
@@ -766,7 +767,6 @@
       selector: {tier: front}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: role-that-pods-take-on
   new: |
     apiVersion: apps/v1
@@ -786,7 +786,6 @@
       selector: {app: web, role: primary}
       ports: [{port: 80}]
   verdict: accepted
-  quiet: true
 - id: pods-lose-the-selected-label
   old: |
     apiVersion: apps/v1
@@ -837,7 +836,9 @@
       selector: {app: web}
       ports: [{port: 80}]
   verdict: accepted
-  rules: [selector-no-match]
+  findings:
+    - note selector-no-match spec.selector
+    - warning selector-no-match spec.selector
 - id: headless-service-for-all-parts
   new: |
     apiVersion: apps/v1
@@ -868,7 +869,6 @@
       selector: {app: shop}
       ports: [{name: a, port: 80}, {name: b, port: 81, targetPort: peers}]
   verdict: accepted
-  quiet: true
 - id: budget-for-a-part-that-is-switched-off
   new: |
     apiVersion: apps/v1
@@ -891,4 +891,3 @@
     metadata: {name: worker}
     spec: {minAvailable: 1, selector: {matchLabels: {app: shop, part: worker}}}
   verdict: accepted
-  quiet: true

@@ -7,7 +7,8 @@
     metadata: {name: x}
     datas: {a: b}
   verdict: accepted
-  rules: [unknown-field]
+  findings:
+    - warning unknown-field datas
 
 - id: types-unknown-kubectl
   helm: "kubectl"
@@ -17,7 +18,8 @@
     metadata: {name: x}
     datas: {a: b}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field datas
 
 - id: types-unknown-on-1-21
   kube: "1.21"
@@ -27,7 +29,8 @@
     metadata: {name: x}
     datas: {a: b}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field datas
 
 - id: types-unknown-null-patched
   helm: "3"
@@ -37,7 +40,6 @@
     metadata: {name: x}
     datas: null
   verdict: accepted
-  quiet: true
 
 - id: types-unknown-null-kubectl
   helm: "kubectl"
@@ -47,7 +49,6 @@
     metadata: {name: x}
     datas: null
   verdict: accepted
-  quiet: true
 
 - id: types-unknown-null-applied
   helm: "4"
@@ -57,7 +58,8 @@
     metadata: {name: x}
     datas: null
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field datas
 
 - id: types-field-too-new
   kube: "1.25"
@@ -74,7 +76,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [unknown-field]
+  findings:
+    - error unknown-field spec.ordinals
 
 - id: types-gated-field
   new: |
@@ -87,8 +90,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], hostnameOverride: a}
   verdict: accepted
-  rules: [unknown-field]
-  quiet: true
+  findings:
+    - note unknown-field spec.template.spec.hostnameOverride
 
 - id: types-gated-image-volume
   new: |
@@ -101,7 +104,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v, image: {reference: "i:1"}}]}
   verdict: accepted
-  quiet: true
 
 - id: types-managed-fields-applied
   helm: "4"
@@ -110,4 +112,5 @@
     kind: ConfigMap
     metadata: {name: x, managedFields: [{manager: a, operation: Update}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value metadata.managedFields

@@ -10,7 +10,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", env: [{name: A, value: 80}]}]}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.template.spec.containers[0].env[0].value
 
 - id: types-yes-in-config
   helm: "kubectl"
@@ -20,7 +21,8 @@
     metadata: {name: x}
     data: {a: yes}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type data.a
 
 - id: types-replicas-quoted
   new: |
@@ -34,9 +36,11 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.replicas
 
-- id: types-replicas-too-large
+- id: types-replicas-too-large-h3
+  helm: "3"
   new: |
     apiVersion: apps/v1
     kind: Deployment
@@ -48,7 +52,25 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.replicas
+
+- id: types-replicas-too-large-h4
+  helm: "4"
+  new: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: x}
+    spec:
+      replicas: 3000000000
+      selector: {matchLabels: {a: b}}
+      template:
+        metadata: {labels: {a: b}}
+        spec: {containers: [{name: c, image: "i:1"}]}
+  verdict: rejected
+  findings:
+    - error invalid-value spec.replicas
+    - warning wrong-type spec.replicas
 
 - id: types-whole-float
   new: |
@@ -62,7 +84,6 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", resources: {limits: {cpu: 0.5, memory: 1e9}}}]}
   verdict: accepted
-  quiet: true
 
 - id: types-quantity-in-megabytes
   new: |
@@ -75,7 +96,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1", resources: {limits: {memory: 512MB}}}]}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.template.spec.containers[0].resources.limits.memory
 
 - id: types-map-for-list
   new: |
@@ -88,7 +110,8 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}], tolerations: {}}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type spec.template.spec.tolerations
 
 - id: types-not-base64
   new: |
@@ -97,7 +120,8 @@
     metadata: {name: x}
     data: {a: hunter2}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type data.a
 
 - id: types-base64-over-lines
   new: |
@@ -106,7 +130,6 @@
     metadata: {name: x}
     data: {a: "YWJj\nZGVm\n"}
   verdict: accepted
-  quiet: true
 
 - id: types-null-value
   new: |
@@ -115,7 +138,6 @@
     metadata: {name: x}
     data: {a: null}
   verdict: accepted
-  quiet: true
 
 - id: types-null-value-on-1-21
   kube: "1.21"
@@ -125,7 +147,8 @@
     metadata: {name: x}
     data: {a: null}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type data.a
 
 - id: types-schema-requires-on-1-21
   kube: "1.21"
@@ -139,19 +162,22 @@
         metadata: {labels: {a: b}}
         spec: {containers: [{name: c, image: "i:1"}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.serviceName
 - id: overflow-is-refused-by-a-create
   helm: "3"
   new: |
     {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 2147483648}
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error wrong-type value
 - id: overflow-wraps-in-an-apply
   helm: "4"
   new: |
     {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 2147483648}
   verdict: accepted
-  rules: [wrong-type]
+  findings:
+    - warning wrong-type value
 - id: overflow-wraps-in-a-patch
   old: |
     apiVersion: apps/v1
@@ -176,7 +202,8 @@
         spec:
           containers: [{name: main, image: "web:1"}]
   verdict: accepted
-  rules: [wrong-type]
+  findings:
+    - warning wrong-type spec.replicas
 - id: overflow-wraps-below-zero
   old: |
     apiVersion: apps/v1
@@ -201,4 +228,6 @@
         spec:
           containers: [{name: main, image: "web:1"}]
   verdict: rejected
-  rules: [wrong-type]
+  findings:
+    - error invalid-value spec.replicas
+    - warning wrong-type spec.replicas

@@ -7,7 +7,8 @@
     metadata: {name: a}
     spec: {ports: []}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.ports
 - id: service-ports-unnamed
   helm: "3"
   new: |
@@ -16,7 +17,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}, {port: 81}]}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports[0].name
 - id: service-target-quoted
   helm: "4"
   new: |
@@ -25,7 +27,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80, targetPort: "8080"}]}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports[0].targetPort
 - id: service-node-port-on-cluster-ip
   helm: "3"
   new: |
@@ -34,7 +37,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80, nodePort: 30080}]}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports[0].nodePort
 - id: service-node-port-twice
   helm: "4"
   new: |
@@ -43,7 +47,8 @@
     metadata: {name: a}
     spec: {ports: [{name: a, port: 80, nodePort: 30080}, {name: b, port: 81, nodePort: 30080}], type: NodePort}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports[1].nodePort
 - id: service-headless-node-port
   helm: "3"
   new: |
@@ -52,7 +57,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: NodePort, clusterIP: None}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.clusterIP
 - id: service-headless-lower
   helm: "4"
   new: |
@@ -61,7 +67,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], clusterIP: none}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.clusterIP
 - id: service-ips-alone
   helm: "3"
   new: |
@@ -70,7 +77,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], clusterIPs: [None]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.clusterIP
 - id: service-ips-differ
   helm: "4"
   new: |
@@ -79,7 +87,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], clusterIP: None, clusterIPs: ["10.96.0.9"]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.clusterIPs
 - id: service-policy-on-cluster-ip
   helm: "3"
   new: |
@@ -88,7 +97,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], externalTrafficPolicy: Local}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.externalTrafficPolicy
 - id: service-policy-cluster
   helm: "3"
   new: |
@@ -97,7 +107,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], externalTrafficPolicy: Cluster}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.externalTrafficPolicy
 - id: service-ranges-on-cluster-ip
   helm: "4"
   new: |
@@ -106,7 +117,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], loadBalancerSourceRanges: ["192.0.2.0/24"]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.loadBalancerSourceRanges
 - id: service-range-no-mask
   helm: "3"
   new: |
@@ -115,7 +127,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: LoadBalancer, loadBalancerSourceRanges: ["192.0.2.1"]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.loadBalancerSourceRanges[0]
 - id: service-class-on-cluster-ip
   helm: "4"
   new: |
@@ -124,7 +137,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], loadBalancerClass: a}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.loadBalancerClass
 - id: service-allocate-on-cluster-ip
   helm: "3"
   new: |
@@ -133,7 +147,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], allocateLoadBalancerNodePorts: false}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.allocateLoadBalancerNodePorts
 - id: service-external-url
   helm: "4"
   new: |
@@ -142,7 +157,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: ExternalName, externalName: "https://example.test"}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.externalName
 - id: service-external-with-ip
   helm: "3"
   new: |
@@ -151,7 +167,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: ExternalName, externalName: a., clusterIP: None}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.clusterIP
 - id: service-external-with-family
   helm: "4"
   new: |
@@ -160,7 +177,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: ExternalName, externalName: a, ipFamilyPolicy: SingleStack}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.ipFamilyPolicy
 - id: service-family-bad
   helm: "3"
   new: |
@@ -169,7 +187,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], ipFamilies: [ipv4]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.ipFamilies[0]
 - id: service-internal-bad
   helm: "4"
   new: |
@@ -178,7 +197,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], internalTrafficPolicy: a}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.internalTrafficPolicy
 - id: service-distribution-bad
   helm: "4"
   new: |
@@ -187,7 +207,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], trafficDistribution: a}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.trafficDistribution
 - id: service-app-protocol
   helm: "3"
   new: |
@@ -196,7 +217,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80, appProtocol: "a b"}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.ports[0].appProtocol
 - id: service-health-on-node-port
   helm: "4"
   new: |
@@ -205,7 +227,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], type: NodePort, externalTrafficPolicy: Local, healthCheckNodePort: 30080}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.healthCheckNodePort
 - id: service-digit-first
   helm: "3"
   new: |
@@ -214,7 +237,8 @@
     metadata: {name: "1a"}
     spec: {ports: [{port: 80}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: service-ranges-annotation
   helm: "4"
   new: |
@@ -223,7 +247,8 @@
     metadata: {name: a, annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: "192.0.2.0/24"}}
     spec: {ports: [{port: 80}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]
 - id: service-topology-differs
   helm: "3"
   new: |
@@ -232,7 +257,8 @@
     metadata: {name: a, annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: auto}}
     spec: {ports: [{port: 80}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value metadata.annotations[service.kubernetes.io/topology-mode]
 - id: ingress-empty
   helm: "4"
   new: |
@@ -241,7 +267,8 @@
     metadata: {name: a}
     spec: {ingressClassName: a}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec
 - id: ingress-host-address
   helm: "3"
   new: |
@@ -250,7 +277,8 @@
     metadata: {name: a}
     spec: {rules: [{host: "192.0.2.1"}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.rules[0].host
 - id: ingress-host-star
   helm: "4"
   new: |
@@ -259,7 +287,8 @@
     metadata: {name: a}
     spec: {rules: [{host: "*"}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.rules[0].host
 - id: ingress-no-path-type
   helm: "3"
   new: |
@@ -268,7 +297,8 @@
     metadata: {name: a}
     spec: {rules: [{http: {paths: [{path: "/", backend: {service: {name: a, port: {number: 80}}}}]}}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.rules[0].http.paths[0].pathType
 - id: ingress-double-slash
   helm: "4"
   new: |
@@ -277,7 +307,8 @@
     metadata: {name: a}
     spec: {rules: [{http: {paths: [{path: "/a//b", pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}]}}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.rules[0].http.paths[0].path
 - id: ingress-no-port
   helm: "3"
   new: |
@@ -286,7 +317,8 @@
     metadata: {name: a}
     spec: {defaultBackend: {service: {name: a}}}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.defaultBackend.service.port
 - id: ingress-tls-secret
   helm: "4"
   new: |
@@ -295,7 +327,8 @@
     metadata: {name: a}
     spec: {defaultBackend: {service: {name: a, port: {number: 80}}}, tls: [{secretName: "*.example.test"}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.tls[0].secretName
 - id: ingress-tls-empty-host
   helm: "3"
   new: |
@@ -304,7 +337,8 @@
     metadata: {name: a}
     spec: {defaultBackend: {service: {name: a, port: {number: 80}}}, tls: [{hosts: [""]}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.tls[0].hosts[0]
 - id: ingress-class-differs
   helm: "3"
   new: |
@@ -313,7 +347,8 @@
     metadata: {name: a, annotations: {kubernetes.io/ingress.class: b}}
     spec: {ingressClassName: a, defaultBackend: {service: {name: a, port: {number: 80}}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value metadata.annotations[kubernetes.io/ingress.class]
 - id: policy-except-outside
   helm: "4"
   new: |
@@ -322,7 +357,8 @@
     metadata: {name: a}
     spec: {podSelector: {}, egress: [{to: [{ipBlock: {cidr: "10.0.0.0/8", except: ["192.0.2.0/24"]}}]}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.egress[0].to[0].ipBlock.except[0]
 - id: policy-except-whole
   helm: "3"
   new: |
@@ -331,7 +367,8 @@
     metadata: {name: a}
     spec: {podSelector: {}, egress: [{to: [{ipBlock: {cidr: "10.0.0.0/8", except: ["10.0.0.0/8"]}}]}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.egress[0].to[0].ipBlock.except[0]
 - id: policy-empty-peer
   helm: "4"
   new: |
@@ -340,7 +377,8 @@
     metadata: {name: a}
     spec: {podSelector: {}, ingress: [{from: [{}]}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.ingress[0].from[0]
 - id: policy-range-backwards
   helm: "3"
   new: |
@@ -349,7 +387,8 @@
     metadata: {name: a}
     spec: {podSelector: {}, ingress: [{ports: [{port: 2, endPort: 1}]}]}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ingress[0].ports[0].endPort
 - id: endpoint-loopback
   helm: "4"
   new: |
@@ -358,7 +397,8 @@
     metadata: {name: a}
     subsets: [{addresses: [{ip: "127.0.0.1"}]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value subsets[0].addresses[0].ip
 - id: slice-wrong-family
   helm: "3"
   new: |
@@ -368,7 +408,8 @@
     addressType: IPv6
     endpoints: [{addresses: ["192.0.2.1"]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value endpoints[0].addresses[0]
 - id: slice-loopback
   helm: "4"
   new: |
@@ -378,7 +419,8 @@
     addressType: IPv4
     endpoints: [{addresses: ["127.0.0.1"]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value endpoints[0].addresses[0]
 - id: look-alikes
   helm: "3"
   new: |

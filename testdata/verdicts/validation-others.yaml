@@ -6,7 +6,8 @@
     kind: ConfigMap
     metadata: {name: Shop}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: label-long
   helm: "4"
   new: |
@@ -14,7 +15,8 @@
     kind: ConfigMap
     metadata: {name: a, labels: {a: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label metadata.labels.a
 - id: label-key-two-slashes
   helm: "3"
   new: |
@@ -22,7 +24,8 @@
     kind: ConfigMap
     metadata: {name: a, labels: {a/b/c: a}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label metadata.labels[a/b/c]
 - id: finalizer-no-domain
   helm: "4"
   new: |
@@ -30,7 +33,8 @@
     kind: ConfigMap
     metadata: {name: a, finalizers: [a]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.finalizers[0]
 - id: owner-no-uid
   helm: "3"
   new: |
@@ -38,7 +42,8 @@
     kind: ConfigMap
     metadata: {name: a, ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: ""}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field metadata.ownerReferences[0].uid
 - id: config-key-path
   helm: "4"
   new: |
@@ -47,7 +52,8 @@
     metadata: {name: a}
     data: {a/b: c}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name data[a/b]
 - id: config-key-in-both
   helm: "3"
   new: |
@@ -57,7 +63,8 @@
     data: {a: b}
     binaryData: {a: "YQ=="}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value binaryData.a
 - id: secret-tls-no-key
   helm: "4"
   new: |
@@ -67,7 +74,8 @@
     type: kubernetes.io/tls
     stringData: {tls.crt: ""}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field data[tls.key]
 - id: secret-docker-not-json
   helm: "3"
   new: |
@@ -77,7 +85,8 @@
     type: kubernetes.io/dockerconfigjson
     stringData: {".dockerconfigjson": "e30="}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value stringData[.dockerconfigjson]
 - id: secret-docker-empty
   helm: "4"
   new: |
@@ -87,7 +96,8 @@
     type: kubernetes.io/dockerconfigjson
     stringData: {".dockerconfigjson": ""}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value stringData[.dockerconfigjson]
 - id: secret-token-no-account
   helm: "3"
   new: |
@@ -96,7 +106,8 @@
     metadata: {name: a}
     type: kubernetes.io/service-account-token
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field metadata.annotations[kubernetes.io/service-account.name]
 - id: claim-class-dash
   helm: "4"
   new: |
@@ -105,7 +116,8 @@
     metadata: {name: a}
     spec: {storageClassName: "-", accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.storageClassName
 - id: claim-source-no-group
   helm: "4"
   new: |
@@ -114,7 +126,8 @@
     metadata: {name: a}
     spec: {dataSourceRef: {kind: A, name: a}, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.dataSource.apiGroup
 - id: claim-source-bad-group
   helm: "3"
   new: |
@@ -123,7 +136,8 @@
     metadata: {name: a}
     spec: {dataSourceRef: {apiGroup: A, kind: A, name: a}, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.dataSource.apiGroup
 - id: claim-attributes-bad
   helm: "3"
   new: |
@@ -132,7 +146,8 @@
     metadata: {name: a}
     spec: {volumeAttributesClassName: A, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.volumeAttributesClassName
 - id: volume-local-anywhere
   helm: "4"
   new: |
@@ -141,7 +156,8 @@
     metadata: {name: a}
     spec: {capacity: {storage: 1}, accessModes: [ReadWriteOnce], local: {path: "/a"}}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.nodeAffinity
 - id: volume-zero
   helm: "3"
   new: |
@@ -150,7 +166,8 @@
     metadata: {name: a}
     spec: {capacity: {storage: 0}, accessModes: [ReadWriteOnce], hostPath: {path: "/a"}}
   verdict: rejected
-  rules: [invalid-resources]
+  findings:
+    - error invalid-resources spec.capacity.storage
 - id: class-reclaim-recycle
   helm: "3"
   new: |
@@ -160,7 +177,8 @@
     provisioner: a
     reclaimPolicy: Recycle
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value reclaimPolicy
 - id: class-empty-topology
   helm: "4"
   new: |
@@ -170,7 +188,8 @@
     provisioner: a
     allowedTopologies: [{}]
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field allowedTopologies[0].matchLabelExpressions
 - id: driver-capital
   helm: "3"
   new: |
@@ -179,7 +198,8 @@
     metadata: {name: A}
     spec: {}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: driver-finalizer
   helm: "4"
   new: |
@@ -188,7 +208,8 @@
     metadata: {name: a, finalizers: [a]}
     spec: {}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.finalizers[0]
 - id: role-no-groups
   helm: "3"
   new: |
@@ -197,7 +218,8 @@
     metadata: {name: a}
     rules: [{resources: [pods], verbs: [get]}]
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field rules[0].apiGroups
 - id: role-urls
   helm: "4"
   new: |
@@ -206,7 +228,8 @@
     metadata: {name: a}
     rules: [{nonResourceURLs: ["/a"], verbs: [get]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value rules[0].nonResourceURLs
 - id: aggregation-bad-value
   helm: "3"
   new: |
@@ -215,7 +238,8 @@
     metadata: {name: a}
     aggregationRule: {clusterRoleSelectors: [{matchExpressions: [{key: a, operator: In, values: ["a b"]}]}]}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label aggregationRule.clusterRoleSelectors[0].matchExpressions[0].values[0]
 - id: binding-account-no-namespace
   helm: "4"
   new: |
@@ -225,7 +249,8 @@
     roleRef: {apiGroup: "", kind: ClusterRole, name: a}
     subjects: [{kind: ServiceAccount, name: a}]
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field subjects[0].namespace
 - id: binding-account-group
   helm: "3"
   new: |
@@ -235,7 +260,8 @@
     roleRef: {apiGroup: "", kind: Role, name: a}
     subjects: [{kind: ServiceAccount, name: a, apiGroup: rbac.authorization.k8s.io}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value subjects[0].apiGroup
 - id: budget-both
   helm: "4"
   new: |
@@ -244,7 +270,8 @@
     metadata: {name: a}
     spec: {minAvailable: 0, maxUnavailable: 1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec
 - id: budget-bad-value
   helm: "3"
   new: |
@@ -253,7 +280,8 @@
     metadata: {name: a}
     spec: {selector: {matchExpressions: [{key: a, operator: In, values: ["a b"]}]}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label spec.selector.matchExpressions[0].values[0]
 - id: autoscaler-no-version
   helm: "3"
   new: |
@@ -262,7 +290,8 @@
     metadata: {name: a}
     spec: {scaleTargetRef: {kind: Deployment, name: a}, maxReplicas: 1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.scaleTargetRef.apiVersion
 - id: autoscaler-max-below-min
   helm: "4"
   new: |
@@ -271,7 +300,8 @@
     metadata: {name: a}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, minReplicas: 2, maxReplicas: 1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.maxReplicas
 - id: autoscaler-to-zero
   helm: "3"
   new: |
@@ -280,7 +310,8 @@
     metadata: {name: a}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, minReplicas: 0, maxReplicas: 1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.minReplicas
 - id: priority-reserved
   helm: "4"
   new: |
@@ -289,7 +320,8 @@
     metadata: {name: system-shop}
     value: 1
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: priority-too-high
   helm: "3"
   new: |
@@ -298,7 +330,8 @@
     metadata: {name: a}
     value: 1000000001
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value value
 - id: quota-misspelt
   helm: "4"
   new: |
@@ -307,7 +340,8 @@
     metadata: {name: a}
     spec: {hard: {deployments: 1}}
   verdict: rejected
-  rules: [invalid-resources]
+  findings:
+    - error invalid-resources spec.hard.deployments
 - id: quota-scope-mismatch
   helm: "3"
   new: |
@@ -316,7 +350,8 @@
     metadata: {name: a}
     spec: {hard: {services: 1}, scopes: [Terminating]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.scopes
 - id: limits-default-over-max
   helm: "4"
   new: |
@@ -325,7 +360,8 @@
     metadata: {name: a}
     spec: {limits: [{type: Container, default: {cpu: 2}, max: {cpu: 1}}]}
   verdict: rejected
-  rules: [invalid-resources]
+  findings:
+    - error invalid-resources spec.limits[0].default.cpu
 - id: webhook-short-name
   helm: "3"
   new: |
@@ -334,7 +370,8 @@
     metadata: {name: a}
     webhooks: [{name: shop.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}}]
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name webhooks[0].name
 - id: webhook-some-effects
   helm: "4"
   new: |
@@ -343,7 +380,8 @@
     metadata: {name: a}
     webhooks: [{name: a.example.test, sideEffects: Some, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value webhooks[0].sideEffects
 - id: webhook-plain-http
   helm: "3"
   new: |
@@ -352,7 +390,8 @@
     metadata: {name: a}
     webhooks: [{name: a.example.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "http://example.test"}}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value webhooks[0].clientConfig.url
 - id: webhook-star-first
   helm: "4"
   new: |
@@ -361,7 +400,8 @@
     metadata: {name: a}
     webhooks: [{name: a.example.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}, rules: [{operations: [CREATE], apiGroups: [a], apiVersions: [v1], resources: ["*", pods]}]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value webhooks[0].rules[0].resources
 - id: webhook-bad-condition
   helm: "3"
   new: |
@@ -370,7 +410,8 @@
     metadata: {name: a}
     webhooks: [{name: a.example.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}, matchConditions: [{name: a, expression: "1 +"}]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value webhooks[0].matchConditions[0].expression
 - id: api-service-misnamed
   helm: "4"
   new: |
@@ -379,7 +420,8 @@
     metadata: {name: a}
     spec: {group: example.test, version: v1, groupPriorityMinimum: 1, versionPriority: 1}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: runtime-handler
   helm: "3"
   new: |
@@ -388,7 +430,8 @@
     metadata: {name: a}
     handler: a.b
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name handler
 - id: namespace-dotted
   helm: "3"
   new: |
@@ -396,7 +439,8 @@
     kind: Namespace
     metadata: {name: a.b}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: look-alikes
   helm: "3"
   new: |

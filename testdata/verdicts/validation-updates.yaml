@@ -5,7 +5,8 @@
   new: |
     {apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {chart: shop-1.0.1+build}}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label metadata.labels.chart
 - id: ingress-class-differs-on-update
   old: |
     apiVersion: networking.k8s.io/v1
@@ -18,6 +19,8 @@
     metadata: {name: a, annotations: {kubernetes.io/ingress.class: a}}
     spec: {ingressClassName: b, defaultBackend: {service: {name: a, port: {number: 80}}}}
   verdict: accepted
+  findings:
+    - warning invalid-value metadata.annotations[kubernetes.io/ingress.class]
 - id: zone-in-schedule-kept
   old_kube: "1.25"
   kube: "1.29"
@@ -33,6 +36,8 @@
     metadata: {name: a}
     spec: {schedule: "CRON_TZ=UTC 0 4 * * *", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}}
   verdict: accepted
+  findings:
+    - warning invalid-schedule spec.schedule
 - id: broken-statefulset-kept
   old_kube: "1.33"
   helm: "3"
@@ -47,6 +52,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: Web, image: "a:2"}]}}}
   verdict: accepted
+  findings:
+    - warning invalid-name spec.template.spec.containers[0].name
 - id: statefulset-broken-by-update
   old: |
     apiVersion: apps/v1
@@ -59,7 +66,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: Web, image: a}]}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.template.spec.containers[0].name
 - id: data-over-limit
   new: |
     apiVersion: v1
@@ -67,7 +75,8 @@
     metadata: {name: a}
     data: {a: {{ repeat 1048570 "x" }}, b: éééé}
   verdict: rejected
-  rules: [object-too-large]
+  findings:
+    - error object-too-large data
 - id: data-at-limit-once-decoded
   new: |
     apiVersion: v1
@@ -89,6 +98,9 @@
     metadata: {name: a}
     webhooks: [{name: a.example.test, sideEffects: Some, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a}}}]
   verdict: accepted
+  findings:
+    - warning invalid-value webhooks[0].sideEffects
+    - warning needs-adoption apiVersion
 - id: beta-ingress-keeps-secret-name
   kube: "1.21"
   helm: "3"
@@ -103,3 +115,6 @@
     metadata: {name: a}
     spec: {tls: [{secretName: Shop_tls}], defaultBackend: {service: {name: a, port: {number: 81}}}}
   verdict: accepted
+  findings:
+    - warning invalid-name spec.tls[0].secretName
+    - warning needs-adoption apiVersion

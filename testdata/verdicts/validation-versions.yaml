@@ -8,7 +8,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, env: [{name: "1A", value: a}]}]}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name template.spec.containers[0].env[0].name
 - id: env-host-ips-on-1.25
   kube: "1.25"
   helm: "3"
@@ -18,7 +19,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, env: [{name: A, valueFrom: {fieldRef: {fieldPath: status.hostIPs}}}]}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.containers[0].env[0].valueFrom.fieldRef.fieldPath
 - id: env-huge-pages-on-1.22
   kube: "1.22"
   helm: "3"
@@ -28,7 +30,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.hugepages-2Mi}}}]}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.containers[0].env[0].valueFrom.resourceFieldRef.resource
 - id: sleep-short-on-1.29
   kube: "1.29"
   helm: "3"
@@ -38,7 +41,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 5}}}}]}}
   verdict: rejected
-  rules: [invalid-probe]
+  findings:
+    - error invalid-probe template.spec.containers[0].lifecycle.preStop
 - id: sleep-zero-on-1.32
   kube: "1.32"
   helm: "3"
@@ -48,7 +52,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 0}}}}]}}
   verdict: rejected
-  rules: [invalid-probe]
+  findings:
+    - error invalid-probe template.spec.containers[0].lifecycle.preStop.sleep.seconds
 - id: container-restart-policy-on-1.33
   kube: "1.33"
   helm: "3"
@@ -58,7 +63,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a, restartPolicy: Always}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.containers[0].restartPolicy
 - id: sidecar-probe-on-1.25
   kube: "1.25"
   helm: "3"
@@ -68,7 +74,9 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], initContainers: [{name: b, image: a, restartPolicy: Always, readinessProbe: {tcpSocket: {port: 80}}}]}}
   verdict: rejected
-  rules: [invalid-probe]
+  findings:
+    - error invalid-probe template.spec.initContainers[0].readinessProbe
+    - warning unknown-field template.spec.initContainers[0].restartPolicy
 - id: init-restart-never-on-1.33
   kube: "1.33"
   helm: "3"
@@ -78,7 +86,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], initContainers: [{name: b, image: a, restartPolicy: Never}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.initContainers[0].restartPolicy
 - id: host-network-port-shared-on-1.25
   kube: "1.25"
   helm: "3"
@@ -88,7 +97,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: b, image: a, ports: [{containerPort: 1}]}, {name: c, image: a, ports: [{containerPort: 1}]}], hostNetwork: true}}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port template.spec.containers[1].ports[0].hostPort
 - id: dns-seven-searches-on-1.25
   kube: "1.25"
   helm: "3"
@@ -98,7 +108,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], dnsConfig: {searches: [a, b, c, d, e, f, g]}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.dnsConfig.searches
 - id: dns-underscore-on-1.32
   kube: "1.32"
   helm: "3"
@@ -108,7 +119,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], dnsConfig: {searches: ["_a.b_c"]}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name template.spec.dnsConfig.searches[0]
 - id: dns-dot-on-1.32
   kube: "1.32"
   helm: "3"
@@ -118,7 +130,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], dnsConfig: {searches: ["."]}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name template.spec.dnsConfig.searches[0]
 - id: spread-key-in-selector-on-1.33
   kube: "1.33"
   helm: "3"
@@ -128,7 +141,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.topologySpreadConstraints[0].matchLabelKeys[0]
 - id: sysctl-slash-on-1.24
   kube: "1.24"
   helm: "3"
@@ -138,7 +152,8 @@
     metadata: {name: a}
     template: {spec: {containers: [{name: a, image: a}], securityContext: {sysctls: [{name: net/ipv4/a, value: "1"}]}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value template.spec.securityContext.sysctls[0].name
 - id: daemon-surge-alone-on-1.21
   kube: "1.21"
   helm: "3"
@@ -148,7 +163,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.updateStrategy.rollingUpdate.maxUnavailable
 - id: cron-zone-prefix-on-1.21
   kube: "1.21"
   helm: "3"
@@ -158,7 +174,8 @@
     metadata: {name: a}
     spec: {schedule: "CRON_TZ=UTC 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-six-fields-on-1.24
   kube: "1.24"
   helm: "3"
@@ -168,7 +185,8 @@
     metadata: {name: a}
     spec: {schedule: "0 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-sunday-seven-on-1.24
   kube: "1.24"
   helm: "3"
@@ -178,7 +196,8 @@
     metadata: {name: a}
     spec: {schedule: "0 3 * * 7", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-backwards-on-1.24
   kube: "1.24"
   helm: "3"
@@ -188,7 +207,8 @@
     metadata: {name: a}
     spec: {schedule: "0 3 * * fri-mon", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-zero-step-on-1.24
   kube: "1.24"
   helm: "3"
@@ -198,7 +218,8 @@
     metadata: {name: a}
     spec: {schedule: "*/0 * * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-every-days-on-1.24
   kube: "1.24"
   helm: "3"
@@ -208,7 +229,8 @@
     metadata: {name: a}
     spec: {schedule: "@every 1d", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-reboot-on-1.24
   kube: "1.24"
   helm: "3"
@@ -218,7 +240,8 @@
     metadata: {name: a}
     spec: {schedule: "@reboot", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: beta-cron-zone-prefix-on-1.21
   kube: "1.21"
   helm: "3"
@@ -228,7 +251,8 @@
     metadata: {name: a}
     spec: {schedule: "CRON_TZ=UTC 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: service-mixed-protocols-on-1.23
   kube: "1.23"
   helm: "3"
@@ -238,7 +262,8 @@
     metadata: {name: a}
     spec: {ports: [{name: a, port: 80}, {name: b, port: 81, protocol: UDP}], type: LoadBalancer}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports
 - id: service-kubelet-port-on-1.32
   kube: "1.32"
   helm: "3"
@@ -248,7 +273,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 10250}], type: LoadBalancer}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.ports[0].port
 - id: service-policy-with-external-ip-on-1.25
   kube: "1.25"
   helm: "3"
@@ -258,7 +284,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], externalTrafficPolicy: Local, externalIPs: ["192.0.2.1"]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.externalTrafficPolicy
 - id: service-distribution-zone-on-1.33
   kube: "1.33"
   helm: "3"
@@ -268,7 +295,8 @@
     metadata: {name: a}
     spec: {ports: [{port: 80}], trafficDistribution: PreferSameZone}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.trafficDistribution
 - id: ingress-class-same-on-1.25
   kube: "1.25"
   helm: "3"
@@ -278,7 +306,8 @@
     metadata: {name: a, annotations: {kubernetes.io/ingress.class: a}}
     spec: {ingressClassName: a, defaultBackend: {service: {name: a, port: {number: 80}}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value metadata.annotations[kubernetes.io/ingress.class]
 - id: beta-ingress-port-quoted-on-1.21
   kube: "1.21"
   helm: "3"
@@ -288,7 +317,8 @@
     metadata: {name: a}
     spec: {backend: {serviceName: a, servicePort: "80"}}
   verdict: rejected
-  rules: [invalid-port]
+  findings:
+    - error invalid-port spec.backend.servicePort
 - id: beta-ingress-tls-host-on-1.21
   kube: "1.21"
   helm: "3"
@@ -298,7 +328,8 @@
     metadata: {name: a}
     spec: {backend: {serviceName: a, servicePort: 80}, tls: [{hosts: [A]}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.tls[0].hosts[0]
 - id: beta-ingress-relative-on-1.21
   kube: "1.21"
   helm: "3"
@@ -308,7 +339,8 @@
     metadata: {name: a}
     spec: {rules: [{http: {paths: [{path: a, backend: {serviceName: a, servicePort: 80}}]}}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.rules[0].http.paths[0].path
 - id: claim-single-pod-on-1.25
   kube: "1.25"
   helm: "3"
@@ -318,7 +350,8 @@
     metadata: {name: a}
     spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.accessModes[0]
 - id: claim-source-other-namespace-on-1.25
   kube: "1.25"
   helm: "3"
@@ -328,7 +361,9 @@
     metadata: {name: a}
     spec: {dataSourceRef: {kind: A, name: a, namespace: b}, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.dataSource.apiGroup
+    - warning unknown-field spec.dataSourceRef.namespace
 - id: volume-secret-dotted-on-1.25
   kube: "1.25"
   helm: "3"
@@ -338,7 +373,8 @@
     metadata: {name: a}
     spec: {capacity: {storage: 1}, accessModes: [ReadWriteOnce], csi: {driver: a, volumeHandle: a, nodePublishSecretRef: {name: a.b, namespace: a}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.csi.nodePublishSecretRef.name
 - id: beta-budget-bad-label-on-1.24
   kube: "1.24"
   helm: "3"
@@ -348,7 +384,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: "a b"}}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label spec.selector.matchLabels.a
 - id: autoscaler-container-on-1.25
   kube: "1.25"
   helm: "3"
@@ -358,7 +395,8 @@
     metadata: {name: a}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 1, metrics: [{type: ContainerResource, containerResource: {name: cpu, container: a, target: {type: Utilization, averageUtilization: 1}}}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.metrics[0].type
 - id: autoscaler-beta-object-on-1.24
   kube: "1.24"
   helm: "3"
@@ -368,7 +406,8 @@
     metadata: {name: a}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 1, metrics: [{type: Object, object: {target: {kind: a, name: a}, metricName: a, targetValue: 0, averageValue: 1}}]}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.metrics[0].object.targetValue
 - id: beta-slice-loopback-on-1.24
   kube: "1.24"
   helm: "3"
@@ -379,7 +418,8 @@
     addressType: IPv4
     endpoints: [{addresses: ["127.0.0.1"]}]
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value endpoints[0].addresses[0]
 - id: beta-runtime-handler-on-1.24
   kube: "1.24"
   helm: "3"
@@ -390,7 +430,8 @@
     handler: a
     overhead: {podFixed: {a: 1}}
   verdict: rejected
-  rules: [invalid-resources]
+  findings:
+    - error invalid-resources overhead.podFixed.a
 - id: taken-by-1.21
   kube: "1.21"
   helm: "3"
@@ -681,6 +722,15 @@
     metadata: {name: pod-gated-on-node}
     spec: {containers: [{name: a, image: a}], nodeName: a, schedulingGates: [{name: a}]}
   verdict: accepted
+  findings:
+    - warning selector-overlap spec.selector
+    - warning unknown-field spec.backoffLimitPerIndex
+    - warning unknown-field spec.podReplacementPolicy
+    - warning unknown-field spec.schedulingGates
+    - warning unknown-field template.spec.containers[0].restartPolicy
+    - warning unknown-field template.spec.initContainers[0].restartPolicy
+    - warning unknown-field template.spec.schedulingGates
+    - warning unknown-field webhooks[0].matchConditions
 - id: taken-by-1.29
   kube: "1.29"
   helm: "3"
@@ -700,6 +750,8 @@
     metadata: {name: apparmor-differs}
     template: {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: runtime/default}}, spec: {containers: [{name: a, image: a, securityContext: {appArmorProfile: {type: Unconfined}}}]}}
   verdict: accepted
+  findings:
+    - warning unknown-field template.spec.containers[0].securityContext.appArmorProfile
 - id: taken-by-1.30
   kube: "1.30"
   helm: "3"
@@ -856,3 +908,9 @@
     metadata: {name: autoscaler-no-version}
     spec: {scaleTargetRef: {kind: Deployment, name: a}, maxReplicas: 1}
   verdict: accepted
+  findings:
+    - warning invalid-name spec.volumeClaimTemplates[0].metadata.name
+    - warning missing-field spec.volumeClaimTemplates[0].metadata.name
+    - warning missing-field spec.volumeClaimTemplates[0].spec.resources.requests.storage
+    - warning mount-without-volume spec.template.spec.containers[0].volumeMounts[0].name
+    - warning selector-overlap spec.selector

@@ -7,7 +7,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: c}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.template.metadata.labels
 - id: selector-extra-key
   helm: "4"
   new: |
@@ -16,7 +17,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b, c: d}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.template.metadata.labels
 - id: selector-empty
   helm: "3"
   new: |
@@ -25,7 +27,8 @@
     metadata: {name: a}
     spec: {selector: {}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.selector
 - id: selector-excludes
   helm: "4"
   new: |
@@ -34,7 +37,8 @@
     metadata: {name: a}
     spec: {selector: {matchExpressions: [{key: a, operator: NotIn, values: [b]}]}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.template.metadata.labels
 - id: selector-bad-value
   helm: "3"
   new: |
@@ -43,7 +47,8 @@
     metadata: {name: a}
     spec: {selector: {matchExpressions: [{key: a, operator: In, values: [b, "c d"]}]}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label spec.selector.matchExpressions[0].values[1]
 - id: rolling-both-zero
   helm: "4"
   new: |
@@ -52,7 +57,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, strategy: {rollingUpdate: {maxSurge: "0%", maxUnavailable: 0}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.strategy.rollingUpdate.maxUnavailable
 - id: rolling-count-quoted
   helm: "3"
   new: |
@@ -61,7 +67,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, strategy: {rollingUpdate: {maxSurge: "1"}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.strategy.rollingUpdate.maxSurge
 - id: recreate-with-rolling
   helm: "4"
   new: |
@@ -70,7 +77,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, strategy: {type: Recreate, rollingUpdate: {maxSurge: 1}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.strategy.rollingUpdate
 - id: ready-over-deadline
   helm: "3"
   new: |
@@ -79,7 +87,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, minReadySeconds: 600}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.progressDeadlineSeconds
 - id: deployment-never-restarts
   helm: "4"
   new: |
@@ -88,7 +97,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.template.spec.restartPolicy
 - id: daemon-surge
   helm: "3"
   new: |
@@ -97,7 +107,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, updateStrategy: {rollingUpdate: {maxSurge: 1}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.updateStrategy.rollingUpdate.maxSurge
 - id: stateful-service-dotted
   helm: "3"
   new: |
@@ -106,7 +117,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a.b, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.serviceName
 - id: stateful-claim-no-size
   helm: "4"
   new: |
@@ -115,7 +127,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, volumeClaimTemplates: [{metadata: {name: a}, spec: {accessModes: [ReadWriteOnce]}}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.volumeClaimTemplates[0].spec.resources.requests.storage
 - id: stateful-claim-no-name
   helm: "3"
   new: |
@@ -124,7 +137,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, volumeClaimTemplates: [{spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}]}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.volumeClaimTemplates[0].metadata.name
 - id: stateful-claim-dotted
   helm: "4"
   new: |
@@ -133,7 +147,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, volumeClaimTemplates: [{metadata: {name: a.b}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}]}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.volumeClaimTemplates[0].metadata.name
 - id: stateful-retention-bad
   helm: "3"
   new: |
@@ -142,7 +157,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, persistentVolumeClaimRetentionPolicy: {whenDeleted: a}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.persistentVolumeClaimRetentionPolicy.whenDeleted
 - id: stateful-ready-negative
   helm: "4"
   new: |
@@ -151,7 +167,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, minReadySeconds: -1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.minReadySeconds
 - id: stateful-name-dotted
   helm: "3"
   new: |
@@ -160,7 +177,8 @@
     metadata: {name: a.b}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: stateful-mount-no-claim
   helm: "4"
   new: |
@@ -169,7 +187,8 @@
     metadata: {name: a}
     spec: {selector: {matchLabels: {a: b}}, serviceName: a, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a, volumeMounts: [{name: a, mountPath: "/a"}]}]}}}
   verdict: rejected
-  rules: [mount-without-volume]
+  findings:
+    - error mount-without-volume spec.template.spec.containers[0].volumeMounts[0].name
 - id: job-own-selector
   helm: "3"
   new: |
@@ -178,7 +197,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, selector: {matchLabels: {a: b}}}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.selector
 - id: job-manual-no-selector
   helm: "4"
   new: |
@@ -187,7 +207,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, manualSelector: true}
   verdict: rejected
-  rules: [selector-mismatch]
+  findings:
+    - error selector-mismatch spec.selector
 - id: job-restart-default
   helm: "3"
   new: |
@@ -196,7 +217,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.template.spec.restartPolicy
 - id: job-name-label
   helm: "4"
   new: |
@@ -205,7 +227,8 @@
     metadata: {name: a}
     spec: {template: {metadata: {labels: {job-name: b}}, spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label spec.template.metadata.labels.job-name
 - id: job-uid-label
   helm: "3"
   new: |
@@ -214,7 +237,8 @@
     metadata: {name: a}
     spec: {template: {metadata: {labels: {controller-uid: b}}, spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}
   verdict: rejected
-  rules: [invalid-label]
+  findings:
+    - error invalid-label spec.template.metadata.labels.controller-uid
 - id: job-indexed-no-completions
   helm: "4"
   new: |
@@ -223,7 +247,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, completionMode: Indexed, parallelism: 2}
   verdict: rejected
-  rules: [missing-field]
+  findings:
+    - error missing-field spec.completions
 - id: job-per-index-plain
   helm: "3"
   new: |
@@ -232,7 +257,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, backoffLimitPerIndex: 1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.backoffLimitPerIndex
 - id: job-ttl-negative
   helm: "4"
   new: |
@@ -241,7 +267,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, ttlSecondsAfterFinished: -1}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.ttlSecondsAfterFinished
 - id: job-replacement-bad
   helm: "3"
   new: |
@@ -250,7 +277,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, podReplacementPolicy: a}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.podReplacementPolicy
 - id: job-managed-by
   helm: "4"
   new: |
@@ -259,7 +287,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, managedBy: a}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name spec.managedBy
 - id: job-exit-zero
   helm: "3"
   new: |
@@ -268,7 +297,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [0]}}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.podFailurePolicy.rules[0].onExitCodes.values
 - id: job-success-plain
   helm: "4"
   new: |
@@ -277,7 +307,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, successPolicy: {rules: [{succeededCount: 1}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.successPolicy
 - id: job-success-index
   helm: "3"
   new: |
@@ -286,7 +317,8 @@
     metadata: {name: a}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, completionMode: Indexed, completions: 2, successPolicy: {rules: [{succeededIndexes: "0-2"}]}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.successPolicy.rules[0].succeededIndexes
 - id: job-name-long
   helm: "4"
   new: |
@@ -295,7 +327,8 @@
     metadata: {name: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: job-indexed-dotted
   helm: "3"
   new: |
@@ -304,7 +337,8 @@
     metadata: {name: a.b}
     spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, completionMode: Indexed, completions: 2}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: cron-six-fields
   helm: "4"
   new: |
@@ -313,7 +347,8 @@
     metadata: {name: a}
     spec: {schedule: "0 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-sunday-seven
   helm: "3"
   new: |
@@ -322,7 +357,8 @@
     metadata: {name: a}
     spec: {schedule: "0 3 * * 7", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-backwards
   helm: "4"
   new: |
@@ -331,7 +367,8 @@
     metadata: {name: a}
     spec: {schedule: "0 3 * * fri-mon", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-zero-step
   helm: "3"
   new: |
@@ -340,7 +377,8 @@
     metadata: {name: a}
     spec: {schedule: "*/0 * * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-every-days
   helm: "4"
   new: |
@@ -349,7 +387,8 @@
     metadata: {name: a}
     spec: {schedule: "@every 1d", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-reboot
   helm: "3"
   new: |
@@ -358,7 +397,8 @@
     metadata: {name: a}
     spec: {schedule: "@reboot", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-zone-prefix
   helm: "3"
   new: |
@@ -367,7 +407,8 @@
     metadata: {name: a}
     spec: {schedule: "CRON_TZ=UTC 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-zone-twice
   helm: "4"
   new: |
@@ -376,7 +417,8 @@
     metadata: {name: a}
     spec: {schedule: "TZ=UTC 0 3 * * *", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: UTC}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.schedule
 - id: cron-zone-unknown
   helm: "3"
   new: |
@@ -385,7 +427,8 @@
     metadata: {name: a}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: Europe/Munich}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.timeZone
 - id: cron-zone-lower
   helm: "4"
   new: |
@@ -394,7 +437,8 @@
     metadata: {name: a}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: utc}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.timeZone
 - id: cron-zone-local
   helm: "3"
   new: |
@@ -403,7 +447,8 @@
     metadata: {name: a}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: Local}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.timeZone
 - id: cron-zone-empty
   helm: "4"
   new: |
@@ -412,7 +457,8 @@
     metadata: {name: a}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: ""}
   verdict: rejected
-  rules: [invalid-schedule]
+  findings:
+    - error invalid-schedule spec.timeZone
 - id: cron-name-long
   helm: "4"
   new: |
@@ -421,7 +467,8 @@
     metadata: {name: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}}
   verdict: rejected
-  rules: [invalid-name]
+  findings:
+    - error invalid-name metadata.name
 - id: cron-manual
   helm: "3"
   new: |
@@ -430,7 +477,8 @@
     metadata: {name: a}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}, manualSelector: true}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.jobTemplate.spec.manualSelector
 - id: look-alikes
   helm: "3"
   new: |
@@ -499,6 +547,8 @@
     metadata: {name: cron-zone-link}
     spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}}, timeZone: US/Eastern}
   verdict: accepted
+  findings:
+    - warning selector-overlap spec.selector
 - id: job-success-no-indexes
   helm: "3"
   new: |
@@ -507,4 +557,5 @@
     metadata: {name: a}
     spec: {completionMode: Indexed, completions: 2, successPolicy: {rules: [{succeededIndexes: "", succeededCount: 1}]}, template: {spec: {containers: [{name: a, image: a}], restartPolicy: Never}}}
   verdict: rejected
-  rules: [invalid-value]
+  findings:
+    - error invalid-value spec.successPolicy.rules[0].succeededCount

@@ -1,0 +1,55 @@
+"""What a user sees for each rule: the text report of the example on its page, held in testdata/output/RULE.txt.
+
+`python3 scripts/dev.py test tests/test_output.py --update-snapshots` writes those files anew.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from conformance import cases, linting, tools
+from tests.support import ROOT, chart, commit, config_map, lintkit, write
+
+SNAPSHOTS = ROOT / "testdata" / "output"
+EXAMPLES = {case.fires: case for case in cases.examples() if case.fires}
+
+
+def page_example(case):
+    client = case.clients[0]
+    sides = {"old": case.old, "new": case.new}
+    paths = [cases.write_side(side, Path(name), client) for name, side in sides.items() if side is not None]
+    helm = {} if client == cases.KUBECTL else {"HELM_BIN": str(tools.client(client))}
+    return lintkit("diff" if case.old else "check", *paths, *linting.arguments(case, client, Path()), env=helm)
+
+
+def chart_removed():
+    chart("charts/shop", config_map(), name="shop")
+    chart("charts/web", config_map(), name="web")
+    commit()
+    shutil.rmtree("charts/shop")
+    return lintkit("diff", "--against", "main")
+
+
+def not_checked():
+    write("app/kustomization.yaml", "resources: [https://example.test/base.yaml]\n")
+    return lintkit("check", "app")
+
+
+# The rules whose example is more than a chart.
+SCENES = {"chart-removed": chart_removed, "not-checked": not_checked}
+
+
+@pytest.mark.parametrize("rule", sorted(cases.levels()))
+def test_what_the_user_sees(rule, request):
+    printed = (SCENES[rule]() if rule in SCENES else page_example(EXAMPLES[rule])).out
+    assert f"[{rule}]" in printed
+    snapshot = SNAPSHOTS / f"{rule}.txt"
+    if request.config.getoption("--update-snapshots"):
+        write(snapshot, printed)
+    assert snapshot.exists(), "Run this test with --update-snapshots, and read the file that it writes."
+    assert printed == snapshot.read_text(encoding="utf-8")
+
+
+def test_each_snapshot_has_a_rule():
+    assert {file.stem for file in SNAPSHOTS.iterdir()} <= set(cases.levels())
