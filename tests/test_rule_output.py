@@ -1,6 +1,6 @@
 """What a user sees for each rule: the text report of the example on its page, held in testdata/output/RULE.txt.
 
-`python3 scripts/dev.py test tests/test_output.py --update-snapshots` writes those files anew.
+`python3 scripts/dev.py test tests/test_rule_output.py --update-snapshots` writes those files anew.
 """
 
 import shutil
