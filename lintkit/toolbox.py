@@ -21,6 +21,11 @@ def install(package: str, version: str) -> Path:
     prefix = _prefix(package, version)
     finished = prefix / ".installed"
     if not finished.exists():
+        try:
+            prefix.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            reason = f"Cannot write to the cache in {cache_folder()}: {error.strerror}"
+            raise LintkitError(f"{reason}; set LINTKIT_CACHE to another folder.") from None
         _download(f"{package}={version}", prefix)
         finished.touch()
     return bin_folder(package, version)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
+from lintkit.cli import destination
 from lintkit.cli.options import Given
 from lintkit.errors import LintkitError
 from lintkit.report import formats
 from lintkit.report.finding import Report
-from lintkit.report.formats.common import counted
-from lintkit.sources import disk
+from lintkit.report.formats.common import counted, verdict
 
 _FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "note": {"error", "warning", "note"}, "never": set()}
 _QUIET_SECONDS = 1
@@ -35,16 +35,20 @@ class ProgressLine:
 
 def write(text: str, output: str | None = None) -> None:
     if output and output != "-":
-        disk.write_text(Path(output), click.unstyle(text))
+        destination.protect_inputs(Path(output), "output")
+        destination.save(Path(output), click.unstyle(text))
         return
+    if sys.stdout is None:
+        raise LintkitError("Cannot write to standard output: it is closed.")
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     try:
         click.echo(text, nl=False, color=False if plain else None)
-    except BrokenPipeError:
-        # click would exit with 1, which reads as "findings"; and Python would flush into the pipe once more.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise click.exceptions.Exit(_PIPE_CLOSED) from None
     except OSError as error:
+        # At exit Python would flush once more, fail again, and change the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            # click would exit with 1, which reads as "findings".
+            raise click.exceptions.Exit(_PIPE_CLOSED) from None
         raise LintkitError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
@@ -52,9 +56,13 @@ def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
     if given["write_baseline"]:
         from lintkit.report import baseline
 
-        baseline.write(Path(given["write_baseline"]), report.findings)
+        path = Path(given["write_baseline"])
+        destination.protect_inputs(path, "write_baseline", may_replace="baseline")
+        destination.save(path, baseline.text(path, report.findings))
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)
         report = report._replace(findings=[], suppressed=report.suppressed + len(report.findings))
     write(formats.render(report, given["format"]), given["output"])
+    if given["output"] not in (None, "", "-"):
+        click.echo(verdict(report), err=True)
     failing = _FAILING[given["fail_on"] or configured_fail_on or "warning"]
     return int(any(finding.severity in failing for finding in report.findings))

@@ -1,6 +1,7 @@
 """Runs the command, and turns every way in which it can end into an exit status."""
 
 import contextlib
+import io
 import os
 import signal
 import sys
@@ -12,16 +13,20 @@ import click
 from lintkit.cli.commands import lintkit
 from lintkit.errors import LintkitError
 from lintkit.report.formats.common import printable
+from lintkit.report.redaction import redact
 
 _FAILED, _INTERRUPTED = 2, 130
 
 
 def run() -> int:
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, the rest of a short write would be dropped without an error.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with _sigterm_as_interrupt():
+        with _as_interrupt(signal.SIGTERM), _as_interrupt(signal.SIGHUP):
             return int(lintkit.main(prog_name="lintkit", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
@@ -41,16 +46,18 @@ def run() -> int:
 
 
 def _fail(message: str) -> int:
-    click.echo(f"lintkit: {printable(message)}", err=True)
+    click.echo(f"lintkit: {printable(redact(message))}", err=True)
     return _FAILED
 
 
 @contextlib.contextmanager
-def _sigterm_as_interrupt() -> Iterator[None]:
+def _as_interrupt(number: signal.Signals) -> Iterator[None]:
+    """A signal that the caller has chosen to ignore, as nohup does, stays ignored."""
     in_main_thread = threading.current_thread() is threading.main_thread()
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main_thread else None
+    is_heeded = in_main_thread and signal.getsignal(number) is not signal.SIG_IGN
+    previous = signal.signal(number, signal.default_int_handler) if is_heeded else None
     try:
         yield
     finally:
         if previous is not None:
-            signal.signal(signal.SIGTERM, previous)
+            signal.signal(number, previous)

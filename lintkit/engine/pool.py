@@ -2,10 +2,14 @@
 
 import os
 import signal
+import tempfile
+import threading
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lintkit.errors import LintkitError
+from lintkit.sources import programs
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,20 +34,11 @@ def run_all(
     """`done` is told how many items have ended. A worker starts no workers of its own."""
     weights = list(map(weight, items)) if workers > 1 and len(items) > 1 and _function is None else []
     if sum(weights) < WORTH_A_POOL:
-        return _collect((_with_room(function, item) for item in items), done)
+        return _collect(map(function, items), done)
     # The heaviest go first, so that no worker is left alone with one at the end.
     order = sorted(range(len(items)), key=lambda index: -weights[index])
     results = dict(zip(order, _in_workers(function, [items[index] for index in order], workers, done), strict=True))
     return [results[index] for index in range(len(items))]
-
-
-def _with_room(function: Callable[[Item], Result], item: Item) -> Result:
-    return function(item)
-
-
-# From 3.11 on, CPython keeps frames in blocks of 16 KiB, and maps and unmaps one each time a recursion crosses a
-# block's edge. That cost a tenth of a large run. A frame this large gets a block with as much room again behind it.
-_with_room.__code__ = _with_room.__code__.replace(co_stacksize=1 << 14)
 
 
 def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
@@ -61,7 +56,10 @@ def _in_workers(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(workers, len(items)), initializer=_prepare, initargs=(function,)) as pool:
+    with (
+        programs.scratch_for_workers() as scratch,
+        ProcessPoolExecutor(min(workers, len(items)), initializer=_prepare, initargs=(function, scratch)) as pool,
+    ):
         try:
             return _collect(pool.map(_call, items), done)
         except BrokenExecutor:
@@ -72,12 +70,25 @@ def _in_workers(
             raise
 
 
-def _prepare(function: Callable[[Any], Any]) -> None:
+def _prepare(function: Callable[[Any], Any], scratch: Path) -> None:
     global _function
     _function = function
-    # Ctrl-C reaches the whole process group. The parent decides, and then sends SIGTERM.
-    signal.signal(signal.SIGINT, lambda *_: None)
+    tempfile.tempdir = str(scratch)
+    # Ctrl-C and a hang-up reach the whole process group. The parent decides, and then sends SIGTERM.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for more work for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
 def _stop(*_: object) -> None:
@@ -90,7 +101,7 @@ def _call(item: object) -> Any:
     try:
         signal.signal(signal.SIGTERM, _stop)
         try:
-            return _with_room(_function, item)
+            return _function(item)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _StoppedError:

@@ -1,9 +1,14 @@
 """A file of accepted findings. An entry holds no line, message or version number, so that it outlives them."""
 
 import json
+import math
 import os
 import re
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse_json
@@ -13,43 +18,98 @@ from lintkit.rule import RANK
 from lintkit.sources import disk
 
 VERSION = 1
-_PARTS = ("file", "object", "rule", "field")
 _VERSION_NUMBER = re.compile(r"v?\d+([.-])\d+\1\d+(?:-(?:alpha|beta|rc)[.\d]*\d)?")
+_INDEX = re.compile(r"\[\d+\]")
 
-Entry = tuple[str, ...]
+
+class _Subject(NamedTuple):
+    file: str
+    object: str
+    rule: str
+    field: str
+    policy: str
 
 
-def write(path: Path, findings: list[Finding]) -> None:
-    worst = {_entry(finding, path): finding.severity for finding in sorted(findings, key=lambda f: RANK[f.severity])}
-    entries = [{**dict(zip(_PARTS, entry, strict=True)), "severity": worst[entry]} for entry in sorted(worst)]
-    disk.write_text(path, json.dumps({"version": VERSION, "findings": entries}, indent=2) + "\n")
+@dataclass
+class _Entry:
+    """Accepts `count` findings about one subject. `marks` only tell which ones, should there be more."""
+
+    rank: int
+    count: float
+    marks: list[str]
+
+
+def text(path: Path, findings: list[Finding]) -> str:
+    """The content of a baseline at `path` that accepts the findings."""
+    marks = defaultdict(list)
+    for finding in findings:
+        marks[_subject(finding, path), finding.severity].append(_mark(finding))
+    entries = []
+    for (subject, severity), same in sorted(marks.items()):
+        entry = {**subject._asdict(), "severity": severity, "count": len(same), "marks": sorted(same)}
+        if not subject.policy:
+            del entry["policy"]
+        entries.append(entry)
+    return json.dumps({"version": VERSION, "findings": entries}, indent=2) + "\n"
 
 
 def apply(path: Path, findings: list[Finding]) -> list[Finding]:
-    """The findings that are not in the baseline, or are worse than it says."""
-    accepted = _read(path)
-    return [finding for finding in findings if RANK[finding.severity] > accepted.get(_entry(finding, path), -1)]
+    """The findings that are not in the baseline, are worse than it says, or are more than it counts."""
+    entries = _read(path)
+    candidates = [entries.get(_subject(finding, path), []) for finding in findings]
+    worst_first = sorted(range(len(findings)), key=lambda index: -RANK[findings[index].severity])
+    accepted: set[int] = set()
+    for by_mark in (True, False):
+        for index in worst_first:
+            if index not in accepted and _use_entry(candidates[index], findings[index], by_mark):
+                accepted.add(index)
+    return [
+        _still_unchecked(finding) if index in accepted else finding
+        for index, finding in enumerate(findings)
+        if index not in accepted or finding.rule == "dependency-missing"
+    ]
 
 
-def _read(path: Path) -> dict[Entry, int]:
+def _use_entry(entries: list[_Entry], finding: Finding, by_mark: bool) -> bool:
+    for entry in entries:
+        if entry.count > 0 and entry.rank >= RANK[finding.severity] and (not by_mark or _mark(finding) in entry.marks):
+            entry.count -= 1
+            return True
+    return False
+
+
+def _still_unchecked(finding: Finding) -> Finding:
+    note = "the baseline accepts this, but it cannot hide it: nothing else in the chart was checked"
+    return finding._replace(severity="warning", notes=(*finding.notes, note))
+
+
+def _read(path: Path) -> dict[_Subject, list[_Entry]]:
     try:
         body = parse_json(disk.decode(disk.read_bytes(path)))
     except (ParseError, LimitError, UnicodeDecodeError):
         raise LintkitError(f"{path} is not a baseline file: write it again with --write-baseline.") from None
     if dig(body, "version") != VERSION:
         raise LintkitError(f"{path} is not a baseline of version {VERSION}; a newer lintkit may have written it.")
-    entries = list_at(body, "findings")
-    return {tuple(text_at(e, part) for part in _PARTS): RANK.get(text_at(e, "severity"), 0) for e in entries}
+    entries = defaultdict(list)
+    for written in list_at(body, "findings"):
+        subject = _Subject(*(text_at(written, part) for part in _Subject._fields))
+        # An entry from before there were counts stood for any number of findings, and still does.
+        count = written["count"] if isinstance(dig(written, "count"), int) else math.inf
+        entries[subject].append(_Entry(RANK.get(text_at(written, "severity"), 0), count, list_at(written, "marks")))
+    return entries
 
 
-def _entry(finding: Finding, baseline: Path) -> Entry:
-    file = (
-        finding.file
-        if "://" in finding.file
-        else Path(os.path.relpath(finding.file or ".", baseline.parent)).as_posix()
-    )
+def _subject(finding: Finding, baseline: Path) -> _Subject:
+    file = finding.file
+    if "://" not in file:
+        file = Path(os.path.relpath(file or ".", baseline.parent)).as_posix()
     about = finding.object
     name = "/".join(filter(None, (about.namespace, about.kind, about.name))) if about else ""
     # Two problems of one file with no object differ only in their words.
-    field = re.sub(r"\[\d+\]", "[]", finding.field or "") if about else re.sub(r"\d+", "*", finding.message)
-    return _VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name), finding.rule, field
+    field = _INDEX.sub("[]", finding.field or "") if about else re.sub(r"\d+", "*", finding.message)
+    return _Subject(_VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name), finding.rule, field, finding.policy)
+
+
+def _mark(finding: Finding) -> str:
+    words = _VERSION_NUMBER.sub("*", _INDEX.sub("[]", finding.message))
+    return f"{zlib.crc32(words.encode(errors='replace')):08x}"

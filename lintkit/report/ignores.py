@@ -1,15 +1,20 @@
 """The config file's say over findings: rule levels, and ignores by rule, object and path."""
 
 import os
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
+from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import can_be_stale
-from lintkit.report.finding import Finding
+from lintkit.report.finding import Finding, ObjectId
 from lintkit.rule import Severity
+
+_WILDCARD = re.compile(r"[*?]|\[.*\]")
 
 
 class Ignore(NamedTuple):
@@ -19,26 +24,63 @@ class Ignore(NamedTuple):
     object: str
     path: str
     place: Place
+    policy: str = ""
 
     def matches(self, finding: Finding, root: Path) -> bool:
         if self.rule and finding.rule != self.rule:
+            return False
+        if self.policy and not (finding.policy and fnmatchcase(finding.policy, self.policy)):
             return False
         if self.path and not path_matches(self.path, Path(finding.file), root):
             return False
         if not self.object or not finding.object:
             return not self.object
-        _, kind, namespace, name = finding.object
-        return fnmatchcase(
-            f"{namespace or ''}/{kind}/{name}" if self.object.count("/") > 1 else f"{kind}/{name}", self.object
-        )
+        short, with_namespace = _object_names(finding.object)
+        return fnmatchcase(with_namespace if self.object.count("/") > 1 else short, self.object)
+
+    def affixes(self) -> list[str]:
+        """Text that stands at the start or end of one of the names of every finding that it matches."""
+        path = re.sub(r"^\*\*/", "*", _glob(self.path))
+        pieces = [_WILDCARD.split(pattern) for pattern in (self.rule, self.object, path, self.policy)]
+        return [affix for parts in pieces for affix in (parts[0], parts[-1]) if affix] or [""]
+
+
+class _Index:
+    """Finds the few ignores that may match a finding, so that thousands of each take linear time."""
+
+    def __init__(self, ignores: Sequence[Ignore], root: Path) -> None:
+        self.root = root
+        shared_by = Counter(affix for ignore in ignores for affix in ignore.affixes())
+        self.by_affix: dict[str, list[Ignore]] = defaultdict(list)
+        for ignore in ignores:
+            self.by_affix[min(ignore.affixes(), key=shared_by.__getitem__)].append(ignore)
+        self.lengths = set(map(len, self.by_affix))
+
+    def matching(self, finding: Finding) -> list[Ignore]:
+        names = [finding.rule, finding.policy, *_with_folders(Path(finding.file), self.root)]
+        names += _object_names(finding.object) if finding.object else ()
+        affixes = {affix for name in names for length in self.lengths for affix in (name[:length], name[-length:])}
+        candidates = (ignore for affix in affixes for ignore in self.by_affix.get(affix, ()))
+        return [ignore for ignore in candidates if ignore.matches(finding, self.root)]
+
+
+def _object_names(about: ObjectId) -> tuple[str, str]:
+    return f"{about.kind}/{about.name}", f"{about.namespace or ''}/{about.kind}/{about.name}"
+
+
+def _with_folders(path: Path, root: Path) -> list[str]:
+    relative = PurePosixPath(Path(os.path.relpath(path, root)).as_posix())
+    return [str(part) for part in (relative, *relative.parents[:-1])]
+
+
+def _glob(pattern: str) -> str:
+    return pattern.removeprefix("./").rstrip("/")
 
 
 def path_matches(pattern: str, path: Path, root: Path) -> bool:
     """Whether a glob, relative to `root`, matches the path or a folder above it. `*` crosses slashes."""
-    relative = PurePosixPath(Path(os.path.relpath(path, root)).as_posix())
-    pattern = pattern.removeprefix("./").rstrip("/")
-    globs = {pattern, pattern.removeprefix("**/")}
-    return any(fnmatchcase(str(part), glob) for part in (relative, *relative.parents[:-1]) for glob in globs)
+    globs = {_glob(pattern), _glob(pattern).removeprefix("**/")}
+    return any(fnmatchcase(part, glob) for part in _with_folders(path, root) for glob in globs)
 
 
 def with_levels(findings: Iterable[Finding], levels: Mapping[str, str], select: Sequence[str]) -> list[Finding]:
@@ -48,12 +90,15 @@ def with_levels(findings: Iterable[Finding], levels: Mapping[str, str], select: 
 
 def apply(findings: list[Finding], ignores: Sequence[Ignore], root: Path) -> tuple[list[Finding], list[Ignore]]:
     """The findings that remain, and the ignores that matched none."""
-    used: set[Ignore] = set()
+    if not ignores:
+        return list(findings), []
+    index, used = _Index(ignores, root), set()
     kept = []
     for finding in findings:
-        matching = {ignore for ignore in ignores if ignore.matches(finding, root)}
-        used |= matching
-        kept += [] if matching else [finding]
+        if matching := index.matching(finding):
+            used.update(matching)
+        else:
+            kept.append(finding)
     return kept, [ignore for ignore in ignores if ignore not in used]
 
 
@@ -61,7 +106,7 @@ def stale(unused: Iterable[Ignore], checked: Sequence[Path], root: Path, is_upgr
     """Only those that this run would have used: their path was checked, or names nothing any more."""
     message, help = "This ignore matches no finding", "Remove it."
     return [
-        Finding("stale-ignore", "note", message, help, None, None, ignore.place)
+        Finding(STALE_IGNORE.id, "note", message, help, None, None, ignore.place)
         for ignore in unused
         if (not ignore.rule or can_be_stale(ignore.rule, is_upgrade)) and _is_covered(ignore.path, checked, root)
     ]

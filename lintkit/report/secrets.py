@@ -2,17 +2,20 @@
 
 import base64
 import binascii
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from os.path import commonprefix
+from urllib.parse import quote, quote_plus
 
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath, Json, mapping_at
 from lintkit.report.finding import Finding
+from lintkit.report.redaction import MASK, SHORTEST, embedded_secrets, is_secret_key, redact, redact_line
 
-MASK = "***"
-_SECRET_KEY = re.compile(r"passw|secret(?!s?\.|s?$|name|ref)|token|credential|api[-_]?key", re.I)
 _PUBLIC_FIELDS = (
     ("apiVersion",),
     ("kind",),
@@ -22,10 +25,10 @@ _PUBLIC_FIELDS = (
     ("metadata", "namespace"),
 )
 _SIMPLE_LINE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:(?= |$)""")
-_TOKEN = re.compile(r"[\w+/=.~-]+")
-# Shorter values, such as a port or "admin", are everywhere by chance.
-_SHORTEST = 6
-_MOST_KEYS = 2
+_ORDINARY_WORD = re.compile(r"[a-z]{1,8}")
+# A switch, a number of seconds or a variable, under a key such as `automountServiceAccountToken`.
+_NO_PASSWORD = re.compile(r"true|false|null|none|\d{0,5}|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
+_SHORTEST_PASSWORD = 4
 
 
 def without_secret_lines(place: Place, manifest: Manifest, path: FieldPath) -> Place:
@@ -54,48 +57,101 @@ class Mask:
         self._manifests, self._given, self._more = manifests, given, more
 
     @cached_property
-    def _values(self) -> tuple[set[str], list[str]]:
-        """Those that are one word, which can be looked up, and the others, which must be searched for."""
-        values = {text for m in self._manifests if m.kind == "Secret" for text in _secret_texts(m)}
-        values |= {value for key, value in self._given if _SECRET_KEY.search(key)} | set(self._more)
-        values = {line.strip() for value in values for line in (value, *value.splitlines())}
-        if values:
-            # A user name that is also an object's name or label is no secret, and masking it would garble reports.
-            values -= {str(word) for m in self._manifests for word in (m.name, m.namespace, *m.labels.values())}
-        words = {value for value in values if len(value) >= _SHORTEST and _TOKEN.fullmatch(value)}
-        return words, sorted((v for v in values - words if len(v) >= _SHORTEST), key=lambda v: (-len(v), v))
+    def _spellings(self) -> dict[str, list[str]]:
+        """Every way in which a secret may be written, by its first characters, the longest first."""
+        by_start = defaultdict(list)
+        spellings = {spelling for secret in self._secrets() for spelling in _spellings_of(secret)}
+        for spelling in sorted(spellings, key=len, reverse=True):
+            by_start[spelling[:_SHORTEST_PASSWORD]].append(spelling)
+        return by_start
+
+    def _secrets(self) -> set[str]:
+        held = {*self._more, *(text for m in self._manifests if m.kind == "Secret" for text in _secret_texts(m))}
+        given, all_held = list(self._given), "\0".join(held)
+        passwords = {value for key, value in given if is_secret_key(key) and not _NO_PASSWORD.fullmatch(value)}
+        copied = {value for _, value in given if len(value) >= SHORTEST and value in all_held}
+        parts = {part for text in held | passwords for part in (*text.splitlines(), *embedded_secrets(text))}
+        secrets = {text.strip() for text in held | copied | parts if len(text.strip()) >= SHORTEST}
+        secrets |= {text.strip() for text in passwords if len(text.strip()) >= _SHORTEST_PASSWORD}
+        # A user name that is also an object's name or label is no secret, and masking it would garble reports.
+        return secrets - _public_words(self._manifests) if secrets else secrets
 
     def apply(self, finding: Finding) -> Finding:
-        if not any(self._values):
-            return finding
+        first, *commands = finding.help.split("\n")
+        # A kubectl command holds names only, and must stay as it is to work.
+        commands = [line if line.lstrip().startswith("kubectl ") else self.text(line) for line in commands]
         return finding._replace(
             message=self.text(finding.message),
-            help=finding.help if "kubectl" in finding.help else self.text(finding.help),
+            help="\n".join([self.text(first), *commands]),
+            notes=tuple(map(self.text, finding.notes)),
             place=self._place(finding.place),
             related=tuple(map(self._place, finding.related)),
         )
 
     def text(self, text: str) -> str:
-        words, phrases = self._values
-        for phrase in phrases:
-            text = text.replace(phrase, MASK)
-        return _TOKEN.sub(lambda token: _masked(token[0], words), text)
+        pieces, copied_to = [], 0
+        for start in range(len(text)) if self._spellings else ():
+            if end := self._end_of_secret(text, start):
+                if start >= copied_to:
+                    pieces += [text[copied_to:start], MASK]
+                copied_to = max(copied_to, end)
+        return redact("".join(pieces) + text[copied_to:])
+
+    def value(self, key: str, text: str) -> str:
+        """The text of a value that stands under `key`, which gives away even a short password."""
+        if is_secret_key(key) and not _NO_PASSWORD.fullmatch(text):
+            return MASK
+        for secret in embedded_secrets(text):
+            text = text if _NO_PASSWORD.fullmatch(secret) else text.replace(secret, MASK)
+        return self.text(text)
+
+    def _end_of_secret(self, text: str, start: int) -> int:
+        """Where the secret that starts here ends, or 0. A message may have cut it short."""
+        for secret in self._spellings.get(text[start : start + _SHORTEST_PASSWORD], ()):
+            end = start + len(commonprefix([secret, text[start : start + len(secret)]]))
+            if end - start == len(secret) and not _is_there_by_chance(text, start, end):
+                return end
+            if end - start < len(secret) and text.startswith(("...", "…"), end):
+                return end
+        return 0
 
     def _place(self, place: Place) -> Place:
         if not place.excerpt:
             return place
-        lines = tuple(map(self.text, place.excerpt.lines))
+        lines = tuple(self.text(redact_line(line)) for line in place.excerpt.lines)
         width = max(min(place.excerpt.width, len(lines[0]) - place.excerpt.start), 1)
         return place._replace(excerpt=place.excerpt._replace(lines=lines, width=width))
 
 
-def _masked(token: str, words: set[str]) -> str:
-    """A token may be `--set=key=VALUE`, end a sentence, or be a long value cut short."""
-    for ending in (token.split("=", count)[-1] for count in range(_MOST_KEYS + 1)):
-        if candidate := next((text for text in (ending, ending.rstrip(".")) if text in words), None):
-            return token.replace(candidate, MASK)
-    stem = token.removesuffix("...")
-    return MASK if stem != token and len(stem) >= _SHORTEST and any(w.startswith(stem) for w in words) else token
+def _spellings_of(secret: str) -> set[str]:
+    """As it is, and as JSON, Go, YAML, the shell, a URL or a one-line message would write it."""
+    data = secret.encode(errors="replace")
+    return {
+        secret,
+        json.dumps(secret)[1:-1],
+        json.dumps(secret, ensure_ascii=False)[1:-1],
+        repr(secret)[1:-1],
+        secret.replace("'", "''"),
+        secret.replace("'", "'\"'\"'"),
+        secret.replace(",", "\\,"),
+        " ".join(secret.split()),
+        quote(data, safe=""),
+        quote_plus(data),
+        base64.b64encode(data).decode(),
+    }
+
+
+def _is_there_by_chance(text: str, start: int, end: int) -> bool:
+    """A short or ordinary word inside a longer one, such as "select" in "selector". `-pWORD` is an option."""
+    if end - start >= SHORTEST and not _ORDINARY_WORD.fullmatch(text, start, end):
+        return False
+    follows_option = start >= 2 and text[start - 2] == "-"
+    return text[end : end + 1].isalnum() or (text[start - 1 : start].isalnum() and not follows_option)
+
+
+def _public_words(manifests: list[Manifest]) -> set[str]:
+    names = {str(name) for m in manifests for name in (m.kind, m.name, m.namespace, *m.labels.values())}
+    return names | {word for name in names for word in name.split("-")}
 
 
 def _secret_texts(secret: Manifest) -> Iterator[str]:

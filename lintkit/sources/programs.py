@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LimitError, LintkitError
+
+_RUNNING = ".running"
 
 
 class Result(NamedTuple):
@@ -24,7 +26,9 @@ class Result(NamedTuple):
 class Process:
     """A program that runs while lintkit does something else. It may use `seconds` of CPU time."""
 
-    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None, task: str, seconds: int) -> None:
+    def __init__(
+        self, command: Sequence[str], env: Mapping[str, str] | None, task: str, seconds: int, folder: Path
+    ) -> None:
         self.task, self.seconds = task, seconds
         pipe = subprocess.PIPE
         try:
@@ -32,6 +36,9 @@ class Process:
         except (OSError, ValueError) as error:
             raise LintkitError(f"Cannot run {command[0]}: {getattr(error, 'strerror', error)}.") from None
         _set_limits(self.popen.pid, seconds)
+        # By this file another process can stop the program, should this one be killed.
+        self._marker = folder / f"{self.popen.pid}{_RUNNING}"
+        self._marker.touch()
 
     def wait(self, data: bytes | None = None) -> Result:
         spent_before = _children_cpu_seconds()
@@ -40,6 +47,7 @@ class Process:
         except subprocess.TimeoutExpired:
             self.stop()
             raise LimitError(f"{self.task} took more than {limits.WALL_SECONDS} seconds.") from None
+        self._marker.unlink(missing_ok=True)
         # The kernel kills at the CPU limit with the same signal as for lack of memory, and its count is not exact.
         spent = _children_cpu_seconds() - spent_before
         if self.popen.returncode == -signal.SIGKILL and spent > 0.8 * self.seconds:
@@ -54,6 +62,7 @@ class Process:
     def stop(self) -> None:
         with self.popen:
             self.popen.kill()
+        self._marker.unlink(missing_ok=True)
 
 
 class Workspace(contextlib.AbstractContextManager["Workspace"]):
@@ -86,8 +95,20 @@ class Workspace(contextlib.AbstractContextManager["Workspace"]):
         seconds: int = limits.RENDER_SECONDS,
     ) -> Process:
         """`task` names the work in messages: "Rendering shop"."""
-        self._processes.append(Process(command, env, task, seconds))
+        self._processes.append(Process(command, env, task, seconds, self.folder))
         return self._processes[-1]
+
+
+@contextlib.contextmanager
+def scratch_for_workers() -> Iterator[Path]:
+    """A folder for other processes' workspaces. What a killed one leaves running or lying there ends with it."""
+    with tempfile.TemporaryDirectory(prefix="lintkit-", ignore_cleanup_errors=True) as folder:
+        try:
+            yield Path(folder)
+        finally:
+            for marker in Path(folder).glob(f"*/*{_RUNNING}"):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(marker.stem), signal.SIGKILL)
 
 
 def _ran_out_of_memory(errors: str) -> bool:
