@@ -35,6 +35,7 @@ def archive(members, links=None):
 def heed_interrupts():
     """A test run that was started in the background ignores SIGINT, and so would its children."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def saved(data, name="a.tgz"):
@@ -147,7 +148,8 @@ def test_the_kubeconfig_is_never_read(each_helm):
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize(
-    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGINT), (os.kill, signal.SIGTERM)]
+    ("send", "number"),
+    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGINT), (os.kill, signal.SIGTERM), (os.killpg, signal.SIGHUP)],
 )
 def test_an_interrupt_leaves_nothing_behind(tmp_path, jobs, send, number):
     chart("a", ENDLESS)
@@ -171,6 +173,25 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path, jobs, send, number):
         out, err = process.communicate(timeout=15)
     assert (process.returncode, out, err.strip()) == (130, b"", b"")
     assert (helms(), list(scratch.iterdir())) == ([], [])
+
+
+def test_a_killed_worker_leaves_nothing_behind(tmp_path):
+    chart("a", ENDLESS)
+    chart("b", ENDLESS)
+    (scratch := tmp_path / "scratch").mkdir()
+
+    def helms():
+        return run("pgrep", "-f", f"helm template.*{scratch}").out.split()
+
+    command, env = ["lintkit", "check", ".", "--jobs=2"], {**os.environ, "TMPDIR": str(scratch)}
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
+        wait_for("helm to start", lambda: len(helms()) == 2)
+        os.kill(int(must("ps", "-o", "ppid=", "-p", helms()[0])), signal.SIGKILL)
+        _, err = process.communicate(timeout=60)
+    assert process.returncode == 2
+    assert "worker process was killed" in err
+    wait_for("helm to end", lambda: not helms())
+    assert list(scratch.iterdir()) == []
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -12,7 +12,8 @@ from lintkit.cli.options import Given
 from lintkit.errors import LintkitError
 from lintkit.report import formats
 from lintkit.report.finding import Report
-from lintkit.report.formats.common import counted, verdict
+from lintkit.report.formats.common import counted
+from lintkit.report.formats.verdict import verdict
 
 _FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "note": {"error", "warning", "note"}, "never": set()}
 _QUIET_SECONDS = 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lintkit.plan.steps import Plan, Step
 from lintkit.report.finding import Finding
-from lintkit.report.formats import markdown_format as md
+from lintkit.report.formats import markdown as md
 from lintkit.report.formats.common import full_text, printable
 from lintkit.report.secrets import Mask
 

@@ -9,7 +9,7 @@ from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
 from lintkit.manifest.values import text_at
 from lintkit.render.chart import Chart
-from lintkit.report.formats import markdown_format as md
+from lintkit.report.formats import markdown as md
 from lintkit.report.formats.common import printable
 from lintkit.rule import RANK
 

@@ -16,6 +16,7 @@ from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.report.finding import Finding
 from lintkit.rule import RANK
 from lintkit.sources import disk
+from lintkit.sources.problems import DEPENDENCY_MISSING
 
 VERSION = 1
 _VERSION_NUMBER = re.compile(r"v?\d+([.-])\d+\1\d+(?:-(?:alpha|beta|rc)[.\d]*\d)?")
@@ -66,7 +67,7 @@ def apply(path: Path, findings: list[Finding]) -> list[Finding]:
     return [
         _still_unchecked(finding) if index in accepted else finding
         for index, finding in enumerate(findings)
-        if index not in accepted or finding.rule == "dependency-missing"
+        if index not in accepted or finding.rule == DEPENDENCY_MISSING.id
     ]
 
 

@@ -55,6 +55,21 @@ class Coverage(NamedTuple):
     new_version: str = ""
 
 
+class FieldChange(NamedTuple):
+    """`old` and `new` are for display: short, masked, and empty where the field is absent."""
+
+    path: str
+    old: str
+    new: str
+
+
+class ObjectChange(NamedTuple):
+    name: str  # Kind/name
+    action: str  # such as "created", "changed" or "deleted"
+    fields: tuple[FieldChange, ...] = ()
+    release: str = ""  # the name of its entry in `Report.releases`
+
+
 class Report(NamedTuple):
     findings: list[Finding]
     objects: int  # how many were checked
@@ -66,6 +81,8 @@ class Report(NamedTuple):
     releases: tuple[Coverage, ...] = ()
     skipped_files: tuple[str, ...] = ()
     switched_off: tuple[str, ...] = ()  # the rules that the config keeps from running
+    changes: tuple[ObjectChange, ...] = ()  # what an upgrade does to the objects; only worked out for Markdown
+    changed_files: frozenset[str] | None = None  # against git: named as findings name their files
 
     def count_of(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)

@@ -1,5 +1,6 @@
 """The findings of all jobs as one list, in an order that does not depend on how the work was split."""
 
+from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import PREFIX
 from lintkit.report.finding import Finding
@@ -14,7 +15,7 @@ def merge(jobs: list[tuple[str, list[Finding], list[Finding]]], old_prefix: str)
     merged: dict[object, Finding] = {}
     for setting, findings, _ in jobs:
         for finding in findings:
-            if finding.rule == "stale-ignore" and (finding.object, finding.field) in needed:
+            if finding.rule == STALE_IGNORE.id and (finding.object, finding.field) in needed:
                 continue
             first = merged.setdefault(_identity(finding), finding)
             if setting and setting not in first.settings:

@@ -1,16 +1,12 @@
 """Wording and escaping that the formats share."""
 
-import os
-import re
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from lintkit.manifest.places import Place
-from lintkit.report.finding import Finding, Report
+from lintkit.report.finding import Finding
+from lintkit.report.formats.paths import repository_place
 from lintkit.report.trigger import as_options
-
-_ARCHIVE = re.compile(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
 
 
 def printable(text: str) -> str:
@@ -51,21 +47,15 @@ def where(place: Place) -> str:
     return place.file + (f" (rendered, line {place.rendered_line})" if place.rendered_line else "")
 
 
-def repository_place(place: Place) -> Place:
-    """For a code host, which knows an archive but not its members, and wants a relative path."""
-    if archive := _ARCHIVE.match(place.file):
-        place = Place(archive[1], label=place.label)
-    inside = Path(place.file).is_absolute() and Path(place.file).is_relative_to(Path.cwd())
-    return place._replace(file=(os.path.relpath(place.file) if inside else place.file).replace(os.sep, "/"))
-
-
 def fingerprints(findings: list[Finding]) -> Iterator[str]:
     """Unique within a report, and the same when lines move."""
     import hashlib
 
     seen: Counter[str] = Counter()
     for finding in findings:
-        identity = ascii((finding.rule, finding.file, finding.object, finding.field))
+        member = finding.file.partition(".tgz/")[2]
+        file = "/".join(filter(None, (repository_place(finding.place).file, member)))
+        identity = ascii((finding.rule, file, finding.object, finding.field))
         seen[identity] += 1
         yield hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:32]
 
@@ -74,25 +64,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def verdict(report: Report) -> str:
-    if not report.objects and not report.findings:
-        return "Nothing to check" + (f" ({counted(report.skipped, 'file')} skipped)." if report.skipped else ".")
-    errors, warnings = report.count_of("error"), report.count_of("warning")
-    counts = [counted(errors, "error"), counted(warnings, "warning"), counted(report.count_of("note"), "note")]
-    counts += [f"{report.suppressed} suppressed"] if report.suppressed else []
-    counts += [f"{counted(report.skipped, 'file')} skipped"] if report.skipped else []
-    assumed = f"Kubernetes {', '.join(report.kube_versions)}"
-    assumed += f" with {' and '.join(report.deployers)}" if report.deployers else ""
-    return f"{counted(report.objects, 'object')}: {', '.join(counts)}. {_outcome(report)} on {assumed}."
-
-
-def _outcome(report: Report) -> str:
-    action = "The upgrade" if report.is_upgrade else "The install"
-    action = "Applying this" if report.deployers == ("kubectl",) else action
-    if report.count_of("error"):
-        return f"{action} would fail"
-    if any(finding.rule in ("not-checked", "unknown-kind", "rule-not-evaluated") for finding in report.findings):
-        return f"{action} would go through, as far as it could be checked,"
-    if report.count_of("warning"):
-        return f"{action} may go through, but see the warnings,"
-    return f"{action} would go through" + (", apart from what is suppressed," if report.suppressed else "")
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,7 +1,9 @@
 """GitHub Actions workflow commands, which become annotations on the pull request."""
 
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import full_text, printable, repository_place, verdict
+from lintkit.report.formats.common import full_text, printable
+from lintkit.report.formats.paths import repository_place
+from lintkit.report.formats.verdict import gaps, verdict
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -9,7 +11,8 @@ _PROPERTY = {**_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
 def render(report: Report) -> str:
-    return "".join(f"{line}\n" for line in (*map(_command, report.findings), verdict(report)))
+    notices = [f"::notice title=lintkit::{gap.translate(_DATA)}" for gap in gaps(report)]
+    return "".join(f"{line}\n" for line in (*map(_command, report.findings), *notices, verdict(report)))
 
 
 def _command(finding: Finding) -> str:

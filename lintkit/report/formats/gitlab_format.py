@@ -4,7 +4,8 @@ import json
 
 from lintkit.manifest.values import JsonObject
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import fingerprints, full_text, printable, repository_place
+from lintkit.report.formats.common import fingerprints, full_text, printable
+from lintkit.report.formats.paths import repository_place
 
 _SEVERITIES = {"error": "critical", "warning": "major", "note": "info"}
 

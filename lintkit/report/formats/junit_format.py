@@ -3,7 +3,8 @@
 from xml.etree import ElementTree
 
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import full_text, printable, verdict, where
+from lintkit.report.formats.common import full_text, printable, where
+from lintkit.report.formats.verdict import gaps, verdict
 
 
 def render(report: Report) -> str:
@@ -15,7 +16,7 @@ def render(report: Report) -> str:
     suite.extend(map(_case, report.findings))
     if not report.findings:
         ElementTree.SubElement(suite, "testcase", classname="lintkit", name="no findings")
-    ElementTree.SubElement(suite, "system-out").text = verdict(report)
+    ElementTree.SubElement(suite, "system-out").text = "\n".join([*gaps(report), verdict(report)])
     ElementTree.indent(suites)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(suites, encoding="unicode")}\n'
 

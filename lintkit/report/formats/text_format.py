@@ -6,7 +6,9 @@ from click import style
 
 from lintkit.manifest.places import Excerpt, Place
 from lintkit.report.finding import Finding, Report
-from lintkit.report.formats.common import details, help_lines, printable, trigger_options, verdict, where
+from lintkit.report.formats.common import details, help_lines, printable, trigger_options, where
+from lintkit.report.formats.verdict import gaps, verdict, without_unknown_kinds
+from lintkit.rule import RANK
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _WIDTH = 110
@@ -15,11 +17,14 @@ _FRAMES_PER_CAUSE = 2
 
 
 def render(report: Report) -> str:
-    blocks = ["\n".join(_group(same)) for same in _groups(report.findings)]
-    if report.findings:
-        worst = min(report.findings, key=lambda finding: list(_COLOURS).index(finding.severity))
-        blocks.append(f"More: lintkit explain {worst.rule}\n{style(verdict(report), bold=True)}")
-    return "\n\n".join(blocks or [verdict(report)]) + "\n"
+    findings, unknown_kinds = without_unknown_kinds(report.findings)
+    blocks = ["\n".join(_group(same)) for same in _groups(findings)]
+    ending = [*unknown_kinds, *gaps(report)]
+    if findings:
+        worst = max(findings, key=lambda finding: RANK[finding.severity])
+        ending.append(f"More: lintkit explain {worst.rule}")
+    ending.append(style(verdict(report), bold=True) if findings else verdict(report))
+    return "\n\n".join([*blocks, "\n".join(ending)]) + "\n"
 
 
 def _groups(findings: list[Finding]) -> list[list[Finding]]:

@@ -1,0 +1,72 @@
+"""No secret reaches a report, however it is written and whoever quotes it."""
+
+import pytest
+
+from tests.support import chart, config_map, lintkit, write
+
+JOB = """\
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, image: "admin-tools:1", args: [{{ ARGUMENT | toJson }}]}]
+"""
+
+
+def secret(value):
+    return f"apiVersion: v1\nkind: Secret\nmetadata: {{name: db}}\nstringData:\n  user: admin\n  conn: {value}\n"
+
+
+def changed_job(held, argument, word):
+    chart("c", secret(f"{{{{ {held} | toJson }}}}"), JOB.replace("ARGUMENT", argument))
+    write("old.yaml", f"word: Old{word}")
+    write("new.yaml", f"word: New{word}")
+    return lintkit("diff", "c", "c", "--old-values=old.yaml", "--new-values=new.yaml").out
+
+
+@pytest.mark.parametrize(
+    ("held", "argument", "word"),
+    [
+        (".Values.word", 'printf "-p%s" .Values.word', "Hunter2"),
+        (".Values.word", ".Values.word", "\"\\'Hunter2"),
+        (".Values.word", ".Values.word | urlquery", "/@ Hunter2"),
+        (".Values.word", ".Values.word", "Hunter2" * 40),
+        ('printf "postgres://app:%s@db/app" .Values.word', ".Values.word", "Hunter2"),
+        ('printf "Server=db;Uid=app;X=%s" .Values.word', ".Values.word", "Hunter2"),
+        ('"nothing"', 'printf "postgres://app:%s@db/app" .Values.word', "Hunter2"),
+    ],
+)
+def test_a_secret_is_masked_in_any_spelling(held, argument, word):
+    text = changed_job(held, argument, word)
+    assert "immutable-field" in text
+    assert "Hunter2" not in text
+
+
+def test_what_reaches_no_secret_is_shown():
+    assert "Newgreeting" in changed_job('"nothing"', ".Values.word", "greeting")
+
+
+@pytest.mark.parametrize("value", ["*Hunter2", "{{Hunter2}}", "!!int Hunter2"])
+def test_helm_quotes_a_broken_values_file(value):
+    chart("c", config_map())
+    text = lintkit("check", "c", "-f", write("prod.yaml", f"password: {value}\n")).out
+    assert "invalid-yaml" in text
+    assert "Hunter2" not in text
+
+
+@pytest.mark.parametrize("option", ["--set=password=abc,Hunter2", "--set-json=password=Hunter2"])
+def test_helm_quotes_a_broken_option(option):
+    done = lintkit("check", chart("c", config_map()), option)
+    assert done.status == 2
+    assert "--set" in done.err
+    assert "Hunter2" not in done.err
+
+
+def test_kustomize_quotes_a_broken_literal():
+    write("app/kustomization.yaml", 'secretGenerator: [{name: db, literals: ["pw:x", "other=Hunter2"]}]')
+    text = lintkit("check", "app").out
+    assert "key=value" in text
+    assert "Hunter2" not in text
