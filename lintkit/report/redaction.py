@@ -24,7 +24,7 @@ _ECHOES = (
     (r"unknown anchor '.*?' referenced", f"unknown anchor '{MASK}' referenced (quote a value that starts with *)"),
     (r"invalid map key: .*", "invalid map key (quote a value that starts with a brace)"),
     (r"(cannot (?:decode|unmarshal) !!\w+) `.*?`", rf"\1 {MASK}"),
-    (r'key (?:map )?".*" has no value.*?(?=\.?$)', r"a key has no value (write a comma in a value as \\,)"),
+    (r'key (?:map )?".{3,}" has no value.*?(?=\.?$)', r"a key has no value (write a comma in a value as \\,)"),
     (r"(error parsing index): strconv.*?(?=\.?$)", r"\1"),
     (r"(failed parsing --set-json data [^=\s]+=).*?(?=\.?$)", rf"\1{MASK}"),
     (r"literal sources \[.*", "a literal of a generator is not written as key=value"),
