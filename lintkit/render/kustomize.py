@@ -3,63 +3,128 @@
 import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LimitError
-from lintkit.manifest import documents
-from lintkit.manifest.objects import Manifest, Source
-from lintkit.manifest.parse import parse
-from lintkit.manifest.places import Place, line_excerpt
-from lintkit.manifest.positions import positions
-from lintkit.manifest.values import FieldPath, dig, text_at
+from lintkit.manifest.places import Place
+from lintkit.manifest.values import JsonObject
+from lintkit.render import kustomize_output
 from lintkit.rule import Severity
-from lintkit.sources import disk, plain
+from lintkit.sources import disk, kustomize_fields, plain
 from lintkit.sources.content import Content, FileProblem
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
-from lintkit.sources.kustomization import Kustomization, Kustomizations
+from lintkit.sources.kustomization import Kustomizations
+from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization
 from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
-from lintkit.sources.programs import Workspace
+from lintkit.sources.programs import Result, Workspace
+from lintkit.sources.remote import without_credentials
 
-_ORIGIN = "config.kubernetes.io/origin"
+NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
+_PIPE_IT = "Pipe the output of `kustomize build {}` into `lintkit check -`."
+
+
+class Obstacle(NamedTuple):
+    """Why lintkit does not build a kustomization that may well be sound."""
+
+    reason: str
+    help: str
 
 
 def build(unit: Unit, workspace: Workspace, may_pull: bool) -> Content:
     closure = Kustomizations().closure(unit.path)
     label = unit.label_of(closure[0].file)
-    for path in (path for one in closure for path in (one.file, *one.resources, *one.others)):
+    for path in (path for one in closure for path in one.paths):
         if path.is_symlink() and not disk.stays_inside(path, disk.repository_top(unit.path) or unit.boundary):
             raise LimitError(f"{path} is a link that leads outside {unit.boundary}.")
-    if not may_pull and (remote := [name for one in closure for name in one.remote]):
-        return _unbuilt(label, f"it uses {remote[0]}", "Pass --pull to let kustomize download it.", "warning")
-    if any(one.inflates_charts for one in closure):
-        help = "Pipe `kustomize build --enable-helm` into `lintkit check -`."
-        return _unbuilt(label, "it inflates Helm charts", help, "warning")
-    program = _program()
-    if program is None:
+    if found := obstacle(closure, may_pull):
+        return _unbuilt(label, *found, "note" if any(one.programs for one in closure) else "warning")
+    if program() is None:
         return _as_written(unit, label, closure)
     # A wrapper asks kustomize to note where each object came from, without touching the user's file.
     wrapper = workspace.new_path().resolve()
-    wrapper.mkdir()
-    body = {"resources": [os.path.relpath(unit.path.resolve(), wrapper)], "buildMetadata": ["originAnnotations"]}
-    (wrapper / "kustomization.yaml").write_text(json.dumps(body), encoding="utf-8")
-    seconds = limits.DOWNLOAD_SECONDS if may_pull else limits.RENDER_SECONDS
-    result = workspace.start([*program, str(wrapper)], f"Building {unit.label}", offline_environment(), seconds).wait()
+    body = {"resources": [os.path.relpath(unit.path.resolve(), wrapper)]}
+    result = run(wrapper, body, [], unit.label, workspace, may_pull)
     if not result.ok:
-        return _failed(label, result.errors)
-    return _Output(unit, label, wrapper).read(result.output.decode(errors="replace"))
+        # The first clauses are about the wrapper.
+        return failed(label, result.errors.rpartition("recursed accumulation of path")[2].split("': ", 1)[-1])
+    return kustomize_output.read(result.output.decode(errors="replace"), wrapper, label, unit.label_of)
 
 
-def _program() -> list[str] | None:
-    found = (
-        [path, verb]
-        for name, verb in (("kustomize", "build"), ("kubectl", "kustomize"))
-        if (path := shutil.which(name))
+def build_edited(
+    closure: list[Kustomization], top: Path, label_of: Callable[[Path], str], workspace: Workspace, may_pull: bool
+) -> Content:
+    """Builds the first of `closure` as its `body` says, whatever its file holds. It may load any file below `top`."""
+    root = closure[0]
+    label = label_of(root.file if root.file.exists() else root.file.parent)
+    for path in (path for one in closure for path in one.paths):
+        if os.path.lexists(path) and not disk.stays_inside(path, top):
+            return failed(label, f"it loads {os.path.relpath(path, root.file.parent)}, which is outside the repository")
+    copy = workspace.new_path().resolve()
+    result = run(
+        _linked(root, top, copy), root.body, ["--load-restrictor=LoadRestrictionsNone"], label, workspace, may_pull
     )
-    return next(found, None)
+    if not result.ok:
+        return failed(label, result.errors.replace(f"{copy}/", "").replace(f"{top.resolve()}/", ""))
+    return kustomize_output.read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
+
+
+def obstacle(closure: list[Kustomization], may_pull: bool) -> Obstacle | None:
+    if not may_pull and (remote := [name for one in closure for name in one.remote]):
+        return Obstacle(f"it uses {without_credentials(remote[0])}", "Pass --pull to let kustomize download it.")
+    if any(kustomize_fields.inflates_charts(one.body) for one in closure):
+        return Obstacle("it inflates Helm charts", _PIPE_IT.format("--enable-helm"))
+    if programs := [kind for one in closure for kind in one.programs]:
+        return Obstacle(f"it runs the plugin {programs[0]}", _PIPE_IT.format("--enable-alpha-plugins --enable-exec"))
+    return None
+
+
+def program() -> list[str] | None:
+    for name, verb in (("kustomize", "build"), ("kubectl", "kustomize")):
+        if path := shutil.which(name):
+            return [path, verb]
+    return None
+
+
+def run(folder: Path, body: JsonObject, options: list[str], label: str, workspace: Workspace, may_pull: bool) -> Result:
+    """Builds a kustomization of lintkit's own making, in a temporary folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    text = json.dumps({**body, "buildMetadata": ["originAnnotations"]}, ensure_ascii=False)
+    (folder / KUSTOMIZATION_FILES[0]).write_text(text, encoding="utf-8", errors="replace")
+    # kustomize takes more spellings for a git address than are documented; this stops git for all of them.
+    environment = {
+        **offline_environment(),
+        **({"GIT_TERMINAL_PROMPT": "0"} if may_pull else {"GIT_ALLOW_PROTOCOL": ""}),
+    }
+    seconds = limits.DOWNLOAD_SECONDS if may_pull else limits.RENDER_SECONDS
+    return workspace.start(
+        [*(program() or ()), *options, str(folder)], f"Building {label}", environment, seconds
+    ).wait()
+
+
+def failed(label: str, errors: str) -> Content:
+    content = Content()
+    message = f"kustomize cannot build this: {' '.join(errors.split()).removeprefix('Error: ')[:400]}"
+    content.problems = [FileProblem(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
+    content.partial = True
+    return content
+
+
+def _linked(root: Kustomization, top: Path, copy: Path) -> Path:
+    """A stand-in for the kustomization's folder, with a link to each thing that it names at the same distance."""
+    folder = copy / root.file.parent.relative_to(top)
+    folder.mkdir(parents=True)
+    for path in sorted(path for path in root.paths[1:] if path.exists() and path.is_relative_to(top)):
+        link = copy / path.relative_to(top)
+        # What lies below a link is there already.
+        if not link.exists() and link != folder / KUSTOMIZATION_FILES[0]:
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path)
+    return folder
 
 
 def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
@@ -69,57 +134,11 @@ def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
     return content
 
 
-def _failed(label: str, errors: str) -> Content:
-    content = Content()
-    # The first clauses are about the wrapper.
-    reason = " ".join(errors.split()).rpartition("recursed accumulation of path")[2].split("': ", 1)[-1]
-    message = f"kustomize cannot build this: {reason.removeprefix('Error: ')[:400]}"
-    content.problems = [FileProblem(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
-    content.partial = True
-    return content
-
-
 def _as_written(unit: Unit, label: str, closure: list[Kustomization]) -> Content:
-    reason = "there is neither kustomize nor kubectl on PATH, so its resources were read without its patches"
-    content = _unbuilt(label, reason, "Install one of them.", "note")
+    content = _unbuilt(
+        label, f"{NO_PROGRAM}, so its resources were read without its patches", "Install one of them.", "note"
+    )
     for path in (path for one in closure for path in one.resources if path.is_file()):
         content.extend(plain.read(File(path, unit.label_of(path), walked=True), by_kubectl=False))
     content.uncertainty = "kustomize was not run, and a patch may mend this"
     return content
-
-
-class _Output:
-    """The origin of the built objects: it finds a field in the file that its object came from."""
-
-    def __init__(self, unit: Unit, label: str, wrapper: Path) -> None:
-        self.unit, self.label, self.wrapper = unit, label, wrapper
-        self.written: dict[int, Path] = {}
-
-    def read(self, output: str) -> Content:
-        content = Content()
-        for document in documents.split(output):
-            content.add(Source(self.label, document.text, origin=self, walked=True))
-        for manifest in content.manifests:
-            origin = parse(text_at(manifest.annotations.pop(_ORIGIN, "")))
-            if not manifest.annotations and isinstance(manifest.body.get("metadata"), dict):
-                manifest.body["metadata"].pop("annotations", None)
-            if (path := text_at(origin, "path")) and not text_at(origin, "repo") and (self.wrapper / path).is_file():
-                self.written[id(manifest)] = self.wrapper / path
-        return content
-
-    def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
-        paths = {self.written[id(manifest)] for manifest, _ in wanted if id(manifest) in self.written}
-        files = {path: plain.read(File(path, self.unit.label_of(path), False), False).manifests for path in paths}
-        return [_place(m, path, files[self.written[id(m)]]) if id(m) in self.written else None for m, path in wanted]
-
-
-def _place(built: Manifest, path: FieldPath, written: list[Manifest]) -> Place | None:
-    """Nothing where an overlay has set the field: the base's line would mislead."""
-    named = (m for m in written if m.kind == built.kind and m.name in built.name)
-    twin = max(named, key=lambda manifest: len(manifest.name), default=None)
-    if twin is None or (dig(twin.body, *path) != dig(built.body, *path) and path != ("metadata", "name")):
-        return None
-    source, position = twin.source, positions(twin.source.text, [twin.root + path])[twin.root + path]
-    number = source.first_line + position.line - 1
-    excerpt = line_excerpt(source.text.split("\n")[position.line - 1], number, position.column)
-    return Place(source.file, number, position.column, excerpt=None if "Secret" in source.text else excerpt)

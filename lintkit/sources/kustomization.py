@@ -1,39 +1,19 @@
-"""Which files and folders a kustomization is made of. Building one is left to kustomize."""
+"""Which files and folders kustomizations are made of. Building one is left to kustomize."""
 
-import contextlib
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from lintkit.errors import LimitError
-from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json, list_at, text_at
+from lintkit.manifest.values import text_at
 from lintkit.sources import disk
+from lintkit.sources.kustomization_file import (
+    KUSTOMIZATION_FILES,
+    Kustomization,
+    is_kustomization,
+    kustomization_file,
+    read,
+)
 
-KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_RESOURCES = ("resources", "bases", "components")
-_OTHER_LISTS = ("patchesStrategicMerge", "transformers", "generators", "validators", "configurations", "crds")
-_REMOTE = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+:|github\.com[/:]")
-
-
-class Kustomization(NamedTuple):
-    file: Path
-    is_component: bool
-    resources: list[Path]
-    others: list[Path]  # patches, and the input of generators and transformers
-    remote: list[str]
-    inflates_charts: bool
-
-
-def kustomization_file(folder: Path) -> Path | None:
-    return next((folder / name for name in KUSTOMIZATION_FILES if (folder / name).is_file()), None)
-
-
-def is_kustomization(folder: Path) -> bool:
-    """Flux has a kind of the same name, and a file of those may have the same name too."""
-    file = kustomization_file(folder)
-    return file is not None and not re.search(rb"(?m)^apiVersion:\W*kustomize\.toolkit", disk.read_bytes(file))
+__all__ = ["KUSTOMIZATION_FILES", "Kustomizations", "files_of", "is_kustomization"]
 
 
 class Kustomizations:
@@ -43,24 +23,34 @@ class Kustomizations:
         self._owners: dict[Path, list[Kustomization]] = {}
 
     def at(self, folder: Path) -> Kustomization | None:
+        found = self._in(folder)
+        return found if found and not text_at(found.body, "apiVersion").startswith("kustomize.toolkit") else None
+
+    def _in(self, folder: Path) -> Kustomization | None:
         if (folder := disk.normal(folder)) not in self._read:
             file = kustomization_file(folder)
-            self._read[folder] = _read(file) if file and is_kustomization(folder) else None
+            self._read[folder] = read(file) if file else None
         return self._read[folder]
 
     def closure(self, folder: Path) -> list[Kustomization]:
         """The kustomization in `folder`, and all that it builds on."""
-        found: dict[Path, Kustomization] = {}
-        pending = [folder]
+        root = self.at(folder)
+        return self.closure_of(root) if root else []
+
+    def closure_of(self, root: Kustomization) -> list[Kustomization]:
+        found = {root.file: root}
+        pending = [root]
         while pending:
-            if (one := self.at(pending.pop())) and one.file not in found:
-                found[one.file] = one
-                pending += [path for path in (*one.resources, *one.others) if path.is_dir()]
+            # kustomize follows a link before it reads `..`.
+            folders = (path.resolve() if path.is_symlink() else path for path in pending.pop().paths if path.is_dir())
+            for one in filter(None, map(self._in, folders)):
+                if one.file not in found:
+                    found[one.file] = one
+                    pending.append(one)
         return list(found.values())
 
     def inputs(self, folder: Path) -> set[Path]:
-        paths = (path for one in self.closure(folder) for path in (one.file, *one.resources, *one.others))
-        return {path for path in paths if not path.is_dir()}
+        return files_of(self.closure(folder))
 
     def users_of(self, file: Path, top: Path) -> list[Path]:
         """The kustomizations below `top` that are built from the file."""
@@ -87,35 +77,9 @@ class Kustomizations:
     def _owners_of(self, folder: Path) -> list[Kustomization]:
         if folder not in self._owners:
             above = (one for parent in (folder, *folder.parents) if (one := self.at(parent)))
-            self._owners[folder] = [
-                one for one in above if any(path.parent == folder for path in (one.file, *one.resources, *one.others))
-            ]
+            self._owners[folder] = [one for one in above if any(path.parent == folder for path in one.paths)]
         return self._owners[folder]
 
 
-def _read(file: Path) -> Kustomization:
-    body: Json = None
-    # kustomize says what is wrong with it.
-    with contextlib.suppress(ParseError, LimitError):
-        body = parse(disk.decode(disk.read_bytes(file), errors="replace"))
-    resources = [text_at(entry) for field in _RESOURCES for entry in list_at(body, field)]
-    others = [name for name in _other_files(body) if "\n" not in name]
-
-    def local(names: list[str]) -> list[Path]:
-        usable = (name for name in names if name and len(name) < 255 and "\0" not in name)
-        return [disk.normal(file.parent / name) for name in usable if not _REMOTE.match(name)]
-
-    remote = [name for name in (*resources, *others) if _REMOTE.match(name)]
-    is_component = text_at(body, "kind") == "Component"
-    return Kustomization(file, is_component, local(resources), local(others), remote, bool(list_at(body, "helmCharts")))
-
-
-def _other_files(body: Json) -> Iterator[str]:
-    for field in _OTHER_LISTS:
-        yield from map(text_at, list_at(body, field))
-    for field in ("patches", "patchesJson6902", "replacements"):
-        yield from (text_at(entry, "path") or text_at(entry) for entry in list_at(body, field))
-    for generator in (*list_at(body, "configMapGenerator"), *list_at(body, "secretGenerator")):
-        listed = (*list_at(generator, "files"), *list_at(generator, "envs"), text_at(generator, "env"))
-        yield from (text_at(entry).split("=", 1)[-1] for entry in listed)
-    yield text_at(body, "openapi", "path")
+def files_of(closure: list[Kustomization]) -> set[Path]:
+    return {path for one in closure for path in one.paths if not path.is_dir()}

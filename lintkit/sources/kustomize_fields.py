@@ -1,0 +1,52 @@
+"""The fields from which kustomize loads a file, a folder or a URL. Like Go's JSON reader, it ignores a key's case."""
+
+from collections.abc import Iterator
+
+from lintkit.manifest.values import Json, list_at, mapping_at
+
+_RESOURCES = ("resources", "bases", "components")
+_PLUGINS = ("generators", "transformers", "validators")
+_FILE_LISTS = ("patchesstrategicmerge", "configurations", "crds")
+_WITH_FILES = ("patches", "patchesjson6902", "replacements", "configmapgenerator", "secretgenerator", "openapi")
+_FILE_KEYS = ("path", "paths", "envs", "env", "targetfilepath")
+# Their `path` leads to a field.
+_SELECTORS = ("fieldspecs", "target", "targets", "source")
+
+
+def resources(kustomization: Json) -> list[str]:
+    return list(_texts(kustomization, _RESOURCES))
+
+
+def plugins(kustomization: Json) -> list[str]:
+    """Each is a file, a folder, or the configuration itself."""
+    return list(_texts(kustomization, _PLUGINS))
+
+
+def other_files(kustomization: Json) -> Iterator[str]:
+    yield from _texts(kustomization, _FILE_LISTS)
+    for value in _values(kustomization, _WITH_FILES):
+        yield from files_in(value)
+
+
+def files_in(configuration: Json) -> Iterator[str]:
+    """What a patch, a generator or a transformer loads."""
+    for item in list_at(configuration):
+        yield from files_in(item)
+    yield from _texts(configuration, _FILE_KEYS)
+    yield from (entry.split("=", 1)[-1] for entry in _texts(configuration, ("files",)))
+    for key, value in mapping_at(configuration).items():
+        if not key.casefold().endswith(_SELECTORS):
+            yield from files_in(value)
+
+
+def inflates_charts(kustomization: Json) -> bool:
+    return any(_values(kustomization, ("helmcharts", "helmchartinflationgenerator")))
+
+
+def _values(mapping: Json, keys: tuple[str, ...]) -> list[Json]:
+    return [value for key, value in mapping_at(mapping).items() if key.casefold() in keys]
+
+
+def _texts(mapping: Json, keys: tuple[str, ...]) -> Iterator[str]:
+    for value in _values(mapping, keys):
+        yield from (item for item in list_at(value) or [value] if isinstance(item, str) and item)
