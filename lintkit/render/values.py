@@ -1,4 +1,4 @@
-"""Helm's values options."""
+"""Helm's values options, each with the place where the user wrote it."""
 
 import json
 import re
@@ -7,8 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.errors import LimitError, LintkitError
+from lintkit.manifest import documents
+from lintkit.manifest.objects import Manifest
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json
+from lintkit.manifest.places import Place
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+from lintkit.render import set_syntax
+from lintkit.render.set_syntax import Assignment
 from lintkit.sources import disk
 
 _PAIR_SEPARATOR = re.compile(r"(?<!\\),(?![^{]*\})")
@@ -25,12 +30,20 @@ class Values(NamedTuple):
     set_literal: Sequence[str] = ()
 
 
+class Holder(NamedTuple):
+    """The field of a manifest in which values are written."""
+
+    manifest: Manifest
+    path: FieldPath
+
+
 class Argument(NamedTuple):
     """One option as the user gave it. A file's content is read once, here: helm is never given a path or URL."""
 
     flag: str
     text: str
     data: bytes | None = None
+    holder: Holder | Place | None = None  # where it is written, if not in the file or option that `text` names
 
 
 Arguments = tuple[Argument, ...]
@@ -51,27 +64,81 @@ def load(values: Values) -> Arguments:
 
 def inline(label: str, values: Json) -> Argument:
     """Values that come from no file of their own."""
-    return Argument("--values", label, json.dumps(values, ensure_ascii=False).encode())
+    return Argument("--values", label, _encoded(values), Place(label))
+
+
+def in_manifest(label: str, manifest: Manifest, path: FieldPath) -> Argument:
+    """The values in a field of a manifest: a map, or a string of YAML."""
+    value = dig(manifest.body, *path)
+    data = value.encode() if isinstance(value, str) else _encoded(value or {})
+    return Argument("--values", label, data, Holder(manifest, path))
+
+
+def assignments(argument: Argument) -> list[Assignment]:
+    """What an option sets; a whole document is one assignment to the empty path. Helm reports what is malformed."""
+    if _is_document(argument):
+        parsed = _documents(argument)
+        return [Assignment((), mapping_at(parsed[0]), "")] if parsed else []
+    try:
+        found = set_syntax.assignments(argument.flag, argument.text)
+    except (ValueError, RecursionError):
+        return []
+    if argument.data is None:
+        return found
+    return [assignment._replace(value=argument.data.decode(errors="replace")) for assignment in found]
 
 
 def leaves(arguments: Arguments) -> Iterator[tuple[str, str]]:
-    """Every scalar that the options set, with its key."""
+    """Every scalar that the options set, with its dotted key."""
     for argument in arguments:
-        if argument.flag == "--values":
-            yield from _scalars("", _document(argument))
-        elif argument.data is None:
-            yield from ((pair.partition("=")[0], pair.partition("=")[2]) for pair in _pairs(argument))
+        for path, value, _ in assignments(argument) if argument.flag != "--set-file" else []:
+            yield from _scalars(dotted(path), value)
+
+
+def dotted(path: FieldPath) -> str:
+    """A path as reports name a value: `ingress.hosts[0].name`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
 def without(arguments: Arguments, unwanted: Callable[[str], bool]) -> Arguments:
     """The same options, less the scalars that are `unwanted`, so that the chart's defaults show through."""
+    return pruned(arguments, lambda _, value: not isinstance(value, (dict, list)) and unwanted(str(value)))
+
+
+def pruned(arguments: Arguments, unwanted: Callable[[FieldPath, Json], bool]) -> Arguments:
+    """The same options, less the keys that are `unwanted`. A map that loses all its keys goes too."""
     kept = []
     for argument in arguments:
-        if argument.flag == "--values":
-            kept.append(inline(argument.text, _pruned(_document(argument), unwanted)))
-        elif pairs := [pair for pair in _pairs(argument) if not unwanted(pair.partition("=")[2])]:
-            kept.append(argument._replace(text=",".join(pairs)))
+        if _is_document(argument):
+            parts = [_encoded(_pruned(mapping_at(part), (), unwanted)) for part in _documents(argument)]
+            data = b"\n---\n".join(parts)
+            is_file = argument.flag == "--values"
+            kept.append(argument._replace(data=data) if is_file else argument._replace(text=data.decode()))
+        elif texts := [text for one in assignments(argument) if (text := _pruned_text(one, unwanted))]:
+            kept.append(argument._replace(text=",".join(texts)))
     return tuple(kept)
+
+
+def _pruned_text(assignment: Assignment, unwanted: Callable[[FieldPath, Json], bool]) -> str:
+    path, value, text = assignment
+    if any(unwanted(path[:end], []) for end in range(1, len(path))) or unwanted(path, value):
+        return ""
+    if not isinstance(value, dict) or not value:
+        return text
+    rest = _pruned(value, path, unwanted)  # only --set-json gives a map
+    return f"{text.partition('=')[0]}={json.dumps(rest)}" if rest else ""
+
+
+def _pruned(values: JsonObject, above: FieldPath, unwanted: Callable[[FieldPath, Json], bool]) -> JsonObject:
+    kept = {}
+    for key, value in values.items():
+        if unwanted((*above, key), value):
+            continue
+        if not isinstance(value, dict) or not value:
+            kept[key] = value
+        elif rest := _pruned(value, (*above, key), unwanted):
+            kept[key] = rest
+    return kept
 
 
 def _file_data(path: str) -> bytes:
@@ -85,18 +152,25 @@ def _set_file_data(pair: str) -> bytes:
     return disk.read_bytes(Path(path))
 
 
-def _pairs(argument: Argument) -> list[str]:
-    return _PAIR_SEPARATOR.split(argument.text) if argument.flag in ("--set", "--set-string") else [argument.text]
+def _is_document(argument: Argument) -> bool:
+    """Helm 4's --set-json also takes a whole JSON object."""
+    return argument.flag == "--values" or (argument.flag == "--set-json" and argument.text.lstrip().startswith("{"))
 
 
-def _document(argument: Argument) -> Json:
+def _documents(argument: Argument) -> list[Json]:
     """A file that does not parse counts as empty here; helm reports it."""
     try:
-        return parse(disk.decode(argument.data or b"")) or {}
+        text = argument.text if argument.data is None else disk.decode(argument.data)
+        parsed = (parse(document.text) for document in documents.split(text))
+        return [value for value in parsed if value is not None]
     except (ParseError, UnicodeDecodeError):
-        return {}
+        return []
     except LimitError as error:
         raise LimitError(f"{argument.text} {error}.") from None
+
+
+def _encoded(values: Json) -> bytes:
+    return json.dumps(values, ensure_ascii=False).encode()
 
 
 def _scalars(key: str, value: Json) -> Iterator[tuple[str, str]]:
@@ -108,10 +182,3 @@ def _scalars(key: str, value: Json) -> Iterator[tuple[str, str]]:
             yield from _scalars(key, item)
     elif value is not None:
         yield key, str(value)
-
-
-def _pruned(value: Json, unwanted: Callable[[str], bool]) -> Json:
-    if not isinstance(value, dict):
-        return value
-    kept = {key: item for key, item in value.items() if isinstance(item, (dict, list)) or not unwanted(str(item))}
-    return {key: _pruned(item, unwanted) for key, item in kept.items()}
