@@ -1,0 +1,143 @@
+"""What the template functions do to symbols. Any function that is not named here reads all of its arguments."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice, product
+from math import prod
+
+from lintkit.render.coalesce import Scope
+from lintkit.render.reads import symbols
+from lintkit.render.reads.symbols import ANY, UNKNOWN, Builtin, Constant, Read, Record, Symbols, either, one
+
+Arguments = Sequence[Symbols]
+
+_VERB = re.compile(r"%[-+# \d.]*[a-zA-Z]")
+_MOST_STRINGS = 16
+MERGES = frozenset({"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"})
+
+
+class Functions:
+    """One action's calls. `reads` gathers what they use, whether or not it reaches their result."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.reads: set[Read] = set()
+
+    def call(self, name: str, arguments: Arguments) -> Symbols:
+        if not arguments:
+            return one(Record((), (), name == "list")) if name in ("dict", "list") else UNKNOWN
+        return _KNOWN.get(name, Functions.computed)(self, arguments)
+
+    def use(self, value: Symbols, whole: bool) -> frozenset[Read]:
+        reads = frozenset(symbols.used(value, whole))
+        self.reads |= reads
+        return reads
+
+    def computed(self, arguments: Arguments) -> Symbols:
+        value = either(arguments)
+        subcharts = (s.scope for s in value if isinstance(s, Builtin) and not s.name and s.scope is not self.scope)
+        value = value.union(Read(scope.path, True) for scope in subcharts)
+        return UNKNOWN.union(self.use(value, True), symbols.code_in(value))
+
+    def serialized(self, arguments: Arguments) -> Symbols:
+        """A top-level object that is printed shows all its values."""
+        tops = (s.scope for s in either(arguments) if isinstance(s, Builtin) and not s.name)
+        return self.computed([*arguments, frozenset(Read(scope.path, True) for scope in tops)])
+
+    def tested(self, arguments: Arguments) -> Symbols:
+        return UNKNOWN | self.use(either(arguments), False)
+
+    def chosen(self, arguments: Arguments) -> Symbols:
+        self.use(either(arguments), False)
+        return either(arguments)
+
+    def ternary(self, arguments: Arguments) -> Symbols:
+        return either(arguments[:2]) | self.use(arguments[-1], False)
+
+    def first_argument(self, arguments: Arguments) -> Symbols:
+        return arguments[0] | self.use(either(arguments[1:]), True)
+
+    def required(self, arguments: Arguments) -> Symbols:
+        return self.chosen(arguments[-1:])
+
+    def merged(self, arguments: Arguments) -> Symbols:
+        return either(arguments)
+
+    def index(self, arguments: Arguments) -> Symbols:
+        value = arguments[0]
+        for key in arguments[1:]:
+            value = either(symbols.member(value, name, self.scope) for name in symbols.texts(key))
+        return value | self.use(either(arguments[1:]), True)
+
+    def dig(self, arguments: Arguments) -> Symbols:
+        return self.index([arguments[-1], *arguments[:-2]]) | either(arguments[-2:-1])
+
+    def has_key(self, arguments: Arguments) -> Symbols:
+        return self.tested([self.index(arguments)])
+
+    def counted(self, arguments: Arguments) -> Symbols:
+        return self.has_key([either(arguments), UNKNOWN])
+
+    def element(self, arguments: Arguments) -> Symbols:
+        return self.index([arguments[0], UNKNOWN])
+
+    def new_list(self, arguments: Arguments) -> Symbols:
+        return one(symbols.listed(arguments))
+
+    def new_dict(self, arguments: Arguments) -> Symbols:
+        pairs = list(zip(arguments[::2], arguments[1::2], strict=False))
+        entries = [(text, item | self.use(key, True)) for key, item in pairs for text in sorted(symbols.texts(key))]
+        return one(Record(tuple(key for key, _ in entries), tuple(item for _, item in entries), False))
+
+    def with_entry(self, arguments: Arguments) -> Symbols:
+        """Whoever else holds the dict sees the new entry too, so it counts as read."""
+        self.computed(arguments[1:])
+        return arguments[0] | self.new_dict(arguments[1:])
+
+    def joined(self, arguments: Arguments) -> Symbols:
+        return self._strings(arguments, "".join)
+
+    def formatted(self, arguments: Arguments) -> Symbols:
+        return self._strings(arguments, _format)
+
+    def split(self, arguments: Arguments) -> Symbols:
+        pairs = list(islice(product(symbols.texts(arguments[0]), symbols.texts(arguments[-1])), _MOST_STRINGS + 1))
+        if len(pairs) > _MOST_STRINGS or any(not mark or ANY in mark + text for mark, text in pairs):
+            return self.computed(arguments)
+        lists = (symbols.listed(one(Constant(part)) for part in text.split(mark)) for mark, text in pairs)
+        return frozenset(lists)
+
+    def _strings(self, arguments: Arguments, build: Callable[[Sequence[str]], str]) -> Symbols:
+        """Names of keys and of templates are often put together from constants."""
+        choices = [symbols.texts(argument) for argument in arguments]
+        if prod(map(len, choices)) > _MOST_STRINGS:
+            return self.computed(arguments)
+        built = {Constant(re.sub(f"{ANY}+", ANY, build(parts))) for parts in product(*choices)}
+        return (self.computed(arguments) - UNKNOWN) | built
+
+
+def _format(parts: Sequence[str]) -> str:
+    rest = iter(parts[1:])
+    return _VERB.sub(lambda _: next(rest, ANY), parts[0])
+
+
+_KNOWN: dict[str, Callable[[Functions, Arguments], Symbols]] = {
+    **dict.fromkeys(["not", "empty", "kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"], Functions.tested),
+    **dict.fromkeys(["default", "coalesce", "and", "or"], Functions.chosen),
+    **dict.fromkeys(["deepCopy", "mustDeepCopy", "pick", "omit", "unset"], Functions.first_argument),
+    **dict.fromkeys(["toYaml", "toJson", "toPrettyJson", "toRawJson", "mustToJson", "toToml"], Functions.serialized),
+    **dict.fromkeys(MERGES, Functions.merged),
+    **dict.fromkeys(["index", "get"], Functions.index),
+    **dict.fromkeys(["keys", "len"], Functions.counted),
+    **dict.fromkeys(["first", "last"], Functions.element),
+    **dict.fromkeys(["list", "tuple"], Functions.new_list),
+    **dict.fromkeys(["print", "toString"], Functions.joined),
+    "ternary": Functions.ternary,
+    "required": Functions.required,
+    "dig": Functions.dig,
+    "hasKey": Functions.has_key,
+    "dict": Functions.new_dict,
+    "set": Functions.with_entry,
+    "printf": Functions.formatted,
+    "splitList": Functions.split,
+}

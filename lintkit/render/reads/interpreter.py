@@ -1,0 +1,207 @@
+"""Runs a template on symbols in place of values, taking every branch."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lintkit.render.coalesce import Scope
+from lintkit.render.expressions import Call, Expression, Field, Literal
+from lintkit.render.reads import symbols
+from lintkit.render.reads.functions import MERGES, Functions
+from lintkit.render.reads.library import Code, Library
+from lintkit.render.reads.symbols import ANY, NOTHING, UNKNOWN, Constant, Read, Record, Symbols, Value, either, one
+from lintkit.render.syntax import Assignment, Block, Body, Node, Output, Text
+
+_DEEPEST_INCLUDE = 24
+_MOST_INCLUDES = 20_000
+_LONGEST_UNROLLED = 24
+
+Variables = dict[str, Symbols]
+
+
+class Site(NamedTuple):
+    """An action that uses values. Lines that only print text have none."""
+
+    file: str
+    line: int
+    code: Expression
+    reads: frozenset[Read]  # with those of the templates that it includes
+    included: "Sequence[Site]"
+    branches: "Sequence[Branch]" = ()
+
+
+class Branch(NamedTuple):
+    body: Body
+    sites: Sequence[Site]
+
+
+class Result(NamedTuple):
+    sites: Sequence[Site]
+    printed: Symbols
+    reads: frozenset[Read]
+
+
+class Interpreter:
+    """For the templates of one scope. A helper is run once for each distinct argument."""
+
+    def __init__(self, library: Library, scope: Scope) -> None:
+        self.library, self.scope = library, scope
+        self._results: dict[tuple[str, Symbols], Result] = {}
+        self._running: list[str] = []
+
+    def run(self, code: Code, dot: Symbols) -> Result:
+        if (code.name, dot) in self._results:
+            return self._results[code.name, dot]
+        is_recursive = self._running.count(code.name) > 1
+        if is_recursive or len(self._running) > _DEEPEST_INCLUDE or len(self._results) > _MOST_INCLUDES:
+            functions = Functions(self.scope)
+            printed = functions.computed([dot]) if is_recursive else functions.serialized([dot])
+            return Result((), printed, frozenset(functions.reads))
+        self._running.append(code.name)
+        frame = _Frame(self, code.file)
+        sites = frame.nodes(code.body.nodes, {".": dot, "$": dot})
+        self._running.pop()
+        result = self._results[code.name, dot] = Result(sites, frame.result(), frozenset(frame.reads))
+        return result
+
+
+class _Action(Functions):
+    """The evaluation of one action."""
+
+    def __init__(self, interpreter: Interpreter, variables: Variables) -> None:
+        super().__init__(interpreter.scope)
+        self.interpreter, self.variables = interpreter, variables
+        self.included: list[Site] = []
+
+    def value(self, expression: Expression) -> Symbols:
+        if isinstance(expression, Literal):
+            return one(Constant(str(expression.value)))
+        if isinstance(expression, Call):
+            return self._call(expression)
+        base = expression.base
+        value = self.variables.get(base, UNKNOWN) if isinstance(base, str) else self.value(base)
+        for name in expression.names:
+            value = symbols.member(value, name, self.scope)
+        return value
+
+    def _call(self, call: Call) -> Symbols:
+        arguments = [self.value(argument) for argument in call.arguments]
+        if isinstance(call.function, Field):
+            return self.computed([self.value(call.function._replace(names=call.function.names[:-1])), *arguments])
+        if arguments and call.function in ("include", "template"):
+            return self._include(arguments[0], either(arguments[1:]))
+        if arguments and call.function == "tpl":
+            ran = self._run(self.interpreter.library.strings(arguments[0]), arguments[-1])
+            return self.computed([arguments[0], ran])
+        result = self.call(call.function, arguments)
+        if arguments and (call.function in MERGES or call.function == "set"):
+            self._changed_in_place(call.arguments[0], arguments[1:], result)
+        return result
+
+    def _include(self, name: Symbols, dot: Symbols) -> Symbols:
+        names = symbols.texts(name)
+        if ANY in names:
+            return self.serialized([name, dot])
+        found = (code for pattern in sorted(names) for code in self.interpreter.library.named(pattern))
+        return self._run(found, dot) | self.use(name, True)
+
+    def _run(self, codes: Iterable[Code], dot: Symbols) -> Symbols:
+        results = [self.interpreter.run(code, dot) for code in codes]
+        self.included += (site for result in results for site in result.sites)
+        self.reads.update(*(result.reads for result in results))
+        return either(result.printed for result in results) or UNKNOWN
+
+    def _changed_in_place(self, target: Expression, added: Sequence[Symbols], result: Symbols) -> None:
+        if isinstance(target, Call):
+            return
+        self.computed(added)
+        if isinstance(target, Field) and isinstance(target.base, str) and not target.names:
+            self.variables[target.base] = result
+
+
+class _Frame:
+    """One run of one template."""
+
+    def __init__(self, interpreter: Interpreter, file: str) -> None:
+        self.interpreter, self.file = interpreter, file
+        self.printed: list[Symbols] = []
+        self.reads: set[Read] = set()
+
+    def result(self) -> Symbols:
+        """A helper that prints one constant may be naming a key."""
+        text = Functions(self.interpreter.scope)
+        return (text.joined(self.printed) if len(self.printed) == 1 else text.computed(self.printed)) | self.reads
+
+    def nodes(self, nodes: Sequence[Node], variables: Variables) -> list[Site]:
+        """Changes `variables` as the nodes do, but for those that they declare."""
+        sites: list[Site] = []
+        shadowed: dict[str, Symbols] = {}
+        for node in nodes:
+            if isinstance(node, Text):
+                self.printed.append(UNKNOWN)
+                continue
+            action = _Action(self.interpreter, variables)
+            value = action.value(node.value)
+            branches = self._block(node, value, action) if isinstance(node, Block) else []
+            if isinstance(node, Output):
+                action.use(value, True)
+                self.printed.append(value)
+            elif isinstance(node, Assignment):
+                if node.declares:
+                    shadowed.setdefault(node.variable, variables.get(node.variable, NOTHING))
+                variables[node.variable] = value
+            self.reads |= action.reads
+            if action.reads or any(branch.sites for branch in branches):
+                sites.append(Site(self.file, node.line, node.value, frozenset(action.reads), action.included, branches))
+        variables.update(shadowed)
+        return sites
+
+    def _block(self, block: Block, value: Symbols, action: _Action) -> list[Branch]:
+        variables = action.variables
+        if block.keyword == "range":
+            action.counted([value])
+            runs = self._range(block, value, action)
+        else:
+            action.use(value, False)
+            bound = dict.fromkeys([*block.variables, *(["."] if block.keyword == "with" else [])], value)
+            runs = [self._body(block.body, variables, [bound])]
+        branches = [Branch(block.body, [site for sites, _ in runs for site in sites])]
+        outcomes = [after for _, after in runs]
+        if block.otherwise:
+            sites, after = self._body(block.otherwise, variables, [dict.fromkeys(block.variables, value)])
+            branches.append(Branch(block.otherwise, sites))
+            outcomes.append(after)
+        elif block.keyword != "range" or not _known_lists(value):
+            outcomes.append(variables)
+        for name, before in list(variables.items()):
+            if any(after[name] is not before for after in outcomes):
+                variables[name] = either(after[name] for after in outcomes) | action.reads
+        return branches
+
+    def _range(self, block: Block, value: Symbols, action: _Action) -> list[tuple[list[Site], Variables]]:
+        """A list that the template made is gone through item by item, which follows a key that was split at dots."""
+
+        def bound(item: Symbols) -> Variables:
+            return {".": item, **dict(zip(reversed(block.variables), (item, UNKNOWN | action.reads), strict=False))}
+
+        if lists := _known_lists(value):
+            return [self._body(block.body, action.variables, map(bound, known.items)) for known in lists]
+        step = bound(symbols.member(value, ANY, action.scope))
+        sites, after = self._body(block.body, action.variables, [step])
+        for name, before in action.variables.items():
+            # The next round may read on from what this one assigned.
+            action.computed([frozenset(s for s in after[name] - before if isinstance(s, Value))])
+        return [(sites, after)]
+
+    def _body(self, body: Body, outer: Variables, rounds: Iterable[Variables]) -> tuple[list[Site], Variables]:
+        variables, sites = dict(outer), []
+        for bound in rounds:
+            variables.update(bound)
+            sites += self.nodes(body.nodes, variables)
+            variables.update({name: outer[name] for name in bound if name in outer})
+        return sites, variables
+
+
+def _known_lists(value: Symbols) -> list[Record]:
+    choices = [symbol for symbol in value if not isinstance(symbol, Read)]
+    lists = [s for s in choices if isinstance(s, Record) and s.is_list and len(s.items) <= _LONGEST_UNROLLED]
+    return lists if len(lists) == len(choices) else []

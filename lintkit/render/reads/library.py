@@ -1,0 +1,100 @@
+"""The code that `include` and `tpl` may run, parsed when it is first asked for."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from lintkit.manifest.values import Json, JsonObject
+from lintkit.render import defines, syntax
+from lintkit.render.coalesce import Scope
+from lintkit.render.defines import TemplateFile
+from lintkit.render.expressions import Field, TemplateSyntaxError
+from lintkit.render.reads import symbols
+from lintkit.render.reads.symbols import ANY, Builtin, Constant, Symbols
+from lintkit.render.syntax import Body, Output, Template
+from lintkit.render.value_tree import KeyPath
+
+_VALUES_PATH = re.compile(r"\.Values((?:\.\w+)*)")
+
+
+class Code(NamedTuple):
+    file: str  # as reports name it; empty for a string that `tpl` runs
+    name: str  # of the named template or the file; for `tpl`, the string itself
+    body: Body
+
+
+class Library:
+    def __init__(self, top: Scope, values: JsonObject) -> None:
+        self.values = values
+        # A subchart that is switched off defines nothing, but its own templates are followed too.
+        self.defines = defines.definitions(top.family()) | defines.definitions(top.enabled(values))
+        self.files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
+        self._parsed: dict[TemplateFile, Template] = {}
+
+    def of_file(self, file: TemplateFile) -> Code:
+        return Code(file.path, file.helm_path, self._template(file).body)
+
+    def named(self, pattern: str) -> Iterator[Code]:
+        """The templates whose name fits, where ANY stands for what is not known of it."""
+        names = [pattern]
+        if ANY in pattern:
+            fits = re.compile(".*".join(map(re.escape, pattern.split(ANY)))).fullmatch
+            names = list(filter(fits, [*self.defines, *self.files]))
+        for name in names:
+            if name in self.files:
+                yield self.of_file(self.files[name])
+            for file in self.defines.get(name, []):
+                # What looks like a definition may stand in a comment.
+                if body := self._template(file).defines.get(name):
+                    yield Code(file.path, name, body)
+                    break
+
+    def strings(self, value: Symbols) -> Iterator[Code]:
+        """The templates in the values, files and constants that an argument of `tpl` may have come from."""
+        found = {text for read in symbols.used(value, True) if read.whole for text in _code_at(self.values, read.path)}
+        for symbol in symbols.code_in(value):
+            if isinstance(symbol, Constant):
+                found.add(symbol.text)
+            elif isinstance(symbol, Builtin):
+                found.update(_code_files(symbol.scope))
+        for text in sorted(found):
+            template = parsed(text)
+            yield Code("", text, template.body)
+            yield from (Code("", text + name, body) for name, body in template.defines.items())
+
+    def _template(self, file: TemplateFile) -> Template:
+        if file not in self._parsed:
+            self._parsed[file] = parsed(file.text)
+        return self._parsed[file]
+
+
+@lru_cache(maxsize=2048)  # two versions of a chart share most of their files
+def parsed(text: str) -> Template:
+    """Text that is no template by itself may be a part of one: it reads every value that it mentions."""
+    try:
+        return syntax.parse(text)
+    except TemplateSyntaxError:
+        paths = (("Values", *path.split(".")[1:]) for path in _VALUES_PATH.findall(text))
+        return Template(Body(1, 0, [Output(Field("$", path), 1) for path in paths]), {})
+
+
+def _code_at(value: Json, path: KeyPath) -> Iterator[str]:
+    if isinstance(value, str) and "{{" in value:
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _code_at(item, path[1:])
+    elif isinstance(value, dict) and path and path[0] != ANY:
+        yield from _code_at(value.get(path[0]), path[1:])
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from _code_at(key, ())
+            yield from _code_at(item, path[1:])
+
+
+def _code_files(scope: Scope) -> Iterator[str]:
+    for name, data in scope.chart.files.items():
+        if b"{{" in data and not name.startswith(("templates/", "values.yaml", "README")):
+            if b"Values" in data or b"include" in data or b"template" in data:
+                yield scope.chart.text(name)
