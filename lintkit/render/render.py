@@ -33,7 +33,7 @@ class _Run:
         self.process = workspace.start(command, f"Rendering {chart.label}", offline_environment())
 
     def _value_options(self, spec: RenderSpec, workspace: Workspace) -> Iterator[str]:
-        for flag, text, data in map(lookups.rewrite_argument, spec.values):
+        for flag, text, data, _ in map(lookups.rewrite_argument, spec.values):
             if data is None:
                 yield f"{flag}={text}"
                 continue
