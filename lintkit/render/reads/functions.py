@@ -12,7 +12,7 @@ from lintkit.render.reads.symbols import ANY, UNKNOWN, Builtin, Constant, Read, 
 Arguments = Sequence[Symbols]
 
 _VERB = re.compile(r"%[-+# \d.]*[a-zA-Z]")
-_MOST_STRINGS = 16
+_MOST_STRINGS = 64
 MERGES = frozenset({"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"})
 
 
@@ -84,6 +84,13 @@ class Functions:
     def new_list(self, arguments: Arguments) -> Symbols:
         return one(symbols.listed(arguments))
 
+    def gathered(self, arguments: Arguments) -> Symbols:
+        """A list of the same items as others, in an order that is not followed."""
+        return self._unordered(either(self.element([items]) for items in arguments), arguments)
+
+    def appended(self, arguments: Arguments) -> Symbols:
+        return self._unordered(self.element(arguments) | either(arguments[1:]), arguments[:1])
+
     def new_dict(self, arguments: Arguments) -> Symbols:
         pairs = list(zip(arguments[::2], arguments[1::2], strict=False))
         entries = [(text, item | self.use(key, True)) for key, item in pairs for text in sorted(symbols.texts(key))]
@@ -106,6 +113,9 @@ class Functions:
             return self.computed(arguments)
         lists = (symbols.listed(one(Constant(part)) for part in text.split(mark)) for mark, text in pairs)
         return frozenset(lists)
+
+    def _unordered(self, items: Symbols, lists: Arguments) -> Symbols:
+        return one(Record((ANY,), (items,), False)) | self.use(either(lists), False)
 
     def _strings(self, arguments: Arguments, build: Callable[[Sequence[str]], str]) -> Symbols:
         """Names of keys and of templates are often put together from constants."""
@@ -132,6 +142,9 @@ _KNOWN: dict[str, Callable[[Functions, Arguments], Symbols]] = {
     **dict.fromkeys(["first", "last"], Functions.element),
     **dict.fromkeys(["list", "tuple"], Functions.new_list),
     **dict.fromkeys(["print", "toString"], Functions.joined),
+    **dict.fromkeys(["split", "splitList"], Functions.split),
+    **dict.fromkeys(["reverse", "concat", "compact", "rest", "initial"], Functions.gathered),
+    **dict.fromkeys(["append", "prepend", "mustAppend"], Functions.appended),
     "ternary": Functions.ternary,
     "required": Functions.required,
     "dig": Functions.dig,
@@ -139,5 +152,4 @@ _KNOWN: dict[str, Callable[[Functions, Arguments], Symbols]] = {
     "dict": Functions.new_dict,
     "set": Functions.with_entry,
     "printf": Functions.formatted,
-    "splitList": Functions.split,
 }

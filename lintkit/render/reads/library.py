@@ -16,6 +16,7 @@ from lintkit.render.syntax import Body, Output, Template
 from lintkit.render.value_tree import KeyPath
 
 _VALUES_PATH = re.compile(r"\.Values((?:\.\w+)*)")
+_MAY_READ = re.compile(rb"\{\{[^}]*(?:Values|include|template)")
 
 
 class Code(NamedTuple):
@@ -95,6 +96,5 @@ def _code_at(value: Json, path: KeyPath) -> Iterator[str]:
 
 def _code_files(scope: Scope) -> Iterator[str]:
     for name, data in scope.chart.files.items():
-        if b"{{" in data and not name.startswith(("templates/", "values.yaml", "README")):
-            if b"Values" in data or b"include" in data or b"template" in data:
-                yield scope.chart.text(name)
+        if not name.startswith(("templates/", "values.yaml", "README")) and _MAY_READ.search(data):
+            yield scope.chart.text(name)

@@ -85,12 +85,13 @@ def member(symbols: Symbols, name: str, scope: Scope) -> Symbols:
             found.update(_builtin_member(symbol, name))
         elif isinstance(symbol, Record):
             pairs = zip(symbol.keys, symbol.items, strict=True)
-            found.update(*(item for key, item in pairs if name in (key, ANY) or ANY in key))
+            wanted = name.removeprefix("_") if symbol.is_list else name  # `split` names its parts _0, _1...
+            found.update(*(item for key, item in pairs if wanted in (key, ANY) or ANY in key))
         else:
             found.add(symbol if isinstance(symbol, Read) else Constant(ANY))
     if name == "Values" and not any(isinstance(symbol, (Value, Record)) for symbol in found):
         found.add(Value(scope.path))  # the top-level object came by a way that was not followed
-    return frozenset(found) or UNKNOWN
+    return frozenset(found) or (NOTHING if name == ANY else UNKNOWN)
 
 
 def used(symbols: Symbols, whole: bool) -> Iterator[Read]:
@@ -108,10 +109,12 @@ def code_in(symbols: Symbols) -> Iterator[Symbol]:
     for symbol in symbols:
         if isinstance(symbol, Record):
             yield from code_in(either(symbol.items))
-        elif isinstance(symbol, Constant) and "{{" in symbol.text:
+        elif _is_files(symbol) or (isinstance(symbol, Constant) and "{{" in symbol.text):
             yield symbol
-        elif isinstance(symbol, Builtin) and symbol.name == "Files":
-            yield symbol
+
+
+def _is_files(symbol: Symbol) -> bool:
+    return isinstance(symbol, Builtin) and symbol.name == "Files"
 
 
 def _below(value: Value, name: str) -> Symbol:
