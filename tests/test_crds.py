@@ -38,15 +38,15 @@ def context(minor: int = 34) -> Context:
 
 
 def created(schema: Manifest, value: Any) -> list[Problem]:
-    request = ResourceRequest(resource("a", value), Definition.from_manifest(definition("a", schema)), context())
+    request = ResourceRequest(resource("a", value), Definition(definition("a", schema)), context())
     return request.create(Client.HELM3).problems
 
 
 def updated(schema: Manifest, old: Any, new: Any, minor: int = 34) -> list[str]:
     """The resource was stored under a schema that allowed anything."""
-    before = Definition.from_manifest(definition("a", {"x-kubernetes-preserve-unknown-fields": True}))
+    before = Definition(definition("a", {"x-kubernetes-preserve-unknown-fields": True}))
     live = ResourceRequest(resource("a", old), before, context(minor)).create(Client.HELM3).live
-    request = ResourceRequest(resource("a", new), Definition.from_manifest(definition("a", schema)), context(minor))
+    request = ResourceRequest(resource("a", new), Definition(definition("a", schema)), context(minor))
     return [problem.rule.id for problem in request.update(live, Client.HELM3).problems]
 
 
@@ -149,7 +149,7 @@ def test_spoiled_input_raises_nothing_and_is_left_alone(generator: str) -> None:
         inputs = [random_edit(rng, each).applied_to(each) for each in (mutation.new, *mutation.crds)]
         before = json.dumps(inputs)
         old, new = (
-            ResourceRequest(each, Definition.from_manifest(inputs[1]), context(minor))
+            ResourceRequest(each, Definition(inputs[1]), context(minor))
             if mutation.crds
             else DefinitionRequest(each, context(minor))
             for each in (mutation.old or mutation.new, inputs[0])

@@ -6,7 +6,7 @@ from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.live import STAND_IN_UID
 from lintkit.cluster.resource import Resource
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import text_at
@@ -17,11 +17,11 @@ _HARMLESS = ("", "0", STAND_IN_UID)
 
 
 @on_outcome(COPIED_IDENTITY)
-def check(operation: Operation) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
     # A plain file with these is what `kubectl get` printed, and they may well be its object's own.
-    templated = (r for r in operation.release.deployed if r.manifest.source.template)
+    templated = (r for r in outcome.release.deployed if r.manifest.source.template)
     for resource in templated:
-        for field in _compared(resource, operation.deployer.client):
+        for field in _compared(resource, outcome.deployer.client):
             if text_at(resource.body, "metadata", field) not in _HARMLESS:
                 message = (
                     f"{resource}: metadata.{field} is the server's to set: "

@@ -6,17 +6,17 @@ from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.release import defined_kind
 from lintkit.cluster.resource import Resource
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.rule import Needs, Scope, define
 
 CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HELM)
 
 
 @on_outcome(CRD_NOT_UPGRADED)
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    for crd in skipped(operation):
-        entry = operation.before.objects.get(crd.key)
-        if defined_kind(crd.manifest) in operation.before.definitions:
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    for crd in skipped(outcome):
+        entry = outcome.before.get(crd.key)
+        if defined_kind(crd.manifest) in outcome.before.definitions:
             message = f"{crd} has changed in crds/, which an upgrade skips: the cluster keeps the old definition"
         else:
             message = f"{crd} is new in crds/, which an upgrade skips: the cluster will not have it"
@@ -25,16 +25,16 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
         yield Diagnosis(CRD_NOT_UPGRADED, "warning", crd, ("spec",), message, help, related)
 
 
-def skipped(operation: Operation) -> Iterator[Resource]:
+def skipped(outcome: Outcome) -> Iterator[Resource]:
     """The CRDs of crds/ that the cluster lacks in that form."""
-    deployer = operation.deployer
-    if not operation.old or not deployer.helm or deployer.upgrades_crds or operation.old.partial:
+    deployer = outcome.deployer
+    if not outcome.old or not deployer.helm or deployer.upgrades_crds or outcome.old.partial:
         return
-    sent = {resource.key for resource in (*operation.created, *(change.new for change in operation.updated))}
-    for crd in operation.release.crds:
+    sent = {resource.key for resource in (*outcome.created, *(change.new for change in outcome.updated))}
+    for crd in outcome.release.crds:
         if crd.manifest.is_crd and crd.key not in sent:
             sent.add(crd.key)
-            installed = operation.before.definitions.get(defined_kind(crd.manifest))
+            installed = outcome.before.definitions.get(defined_kind(crd.manifest))
             if installed is None or not _same(installed.crd.body, crd.body):
                 yield crd
 

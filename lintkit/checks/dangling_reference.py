@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
@@ -11,15 +10,16 @@ from lintkit.checks.selector_no_match import missed
 from lintkit.cluster import references
 from lintkit.cluster.pods import string_map
 from lintkit.cluster.references import Monitoring, Reference
-from lintkit.cluster.release import Release
+from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
+from lintkit.kube.verdict import Key
 from lintkit.manifest.values import Json, dig, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, define
 
 DANGLING_REFERENCE = define("dangling-reference", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 _NAME = ("metadata", "name")
-_OUTCOMES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
+_CONSEQUENCES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
 # Beyond this many objects of a kind, a similar name is chance.
 _CANDIDATES = 50
 
@@ -28,7 +28,7 @@ _Reason = tuple[str, str, tuple[Pointer, ...]]
 
 @on_release(DANGLING_REFERENCE)
 def check(release: Release) -> Iterator[Diagnosis]:
-    for reference in references.named(release, *_OUTCOMES):
+    for reference in references.named(release, *_CONSEQUENCES):
         yield from _named(release, reference)
     for reference in references.named(release, "is named by"):
         yield from _governing_service(release, reference)
@@ -52,7 +52,7 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     problem = _missing_port(found, port) if found else _missing_object(release, reference)
     if problem:
         why, help, related = problem
-        message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_OUTCOMES[reference.relation]}"
+        message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_CONSEQUENCES[reference.relation]}"
         yield Diagnosis(DANGLING_REFERENCE, "warning", source, reference.path, message, help, related)
 
 
@@ -95,21 +95,21 @@ def _meant(release: Release, reference: Reference) -> Resource | None:
         ]
     if len(candidates) > _CANDIDATES:
         return None
-    taken = _targets(release, reference.relation)
     for candidate in sorted(candidates, key=lambda r: (r.key.name != target.name, r.key)):
         name = candidate.key.name
         similar = SequenceMatcher(None, name, target.name).ratio() >= 0.8 or name.endswith(f"-{target.name}")
-        if name == target.name or (similar and candidate.key not in taken and not intent.has_unseen_pods(release)):
+        is_taken = (reference.relation, candidate.key) in _targets(release)
+        if name == target.name or (similar and not is_taken and not intent.has_unseen_pods(release)):
             return candidate
     return None
 
 
-@lru_cache(maxsize=2)
-def _targets(release: Release, relation: str) -> set[object]:
-    return {reference.target for reference in references.named(release, relation)}
+@per_release
+def _targets(release: Release) -> set[tuple[str, Key]]:
+    return {(reference.relation, reference.target) for reference in references.named(release)}
 
 
-@lru_cache(maxsize=1)
+@per_release
 def _headless(release: Release) -> dict[Resource, Resource]:
     """For each workload, a headless Service that selects its pods alone."""
     selections = sorted(references.service_selections(release), key=lambda selection: selection.source.key)
@@ -121,7 +121,7 @@ def _governing_service(release: Release, reference: Reference) -> Iterator[Diagn
     """Many StatefulSets name no real Service and do not need one; a headless Service for their pods shows the need."""
     source = reference.source
     meant = _headless(release).get(source) if reference.target not in release.by_key else None
-    if meant and meant.key not in _targets(release, reference.relation):
+    if meant and (reference.relation, meant.key) not in _targets(release):
         message = (
             f"{source} names Service/{reference.target.name}, which the release does not hold, so its pods get no DNS "
             f"names under {meant}"

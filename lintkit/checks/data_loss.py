@@ -6,7 +6,7 @@ from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import RESOURCE_POLICY, Resource
 from lintkit.deploy import commands
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.manifest.values import FieldPath, list_at, text_at
 from lintkit.rule import Scope, define
 
@@ -20,15 +20,15 @@ _HELD = {
 
 
 @on_outcome(DATA_LOSS)
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    for old in operation.deleted:
-        new = operation.release.by_key.get(old.key)
-        if new and (holds(old) or is_still_wanted(new, operation)):
-            yield _still_declared(old, new, operation)
-        elif not new and holds(old) and not operation.release.partial:
-            yield from _left(old, operation)
-    for old, new in operation.recreated:
-        if operation.old and old.key[:2] in _HELD and old not in operation.deleted:
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    for old in outcome.deleted:
+        new = outcome.release.by_key.get(old.key)
+        if new and (holds(old) or is_still_wanted(new, outcome)):
+            yield _still_declared(old, new, outcome)
+        elif not new and holds(old) and not outcome.release.partial:
+            yield from _left(old, outcome)
+    for old, new in outcome.recreated:
+        if outcome.old and old.key[:2] in _HELD and old not in outcome.deleted:
             message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
             help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
             yield Diagnosis(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
@@ -43,18 +43,18 @@ def holds(resource: Resource) -> str:
     return _HELD.get(resource.key[:2], "")
 
 
-def is_still_wanted(new: Resource, operation: Operation) -> bool:
+def is_still_wanted(new: Resource, outcome: Outcome) -> bool:
     if new.hook:
         meant_to_stay = new.runs_on("pre-install", "post-install", "pre-upgrade")
         return meant_to_stay and not new.is_deleted_on("hook-succeeded") and not new.runs_on("post-upgrade")
-    return new.key not in operation.cluster.objects
+    return not outcome.cluster.has(new.key)
 
 
 def _keep_help(old: Resource) -> str:
     return f"To keep it, run this before the upgrade:\n  {commands.keep(old.key)}"
 
 
-def _still_declared(old: Resource, new: Resource, operation: Operation) -> Diagnosis:
+def _still_declared(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
     loss, help = f", {holds(old)}" if holds(old) else "", _keep_help(old)
     if new.hook or new.in_crds:
         move = "becomes a hook" if new.hook else "moves to crds/"
@@ -62,18 +62,18 @@ def _still_declared(old: Resource, new: Resource, operation: Operation) -> Diagn
         path: FieldPath = _NAME
     else:
         move = f"moves from {old.manifest.api_version} to {new.manifest.api_version}"
-        message = f"{new} {move}: {operation.deployer.name} patches it, then deletes it as a leftover{loss}"
+        message = f"{new} {move}: {outcome.deployer.name} patches it, then deletes it as a leftover{loss}"
         help = f"Add `{RESOURCE_POLICY}: keep` to the new manifest for one version. {help}"
         path = ("apiVersion",)
     return Diagnosis(DATA_LOSS, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
 
 
-def _left(old: Resource, operation: Operation) -> Iterator[Diagnosis]:
-    same_kind = [r for r in operation.created if r.key[:2] == old.key[:2] and not r.hook]
+def _left(old: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+    same_kind = [r for r in outcome.created if r.key[:2] == old.key[:2] and not r.hook]
     renamed = same_kind[0] if len(same_kind) == 1 and not old.manifest.is_crd else None
     why = f"is not in the new version, which has {renamed} instead" if renamed else "is not in the new version"
     related = (Pointer(renamed, _NAME, "is created new"),) if renamed else ()
-    if operation.deployer.helm:
+    if outcome.deployer.helm:
         message, help = f"{old} {why}, so the upgrade deletes it, {holds(old)}", _keep_help(old)
         help = f"Keep the old name, or move the data over. {help}" if renamed else help
     elif _never_pruned(old):

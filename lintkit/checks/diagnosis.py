@@ -32,10 +32,12 @@ class Diagnosis(NamedTuple):
     certainty: Certainty = Certainty.PROVED
     values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it, where the check knows them
     policy: str = ""  # the admission policy that refuses the object
+    related_places: tuple[Place, ...] = ()  # beside `related`, for what is no field of an object
 
     @staticmethod
     def of(problem: FileProblem) -> "Diagnosis":
-        return Diagnosis(problem.rule, problem.severity, None, (), problem.message, problem.help, place=problem.place)
+        found = Diagnosis(problem.rule, problem.severity, None, (), problem.message, problem.help, place=problem.place)
+        return found._replace(related_places=problem.related, notes=problem.notes, values=problem.values)
 
     @property
     def severity(self) -> Severity:

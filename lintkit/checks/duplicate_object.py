@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.kube.verdict import Client
 from lintkit.rule import Scope, define
 
@@ -16,18 +16,18 @@ _RACE = 'Helm 4 can send both copies at the same moment, and then fails with "al
 
 
 @on_outcome(DUPLICATE_OBJECT)
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    refuses = operation.deployer.helm and operation.deployer.client is Client.HELM3
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    refuses = outcome.deployer.helm and outcome.deployer.client is Client.HELM3
     reported = set()
-    for first, second in operation.collisions:
+    for first, second in outcome.collisions:
         reported.add(second)
         if refuses:
             yield _refused(first, second)
         elif not first.hook and not second.hook:
             found = _overwritten(first, second)
-            yield found._replace(notes=(_RACE,)) if operation.deployer.helm and not operation.old else found
+            yield found._replace(notes=(_RACE,)) if outcome.deployer.helm and not outcome.old else found
     seen: dict[object, Resource] = {}
-    for resource in operation.release.ordinary:
+    for resource in outcome.release.ordinary:
         first = seen.setdefault(resource.key, resource)
         if first is not resource and resource.key.name and resource not in reported:
             yield _overwritten(first, resource)

@@ -7,9 +7,9 @@ from lintkit.checks.registry import on_outcome
 from lintkit.checks.server_answers import diagnosis_of
 from lintkit.cluster import references
 from lintkit.cluster.pods import workload_of
+from lintkit.cluster.preexisting import made_by
 from lintkit.cluster.resource import HOOK, Resource
-from lintkit.cluster.state import made_by
-from lintkit.deploy.operation import ObjectProblem, Operation
+from lintkit.deploy.operation import ObjectProblem, Outcome
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key
 from lintkit.manifest.values import FieldPath
@@ -22,16 +22,17 @@ _INSTALL = ("pre-install", "post-install")
 
 
 @on_outcome(HOOK_TOO_EARLY)
-def check_order(operation: Operation) -> Iterator[Diagnosis]:
-    release = operation.release
-    event = "pre-upgrade" if operation.old else "pre-install"
+def check_order(outcome: Outcome) -> Iterator[Diagnosis]:
+    release = outcome.release
+    event = "pre-upgrade" if outcome.old else "pre-install"
     hooks = release.hooks_for(event)
-    present = {*operation.before.objects, *(crd.key for crd in release.crds)}
+    present = {crd.key for crd in release.crds}
     later = {r.key: r for r in (*release.hooks_for(event.replace("pre", "post")), *hooks, *release.ordinary)}
     for hook in hooks:
         present.add(hook.key)
         for path, key in _needs(hook):
-            if key in later and key not in present and not made_by(key, release.target.namespace):
+            is_there = key in present or outcome.before.get(key) or made_by(key, release.target.namespace)
+            if key in later and not is_there:
                 yield _too_early(hook, path, later[key], event)
 
 
@@ -44,8 +45,10 @@ def _needs(hook: Resource) -> Iterator[tuple[FieldPath, Key]]:
 
 def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) -> Diagnosis:
     refused = needed.key.kind == "Namespace" or (hook.key.kind, needed.key.kind) == ("Pod", "ServiceAccount")
-    outcome = "the server refuses the hook" if refused else "its pod cannot start, and Helm waits until it times out"
-    message = f"{hook} is a {event} hook and needs {needed}, which is made only after it: {outcome}"
+    consequence = (
+        "the server refuses the hook" if refused else "its pod cannot start, and Helm waits until it times out"
+    )
+    message = f"{hook} is a {event} hook and needs {needed}, which is made only after it: {consequence}"
     afterwards = event.replace("pre", "post")
     help = f"Make {needed} a {event} hook with a lower helm.sh/hook-weight, or run this hook as {afterwards}."
     severity: Severity = "error" if needed.key.kind == "Namespace" else "warning"
@@ -54,9 +57,9 @@ def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) ->
 
 
 @on_outcome()
-def check_unsent(operation: Operation) -> Iterator[Diagnosis]:
-    release = operation.release
-    if operation.old or not operation.deployer.helm or not release.target.hooks:
+def check_unsent(outcome: Outcome) -> Iterator[Diagnosis]:
+    release = outcome.release
+    if outcome.old or not outcome.deployer.helm or not release.target.hooks:
         return
     shipped = {resource.key for resource in (*release.crds, *release.ordinary)}
     for hook in release.hooks:
@@ -64,7 +67,7 @@ def check_unsent(operation: Operation) -> Iterator[Diagnosis]:
             yield _ignored(hook, hook.hook.unknown[0])
         elif hook.hook and hook.hook.events and not hook.runs_on(*_INSTALL):
             note = f"an install does not send this hook; it is refused when {hook.hook.events[0]} fires"
-            yield from (found.lowered("warning", note) for found in _refusals(hook, operation))
+            yield from (found.lowered("warning", note) for found in _refusals(hook, outcome))
 
 
 def _ignored(hook: Resource, event: str) -> Diagnosis:
@@ -74,10 +77,10 @@ def _ignored(hook: Resource, event: str) -> Diagnosis:
     return Diagnosis(HOOK_IGNORED, "note" if event == "test-failure" else "warning", hook, path, message, help)
 
 
-def _refusals(hook: Resource, operation: Operation) -> Iterator[Diagnosis]:
-    client, manifest, subject = operation.deployer.client, hook.manifest, operation.subject(hook)
-    problems = [apis.availability(manifest.api_version, manifest.kind, operation.server.minor)]
-    problems += operation.server.refusals(subject, client) if subject else []
+def _refusals(hook: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+    client, manifest, subject = outcome.deployer.client, hook.manifest, outcome.subject(hook)
+    problems = [apis.availability(manifest.api_version, manifest.kind, outcome.server.minor)]
+    problems += outcome.server.refusals(subject, client) if subject else []
     for problem in problems:
         if problem and problem.severity == "error":
             yield diagnosis_of(ObjectProblem(hook, problem), client)

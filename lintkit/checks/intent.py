@@ -1,12 +1,11 @@
 """Evidence of what a selector was meant to match. Without it, one that matches nothing may well be right."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from lintkit.catalog import table
 from lintkit.cluster.pods import Labels, Workload, string_map
 from lintkit.cluster.references import Selection
-from lintkit.cluster.release import Release
+from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.manifest.values import list_at
@@ -82,7 +81,7 @@ def _may_gain(wanted: Labels, labels: Labels, release: Release) -> bool:
     return labels_pods(release) or all(any(word in f"{key}={wanted[key]}".lower() for word in words) for key in missed)
 
 
-@lru_cache(maxsize=1)
+@per_release
 def _namesakes(release: Release) -> dict[tuple[str, str], list[Workload]]:
     found: dict[tuple[str, str], list[Workload]] = {}
     for workload in release.pods.workloads:
@@ -90,7 +89,7 @@ def _namesakes(release: Release) -> dict[tuple[str, str], list[Workload]]:
     return found
 
 
-@lru_cache(maxsize=1)
+@per_release
 def has_unseen_pods(release: Release) -> bool:
     """A custom resource, or a program that may create workloads, can bring pods with any labels."""
     podless = table("pods.yaml")["podless_kinds"]
@@ -99,7 +98,7 @@ def has_unseen_pods(release: Release) -> bool:
     return custom or _grants(release, {"create", "*"}, _BRINGS_PODS)
 
 
-@lru_cache(maxsize=1)
+@per_release
 def labels_pods(release: Release) -> bool:
     """Leader election often marks the leader's pod with a label at run time."""
     return _grants(release, {"patch", "update", "*"}, {"pods", "*"})

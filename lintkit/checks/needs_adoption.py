@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
+from lintkit.cluster.preexisting import made_by
 from lintkit.cluster.resource import Resource
-from lintkit.cluster.state import made_by
 from lintkit.deploy import commands
-from lintkit.deploy.deployers import KUBECTL
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.kubectl import KUBECTL
+from lintkit.deploy.operation import Outcome
 from lintkit.rule import Scope, Severity, define
 
 NEEDS_ADOPTION = define("needs-adoption", "error", Scope.UPGRADE)
@@ -16,40 +16,40 @@ _NAME = ("metadata", "name")
 
 
 @on_outcome(NEEDS_ADOPTION)
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    if operation.deployer.takes_ownership:
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    if outcome.deployer.takes_ownership:
         return
-    for old, new in operation.unowned:
-        yield _stranger(old, new, operation)
-    known = {(r.key, r.manifest.api_version) for r in operation.old.ordinary} if operation.old else set()
-    for old, new in operation.updated:
+    for old, new in outcome.unowned:
+        yield _stranger(old, new, outcome)
+    known = {(r.key, r.manifest.api_version) for r in outcome.old.ordinary} if outcome.old else set()
+    for old, new in outcome.updated:
         moved = (new.key, new.manifest.api_version) not in known and not (old.hook or old.in_crds or new.hook)
-        if moved and new.key in operation.before.objects and (operation.deployer.helm or operation.deployer is KUBECTL):
-            yield from _new_api_version(old, new, operation)
-    for resource in operation.created if operation.deployer.helm else ():
+        if moved and outcome.before.has(new.key) and (outcome.deployer.helm or outcome.deployer is KUBECTL):
+            yield from _new_api_version(old, new, outcome)
+    for resource in outcome.created if outcome.deployer.helm else ():
         if not resource.hook and not resource.in_crds:
-            yield from _always_there(resource, operation)
+            yield from _always_there(resource, outcome)
 
 
-def _commands(resource: Resource, operation: Operation) -> str:
-    return "".join(f"\n  {command}" for command in commands.adopt(resource.key, operation.release.target))
+def _commands(resource: Resource, outcome: Outcome) -> str:
+    return "".join(f"\n  {command}" for command in commands.adopt(resource.key, outcome.release.target))
 
 
-def _stranger(old: Resource, new: Resource, operation: Operation) -> Diagnosis:
+def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
     origin = "was made from crds/" if old.in_crds else "was made as a hook"
     message = f'{new} {origin}, so Helm does not own it and refuses it as a template ("cannot be imported")'
-    if operation.old:
+    if outcome.old:
         help = (
             "Every release that has the old version needs this before the upgrade, under any Helm from 3.2 on "
-            f"(from 3.17, `--take-ownership` does the same):{_commands(new, operation)}"
+            f"(from 3.17, `--take-ownership` does the same):{_commands(new, outcome)}"
         )
     else:
         help = "Keep it in one place only: crds/ or templates/."
     return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
 
 
-def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iterator[Diagnosis]:
-    target, deployer = operation.release.target, operation.deployer
+def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+    target, deployer = outcome.release.target, outcome.deployer
     change = f"{new} moves from {old.manifest.api_version} to {new.manifest.api_version}"
     severity: Severity = "warning" if deployer.helm else "note"
     if deployer.predates("adoption"):
@@ -61,7 +61,7 @@ def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iter
     help = (
         "Nothing is needed if Helm 3.2 or later has installed or upgraded the release since the object appeared. "
         "If Helm 2, 3.0 or 3.1 was the last to deploy it, run these first, and upgrade with Helm 3.2 or later:"
-        f"{_commands(new, operation)}"
+        f"{_commands(new, outcome)}"
     )
     notes = () if deployer.helm else ("this holds only if Helm deploys these files; kubectl needs nothing",)
     path = ("apiVersion",)
@@ -70,8 +70,8 @@ def _new_api_version(old: Resource, new: Resource, operation: Operation) -> Iter
     )
 
 
-def _always_there(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
-    target = operation.release.target
+def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+    target = outcome.release.target
     maker = made_by(resource.key, target.namespace)
     if maker is None:
         return
@@ -79,6 +79,6 @@ def _always_there(resource: Resource, operation: Operation) -> Iterator[Diagnosi
     message = f'{resource} {reason}, and Helm refuses what it does not own ("cannot be imported")'
     help = (
         "Leave it out of the chart or give it another name. Or hand it to Helm first, which then deletes it with the "
-        f"release:{_commands(resource, operation)}"
+        f"release:{_commands(resource, outcome)}"
     )
     yield Diagnosis(NEEDS_ADOPTION, "warning" if maker == "controller" else "error", resource, _NAME, message, help)

@@ -12,7 +12,7 @@ from lintkit.rule import DEFINED, Needs, Rule
 if TYPE_CHECKING:
     from lintkit.cluster.release import Release
     from lintkit.cluster.resource import Resource
-    from lintkit.deploy.operation import Operation
+    from lintkit.deploy.operation import Outcome
     from lintkit.deploy.scenario import Scenario
 
 Subject = TypeVar("Subject")
@@ -46,7 +46,7 @@ class Checks(Generic[Subject]):
 
 on_object: "Checks[Resource]" = Checks()
 on_release: "Checks[Release]" = Checks()
-on_outcome: "Checks[Operation]" = Checks()
+on_outcome: "Checks[Outcome]" = Checks()
 # All of these are called before any result is read. So a check that starts a render and returns a generator has
 # that render run beside the other checks.
 on_scenario: "Checks[Scenario]" = Checks()

@@ -24,7 +24,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     safe = limit * (1 - _MARGIN)
     if not scenario.new.all:
         return
-    chart = scenario.renders.new.chart if scenario.renders else None
+    chart = scenario.renders.chart if scenario.renders else None
     sources = dict.fromkeys(r.manifest.source for r in scenario.new.all if not r.in_crds)
     files = chart.files if chart else {}
     if sum(len(source.stored) for source in sources) + sum(map(len, files.values())) * 4 // 3 < safe:

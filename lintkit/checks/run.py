@@ -7,7 +7,7 @@ from lintkit.checks import hooks, registry
 from lintkit.checks.consensus import agree, fold
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.deploy.scenario import Scenario
 from lintkit.rule import Certainty, Needs
 from lintkit.sources.content import FileProblem
@@ -31,8 +31,8 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     started = [check(scenario) for check in registry.on_scenario.runnable(available, off)]
     found = [Diagnosis.of(problem) for problem in scenario.problems]
     found += _old_side(scenario.old_problems, old_is_history)
-    found += judge(scenario.operations)
-    if scenario.installs is not scenario.operations:
+    found += judge(scenario.outcomes)
+    if scenario.installs:
         found += _fresh_install(scenario, found)
     found += relationships(scenario)
     if scenario.renders:
@@ -45,13 +45,13 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]
 
 
-def judge(operations: list[Operation]) -> list[Diagnosis]:
+def judge(outcomes: list[Outcome]) -> list[Diagnosis]:
     """What the deployers agree on."""
     registry.load()
     by_deployer = {}
-    for operation in operations:
-        checks = registry.on_outcome.runnable(_available(operation.release, bool(operation.deployer.helm)))
-        by_deployer[operation.deployer] = [diagnosis for check in checks for diagnosis in check(operation)]
+    for outcome in outcomes:
+        checks = registry.on_outcome.runnable(_available(outcome.release, bool(outcome.deployer.helm)))
+        by_deployer[outcome.deployer] = [diagnosis for check in checks for diagnosis in check(outcome)]
     return agree(by_deployer)
 
 

@@ -10,7 +10,7 @@ from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import Selection
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.operation import Outcome
 from lintkit.rule import Needs, Scope, define
 
 SELECTOR_DROPS_PODS = define("selector-drops-pods", "warning", Scope.UPGRADE, Needs.WHOLE_RELEASE)
@@ -18,8 +18,8 @@ _PATH = ("spec", "selector")
 
 
 @on_outcome(SELECTOR_DROPS_PODS, selector_no_match.SELECTOR_NO_MATCH)
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    old, new = operation.old, operation.release
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    old, new = outcome.old, outcome.release
     if not old:
         return
     before = {selection.source.key: selection for selection in references.service_selections(old)}
@@ -29,7 +29,7 @@ def check(operation: Operation) -> Iterator[Diagnosis]:
             yield from _lost(was, selection, new)
         elif was and was.selector != selection.selector:
             yield from _cut_off(was, selection)
-    for previous, current in operation.updated:
+    for previous, current in outcome.updated:
         if current.key[:2] == ("", "ReplicationController"):
             yield from _orphaned(previous, current)
 

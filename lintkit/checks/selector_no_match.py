@@ -37,7 +37,7 @@ def check(release: Release) -> Iterator[Diagnosis]:
             )
 
 
-def missed(rule: Rule, selection: Selection, meant: Workload, outcome: str) -> Diagnosis:
+def missed(rule: Rule, selection: Selection, meant: Workload, consequence: str) -> Diagnosis:
     source = selection.source
     if selects(selection.selector, meant):
         why = f"those of {meant} are in namespace {meant.resource.key.namespace}, not {source.key.namespace}"
@@ -47,5 +47,5 @@ def missed(rule: Rule, selection: Selection, meant: Workload, outcome: str) -> D
         help = "Make the selector a subset of the pod template's labels. The workload's own labels do not count."
     related = (Pointer(meant.resource, meant.labels_path, "the pods' labels"),)
     return Diagnosis(
-        rule, "warning", source, selection.path, f"{source} selects no pod, {outcome}: {why}", help, related
+        rule, "warning", source, selection.path, f"{source} selects no pod, {consequence}: {why}", help, related
     )

@@ -56,10 +56,12 @@ def _service(service: Resource, selected: list[Workload]) -> Iterator[Diagnosis]
     if strays:
         # A pod without a named port is left out of the endpoints.
         reached = [w for w in strays if any(not isinstance(t, str) or _serves(w, [t]) for t in targets)]
-        outcome = (
+        consequence = (
             "which get a share of its traffic" if reached else "which only their lack of its named ports keeps out"
         )
-        message = f"{service} is meant for {main} but also selects the pods of {listing(reached or strays)}, {outcome}"
+        message = (
+            f"{service} is meant for {main} but also selects the pods of {listing(reached or strays)}, {consequence}"
+        )
         help = f"Add a label that only the pods of {main} have to the Service's selector."
         yield _overlap("warning" if reached else "note", service, reached or strays, message, help)
 

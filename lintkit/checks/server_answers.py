@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
-from lintkit.deploy.operation import ObjectProblem, Operation
+from lintkit.deploy.operation import ObjectProblem, Outcome
 from lintkit.kube import apis
 from lintkit.kube.refusals import INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import format_path, text_at
 from lintkit.rule import Certainty
-from lintkit.sources.plain import PLACEHOLDER
+from lintkit.sources.recognition import PLACEHOLDER
 
 
 @on_outcome()
-def check(operation: Operation) -> Iterator[Diagnosis]:
-    for answer in operation.answers:
-        yield diagnosis_of(answer, operation.deployer.client)
+def check(outcome: Outcome) -> Iterator[Diagnosis]:
+    for answer in outcome.problems:
+        yield diagnosis_of(answer, outcome.deployer.client)
 
 
 def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:
@@ -43,47 +43,47 @@ def _sentence(text: str) -> str:
 
 
 @on_outcome(MISSING_FIELD, INVALID_NAME)
-def check_identity(operation: Operation) -> Iterator[Diagnosis]:
-    for resource in operation.created:
+def check_identity(outcome: Outcome) -> Iterator[Diagnosis]:
+    for resource in outcome.created:
         manifest = resource.manifest
         if missing := [field for field in ("apiVersion", "kind") if not text_at(manifest.body, field)]:
             help = "Add it. In a template, look for a `-}}` that joins it to the comment on the line above."
             message = f"{resource} has no {' and no '.join(missing)}"
             yield Diagnosis(MISSING_FIELD, "error", resource, (missing[0],), message, help)
         elif text_at(manifest.body, "metadata", "generateName"):
-            yield from (_both_names if manifest.name else _generated_name)(resource, operation)
-        elif not manifest.name and operation.subject(resource) is None:
+            yield from (_both_names if manifest.name else _generated_name)(resource, outcome)
+        elif not manifest.name and outcome.subject(resource) is None:
             yield Diagnosis(
                 MISSING_FIELD, "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
             )
 
 
-def _both_names(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
-    deployer = operation.deployer
+def _both_names(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+    deployer = outcome.deployer
     if deployer.helm and not deployer.predates("one_name") and not resource.hook and not resource.in_crds:
         message = f"{resource} has both a name and a generateName"
         yield Diagnosis(INVALID_NAME, "error", resource, ("metadata", "generateName"), message, "Remove the second.")
 
 
-def _generated_name(resource: Resource, operation: Operation) -> Iterator[Diagnosis]:
+def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
     path, help = (
         ("metadata", "generateName"),
         "Give it a `name`; in a template, `{{ .Release.Revision }}` keeps it unique.",
     )
     never_deleted = resource.hook and not any(map(resource.is_deleted_on, ("before-hook-creation", "hook-succeeded")))
-    if not operation.deployer.helm:
+    if not outcome.deployer.helm:
         message = f"{resource} has only a generateName, which `kubectl create` takes and `kubectl apply` does not"
         yield Diagnosis(MISSING_FIELD, "note", resource, path, message, "Give it a `name` if it is to be applied.")
-    elif not (never_deleted and operation.deployer.client is Client.HELM3):
+    elif not (never_deleted and outcome.deployer.client is Client.HELM3):
         message = f"{resource} has only a generateName, and Helm must address it by name"
         yield Diagnosis(MISSING_FIELD, "error", resource, path, message, help)
 
 
 @on_outcome(REMOVED_API)
-def check_old_release(operation: Operation) -> Iterator[Diagnosis]:
+def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
     """Helm resolves every kind of the old manifest too."""
-    for resource in operation.old.ordinary if operation.old and operation.deployer.helm else ():
-        manifest, minor = resource.manifest, operation.server.minor
+    for resource in outcome.old.ordinary if outcome.old and outcome.deployer.helm else ():
+        manifest, minor = resource.manifest, outcome.server.minor
         problem = apis.availability(manifest.api_version, manifest.kind, minor)
         if problem and problem.rule == REMOVED_API:
             message = (
@@ -92,7 +92,7 @@ def check_old_release(operation: Operation) -> Iterator[Diagnosis]:
             )
             help = (
                 "Upgrade the release before the cluster. If the cluster has moved on already, rewrite the release's "
-                f"record first with the mapkubeapis plugin: `helm mapkubeapis {operation.release.target.name}`. "
+                f"record first with the mapkubeapis plugin: `helm mapkubeapis {outcome.release.target.name}`. "
                 "If your cluster is older, pass --kube-version."
             )
             yield Diagnosis(REMOVED_API, "error", resource, ("apiVersion",), message, help)

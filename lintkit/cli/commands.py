@@ -9,6 +9,7 @@ from lintkit.cli import options, output
 from lintkit.cli.options import PATH, Given
 from lintkit.engine.config import unknown_rule
 from lintkit.engine.run import Run
+from lintkit.engine.selection import Selection
 from lintkit.errors import LintkitError
 
 
@@ -25,6 +26,11 @@ def _run(given: Given) -> Run:
     return Run(options.options_from(given), given.get("shard"), output.ProgressLine())
 
 
+def _finish(run: Run, selection: Selection, given: Given) -> int:
+    report = run.judge(selection, with_changes=given["format"] == "markdown")
+    return output.finish(report, given, run.config.get("fail-on"))
+
+
 @lintkit.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--changed", is_flag=True, help="PATHs are changed files: check the chart or set that each belongs to.")
@@ -38,10 +44,10 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
     """
     run = _run(given)
     if changed:
-        from lintkit.engine.changed import check_changed
+        from lintkit.engine.changed import select
 
-        return output.finish(check_changed(run, paths), given, run.config.get("fail-on"))
-    return output.finish(run.check(paths), given, run.config.get("fail-on"))
+        return _finish(run, select(run, paths), given)
+    return _finish(run, run.install(paths), given)
 
 
 @lintkit.command()
@@ -58,27 +64,30 @@ def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
     if against is None and len(paths) != 2:
         raise click.UsageError("Give OLD and NEW, or --against REF.")
     run = _run(given)
-    if against is not None:
-        from lintkit.engine.against import diff_against
+    if against is None:
+        return _finish(run, run.upgrade(*paths), given)
+    from lintkit.engine.against import select
+    from lintkit.sources.programs import Workspace
 
-        return output.finish(diff_against(run, against, paths), given, run.config.get("fail-on"))
-    return output.finish(run.diff(*paths), given, run.config.get("fail-on"))
+    with Workspace() as workspace:
+        return _finish(run, select(run, against, paths, workspace), given)
 
 
 @lintkit.command()
 @click.argument("old", type=PATH)
 @click.argument("new", type=PATH)
 @click.option("--format", type=click.Choice(["markdown", "sh"]), default="markdown", show_default=True)
+@click.option("--chart", metavar="REFERENCE", help="The published chart for the commands to name, such as repo/shop.")
 @options.deployment
 @options.sides
-def plan(old: str, new: str, **given: Any) -> int:
+def plan(old: str, new: str, chart: str | None, **given: Any) -> int:
     """Print upgrade notes: what changes, and the commands that get the upgrade through.
 
     lintkit runs none of them. The exit status is 1 where no safe step exists.
     """
-    from lintkit.engine import views
+    from lintkit.engine import upgrade_notes
 
-    text, gets_through = views.plan(_run(given), old, new, given["format"])
+    text, gets_through = upgrade_notes.plan(_run(given), old, new, given["format"], chart)
     output.write(text, given["output"])
     return int(not gets_through)
 

@@ -4,49 +4,39 @@ import base64
 from collections.abc import Iterable, Iterator
 
 from lintkit.catalog import table
-from lintkit.cluster.release import Release, Target, defined_kind
-from lintkit.cluster.resource import Resource
-from lintkit.cluster.state import preexisting
+from lintkit.cluster.preexisting import preexisting
+from lintkit.cluster.release import Target, defined_kind
+from lintkit.cluster.server import Server
+from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis
+from lintkit.kube.verdict import Client
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
-from lintkit.render.chart import Chart
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
 STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 
 
-def asks_for_apis(chart: Chart) -> bool:
-    return b"APIVersions" in chart.template_text
-
-
-def capabilities(chart: Chart, minor: int, crds: Iterable[Manifest]) -> tuple[str, ...]:
-    """Without the CRDs that the chart cannot be asking about, so that equal renders are seen to be equal."""
-    if not asks_for_apis(chart):
+def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[Manifest] = ()) -> tuple[str, ...]:
+    """What the templates' `code` can ask about once `crds` are installed too, so that equal renders are seen to be."""
+    if b"APIVersions" not in code:
         return ()
-    named = (crd for crd in crds if crd.is_crd and defined_kind(crd)[0].encode() in chart.template_text)
-    return (*apis.capabilities(minor), *sorted({entry for crd in named for entry in _entries(crd)}))
+    served = (*crds, *(installed.crd for installed in cluster.definitions.values()))
+    named = (crd for crd in served if crd.is_crd and defined_kind(crd)[0].encode() in code)
+    custom = {entry for crd in named for entry in _entries(crd)}
+    return (*apis.capabilities(target.minor), *sorted(custom), *target.api_versions)
 
 
-def objects(target: Target, release: Release | None) -> tuple[JsonObject, ...]:
-    """What `lookup` finds once `release` is installed."""
+def objects(code: bytes, target: Target, cluster: Cluster) -> tuple[JsonObject, ...]:
+    """What `lookup` finds, of the kinds that the templates' `code` names."""
     found = {_identity(body): body for body in preexisting(target.namespace)}
-    for resource in _survivors(release) if release else ():
-        body = _stored(resource, target)
-        found[_identity(body)] = body
+    server = Server(target.minor, [Client.HELM3], lambda _: None)
+    for entry in cluster.with_kinds(lambda kind: bool(kind) and kind.encode() in code):
+        if not entry.assumed:
+            body = _as_stored(entry, server)
+            found[_identity(body)] = body
     return tuple(found.values())
-
-
-def survives(resource: Resource, target: Target) -> bool:
-    if not resource.hook:
-        return True
-    ran = target.hooks and resource.runs_on("pre-install", "post-install")
-    return ran and not resource.is_deleted_on("hook-succeeded")
-
-
-def _survivors(release: Release) -> Iterator[Resource]:
-    return (r for r in release.all if r.key.kind and r.key.name and survives(r, release.target))
 
 
 def _identity(body: JsonObject) -> tuple[str, str, str]:
@@ -61,18 +51,31 @@ def _entries(crd: Manifest) -> Iterator[str]:
             yield from (f"{group}/{version}", f"{group}/{version}/{kind}")
 
 
-def _stored(resource: Resource, target: Target) -> JsonObject:
-    manifest, names = resource.manifest, table("helm.yaml")["ownership"]
-    metadata = {**mapping_at(manifest.body, "metadata"), **_ASSIGNED, "name": manifest.name}
-    metadata["namespace"] = resource.key.namespace
-    if not resource.hook and not resource.in_crds:
-        metadata["labels"] = {**manifest.labels, names["label"]: "Helm"}
-        owner = {names["name"]: target.name, names["namespace"]: target.namespace}
-        metadata["annotations"] = {**manifest.annotations, **owner}
-    body = {**manifest.body, "metadata": metadata}
-    if resource.key[:2] == ("", "Secret"):
-        plain = mapping_at(body.pop("stringData", None))
-        data = {key: value or "" for key, value in mapping_at(body.pop("data", None)).items()}
-        data.update({key: base64.b64encode(str(value or "").encode()).decode() for key, value in plain.items()})
-        body.update({"data": data} if data else {})
+def _as_stored(entry: Entry, server: Server) -> JsonObject:
+    body = {**entry.resource.body, "metadata": _stored_metadata(entry)}
+    if entry.resource.key[:2] == ("", "Secret"):
+        return _with_encoded_data(body)
+    # The spec holds what the cluster fills in: defaults, addresses, node ports and a bound claim's volume.
+    if "spec" in body and entry.subject and not entry.resource.manifest.is_crd:
+        live = entry.live or server.create(entry.subject, Client.HELM3).live
+        body["spec"] = live.stored.get("spec", body["spec"])
     return body
+
+
+def _stored_metadata(entry: Entry) -> JsonObject:
+    manifest, names = entry.resource.manifest, table("helm.yaml")["ownership"]
+    metadata = {**mapping_at(manifest.body, "metadata"), **_ASSIGNED, "name": manifest.name}
+    metadata["namespace"] = entry.resource.key.namespace
+    if entry.owner and entry.owner.tool == "helm":
+        metadata["labels"] = {**manifest.labels, names["label"]: "Helm"}
+        owner = {names["name"]: entry.owner.name, names["namespace"]: entry.owner.namespace}
+        metadata["annotations"] = {**manifest.annotations, **owner}
+    return metadata
+
+
+def _with_encoded_data(secret: JsonObject) -> JsonObject:
+    data = {key: value or "" for key, value in mapping_at(secret, "data").items()}
+    for key, value in mapping_at(secret, "stringData").items():
+        data[key] = base64.b64encode(str(value or "").encode()).decode()
+    rest = {key: value for key, value in secret.items() if key not in ("data", "stringData")}
+    return {**rest, "data": data} if data else rest

@@ -1,9 +1,9 @@
 """A release: its ordinary objects, its hooks and its crds/."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from lintkit.catalog import table
 from lintkit.cluster.pods import Pods
@@ -13,7 +13,11 @@ from lintkit.kube.verdict import Key
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import text_at
 
+if TYPE_CHECKING:
+    from lintkit.cluster.state import Cluster
+
 GroupKind = tuple[str, str]
+Fact = TypeVar("Fact")
 _CRDS_FOLDER = re.compile(r"[^/]+(?:/charts/[^/]+)*/crds/")
 
 
@@ -25,19 +29,26 @@ class Target(NamedTuple):
     minor: int
     kube_version: str  # in full, as Helm's templates see it
     hooks: bool = True
+    api_versions: tuple[str, ...] = ()  # more for .Capabilities.APIVersions
 
 
 class Release:
-    """`cluster_wide` names the custom kinds that have no namespace. If `partial`, some objects could not be read."""
+    """`cluster` is the one that it meets. If `partial`, some objects could not be read."""
 
     def __init__(
-        self, manifests: Iterable[Manifest], target: Target, cluster_wide: set[GroupKind], partial: bool = False
+        self, manifests: Sequence[Manifest], target: Target, cluster: "Cluster", partial: bool = False
     ) -> None:
-        self.target, self.partial = target, partial
-        self.all = [_resource(manifest, target.namespace, cluster_wide) for manifest in manifests]
+        self.target, self.cluster, self.partial = target, cluster, partial
+        scopes = {defined_kind(m): text_at(m.body, "spec", "scope") for m in manifests if m.is_crd}
+
+        def is_cluster_wide(kind: GroupKind) -> bool:
+            return scopes[kind] == "Cluster" if kind in scopes else cluster.is_cluster_wide(kind)
+
+        self.all = [_resource(manifest, target.namespace, is_cluster_wide) for manifest in manifests]
         self.crds = [resource for resource in self.all if resource.in_crds]
         self.hooks = [resource for resource in self.all if resource.hook]
         self.ordinary = sorted((r for r in self.all if not r.in_crds and not r.hook), key=_install_order)
+        self.derived: dict[object, object] = {}  # see `per_release`
 
     def hooks_for(self, event: str) -> list[Resource]:
         """In the order in which they run."""
@@ -54,6 +65,14 @@ class Release:
     def by_key(self) -> dict[Key, Resource]:
         """Of several manifests for one object, the last ordinary one."""
         return {resource.key: resource for resource in (*self.hooks, *self.crds, *self.ordinary)}
+
+    @cached_property
+    def copies(self) -> dict[Key, list[Resource]]:
+        """All the manifests for each object."""
+        copies: dict[Key, list[Resource]] = {}
+        for resource in self.deployed:
+            copies.setdefault(resource.key, []).append(resource)
+        return copies
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Resource]]:
@@ -74,20 +93,28 @@ class Release:
         return Pods(self.deployed)
 
 
+def per_release(derive: Callable[[Release], Fact]) -> Callable[[Release], Fact]:
+    """For a function of the whole release: its result is worked out once, and lives as long as the release."""
+
+    def remembered(release: Release) -> Fact:
+        if derive not in release.derived:
+            release.derived[derive] = derive(release)
+        return cast(Fact, release.derived[derive])
+
+    return remembered
+
+
 def defined_kind(crd: Manifest) -> GroupKind:
     return text_at(crd.body, "spec", "group"), text_at(crd.body, "spec", "names", "kind")
 
 
-def cluster_wide_kinds(manifests: Iterable[Manifest]) -> set[GroupKind]:
-    return {defined_kind(m) for m in manifests if m.is_crd and text_at(m.body, "spec", "scope") == "Cluster"}
-
-
-def _resource(manifest: Manifest, namespace: str, cluster_wide: set[GroupKind]) -> Resource:
+def _resource(manifest: Manifest, namespace: str, is_cluster_wide: Callable[[GroupKind], bool]) -> Resource:
     group, kind = manifest.group, manifest.kind
     namespaced = apis.is_namespaced(group, kind)
     if namespaced is None:
-        namespaced = (group, kind) not in cluster_wide
-    key = Key(apis.storage_group(group, kind), kind, (manifest.namespace or namespace) * namespaced, manifest.name)
+        namespaced = not is_cluster_wide((group, kind))
+    namespace = (manifest.namespace or namespace) if namespaced else ""
+    key = Key(apis.storage_group(group, kind), kind, namespace, manifest.name)
     in_crds = _CRDS_FOLDER.match(manifest.source.template) is not None
     # Helm looks for the annotation before it unpacks a List, so it never sees an item's.
     return Resource(manifest, key, None if in_crds or manifest.root else Hook.of(manifest), in_crds)

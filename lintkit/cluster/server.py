@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.cluster.resource import Resource
 from lintkit.kube.request import BuiltinRequest
 from lintkit.kube.verdict import Client, Context, Key, Live, Problem, Request, Response
@@ -16,36 +17,48 @@ if TYPE_CHECKING:
 _REQUESTS_KEPT = 256
 
 
+class Installed(NamedTuple):
+    crd: Manifest
+    definition: "Definition"
+
+
 class Subject:
     """An object and the definition that it is judged by. Equal documents share a body, and so count as one."""
 
-    __slots__ = ("definition", "identity", "resource")
+    __slots__ = ("definition", "resource")
 
     def __init__(self, resource: Resource, definition: "Definition | None") -> None:
         self.resource, self.definition = resource, definition
-        self.identity = id(resource.body), resource.key.namespace, id(definition)
 
     def __hash__(self) -> int:
-        return hash(self.identity)
+        return hash(self.resource.key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Subject) and self.identity == other.identity
+        return (
+            isinstance(other, Subject)
+            and self.resource.body is other.resource.body
+            and self.resource.key == other.resource.key
+            and self.definition is other.definition
+        )
 
 
 class Server:
+    """`find` gives another object's manifest, if the input shows it."""
+
     def __init__(self, minor: int, clients: Sequence[Client], find: Callable[[Key], JsonObject | None]) -> None:
         self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
         self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, minor, find))
         self._verdicts: dict[Subject, list[list[Problem]]] = {}
-        self._definitions: dict[int, Definition] = {}
+        self._definitions: dict[GroupKind, list[Installed]] = {}
 
     def refusals(self, subject: Subject, client: Client) -> list[Problem]:
         """What is wrong with creating the object."""
-        if subject not in self._verdicts:
+        verdicts = self._verdicts.get(subject)
+        if verdicts is None:
             request = self._request(subject)
-            self._verdicts[subject] = [request.create(each).problems for each in self.clients]
-        return self._verdicts[subject][self.clients.index(client)]
+            verdicts = self._verdicts[subject] = [request.create(each).problems for each in self.clients]
+        return verdicts[self.clients.index(client)]
 
     def create(self, subject: Subject, client: Client) -> Response:
         return self._request(subject).create(client)
@@ -58,9 +71,12 @@ class Server:
 
         if live:
             return Definition(live.stored)
-        if id(crd.body) not in self._definitions:
-            self._definitions[id(crd.body)] = Definition.from_manifest(crd.body)
-        return self._definitions[id(crd.body)]
+        same_kind = self._definitions.setdefault(defined_kind(crd), [])
+        for known in same_kind:
+            if known.crd.body is crd.body:
+                return known.definition
+        same_kind.append(Installed(crd, Definition(crd.body)))
+        return same_kind[-1].definition
 
 
 def _new_request(minor: int, find: Callable[[Key], JsonObject | None], subject: Subject) -> Request:

@@ -1,61 +1,126 @@
-"""What a cluster holds, as far as the input shows."""
+"""What a cluster holds, as far as the input shows. A change makes a new value, which shares the rest with the old."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.catalog import table
-from lintkit.cluster.release import GroupKind
+from rpds import HashTrieMap
+
+from lintkit.cluster.release import GroupKind, Release, defined_kind
 from lintkit.cluster.resource import Resource
-from lintkit.cluster.server import Subject
+from lintkit.cluster.server import Installed, Subject
+from lintkit.kube import apis
 from lintkit.kube.verdict import Key, Live
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import JsonObject, text_at
+from lintkit.sources.content import FileProblem
 
 if TYPE_CHECKING:
-    from lintkit.crd.definition import Definition
+    from lintkit.render.render import Render
+
+
+class Owner(NamedTuple):
+    """A release, as the tool that deploys it names it."""
+
+    tool: str
+    namespace: str
+    name: str
+
+
+class Manager(NamedTuple):
+    """One of an object's field managers."""
+
+    name: str
+    applies: bool  # by server-side apply, and not by an update
+    fields: JsonObject | None = None  # as in managedFields; None stands for all that the manifest sets
 
 
 class Entry(NamedTuple):
     """A stored object. `live` is None while it is as it was created, which is worked out only if needed."""
 
     resource: Resource
-    owned: bool
+    owner: Owner | None
     subject: Subject | None  # None: of a kind that lintkit cannot judge
     live: Live | None = None
+    managers: tuple[Manager, ...] = ()
+    assumed: bool = False  # an option such as --crds names it and says nothing of its owner, so it is in nobody's way
 
 
-class Installed(NamedTuple):
-    crd: Manifest
-    definition: "Definition"
+class StoredRelease(NamedTuple):
+    """What a deployer remembers of the last time."""
+
+    release: Release | None  # None if none of its objects could be read
+    problems: list[FileProblem]
+    render: "Render | None" = None
+    base: "Cluster | None" = None  # the cluster without the release, where that is known
 
 
-class Cluster:
-    def __init__(self) -> None:
-        self.objects: dict[Key, Entry] = {}
-        self.definitions: dict[GroupKind, Installed] = {}
-        self.by_file: dict[tuple[Key, str], Entry] = {}  # applied objects, by the name of the file that declared them
-
-    def copy(self) -> "Cluster":
-        other = Cluster()
-        other.objects, other.definitions = dict(self.objects), dict(self.definitions)
-        return other
+_NO_ENTRIES: "HashTrieMap[str, Entry]" = HashTrieMap()
 
 
-def made_by(key: Key, release_namespace: str) -> str | None:
-    """Who has made this object before any release is installed: "server", "controller", "user" or nobody."""
-    facts = table("preexisting.yaml").get(key.kind)
-    if not facts or facts["group"] != key.group:
-        return None
-    if key.name in facts["names"] and facts.get("namespace", key.namespace) == key.namespace:
-        return str(facts["by"])
-    return "user" if key.kind == "Namespace" and key.name == release_namespace else None
+class Cluster(NamedTuple):
+    entries: "HashTrieMap[tuple[str, str, str], HashTrieMap[str, Entry]]" = HashTrieMap()  # group, kind and namespace
+    definitions: "HashTrieMap[GroupKind, Installed]" = HashTrieMap()
+    releases: "HashTrieMap[Owner, StoredRelease]" = HashTrieMap()
+    # Finds a CRD that another part of the input brings, at a time that is not known.
+    external_crds: Callable[[GroupKind], Manifest | None] | None = None
+    # Says of a group, a kind and a namespace whether every such object is here.
+    listed: Callable[[str, str, str], bool] | None = None
 
+    def get(self, key: Key) -> Entry | None:
+        return self.entries.get(key[:3], _NO_ENTRIES).get(key.name)
 
-def preexisting(release_namespace: str) -> Iterator[JsonObject]:
-    """Those objects, as far as `lookup` needs them."""
-    for kind, facts in table("preexisting.yaml").items():
-        extra = [release_namespace] if kind == "Namespace" and release_namespace not in facts["names"] else []
-        place = {"namespace": facts.get("namespace", release_namespace)} if facts.get("namespaced") else {}
-        for name in (*facts["names"], *extra):
-            version = f"{facts['group']}/v1".removeprefix("/")
-            yield {"apiVersion": version, "kind": kind, "metadata": {"name": name, **place}}
+    def has(self, key: Key) -> bool:
+        """Whether a deployer that sends this object finds one there."""
+        entry = self.get(key)
+        return entry is not None and not entry.assumed
+
+    def of_kind(self, group: str, kind: str, namespace: str | None = None) -> list[Entry]:
+        """By namespace and name; from every namespace for None."""
+        if namespace is None and apis.is_namespaced(group, kind) is not False:
+            places = sorted(place for place in self.entries if place[:2] == (group, kind))
+        else:
+            places = [(group, kind, namespace or "")]
+        return list(self._entries_in(places))
+
+    def with_kinds(self, is_wanted: Callable[[str], bool]) -> list[Entry]:
+        kinds = {kind for kind in {place[1] for place in self.entries} if is_wanted(kind)}
+        return list(self._entries_in(sorted(place for place in self.entries if place[1] in kinds)))
+
+    def knows_all(self, group: str, kind: str, namespace: str) -> bool:
+        """Whether an object that is not here is absent from the real cluster too."""
+        return self.listed is not None and self.listed(group, kind, namespace)
+
+    def external_crd(self, kind: GroupKind) -> Manifest | None:
+        return self.external_crds(kind) if self.external_crds else None
+
+    def is_cluster_wide(self, kind: GroupKind) -> bool:
+        """Of a custom kind."""
+        installed = self.definitions.get(kind)
+        crd = installed.crd if installed else self.external_crd(kind)
+        return crd is not None and text_at(crd.body, "spec", "scope") == "Cluster"
+
+    def put(self, entry: Entry) -> "Cluster":
+        key = entry.resource.key
+        named = self.entries.get(key[:3], _NO_ENTRIES).insert(key.name, entry)
+        return self._replace(entries=self.entries.insert(key[:3], named))
+
+    def without(self, key: Key) -> "Cluster":
+        named = self.entries.get(key[:3], _NO_ENTRIES).discard(key.name)
+        return self._replace(entries=self.entries.insert(key[:3], named))
+
+    def serving(self, installed: Installed) -> "Cluster":
+        return self._replace(definitions=self.definitions.insert(defined_kind(installed.crd), installed))
+
+    def not_serving(self, kind: GroupKind) -> "Cluster":
+        return self._replace(definitions=self.definitions.discard(kind))
+
+    def recording(self, owner: Owner, stored: StoredRelease) -> "Cluster":
+        return self._replace(releases=self.releases.insert(owner, stored))
+
+    def forgetting(self, owner: Owner) -> "Cluster":
+        return self._replace(releases=self.releases.discard(owner))
+
+    def _entries_in(self, places: list[tuple[str, str, str]]) -> Iterator[Entry]:
+        for place in places:
+            named = self.entries.get(place, _NO_ENTRIES)
+            yield from (named[name] for name in sorted(named))

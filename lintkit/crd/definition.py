@@ -50,10 +50,6 @@ class Definition:
             self.served_versions = [only]
         self._versions: dict[tuple[str, int], Version] = {}
 
-    @classmethod
-    def from_manifest(cls, manifest: JsonObject) -> "Definition":
-        return cls(manifest)
-
     def version(self, name: str, minor: int) -> Version:
         if (name, minor) not in self._versions:
             self._versions[name, minor] = Version(stored_spec(self.stored, minor), name, minor)

@@ -12,7 +12,7 @@ def kubectl(verb: str, key: Key, *options: str) -> str:
     """TYPE/NAME is one word, so that no name can be read as an option."""
     # A kind from the input could start with a dash too.
     resource = (apis.resource_name(key.group, key.kind) or key.kind.lower()).lstrip("-")
-    words = ["kubectl", verb, f"{resource}{'.' if key.group else ''}{key.group}/{key.name}"]
+    words = ["kubectl", *verb.split(), f"{resource}{'.' if key.group else ''}{key.group}/{key.name}"]
     return shlex.join([*words, *([f"--namespace={key.namespace}"] if key.namespace else []), *options])
 
 

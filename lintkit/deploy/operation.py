@@ -1,15 +1,17 @@
-"""One install or upgrade by one deployer, step by step in Helm's order. It records what happens; checks judge it."""
+"""The requests that a deployer sends for one release, and the record of what came of them. Checks judge that record."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.cluster.release import GroupKind, Release, defined_kind
+from lintkit.cluster.release import Release, defined_kind
 from lintkit.cluster.resource import Resource
-from lintkit.cluster.server import Server, Subject
-from lintkit.cluster.state import Cluster, Entry, Installed
-from lintkit.deploy.deployers import Deployer
+from lintkit.cluster.server import Installed, Server, Subject
+from lintkit.cluster.state import Cluster, Entry, Owner
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client, Key, Live, Problem
 from lintkit.manifest.objects import Manifest
+
+if TYPE_CHECKING:
+    from lintkit.deploy.deployers import Deployer
 
 
 class Change(NamedTuple):
@@ -32,141 +34,83 @@ class Unmapped(NamedTuple):
     installed: Installed | None
 
 
+class Write(NamedTuple):
+    """One request: a creation if there is nothing `before`, and a deletion if there is nothing `after`."""
+
+    before: Entry | None
+    after: Entry | None
+    cluster: Cluster  # as the request finds it
+
+
+class Outcome(NamedTuple):
+    deployer: "Deployer"
+    server: Server
+    owner: Owner
+    release: Release
+    old: Release | None
+    before: Cluster
+    cluster: Cluster
+    writes: list[Write]
+    problems: list[ObjectProblem]
+    unmapped: list[Unmapped]
+    unowned: list[Change]  # found in the cluster, and not the release's own
+    collisions: list[Change]  # sent while a hook or a twin of that name is there
+    created: list[Resource]
+    updated: list[Change]
+    recreated: list[Change]
+    deleted: list[Resource]
+
+    def subject(self, resource: Resource) -> Subject | None:
+        return _subject(resource, self.release, self.cluster, self.server)
+
+
 class Operation:
-    """Runs when it is made. With `judge` off it only builds the cluster that a later upgrade meets."""
+    """One install or upgrade while it runs."""
 
     def __init__(
-        self,
-        server: Server,
-        deployer: Deployer,
-        cluster: Cluster,
-        release: Release,
-        old: Release | None,
-        elsewhere: dict[GroupKind, Manifest],
-        judge: bool = True,
+        self, deployer: "Deployer", cluster: Cluster, release: Release, owner: Owner, server: Server, judge: bool
     ) -> None:
-        self.server, self.deployer, self.release, self.old = server, deployer, release, old
-        self.before, self.cluster, self.elsewhere, self.judge = cluster, cluster.copy(), elsewhere, judge
-        self.answers: list[ObjectProblem] = []
+        self.deployer, self.release, self.owner, self.server, self.judge = deployer, release, owner, server, judge
+        self.before = self.cluster = cluster
+        stored = cluster.releases.get(owner)
+        self.old = stored.release if stored else None
+        self._managers = (deployer.manager,)
+        self.writes: list[Write] = []
+        self.problems: list[ObjectProblem] = []
         self.unmapped: list[Unmapped] = []
-        self.unowned: list[Change] = []  # found in the cluster, and not the release's own
-        self.collisions: list[Change] = []  # sent while a hook or a twin of that name is there
+        self.unowned: list[Change] = []
+        self.collisions: list[Change] = []
         self.created: list[Resource] = []
         self.updated: list[Change] = []
         self.recreated: list[Change] = []
         self.deleted: list[Resource] = []
-        if deployer.helm:
-            self._run_helm("upgrade" if old else "install")
-        else:
-            self._apply()
 
-    def _run_helm(self, event: str) -> None:
-        for resource in self.release.crds if not self.old or self.deployer.upgrades_crds else ():
-            if self.deployer.upgrades_crds or not self._exists(resource):
-                self._resolve(resource)
-                self._send(resource, owned=False)
-        for resource in self.release.ordinary:
-            self._resolve(resource)
-        present = {r.key: entry for r in self.release.ordinary if (entry := self.cluster.objects.get(r.key))}
-        self.unowned = [Change(present[r.key].resource, r) for r in self.release.ordinary if self._is_stranger(r)]
-        self._run_hooks(f"pre-{event}")
-        for resource in self.release.ordinary:
-            if resource.key not in present:
-                self._note_collision(resource)
-            self._send(resource, owned=True)
-        self._delete_leftovers()
-        self._run_hooks(f"post-{event}")
+    def outcome(self) -> Outcome:
+        return Outcome(*(getattr(self, name) for name in Outcome._fields))
 
-    def _apply(self) -> None:
-        """kubectl and Argo CD: no ownership, crds/ like any other file, and hooks made anew each time."""
-        sent: dict[Key, Resource] = {}
-        for resource in sorted(self.release.deployed, key=lambda resource: not resource.manifest.is_crd):
-            self._resolve(resource)
-            twin, place = sent.get(resource.key), (resource.key, _file_name(resource))
-            if twin and not resource.hook:
-                self.collisions.append(Change(twin, resource))
-            # Two files of a folder are as likely to be alternatives as to be applied in turn.
-            if not twin or twin.manifest.source.file != resource.manifest.source.file:
-                self.cluster.objects.pop(resource.key, None)
-                if entry := self.before.by_file.get(place) or self.before.objects.get(resource.key):
-                    self.cluster.objects[resource.key] = entry
-            if resource.key in self.cluster.objects and is_replaced_on_sync(resource):
-                self.recreated.append(Change(self.cluster.objects.pop(resource.key).resource, resource))
-            self._send(resource, owned=True)
-            if resource.key.name:
-                sent[resource.key], self.cluster.by_file[place] = resource, self.cluster.objects[resource.key]
-        if self.old:
-            self.deleted = [r for r in self.old.deployed if r.key not in self.release.by_key and not r.hook]
+    def stored(self, key: Key) -> Entry | None:
+        entry = self.cluster.get(key)
+        return None if entry is None or entry.assumed else entry
 
-    def _exists(self, resource: Resource) -> bool:
-        known = resource.manifest.is_crd and defined_kind(resource.manifest) in self.before.definitions
-        return known or resource.key in self.cluster.objects
+    def subject(self, resource: Resource) -> Subject | None:
+        return _subject(resource, self.release, self.cluster, self.server)
 
-    def _is_stranger(self, resource: Resource) -> bool:
-        entry = self.cluster.objects.get(resource.key)
-        return entry is not None and not entry.owned and not self.deployer.takes_ownership
-
-    def _note_collision(self, resource: Resource) -> None:
-        if entry := self.cluster.objects.get(resource.key):
-            self.collisions.append(Change(entry.resource, resource))
-
-    def _run_hooks(self, event: str) -> None:
-        hooks = self.release.hooks_for(event)
-        for hook in hooks:
-            self._resolve(hook)
-            if hook.is_deleted_on("before-hook-creation") and hook.key in self.cluster.objects:
-                self.recreated.append(Change(self.cluster.objects.pop(hook.key).resource, hook))
-            self._note_collision(hook)
-            if self.deployer.client is Client.HELM3:
-                self.cluster.objects.pop(hook.key, None)  # it would only ever create
-            self._send(hook, owned=False)
-        for hook in hooks:
-            if hook.is_deleted_on("hook-succeeded"):
-                self.cluster.objects.pop(hook.key, None)
-
-    def _delete_leftovers(self) -> None:
-        wanted: dict[Key, list[Manifest]] = {}
-        for resource in self.release.ordinary if self.old else ():
-            wanted.setdefault(resource.key, []).append(resource.manifest)
-        for old in self.old.ordinary if self.old else ():
-            new, entry = wanted.get(old.key, []), self.cluster.objects.get(old.key)
-            if entry is None or not all(self.deployer.treats_as_distinct(old.manifest, manifest) for manifest in new):
-                continue
-            # It is the live object's annotation that counts, and a patch in between leaves the old one in place.
-            if not (entry.resource.is_kept or (new and old.is_kept and self.deployer.client is Client.HELM3)):
-                self.deleted.append(old)
-                del self.cluster.objects[old.key]
-
-    def _resolve(self, resource: Resource) -> None:
+    def resolve(self, resource: Resource) -> None:
+        """Ask the server whether it serves the object's kind."""
         manifest = resource.manifest
         if not self.judge or not manifest.api_version or not manifest.kind:
             return
         if apis.is_builtin_group(manifest.group):
             if problem := apis.availability(manifest.api_version, manifest.kind, self.server.minor):
-                self.answers.append(ObjectProblem(resource, problem))
-        elif not _serves(installed := self._installed(manifest), manifest):
+                self.problems.append(ObjectProblem(resource, problem))
+            return
+        installed = _installed(manifest, self.release, self.cluster, self.server)
+        if not _serves(installed, manifest):
             self.unmapped.append(Unmapped(resource, installed))
 
-    def _installed(self, manifest: Manifest) -> Installed | None:
-        kind = manifest.group, manifest.kind
-        if kind in self.cluster.definitions or kind in self.release.definitions or kind not in self.elsewhere:
-            return self.cluster.definitions.get(kind)
-        return Installed(self.elsewhere[kind], self.server.definition(self.elsewhere[kind]))
-
-    def subject(self, resource: Resource) -> Subject | None:
-        """A resource whose CRD comes too late is still judged by it, to find what lies behind that refusal."""
-        manifest = resource.manifest
-        if not manifest.api_version or not manifest.kind:
-            return None
-        if apis.is_builtin_group(manifest.group):
-            return Subject(resource, None) if apis.is_namespaced(manifest.group, manifest.kind) is not None else None
-        installed = self._installed(manifest)
-        if not _serves(installed, manifest) and (own := self.release.definitions.get((manifest.group, manifest.kind))):
-            installed = Installed(own.manifest, self.server.definition(own.manifest))
-        return Subject(resource, installed.definition) if installed and _serves(installed, manifest) else None
-
-    def _send(self, resource: Resource, owned: bool) -> None:
-        subject, entry, live = self.subject(resource), self.cluster.objects.get(resource.key), None
+    def send(self, resource: Resource, owned: bool) -> None:
+        """Create or update the object. If `owned`, the deployer marks it as the release's own."""
+        subject, entry, live = self.subject(resource), self.stored(resource.key), None
         if entry:
             self.updated.append(Change(entry.resource, resource))
         else:
@@ -174,14 +118,39 @@ class Operation:
         if subject and entry and entry.subject:
             live = self._update(subject, entry, entry.subject)
         elif subject and self.judge:
-            self.answers += [ObjectProblem(resource, p) for p in self.server.refusals(subject, self.deployer.client)]
+            self.problems += [ObjectProblem(resource, p) for p in self.server.refusals(subject, self.deployer.client)]
         target = self.release.target
+        owner = self.owner if owned or resource.claims_owner(target.name, target.namespace) else None
+        others = tuple(m for m in entry.managers if m[:2] != self._managers[0][:2]) if entry else ()
+        written = Entry(resource, owner, subject, live, others + self._managers)
+        self._record(entry, written)
         if resource.key.name:
-            owned = owned or resource.claims_owner(target.name, target.namespace)
-            self.cluster.objects[resource.key] = Entry(resource, owned, subject, live)
+            self.cluster = self.cluster.put(written)
         if resource.manifest.is_crd:
             definition = self.server.definition(resource.manifest, live)
-            self.cluster.definitions[defined_kind(resource.manifest)] = Installed(resource.manifest, definition)
+            self.cluster = self.cluster.serving(Installed(resource.manifest, definition))
+
+    def remove(self, key: Key) -> None:
+        if entry := self.stored(key):
+            self._record(entry, None)
+            self.cluster = self.cluster.without(key)
+
+    def delete(self, old: Resource) -> None:
+        """An object that the release no longer has."""
+        self.deleted.append(old)
+        self.remove(old.key)
+        if old.manifest.is_crd and defined_kind(old.manifest) not in self.release.definitions:
+            self.cluster = self.cluster.not_serving(defined_kind(old.manifest))
+
+    def make_way_for(self, resource: Resource) -> None:
+        """Delete the stored object, if there is one, so that it is created anew."""
+        if entry := self.stored(resource.key):
+            self.recreated.append(Change(entry.resource, resource))
+            self.remove(resource.key)
+
+    def _record(self, before: Entry | None, after: Entry | None) -> None:
+        if self.judge:
+            self.writes.append(Write(before, after, self.cluster))
 
     def _update(self, subject: Subject, entry: Entry, stored_as: Subject) -> Live:
         client = self.deployer.client
@@ -189,24 +158,30 @@ class Operation:
         if client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds:
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)
-        outcome = self.server.update(subject, live, client)
-        self.answers += [ObjectProblem(subject.resource, problem, entry.resource) for problem in outcome.problems]
-        return outcome.live
+        response = self.server.update(subject, live, client)
+        self.problems += [ObjectProblem(subject.resource, problem, entry.resource) for problem in response.problems]
+        return response.live
 
 
-def is_replaced_on_sync(resource: Resource) -> bool:
-    """A hook, or an object that asks Argo CD or Flux to delete and remake it when it cannot be patched."""
-    annotations = resource.manifest.annotations
-    return (
-        resource.hook is not None
-        or "argocd.argoproj.io/hook" in annotations
-        or "Force=true" in str(annotations.get("argocd.argoproj.io/sync-options"))
-        or str(annotations.get("kustomize.toolkit.fluxcd.io/force")).lower() == "enabled"
-    )
+def _subject(resource: Resource, release: Release, cluster: Cluster, server: Server) -> Subject | None:
+    """A resource whose CRD comes too late is still judged by it, to find what lies behind that refusal."""
+    manifest = resource.manifest
+    if not manifest.api_version or not manifest.kind:
+        return None
+    if apis.is_builtin_group(manifest.group):
+        return Subject(resource, None) if apis.is_namespaced(manifest.group, manifest.kind) is not None else None
+    installed = _installed(manifest, release, cluster, server)
+    if not _serves(installed, manifest) and (own := release.definitions.get((manifest.group, manifest.kind))):
+        installed = Installed(own.manifest, server.definition(own.manifest))
+    return Subject(resource, installed.definition) if installed and _serves(installed, manifest) else None
 
 
-def _file_name(resource: Resource) -> str:
-    return resource.manifest.source.file.rpartition("/")[2].rpartition(":")[2]
+def _installed(manifest: Manifest, release: Release, cluster: Cluster, server: Server) -> Installed | None:
+    kind = manifest.group, manifest.kind
+    if kind in cluster.definitions or kind in release.definitions:
+        return cluster.definitions.get(kind)
+    crd = cluster.external_crd(kind)
+    return Installed(crd, server.definition(crd)) if crd else None
 
 
 def _serves(installed: Installed | None, manifest: Manifest) -> bool:

@@ -1,22 +1,19 @@
-"""Which renders one question about a chart needs. Independent ones run at once, and equal ones only once."""
+"""Which renders one question about a chart needs."""
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from lintkit.cluster import live
-from lintkit.cluster.release import Release, Target, cluster_wide_kinds
-from lintkit.deploy.deployers import Deployer
-from lintkit.deploy.scenario import Scenario, Surroundings
+from lintkit.cluster.state import Cluster
+from lintkit.deploy.spec import ReleaseSpec
 from lintkit.manifest.objects import Manifest
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render, crd_content
+from lintkit.render.renderer import Renderer
 from lintkit.render.staging import RenderSpec
 from lintkit.render.values import Arguments
-from lintkit.sources.content import Content, ParseCache
+from lintkit.sources.content import Content
 from lintkit.sources.problems import KUBE_VERSION_UNSUPPORTED
-from lintkit.sources.programs import Workspace
 
 # Far enough that a timestamp of any precision down from days differs between two renders.
 _EARLIER, _LATER = "-25h1m1s", "25h1m1s"
@@ -27,126 +24,134 @@ _VOLATILE_WORDS = (
 )
 _NOW = re.compile(rb"\{\{[^}\n]*\bnow\b")
 
-
-class Side(NamedTuple):
-    chart: Chart
-    values: Arguments
+Metadata = tuple[tuple[str, str], ...]
 
 
 class Renders:
-    """`old` is a chart, or the objects of an installed release."""
+    """`cluster` is the one that the release meets."""
 
-    def __init__(
-        self,
-        new: Side,
-        old: Side | Content | None,
-        target: Target,
-        deployers: Sequence[Deployer],
-        surroundings: Surroundings,
-        workspace: Workspace,
-    ) -> None:
-        self.new, self.old, self.target, self.deployers = new, old, target, deployers
-        self.surroundings, self.workspace = surroundings, workspace
-        self.old_chart = old.chart if isinstance(old, Side) else None
-        self.cache: ParseCache = {}
-        self._old = self._start_install(old, _EARLIER) if isinstance(old, Side) else old
-        self._fresh = self._start_install(new, "")
+    def __init__(self, chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> None:
+        self.chart, self.spec, self.cluster, self.renderer = chart, spec, cluster, renderer
+        self._stored = cluster.releases.get(spec.owner)
+        self.is_upgrade = self._stored is not None and self._stored.release is not None
+        self.old: Render | None = self._stored.render if self._stored else None
+        self.old_chart = self.old.chart if self.old else None
+        self._code = chart.code_with(spec.values)
 
     @cached_property
-    def scenario(self) -> Scenario:
-        """Waits for the renders."""
-        old = self._old_content(self._old) if isinstance(self._old, Render) else self._old
-        upgrade = self._upgrade(old) if old and (old.manifests or not old.partial) else None
-        self._fresh = self._settled(self._fresh)
-        self.current: Render = upgrade or self._fresh
-        new, fresh = _whole(self.current), _whole(self._fresh) if old else None
-        if old and self.deployers[0].helm and not self.deployers[0].upgrades_crds:
-            new.problems = list(self.current.content.problems)
-        return Scenario(self.target, self.deployers, self.surroundings, new, old, fresh, self)
+    def current(self) -> Render:
+        """The install or upgrade in question. Argo CD renders every sync as an install."""
+        if not self.is_upgrade or not self.spec.deployers[0].helm:
+            return self.fresh
+        install = _install_request(self.chart, self.spec, self._base, self.renderer)
+        upgrade = self._upgrade_request(install, self.cluster)
+        if upgrade.apis != install.apis or upgrade.cluster or _KNOWS_UPGRADES.search(self._code):
+            return self.renderer.render(self.chart, upgrade)
+        return self.fresh
+
+    @cached_property
+    def fresh(self) -> Render:
+        first = start_install(self.chart, self.spec, self._base, self.renderer)
+        return _with_enabled_crds(first, self.spec, self._base)
+
+    @cached_property
+    def content(self) -> Content:
+        content = objects_of(self.current, self.spec)
+        deployer = self.spec.deployers[0]
+        if self._stored and deployer.helm and not deployer.upgrades_crds:
+            # An upgrade does not read crds/.
+            content.problems = [problem for problem in content.problems if problem not in self.current.crds.problems]
+        return content
+
+    @property
+    def fresh_content(self) -> Content | None:
+        """The objects of an install, where that is asked beside an upgrade."""
+        is_asked = self._stored and self._stored.base is not None and self.spec.judges_fresh_install
+        return objects_of(self.fresh, self.spec) if is_asked else None
 
     def given(self) -> Arguments:
         """The values options of both sides."""
-        return self.new.values + (self.old.values if isinstance(self.old, Side) else ())
-
-    def installed(self) -> Content:
-        """Just the objects of an install."""
-        return _whole(self._settled(self._fresh))
-
-    def _old_content(self, render: Render) -> Content:
-        """The old release was installed on some earlier server, and its crds/ is not sent again."""
-        render = self._settled(render)
-        content = _whole(render)
-        content.problems = [problem for problem in render.content.problems if problem.rule != KUBE_VERSION_UNSUPPORTED]
-        return content
+        return self.spec.values + (self.old.requested.values if self.old else ())
 
     @cached_property
     def is_volatile(self) -> bool:
         """Whether two renders of the new chart may differ."""
-        text = self.new.chart.template_text
-        return any(word in text for word in _VOLATILE_WORDS) or _NOW.search(text) is not None
+        return any(word in self._code for word in _VOLATILE_WORDS) or _NOW.search(self._code) is not None
 
-    def following(self, metadata: tuple[tuple[str, str], ...]) -> Render:
-        """The upgrade after this one, to the same chart with other fields in Chart.yaml."""
-        spec = self.current.requested._replace(clock=_LATER, metadata=metadata)
-        if self.deployers[0].helm:
-            spec = self._upgrade_spec(spec, self.scenario.new)
-        return Render(self.new.chart, spec, self.workspace, self.cache)
+    def following(self, metadata: Metadata, cluster: Cluster) -> Render:
+        """The upgrade after this one, which meets `cluster`, to the same chart with other fields in Chart.yaml."""
+        request = self.current.requested._replace(clock=_LATER, metadata=metadata)
+        if self.spec.deployers[0].helm:
+            request = self._upgrade_request(request, cluster)
+        return self.renderer.render(self.chart, request)
 
-    def variant(self, values: Arguments, metadata: tuple[tuple[str, str], ...]) -> Render:
+    def variant(self, values: Arguments, metadata: Metadata) -> Render:
         """This install or upgrade with other values and other fields in Chart.yaml."""
-        spec = self.current.spec._replace(values=values, metadata=self.current.spec.metadata + metadata)
-        return Render(self.new.chart, spec, self.workspace, self.cache)
+        request = self.current.spec._replace(values=values, metadata=self.current.spec.metadata + metadata)
+        return self.renderer.render(self.chart, request)
 
-    def _start_install(self, side: Side, clock: str) -> Render:
-        chart, target = side.chart, self.target
-        chart.count_as_code(side.values)
-        # Which subcharts are switched on, and so which crds/ count, shows only in the render: start with all.
-        apis = live.capabilities(chart, target.minor, self._with_known(self._all_crds(chart)))
-        cluster = live.objects(target, None) if self.deployers[0].helm and chart.uses_lookup else ()
-        spec = RenderSpec(side.values, target.name, target.namespace, target.kube_version, apis, 1, cluster, clock)
-        return Render(chart, spec, self.workspace, self.cache)
+    @property
+    def _base(self) -> Cluster:
+        """The cluster that a fresh install would meet."""
+        base = self._stored.base if self._stored and self.spec.judges_fresh_install else None
+        return self.cluster if base is None else base
 
-    def _settled(self, render: Render) -> Render:
-        if not render.requested.apis or not render.content.manifests:
-            return render
-        apis = live.capabilities(render.chart, self.target.minor, self._with_known(iter(render.crds.manifests)))
-        if apis == render.requested.apis:
-            return render
-        return Render(render.chart, render.requested._replace(apis=apis), self.workspace, self.cache)
-
-    def _upgrade(self, old: Content) -> Render | None:
-        """None where the chart cannot tell an upgrade from an install. Argo CD renders every sync as an install."""
-        chart, install = self.new.chart, self._fresh.requested
-        if not self.deployers[0].helm:
-            return None
-        release = Release(old.manifests, self.target, cluster_wide_kinds(old.manifests))
-        spec = self._upgrade_spec(install, release)
-        differs = spec.apis != install.apis or chart.uses_lookup
-        if differs or _KNOWS_UPGRADES.search(chart.template_text):
-            return Render(chart, spec, self.workspace, self.cache)
-        return None
-
-    def _upgrade_spec(self, last: RenderSpec, installed: Release) -> RenderSpec:
-        chart = self.new.chart
-        crds = (r.manifest for r in installed.all if r.manifest.is_crd and live.survives(r, self.target))
+    def _upgrade_request(self, last: RenderSpec, cluster: Cluster) -> RenderSpec:
+        target = self.spec.target
         return last._replace(
             revision=last.revision + 1,
-            apis=live.capabilities(chart, self.target.minor, self._with_known(crds)),
-            cluster=live.objects(self.target, installed) if chart.uses_lookup else (),
+            apis=live.capabilities(self._code, target, cluster),
+            cluster=live.objects(self._code, target, cluster) if self.chart.looks_up(self.spec.values) else (),
         )
 
-    def _with_known(self, crds: Iterator[Manifest]) -> Iterator[Manifest]:
-        yield from crds
-        yield from self.surroundings.installed
 
-    def _all_crds(self, chart: Chart) -> Iterator[Manifest]:
-        for member in chart.family():
-            yield from crd_content(member, "", self.cache).manifests
+def start_install(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer, past: bool = False) -> Render:
+    request = _install_request(chart, spec, cluster, renderer)
+    return renderer.render(chart, request._replace(clock=_EARLIER) if past else request)
 
 
-def _whole(render: Render) -> Content:
+def installed(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> tuple[Render, Content]:
+    """A release of the past. It was installed on some earlier server, and its crds/ is not sent again."""
+    render = _with_enabled_crds(start_install(chart, spec, cluster, renderer, past=True), spec, cluster)
+    content = objects_of(render, spec)
+    content.problems = [problem for problem in render.content.problems if problem.rule != KUBE_VERSION_UNSUPPORTED]
+    return render, content
+
+
+def objects_of(render: Render, spec: ReleaseSpec) -> Content:
+    """All that the deployer gets from a render: crds/, and the templates' objects after any post-renderer."""
+    templated = spec.post_render(render.content) if spec.post_render else render.content
     content = Content()
-    content.extend(render.crds)
-    content.extend(render.content)
-    content.partial = render.content.partial
+    if not spec.deployers[0].skips_crds:
+        content.extend(render.crds)
+    content.extend(templated)
+    content.partial = templated.partial
     return content
+
+
+def _install_request(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> RenderSpec:
+    target, code = spec.target, chart.code_with(spec.values)
+    # Which subcharts are switched on, and so which crds/ count, shows only in the render: start with all.
+    crds = (crd for member in chart.family() for crd in _crds_of(member, spec, renderer))
+    looks_up = spec.deployers[0].helm and chart.looks_up(spec.values)
+    return RenderSpec(
+        spec.values,
+        target.name,
+        target.namespace,
+        target.kube_version,
+        apis=live.capabilities(code, target, cluster, crds),
+        cluster=live.objects(code, target, cluster) if looks_up else (),
+        without_schemas=spec.skips_schema,
+    )
+
+
+def _crds_of(chart: Chart, spec: ReleaseSpec, renderer: Renderer) -> list[Manifest]:
+    return [] if spec.deployers[0].skips_crds else crd_content(chart, "", renderer.cache).manifests
+
+
+def _with_enabled_crds(render: Render, spec: ReleaseSpec, cluster: Cluster) -> Render:
+    """The install again, if it was told of CRDs from a subchart that proves to be switched off."""
+    if not render.requested.apis or not render.content.manifests or spec.deployers[0].skips_crds:
+        return render
+    apis = live.capabilities(render.chart.code_with(spec.values), spec.target, cluster, render.crds.manifests)
+    return render.renderer.render(render.chart, render.requested._replace(apis=apis))

@@ -1,91 +1,134 @@
-"""One question, "would this install or upgrade work?", with everything that the checks may read to answer it."""
+"""Putting a release on a cluster. A check is `play` on an empty one; a diff is `install` of OLD, then `play` of NEW."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from lintkit.cluster.release import GroupKind, Release, Target, cluster_wide_kinds, defined_kind
+from lintkit.cluster.release import Release
 from lintkit.cluster.server import Server
-from lintkit.cluster.state import Cluster, Installed
-from lintkit.deploy.deployers import Deployer
-from lintkit.deploy.operation import Operation
+from lintkit.cluster.state import Cluster, StoredRelease
+from lintkit.deploy.operation import Outcome
+from lintkit.deploy.spec import ReleaseSpec
 from lintkit.kube.verdict import Key
-from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject
-from lintkit.sources.content import Content, FileProblem
+from lintkit.sources.content import Content
 
 if TYPE_CHECKING:
     from lintkit.deploy.renders import Renders
-
-
-class Surroundings(NamedTuple):
-    """CRDs beyond the release's own."""
-
-    installed: Sequence[Manifest] = ()  # the cluster has them already
-    elsewhere: Sequence[Manifest] = ()  # another part of the input brings them
+    from lintkit.render.renderer import Renderer
 
 
 class Scenario:
-    """`fresh` is the new side as an install would render it, where that differs. `renders` is set for a chart."""
+    """One question, "would this install or upgrade work?", with everything that the checks may read to answer it.
+
+    `fresh` is the new side as an install would render it, where that differs. `renders` is set for a chart.
+    """
 
     def __init__(
         self,
-        target: Target,
-        deployers: Sequence[Deployer],
-        surroundings: Surroundings,
+        spec: ReleaseSpec,
+        before: Cluster,
         new: Content,
-        old: Content | None = None,
         fresh: Content | None = None,
         renders: "Renders | None" = None,
     ) -> None:
-        self.target, self.deployers, self.surroundings, self.renders = target, deployers, surroundings, renders
-        self.problems: list[FileProblem] = new.problems
-        self.uncertainty = new.uncertainty
-        self.old_problems = old.problems if old else []
-        self.fresh_problems = fresh.problems if fresh else []
-        self._cluster_wide = cluster_wide_kinds(chain(*surroundings, new.manifests, old.manifests if old else ()))
+        self.spec, self.before, self.renders = spec, before, renders
+        self.target, self.deployers = spec.target, spec.deployers
+        self.uncertainty = spec.uncertainty or new.uncertainty
+        self.stored = before.releases.get(spec.owner)
+        self.old = self.stored.release if self.stored else None
         self.new = self.release(new)
-        self.old = self.release(old) if old and (old.manifests or not old.partial) else None
         self.fresh = self.release(fresh) if fresh else self.new
-        # No bound method: with a cycle, every object read would wait for the garbage collector.
-        find = partial(_find, (self.new, self.old), surroundings.installed)
-        self.server = Server(target.minor, list(dict.fromkeys(d.client for d in deployers)), find)
-        self._elsewhere: dict[GroupKind, Manifest] = {defined_kind(crd): crd for crd in surroundings.elsewhere}
+        self.problems = new.problems
+        self.old_problems = self.stored.problems if self.stored else []
+        self.fresh_problems = fresh.problems if fresh else []
+        self.server = _server(spec, self.new, before)
 
     def release(self, content: Content) -> Release:
-        return Release(content.manifests, self.target, self._cluster_wide, content.partial)
+        return Release(content.manifests, self.target, self.before, content.partial)
+
+    @property
+    def versions(self) -> tuple[str, str]:
+        """Of the old chart and the new one; empty where there is none."""
+        old = self.stored.render.chart if self.stored and self.stored.render else None
+        return old.version if old else "", self.renders.chart.version if self.renders else ""
 
     @cached_property
-    def operations(self) -> list[Operation]:
+    def outcomes(self) -> list[Outcome]:
         """The install or upgrade in question, by each deployer."""
-        if not self.old:
-            return [self._install(deployer, self.new) for deployer in self.deployers]
-        return [self.upgrade(self._install(deployer, self.old, judge=False), self.new) for deployer in self.deployers]
+        return [deployer.apply(self.before, self.new, self.spec.owner, self.server) for deployer in self.deployers]
 
     @cached_property
-    def installs(self) -> list[Operation]:
-        """A fresh install of the new side, by each deployer."""
-        return [self._install(deployer, self.fresh) for deployer in self.deployers] if self.old else self.operations
+    def installs(self) -> list[Outcome]:
+        """Beside an upgrade: a fresh install of the new side, by each deployer."""
+        base = self.stored.base if self.stored else None
+        if not self.old or base is None or not self.spec.judges_fresh_install:
+            return []
+        return [deployer.apply(base, self.fresh, self.spec.owner, self.server) for deployer in self.deployers]
 
-    def upgrade(self, last: Operation, release: Release) -> Operation:
-        return Operation(self.server, last.deployer, last.cluster, release, last.release, self._elsewhere)
+    @cached_property
+    def cluster(self) -> Cluster:
+        """As the first deployer leaves it, for the next release to meet."""
+        stored = StoredRelease(self.new, self.problems, self.renders.current if self.renders else None)
+        return self.outcomes[0].cluster.recording(self.spec.owner, stored)
 
-    def repeat(self, operation: Operation, cluster: Cluster) -> Operation:
+    def upgrade_again(self, release: Release) -> Outcome:
+        """The upgrade after this one, by the first deployer."""
+        return self.deployers[0].apply(self.cluster, release, self.spec.owner, self.server)
+
+    def repeat(self, outcome: Outcome, cluster: Cluster) -> Outcome:
         """The same upgrade on a cluster that has been prepared for it."""
-        return Operation(self.server, operation.deployer, cluster, operation.release, operation.old, self._elsewhere)
-
-    def _install(self, deployer: Deployer, release: Release, judge: bool = True) -> Operation:
-        cluster = Cluster()
-        for crd in self.surroundings.installed:
-            if crd.is_crd:
-                cluster.definitions[defined_kind(crd)] = Installed(crd, self.server.definition(crd))
-        return Operation(self.server, deployer, cluster, release, None, self._elsewhere, judge)
+        return outcome.deployer.apply(cluster, outcome.release, outcome.owner, self.server)
 
 
-def _find(releases: Sequence[Release | None], installed: Sequence[Manifest], key: Key) -> JsonObject | None:
+def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: bool = False) -> None:
+    """Start the first render that `play` will need, or `install` if `is_past`, so that several run side by side."""
+    if not isinstance(spec.source, Content):
+        from lintkit.deploy.renders import start_install
+
+        start_install(spec.source, spec, cluster, renderer, is_past)
+
+
+def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluster:
+    """The cluster with a release that was installed in the past, and that is not judged."""
+    render = None
+    if isinstance(spec.source, Content):
+        content = spec.source
+    else:
+        from lintkit.deploy.renders import installed
+
+        render, content = installed(spec.source, spec, cluster, renderer)
+    if content.partial and not content.manifests:
+        return cluster.recording(spec.owner, StoredRelease(None, content.problems))
+    release = Release(content.manifests, spec.target, cluster, content.partial)
+    outcome = spec.deployers[0].apply(cluster, release, spec.owner, _server(spec, release, cluster), judge=False)
+    return outcome.cluster.recording(spec.owner, StoredRelease(release, content.problems, render, cluster))
+
+
+def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
+    """An upgrade if the cluster has the release, and else an install."""
+    if isinstance(spec.source, Content):
+        return Scenario(spec, cluster, spec.source)
+    from lintkit.deploy.renders import Renders
+
+    renders = Renders(spec.source, spec, cluster, renderer)
+    return Scenario(spec, cluster, renders.content, renders.fresh_content, renders)
+
+
+def remove(spec: ReleaseSpec, cluster: Cluster) -> Scenario:
+    """The release goes away. That deletes just what an upgrade to no objects would."""
+    return Scenario(spec._replace(source=Content(), judges_fresh_install=False), cluster, Content())
+
+
+def _server(spec: ReleaseSpec, release: Release, cluster: Cluster) -> Server:
+    clients = list(dict.fromkeys(deployer.client for deployer in spec.deployers))
+    # No bound method: with a cycle, every object read would wait for the garbage collector.
+    return Server(spec.target.minor, clients, partial(_find, [release], cluster))
+
+
+def _find(releases: Sequence[Release], cluster: Cluster, key: Key) -> JsonObject | None:
     for release in releases:
-        if release and key in release.by_key:
+        if key in release.by_key:
             return release.by_key[key].body
-    given = (m for m in installed if (m.group, m.kind, m.name) == (key.group, key.kind, key.name))
-    return next((manifest.body for manifest in given), None)
+    entry = cluster.get(key)
+    return entry.resource.body if entry else None

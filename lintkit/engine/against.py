@@ -1,95 +1,145 @@
 """`diff --against REF`: what has changed since a commit, each part against its old self."""
 
-import contextlib
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from lintkit.engine.pairing import Pair, pair
-from lintkit.engine.run import Run, Selection
+from lintkit.engine import inputs, tags
+from lintkit.engine.history import History
+from lintkit.engine.inputs import Change
+from lintkit.engine.pairing import Pair, chart_name, pair
+from lintkit.engine.run import Run
+from lintkit.engine.selection import Selection, units_below
+from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
-from lintkit.report.finding import Report
+from lintkit.manifest.places import Place
 from lintkit.sources import disk
-from lintkit.sources.discover import Discovery, Unit
+from lintkit.sources.content import FileProblem
+from lintkit.sources.discover import Discovery, Unit, chart_around
 from lintkit.sources.git import Repository
+from lintkit.sources.git_export import Export, export
+from lintkit.sources.problems import NOT_CHECKED
 from lintkit.sources.programs import Workspace
 
-_LOCAL_DEPENDENCY = re.compile(r"""repository:\s*["']?file://([^\s"',}]+)""")
-_DEPLOYS_A_CHART = re.compile(rb"kind\W+(?:Application|HelmRelease)\b")
+# With another value for one of these, every release is deployed or judged otherwise.
+_KEYS_FOR_ALL = ("kube-versions", "helm-version", "namespace", "release-name", "crds", "policies", "environments")
 
 
-def diff_against(run: Run, ref: str, paths: Sequence[str]) -> Report:
+def select(run: Run, ref: str, paths: Sequence[str], workspace: Workspace) -> Selection:
+    """The old side lies in `workspace`."""
     places = [Path(os.path.realpath(path)) for path in paths or ["."]]
-    with Workspace() as workspace:
-        repository = Repository(next(p for p in (places[0], *places[0].parents) if p.is_dir()), workspace)
-        top, ref = repository.top, repository.name_of(ref)
-        if outside := [path for path, place in zip(paths, places, strict=False) if not place.is_relative_to(top)]:
-            raise LintkitError(f"{outside[0]} is not in the repository at {top}.")
-        inside = [place.relative_to(top) for place in places]
-        commit = repository.commit(ref)
-        changed = repository.changed_since(commit) if commit else None
-        old_top = repository.export(commit) if commit else workspace.new_path()
-        for path, relative in zip(paths, inside, strict=False):
-            if not (top / relative).exists() and not (old_top / relative).exists():
-                raise LintkitError(f"{path} does not exist, here or in {ref}.")
-        new, old = _Tree(run, top, top, "", inside), _Tree(run, old_top, top, f"{ref}:", inside)
-        pairs: list[Pair] = [
-            (before, after)
-            for before, after in pair(old.units, new.units, old_top, top)
-            if changed is None or new.is_touched(after, changed) or old.is_touched(before, changed)
-        ]
-        return run.judge(Selection(pairs, 0, is_upgrade=True, is_complete=False, old_prefix=f"{ref}:"), paths)
+    start = next(folder for folder in (places[0], *places[0].parents) if folder.is_dir())
+    repository = Repository.around(start, workspace, run.options.pull)
+    top = repository.top
+    if outside := [path for path, place in zip(paths, places, strict=False) if not place.is_relative_to(top)]:
+        raise LintkitError(f"{outside[0]} is not in the repository at {top}.")
+    inside = [place.relative_to(top) for place in places]
+    new = _discover(Discovery(run.config.excludes, os.path.relpath), top, inside)
+    units = new.units()
+    in_sight: Callable[[], list[Unit]] = partial(units_below, top, run.config)
+    if inside == [Path()]:
+        in_sight = units.copy
+    own_tags: dict[str, str | None] = {}
+    if ref == tags.LAST_TAG:
+        ref, own_tags = tags.last_tags(repository, {chart_name(unit) for unit in in_sight() if unit.is_chart})
+    tagged = {unit: own_tags[chart_name(unit)] for unit in units if unit.is_chart and chart_name(unit) in own_tags}
+    past = _Past(run, repository, ref, new)
+    for path, relative in zip(paths, inside, strict=False):
+        if not (top / relative).exists() and not (past.history.root / relative).exists():
+            raise LintkitError(f"{path} does not exist, here or in {ref}.")
+    pairs = [each for each in past.pairs(units, inside) if each.new not in tagged]
+    pairs += (each for unit, tag in tagged.items() for each in _since_own_tag(run, repository, unit, tag, new, units))
+    asked = [top / path for path in inside]
+    left_out = (top / path for path in repository.not_checked_out)
+    skipped = [p for p in (*new.skipped, *left_out) if p in past.change.files and any(map(p.is_relative_to, asked))]
+    unseen = [_submodule_problem(top / path) for path in past.export.unseen if any(map(path.is_relative_to, inside))]
+    changed = frozenset(os.path.relpath(path) for path in past.change.files)
+    return Selection(paths, pairs, in_sight, run.labels(skipped), True, False, unseen, changed)
 
 
-class _Tree:
-    """The work tree or its old copy. Either is named and excluded by the work tree's paths."""
+class _Past:
+    """One commit, and what has changed since."""
 
-    def __init__(self, run: Run, root: Path, top: Path, prefix: str, inside: list[Path]) -> None:
-        self.root = root
+    def __init__(
+        self,
+        run: Run,
+        repository: Repository,
+        ref: str,
+        new: Discovery,
+        is_left_out: Callable[[Path], bool] | None = None,
+    ) -> None:
+        self.run, self.top, self.kustomizations = run, repository.top, new.kustomizations
+        if commit := repository.commit(ref):
+            sparse = repository.not_checked_out
+            changed = repository.changed_since(commit)
+            self.export = export(
+                repository, commit, changed, lambda p: p in sparse or bool(is_left_out and is_left_out(p))
+            )
+        else:
+            self.export = Export(repository.workspace.new_path(), {Path()}, [])
+        self.history = History(ref, self.export.folder, self.top, run.config)
+        self.change = Change(self.top / path for path in self.export.changed)
+        self.old_change = Change(self.export.folder / path for path in self.export.changed)
 
-        def in_work_tree(path: Path) -> Path:
-            return top / disk.normal(path).relative_to(root)
+    def pairs(self, units: list[Unit], inside: list[Path]) -> list[Pair]:
+        """Those that the change reaches."""
+        history, config = self.history, self.run.config
+        old = Discovery(lambda path: config.excludes(history.in_work_tree(path)), history.label)
+        old_units = _discover(old, history.root, inside).units()
+        pairs = [each._replace(history=history) for each in pair(old_units, units, history.root, self.top)]
+        has_other_config = any(config.body.get(key) != history.config.body.get(key) for key in _KEYS_FOR_ALL)
+        if has_other_config or self.change.touches(self.run.shared_files()):
+            return pairs
+        kinds = self.change.defined_kinds()
+        return [each for each in pairs if self._reaches(each, kinds)]
 
-        self.discovery = Discovery(
-            lambda path: run.config.excludes(in_work_tree(path)),
-            lambda path: prefix + os.path.relpath(in_work_tree(path)),
-        )
-        for path in (root / relative for relative in inside):
-            if path.is_dir():
-                self.discovery.walk(path, root)
-            elif path.exists():
-                self.discovery.add_owner(path, root)
-        self.units = self.discovery.units()
-
-    def is_touched(self, unit: Unit | None, changed: set[Path]) -> bool:
-        if unit is None:
-            return False
-        inputs = {disk.normal(path) for path in self._inputs(unit)}
-        if any(not inputs.isdisjoint((self.root / path, *(self.root / path).parents)) for path in changed):
+    def _reaches(self, each: Pair, kinds: set[bytes]) -> bool:
+        old, new, kustomizations = each.old, each.new, self.kustomizations
+        if (new and self.change.reaches(new, kustomizations)) or (old and self.old_change.reaches(old, kustomizations)):
             return True
-        # An Application or a HelmRelease may take its values or its chart from anywhere in the repository.
-        texts = (disk.read_bytes(path) for path in inputs if unit.kind != "chart" and path.is_file())
-        deploying = b"\n".join(text for text in texts if _DEPLOYS_A_CHART.search(text))
-        return bool(deploying) and any(os.fsencode(part) in deploying for path in changed for part in _names(path))
+        if new is None:
+            return False
+        if new.is_chart and self._has_other_values(new):
+            return True
+        return bool(kinds) and inputs.has_any_kind(new, kinds, kustomizations)
 
-    def _inputs(self, unit: Unit) -> set[Path]:
-        if unit.kind == "kustomization":
-            return self.discovery.kustomizations.inputs(unit.path)
-        return {file.path for file in unit.files} if unit.kind == "files" else _with_dependencies(unit.path)
+    def _has_other_values(self, chart: Unit) -> bool:
+        variants = list(self.run.variants.of(None, chart, self.history))
+        if any(self.change.touches(inputs.with_link_targets(files_of(each.new_values))) for each in variants):
+            return True
+        config, old_config = self.run.config, self.history.config
+        if config.body.get("value-sets") != old_config.body.get("value-sets"):
+            before, now = (self.run.variants.sets_in(each, chart) for each in (old_config, config))
+            if before != now:
+                return True
+        return config.values() != old_config.values()
 
 
-def _names(path: Path) -> list[str]:
-    return [path.name, *(parent.as_posix() for parent in path.parents[:-1])]
+def _discover(discovery: Discovery, root: Path, inside: list[Path]) -> Discovery:
+    for path in (root / relative for relative in inside):
+        if path.is_dir() and not chart_around(path, root):
+            discovery.walk(path, root)
+        elif path.exists():
+            discovery.add_owner(path, root)
+    return discovery
 
 
-def _with_dependencies(chart: Path) -> set[Path]:
-    found: set[Path] = set()
-    pending = [disk.normal(chart)]
-    while pending:
-        found.add(folder := pending.pop())
-        for name in ("Chart.yaml", "requirements.yaml"):
-            with contextlib.suppress(LintkitError):
-                listed = _LOCAL_DEPENDENCY.findall(disk.decode(disk.read_bytes(folder / name), errors="replace"))
-                pending += {disk.normal(folder / target) for target in listed} - found
-    return found
+def _since_own_tag(
+    run: Run, repository: Repository, chart: Unit, tag: str | None, new: Discovery, units: list[Unit]
+) -> list[Pair]:
+    if tag is None:
+        return [Pair(None, chart)]
+    from lintkit.render import dependencies
+
+    # A repository of fifty charts has fifty last tags, so each is copied without the other charts.
+    others = {disk.normal(unit.path) for unit in units if unit.is_chart} - dependencies.folders(chart.path)
+    folders = {path.relative_to(repository.top) for path in others}
+    past = _Past(run, repository, tag, new, lambda path: not folders.isdisjoint(path.parents))
+    return [each for each in past.pairs([chart], [Path()]) if each.new]
+
+
+def _submodule_problem(path: Path) -> FileProblem:
+    message = "This submodule has moved to another commit, and git does not have both of them here"
+    help = "Run `git submodule update --init`, and `git fetch` in the submodule."
+    return FileProblem(NOT_CHECKED, message, help, Place(os.path.relpath(path)), "warning")

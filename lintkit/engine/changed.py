@@ -1,23 +1,42 @@
-"""`check --changed`, for hooks: each changed file brings in the whole that it belongs to, once."""
+"""`check --changed`, for hooks: each changed file brings in all that reads it, once."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from lintkit.engine import inputs
+from lintkit.engine.inputs import Change
 from lintkit.engine.pairing import Pair
-from lintkit.engine.run import Run, Selection
+from lintkit.engine.run import Run
+from lintkit.engine.selection import Selection, units_below
+from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
-from lintkit.report.finding import Report
 from lintkit.sources import disk
-from lintkit.sources.discover import Discovery
+from lintkit.sources.discover import Discovery, Unit
 
 
-def check_changed(run: Run, files: Sequence[str]) -> Report:
+def select(run: Run, files: Sequence[str]) -> Selection:
     top = disk.repository_top(Path()) or Path.cwd()
-    discovery = Discovery(run.config.excludes)
+    owners = Discovery(run.config.excludes)
     for file in map(Path, files):
-        if not file.exists() and not file.is_symlink():
+        if not os.path.lexists(file):
             raise LintkitError(f"{file} does not exist.")
         if not run.config.excludes(file):
-            discovery.add_owner(file, top)
-    pairs: list[Pair] = [(None, unit) for unit in discovery.units()]
-    return run.judge(Selection(pairs, discovery.skipped, is_upgrade=False, is_complete=False), files)
+            owners.add_owner(file, top)
+    change = Change(disk.normal(Path(file)) for file in files)
+    everything = units_below(top, run.config)
+    # A file in a hidden folder is found only through its name.
+    units = {(disk.normal(unit.path), unit.kind): unit for unit in (*everything, *owners.units())}
+    reaches_all = change.touches(run.shared_files() | {disk.normal(path) for path in [run.config.path] if path})
+    kinds, kustomizations = change.defined_kinds(), owners.kustomizations
+
+    def is_reached(unit: Unit) -> bool:
+        if reaches_all or change.reaches(unit, kustomizations):
+            return True
+        if unit.is_chart and any(change.touches(files_of(each.new_values)) for each in run.variants.of(None, unit)):
+            return True
+        return bool(kinds) and inputs.has_any_kind(unit, kinds, kustomizations)
+
+    pairs = [Pair(None, unit) for unit in sorted(units.values(), key=lambda unit: unit.label) if is_reached(unit)]
+    skipped = run.labels([path for path in owners.skipped if disk.normal(path) in change.files])
+    return Selection(files, pairs, everything.copy, skipped, is_upgrade=False, is_complete=False)

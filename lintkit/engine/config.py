@@ -7,7 +7,6 @@ from lintkit.catalog import rule_ids, rules_folder
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse, parse_json
 from lintkit.manifest.places import Place, line_excerpt
-from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, mapping_at
 from lintkit.render.values import Values
 from lintkit.report.ignores import Ignore, path_matches
@@ -24,8 +23,10 @@ class ValueSet(NamedTuple):
 
 
 class Config:
-    def __init__(self, path: Path | None = None) -> None:
-        self.path, self.root = path, path.parent if path else Path()
+    """`root` is where its paths start, if that is not its own folder."""
+
+    def __init__(self, path: Path | None = None, root: Path | None = None) -> None:
+        self.path, self.root = path, root or (path.parent if path else Path())
         self.text, self.body = _read(path) if path else ("", {})
         if path:
             self._validate()
@@ -52,20 +53,33 @@ class Config:
     def excludes(self, path: Path) -> bool:
         return any(path_matches(pattern, path, self.root) for pattern in self.excluded_paths)
 
+    def switched_off(self) -> frozenset[str]:
+        unselected = set(rule_ids()) - set(self.select) if self.select else set()
+        return frozenset(unselected | {rule for rule, level in self.levels.items() if level == "off"})
+
     def ignores(self) -> list[Ignore]:
+        entries = list_at(self.body, "ignore")
+        places = self.places([("ignore", index) for index in range(len(entries))])
         return [
             Ignore(
-                entry.get("rule", ""), entry.get("object", ""), entry.get("path", ""), self._place(("ignore", index))
+                entry.get("rule", ""), entry.get("object", ""), entry.get("path", ""), place, entry.get("policy", "")
             )
-            for index, entry in enumerate(list_at(self.body, "ignore"))
+            for entry, place in zip(entries, places, strict=True)
         ]
 
-    def _place(self, path: FieldPath) -> Place:
-        line, column, _ = positions(self.text, [path])[path]
-        return Place(str(self.path), line, column, excerpt=line_excerpt(self.text.split("\n")[line - 1], line, column))
+    def places(self, paths: list[FieldPath]) -> list[Place]:
+        if not paths:
+            return []
+        from lintkit.manifest.positions import positions
+
+        found, lines = positions(self.text, paths), self.text.split("\n")
+        return [
+            Place(str(self.path), line, column, excerpt=line_excerpt(lines[line - 1], line, column))
+            for line, column, _ in map(found.__getitem__, paths)
+        ]
 
     def _refuse(self, path: FieldPath, reason: str) -> LintkitError:
-        return LintkitError(f"{self.path}:{self._place(path).line}: {format_path(path) or 'the file'}: {reason}.")
+        return LintkitError(f"{self.path}:{self.places([path])[0].line}: {format_path(path) or 'the file'}: {reason}.")
 
     def _validate(self) -> None:
         from jsonschema import Draft202012Validator, exceptions

@@ -4,41 +4,62 @@ import os
 import re
 from collections.abc import Callable, Hashable
 from pathlib import Path
+from typing import NamedTuple
 
-from lintkit.engine.loading import is_chart
+from lintkit.engine import environments
+from lintkit.engine.history import History
 from lintkit.sources import disk
 from lintkit.sources.discover import Unit
 
-Pair = tuple[Unit | None, Unit | None]
+_Key = tuple[bool, str, str]  # whether it is a chart, its place, and its kind
+
+
+class Pair(NamedTuple):
+    """`places` are the two paths, each from the top of its side."""
+
+    old: Unit | None
+    new: Unit | None
+    history: History | None = None  # set where the old side comes from git
+    places: tuple[str, str] = ("", "")
+
+    @property
+    def unit(self) -> Unit:
+        unit = self.new or self.old
+        assert unit is not None
+        return unit
 
 
 def pair(old: list[Unit], new: list[Unit], old_root: Path, new_root: Path) -> list[Pair]:
     """By place; then what has moved, by its chart's name or its files' names, where that is unambiguous."""
+    before, after = _by_key(old, old_root), _by_key(new, new_root)
     pairs: list[Pair] = []
-    old, new = list(old), list(new)
-
-    def place(unit: Unit, root: Path) -> Hashable:
-        return is_chart(unit), os.path.relpath(unit.path, root)
-
-    for identity in (place, lambda unit, _: _name(unit)):
-        before, after = _unique(old, old_root, identity), _unique(new, new_root, identity)
-        matched = [(before[key], unit) for key, unit in after.items() if key in before]
-        pairs += matched
-        taken = {id(unit) for both in matched for unit in both}
-        old, new = [u for u in old if id(u) not in taken], [u for u in new if id(u) not in taken]
-    pairs += [*((None, unit) for unit in new), *((unit, None) for unit in old)]
-    return sorted(pairs, key=lambda both: [unit.label for unit in reversed(both) if unit])
+    for identity in (lambda key, _: key, lambda key, _: key[:2], lambda _, unit: _name(unit)):
+        was, now = _unique(before, identity), _unique(after, identity)
+        for old_key, new_key in ((was[shared], now[shared]) for shared in now if shared in was):
+            if old_key[0] or not environments.differ(old_key[1], new_key[1]):
+                pairs.append(Pair(before.pop(old_key), after.pop(new_key), None, (old_key[1], new_key[1])))
+    pairs += (Pair(None, unit, None, (key[1], key[1])) for key, unit in after.items())
+    pairs += (Pair(unit, None, None, (key[1], key[1])) for key, unit in before.items())
+    return sorted(pairs, key=lambda each: (each.unit.label, each.new is None))
 
 
-def _unique(units: list[Unit], root: Path, identity: Callable[[Unit, Path], Hashable]) -> dict[Hashable, Unit]:
-    groups: dict[Hashable, list[Unit]] = {}
-    for unit in units:
-        groups.setdefault(identity(unit, root), []).append(unit)
-    return {key: same[0] for key, same in groups.items() if len(same) == 1}
+def _by_key(units: list[Unit], root: Path) -> dict[_Key, Unit]:
+    return {(unit.is_chart, os.path.relpath(unit.path, root), unit.kind): unit for unit in units}
+
+
+def _unique(units: dict[_Key, Unit], identity: Callable[[_Key, Unit], Hashable]) -> dict[Hashable, _Key]:
+    groups: dict[Hashable, list[_Key]] = {}
+    for key, unit in units.items():
+        groups.setdefault(identity(key, unit), []).append(key)
+    return {shared: same[0] for shared, same in groups.items() if len(same) == 1}
+
+
+def chart_name(unit: Unit) -> str:
+    return str(_name(unit))
 
 
 def _name(unit: Unit) -> Hashable:
-    if not is_chart(unit):
+    if not unit.is_chart:
         return unit.kind, frozenset(file.path.name for file in unit.files) or unit.path.name
     if not unit.path.is_dir():
         return re.sub(r"-v?\d+\.\d+\.\d+.*", "", unit.path.name)

@@ -1,50 +1,98 @@
-"""What a job sends back: findings that are ready to print, and what other jobs may need to know."""
+"""What a job sends back for each case: findings that are ready to print."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
-from lintkit.checks.data_loss import holds
-from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.kind_not_served import UNKNOWN_KIND
-from lintkit.cluster.release import GroupKind
+from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.deploy.scenario import Scenario
+from lintkit.engine.cases import Case, Job
+from lintkit.engine.loading import Loader
+from lintkit.engine.settings import RunConfig
 from lintkit.locate import findings as locate
-from lintkit.manifest.objects import Source
+from lintkit.manifest.places import Place
 from lintkit.render import values
+from lintkit.render.renderer import Renderer
 from lintkit.report import annotations
-from lintkit.report.finding import Finding
+from lintkit.report.finding import Coverage, Finding, ObjectChange
 from lintkit.report.secrets import Mask
-from lintkit.sources.content import FileProblem
+from lintkit.sources.problems import NOT_CHECKED
 
 
-class Result:
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self.hidden: list[Finding] = []  # by an annotation
-        self.objects = 0
-        self.skipped = 0
-        self.deployers: set[str] = set()
-        self.crds: dict[GroupKind, Source] = {}
-        self.arrived: set[tuple[str, str | None, str]] = set()  # plain manifests that hold data and are new here
-        self.unknown_kinds: set[GroupKind] = set()
-
-    def add_problem(self, problem: FileProblem) -> None:
-        self.findings += locate.findings([Diagnosis.of(problem)], Mask([]))
-
-    def add(self, scenario: Scenario, found: list[Diagnosis], secrets: Iterable[str] = ()) -> None:
-        found = [*found, *annotations.unused(scenario.new, found, scenario.old is not None)]
-        for diagnosis, finding in zip(found, locate.findings(found, mask_for(scenario, secrets)), strict=True):
-            (self.hidden if annotations.is_ignored(diagnosis) else self.findings).append(finding)
-            if diagnosis.rule == UNKNOWN_KIND and diagnosis.resource:
-                self.unknown_kinds.add(diagnosis.resource.key[:2])
-        self.objects += len(scenario.new.all)
-        self.deployers |= {deployer.name for deployer in scenario.deployers if scenario.new.all or found}
-        if not scenario.deployers[0].helm:
-            self.arrived |= {locate.object_id(r)[1:] for r in scenario.operations[0].created if holds(r)}
-        for kind, crd in scenario.new.definitions.items():
-            self.crds[kind] = Source(crd.manifest.source.file, crd.manifest.source.stored)
+class Result(NamedTuple):
+    coverage: Coverage
+    variant: str
+    findings: list[Finding]
+    hidden: list[Finding]  # by an annotation
+    objects: int = 0
+    skipped: tuple[str, ...] = ()
+    deployers: tuple[str, ...] = ()
+    changes: tuple[ObjectChange, ...] = ()
 
 
-def mask_for(scenario: Scenario, secrets: Iterable[str] = ()) -> Mask:
-    releases = {id(release): release for release in (scenario.new, scenario.old, scenario.fresh) if release}
-    manifests = [resource.manifest for release in releases.values() for resource in release.all]
-    return Mask(manifests, values.leaves(scenario.renders.given() if scenario.renders else ()), secrets)
+def work(job: Job, run_config: RunConfig) -> list[Result]:
+    """One job, from its files to its findings. This is what runs in a worker process."""
+    with Renderer() as renderer:
+        return [result_of(case, run_config) for case in job.cases(Loader(run_config, renderer))]
+
+
+def result_of(case: Case, run_config: RunConfig) -> Result:
+    scenario, found = case.scenario, case.found
+    if scenario and not scenario.new.partial:
+        stale = annotations.unused(scenario.new, found, scenario.old is not None, run_config.switched_off)
+        found = [*found, *stale]
+    mask = mask_for(scenario)
+    shown: list[Finding] = []
+    hidden: list[Finding] = []
+    for diagnosis, finding in zip(found, located(found, case, mask), strict=True):
+        (hidden if annotations.is_ignored(diagnosis) else shown).append(finding)
+    coverage = Coverage(case.name, not case.unjudged, mask.text(case.unjudged), *case.versions)
+    result = Result(coverage, case.variant, shown, hidden, skipped=case.skipped)
+    if scenario is None:
+        return result
+    if run_config.with_changes and scenario.old and not case.unjudged:
+        from lintkit.plan.changes import object_changes
+
+        changes = object_changes(scenario.outcomes, [], mask)
+        result = result._replace(changes=tuple(change._replace(release=case.name) for change in changes))
+    deployers = tuple(deployer.name for deployer in scenario.deployers) if scenario.new.all or found else ()
+    return result._replace(objects=len(scenario.new.all), deployers=deployers)
+
+
+def located(found: list[Diagnosis], case: Case, mask: Mask) -> list[Finding]:
+    findings = [finding._replace(release=case.name) for finding in locate.findings(found, mask)]
+    if findings and case.declared:
+        anchor = _place_of(case.declared, mask)
+        findings = [_through(finding, anchor, case.name) for finding in findings]
+    return [_in_work_tree(finding, case.old_prefix) for finding in findings]
+
+
+def mask_for(scenario: Scenario | None) -> Mask:
+    if scenario is None:
+        return Mask([])
+    releases = filter(None, dict.fromkeys((scenario.new, scenario.old, scenario.fresh)))
+    manifests = [resource.manifest for release in releases for resource in release.all]
+    return Mask(manifests, values.leaves(scenario.renders.given() if scenario.renders else ()), scenario.spec.secrets)
+
+
+def _place_of(declared: Pointer | Place, mask: Mask) -> Place:
+    if isinstance(declared, Place):
+        return declared
+    return locate.findings([Diagnosis(NOT_CHECKED, "note", declared.resource, declared.path, "", "")], mask)[0].place
+
+
+def _through(finding: Finding, anchor: Place, release: str) -> Finding:
+    """A finding in somebody else's chart lands on the line that names the chart."""
+    if finding.place[:2] == anchor[:2] or finding.file == anchor.file:
+        return finding
+    notes = (*finding.notes, f"deployed by {release}")
+    if "://" not in finding.file:
+        return finding._replace(notes=notes, related=(*finding.related, anchor._replace(label="deployed from here")))
+    related = (finding.place._replace(label="in the chart"), *finding.related)
+    return finding._replace(notes=notes, place=anchor, related=related)
+
+
+def _in_work_tree(finding: Finding, old_prefix: str) -> Finding:
+    """What is about the version in git is reported on the file's own path, where a reviewer will look."""
+    if not old_prefix or not finding.file.startswith(old_prefix):
+        return finding
+    was = finding.place._replace(label="in the old version")
+    return finding._replace(place=Place(finding.file.removeprefix(old_prefix)), related=(was, *finding.related))

@@ -6,20 +6,15 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.cluster.release import Target
-from lintkit.deploy import deployers
+from lintkit.cluster.state import Cluster
+from lintkit.deploy import helm
 from lintkit.deploy.deployers import Deployer
 from lintkit.engine.config import Config
 from lintkit.engine.options import Options
 from lintkit.errors import LintkitError
 from lintkit.formats.names import is_dns_label, is_dns_subdomain
 from lintkit.kube import apis
-from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import list_at
-from lintkit.render import values
-from lintkit.render.values import Argument, Arguments
-from lintkit.report.ignores import path_matches
-from lintkit.sources import disk
-from lintkit.sources.discover import Unit
 
 _KUBE_VERSION = re.compile(r"v?1\.(\d{1,3})(?:\.(\d{1,4}|x))?([-+][0-9A-Za-z.+-]*)?")
 _LONGEST_RELEASE_NAME = 53
@@ -27,26 +22,15 @@ _LONGEST_RELEASE_NAME = 53
 _ANY_PATCH = "99"
 
 
-class Variant(NamedTuple):
-    """One way of deploying a unit."""
-
-    label: str  # empty where there is only one
-    target: Target
-    old_values: Arguments = ()
-    new_values: Arguments = ()
-    borrowed: bool = False  # the old side is rendered with values that were written for the new one
-
-
 class RunConfig(NamedTuple):
     """What holds for every job of a run."""
 
+    options: Options
     helms: tuple[Deployer, ...]
     helm_is_named: bool
-    pull: bool
-    plain_http: bool
-    build_dependencies: bool
-    workers: int
-    crds: tuple[Manifest, ...] = ()  # what the cluster has already
+    switched_off: frozenset[str]
+    cluster: Cluster = Cluster()  # as it is before anything of the input is deployed
+    with_changes: bool = False  # work out which fields an upgrade changes
 
     def helms_for(self, target: Target) -> tuple[Deployer, ...]:
         is_old = target.minor < table("helm.yaml")["oldest_minor_for_helm_4"]
@@ -67,48 +51,14 @@ class ResolvedOptions:
             label: Target(name, namespace, minor, full, not options.no_hooks)
             for label, minor, full in map(_kube_version, wanted)
         }
+        accepted = next(iter(config.paths("baseline")), "") if options.baseline is None else options.baseline
+        self.baseline = Path(accepted) if accepted else None
         self.helm_version = options.helm_version or config.get("helm-version")
-        self.helms = deployers.helms(self.helm_version)
-        self._base, given = values.load(config.values()), values.load(options.values)
-        self._old, self._new = given + values.load(options.old_values), given + values.load(options.new_values)
-        self._sets = [(entry, values.load(entry.values)) for entry in config.value_sets()]
+        self.helms = helm.helms(self.helm_version)
+        self.target = next(iter(self.targets.values()))
 
     def run_config(self) -> RunConfig:
-        o = self.options
-        return RunConfig(self.helms, self.helm_version is not None, o.pull, o.plain_http, o.build_dependencies, o.jobs)
-
-    def given_only(self) -> Variant:
-        """The first Kubernetes version, with just the values that the user gave."""
-        return Variant("", next(iter(self.targets.values())), self._base + self._old, self._base + self._new)
-
-    def of(self, old: Unit | None, new: Unit) -> list[Variant]:
-        """Every Kubernetes version with every set of values."""
-        variants = self._value_variants(old, new) if new.kind in ("chart", "remote") else []
-        found = []
-        for version, target in self.targets.items():
-            for name, old_values, new_values, borrowed in variants or [("", (), (), False)]:
-                label = ", ".join(filter(None, (f"Kubernetes {version}" if len(self.targets) > 1 else "", name)))
-                old_all, new_all = self._base + old_values + self._old, self._base + new_values + self._new
-                found.append(Variant(label, target, old_all, new_all, borrowed))
-        return found
-
-    def _value_variants(self, old: Unit | None, new: Unit) -> list[tuple[str, Arguments, Arguments, bool]]:
-        named = [
-            (entry.name, loaded, loaded, False)
-            for entry, loaded in self._sets
-            if not entry.charts or any(path_matches(glob, new.path, self.config.root) for glob in entry.charts)
-        ]
-        if named or self._old or self._new or self.options.no_ci_values:
-            return named
-        before = _ci_values(old) if old else {}
-        return [(name, before.get(name, given), given, name not in before) for name, given in _ci_values(new).items()]
-
-
-def _ci_values(unit: Unit) -> dict[str, Arguments]:
-    """chart-testing's convention. An archive is what users install, so it is judged with its defaults."""
-    files = sorted(unit.path.glob("ci/*-values.yaml")) if unit.path.is_dir() else []
-    usable = (path for path in files if disk.is_file_inside(path, unit.boundary))
-    return {f"ci/{p.name}": (Argument("--values", f"{unit.label}/ci/{p.name}", disk.read_bytes(p)),) for p in usable}
+        return RunConfig(self.options, self.helms, self.helm_version is not None, self.config.switched_off())
 
 
 def _kube_version(text: str) -> tuple[str, int, str]:

@@ -12,6 +12,7 @@ from lintkit.errors import LintkitError
 from lintkit.gitops.declaration import DeclarationError, NotAtHandError
 from lintkit.sources import disk
 from lintkit.sources.git import Repository
+from lintkit.sources.git_export import export
 from lintkit.sources.programs import Result, Workspace
 from lintkit.sources.remote import without_credentials
 
@@ -54,7 +55,7 @@ class Checkouts:
             name = revision.removeprefix("refs/heads/")
             for ref in (name, f"refs/remotes/origin/{name}") if not name.startswith("-") else ():
                 if commit := self._lines("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}"):
-                    folder = Repository(self.top, self.workspace).export(commit[0])
+                    folder = export(Repository(self.top, self.workspace, self.may_pull), commit[0], set()).folder
                     self._exported["", revision] = _labelled(folder, f"{revision}:")
                     break
         found = self._exported.get(("", revision))
@@ -80,7 +81,7 @@ class Checkouts:
         if not result.ok:
             reason = without_credentials(result.errors.strip().partition("\n")[0].removeprefix("fatal: "))
             return NotAtHandError(f"git could not fetch {name}: {reason}", "Check the address, revision and login.")
-        return _labelled(Repository(clone, self.workspace).export("FETCH_HEAD"), f"{name}/")
+        return _labelled(export(Repository(clone, self.workspace), "FETCH_HEAD", set()).folder, f"{name}/")
 
     @cached_property
     def _own_names(self) -> set[str]:

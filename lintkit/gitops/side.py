@@ -14,12 +14,12 @@ from lintkit.gitops.declaration import NotAtHandError
 from lintkit.manifest.values import JsonObject
 from lintkit.render import dependencies, kustomize, kustomize_lists
 from lintkit.render.chart import Chart
+from lintkit.render.renderer import Renderer
 from lintkit.sources import plain
 from lintkit.sources.content import Content
 from lintkit.sources.file import File
 from lintkit.sources.kustomization import Kustomizations, files_of
 from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization, describe
-from lintkit.sources.programs import Workspace
 from lintkit.sources.remote import Remote, without_credentials
 
 Edit = Callable[[JsonObject], JsonObject]
@@ -29,7 +29,7 @@ _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these va
 class Tools(NamedTuple):
     """What both sides share."""
 
-    workspace: Workspace
+    renderer: Renderer
     checkouts: Checkouts
     charts: Charts
     may_pull: bool
@@ -41,7 +41,7 @@ class Side:
 
     def __init__(self, work_tree: Checkout, tools: Tools, target: Target, helms: Sequence[Deployer]) -> None:
         self.work_tree, self.top, self.label = work_tree, work_tree.top, work_tree.label
-        self.workspace, self.may_pull, self.environments = tools.workspace, tools.may_pull, tools.environments
+        self.renderer, self.may_pull, self.environments = tools.renderer, tools.may_pull, tools.environments
         self.helms = tuple(helms)
         self.checkouts, self.charts, self._target = tools.checkouts, tools.charts, target
         self.kustomizations = Kustomizations()
@@ -97,7 +97,7 @@ class Side:
             raise NotAtHandError(*obstacle)
         if kustomize.program() is None:
             raise NotAtHandError(kustomize.NO_PROGRAM, "Install one of them.")
-        return kustomize.build_edited(closure, checkout.top, checkout.label, self.workspace, self.may_pull)
+        return kustomize.build_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
 
 
 def remote_chart(repository: str, name: str, version: str, plain_http: bool = False) -> Remote:

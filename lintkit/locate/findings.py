@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.resource import Resource
-from lintkit.manifest.objects import Manifest, Origin
+from lintkit.manifest.objects import Manifest, Origin, Source
 from lintkit.manifest.places import Place, block_excerpt
 from lintkit.manifest.positions import Position, positions
 from lintkit.manifest.values import FieldPath, format_path
@@ -31,6 +31,7 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
     resource, place, about = diagnosis.resource, diagnosis.place or Place(""), None
     if resource:
         place, about = places[resource.manifest, diagnosis.path], object_id(resource)
+    related = (places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnosis.related)
     return Finding(
         diagnosis.rule.id,
         diagnosis.severity,
@@ -39,7 +40,7 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
         about,
         format_path(diagnosis.path) or None,
         place,
-        tuple(places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnosis.related),
+        (*related, *diagnosis.related_places),
         diagnosis.notes,
         values=diagnosis.values,
         policy=diagnosis.policy,
@@ -47,10 +48,10 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
-    by_document: dict[int, list[Spot]] = defaultdict(list)
+    by_document: dict[Source, list[Spot]] = defaultdict(list)
     by_origin: dict[Origin, list[Spot]] = defaultdict(list)
     for spot in spots:
-        by_document[id(spot[0].source)].append(spot)
+        by_document[spot[0].source].append(spot)
         if spot[0].source.origin:
             by_origin[spot[0].source.origin].append(spot)
     places: dict[Spot, Place] = {}

@@ -25,18 +25,35 @@ class Document(NamedTuple):
 
 def split(text: str, more: Iterable[str] = ()) -> Iterator[Document]:
     """The documents of a YAML or JSON stream, the empty ones included. Each block of `more` starts with `---`."""
-    if pieces := _json_values(text):
-        yield from pieces
-    template, line = "", 1 + text.count("\n") if pieces else 1
-    for number, piece in (
-        item for block in chain([] if pieces else [text], more) for item in enumerate(_yaml_pieces(block))
-    ):
-        glued = number > 0 and _GLUED.match(piece) is not None
-        # Helm names a file of crds/ once, however many documents it has.
-        if source := _SOURCE.match(piece):
-            template = source[1].strip()
-        yield Document(piece.lstrip(" \t") if number else piece, line, template, glued)
-        line += piece.count("\n")
+    template, line = "", 1
+    blocks = chain([text], more)
+    if json_documents := _json_values(text):
+        yield from json_documents
+        # kubectl reads whatever follows them as YAML.
+        end = sum(len(document.text) for document in json_documents)
+        line += text.count("\n", 0, end)
+        blocks = chain([text[end:]] if text[end:].strip() else [], more)
+    for block in blocks:
+        for number, piece in enumerate(_yaml_pieces(block)):
+            glued = number > 0 and _GLUED.match(piece) is not None
+            if number > 0:
+                piece = _without_byte_order_mark(piece.lstrip(" \t"))
+            # Helm names a file of crds/ once, however many documents it has.
+            if source := _SOURCE.match(piece):
+                template = source[1].strip()
+            yield Document(piece, line, template, glued)
+            line += piece.count("\n")
+
+
+def as_kubectl_decodes(text: str) -> str:
+    """kubectl puts U+FFFD in place of bytes that are not UTF-8, where Helm refuses them."""
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _without_byte_order_mark(piece: str) -> str:
+    """Files that were joined each keep their mark. It is allowed there, as the separator's line is cut off."""
+    rest_of_separator, _, body = piece.partition("\n")
+    return f"{rest_of_separator}\n{body[1:]}" if body.startswith("\ufeff") else piece
 
 
 def without_helm_chatter(text: str) -> str:
@@ -64,16 +81,14 @@ def _yaml_pieces(text: str) -> Iterator[str]:
 
 
 def _json_values(text: str) -> list[Document]:
-    """Several JSON objects one after another, as jq prints them; nothing if the text is anything else."""
+    """The JSON objects at the start of the text, one after another as jq prints them."""
     documents: list[Document] = []
     end, line = 0, 1
-    while found := _NOT_SPACE.search(text, end):
-        if found[0] != "{":
-            return []
+    while (found := _NOT_SPACE.search(text, end)) and found[0] == "{":
         try:
             stop = json.JSONDecoder().raw_decode(text, found.start())[1]
         except (ValueError, RecursionError):
-            return []
+            break
         documents.append(Document(text[end:stop], line, "", False))
         end, line = stop, line + text.count("\n", end, stop)
     return documents

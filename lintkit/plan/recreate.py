@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.diagnosis import labels_text, listing
+from lintkit.checks.intent import differences
 from lintkit.cluster import graph
 from lintkit.cluster.pods import Workload, selects, workload_of
+from lintkit.cluster.references import service_selections
 from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
 from lintkit.kube.verdict import Key
-from lintkit.manifest.values import dig, list_at, text_at
+from lintkit.manifest.values import dig, list_at, mapping_at, text_at
 from lintkit.plan.steps import Action, Step
 
 _ORPHAN = "--cascade=orphan"
@@ -32,6 +34,8 @@ def steps(old: Resource, new: Resource, before: Release, after: Release) -> Iter
             f"Its pods keep running, and the new {new.key.kind} takes them over.{_claims(was, now)}{_stale(was, now)}"
         )
         yield Step(Action.DELETE, old.key, f"Delete {old}, and leave its pods", cost, [_delete(old.key, _ORPHAN)])
+    elif selector := _old_replica_sets(was, now, before, after):
+        yield from _side_by_side(was, selector)
     else:
         yield from _with_downtime(was, now, before, after)
 
@@ -52,6 +56,39 @@ def stop_pods(was: Workload) -> list[str]:
     # A plain delete would take the claims along. The label `pod-name` keeps other workloads' pods out of it.
     selector = f"--selector={labels_text(was.labels)},statefulset.kubernetes.io/pod-name"
     return [_delete(key, _ORPHAN), shlex.join(["kubectl", "delete", "pods", f"--namespace={key.namespace}", selector])]
+
+
+def _old_replica_sets(was: Workload, now: Workload, before: Release, after: Release) -> str:
+    """A selector for just these, if a Deployment's old pods can go on serving beside its new ones."""
+    key, old_labels = was.resource.key, was.selector.get("matchLabels", {})
+    missed = differences(now.selector.get("matchLabels", {}), was.labels)
+    if key.kind != "Deployment" or not missed or not old_labels or _runs_alone(was):
+        return ""
+    services = [each for each in service_selections(after) if any(w.resource.key == key for w in each.found)]
+    if not services or not all(selects(service.selector, was) for service in services):
+        return ""
+    label, value = missed[0], now.selector["matchLabels"][missed[0]]
+    others = (w for release in (before, after) for w in release.pods.select(key.namespace, {"matchLabels": old_labels}))
+    if any(w.resource.key != key and w.labels.get(label) != value for w in others):
+        return ""
+    return f"{labels_text(old_labels)},{label}!={value}"
+
+
+def _runs_alone(workload: Workload) -> bool:
+    """Whether a second set of its pods would compete with the first."""
+    has_claim = any("persistentVolumeClaim" in mapping_at(volume) for volume in list_at(workload.spec, "volumes"))
+    has_host_port = workload.spec.get("hostNetwork") is True or any(port.get("hostPort") for port in workload.ports())
+    return has_claim or has_host_port or text_at(workload.resource.body, "spec", "strategy", "type") == "Recreate"
+
+
+def _side_by_side(was: Workload, selector: str) -> Iterator[Step]:
+    key = was.resource.key
+    cost = "Its pods keep running and its Service still selects them. Old and new pods serve together for a while."
+    yield Step(Action.DELETE, key, f"Delete {was}, and leave its pods", cost, [_delete(key, _ORPHAN)])
+    wait = commands.kubectl("rollout status", key)
+    remove = shlex.join(["kubectl", "delete", "replicasets", f"--namespace={key.namespace}", f"--selector={selector}"])
+    cost = "The old pods stop, once the new ones are ready."
+    yield Step(Action.CLEAN_UP, key, f"Delete the old ReplicaSets of {was}", cost, [wait, remove])
 
 
 def _with_downtime(was: Workload, now: Workload, before: Release, after: Release) -> Iterator[Step]:

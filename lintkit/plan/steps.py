@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Outcome
 from lintkit.kube.verdict import Key
 
 
@@ -21,6 +21,7 @@ class Action(IntEnum):
     UNHOOK = 4
     DELETE = 5
     UPGRADE = 6
+    CLEAN_UP = 7
 
 
 class Step(NamedTuple):
@@ -33,12 +34,11 @@ class Step(NamedTuple):
 
 
 class Plan(NamedTuple):
-    title: str
-    bump: str
-    changes: dict[str, list[Resource]]  # created, changed, recreated, deleted
     steps: list[Step]
     blockers: list[Diagnosis]  # refusals that no safe step removes
     cautions: list[Diagnosis]
+    outcomes: list[Outcome]  # of the upgrade, once the steps before it are done
+    is_breaking: bool
 
 
 def ordered(steps: list[Step]) -> list[Step]:
@@ -50,8 +50,8 @@ def ordered(steps: list[Step]) -> list[Step]:
 
 
 def _must_precede(first: Step, second: Step) -> bool:
-    if Action.UPGRADE in (first.action, second.action):
-        return second.action is Action.UPGRADE
+    if max(first.action, second.action) >= Action.UPGRADE:
+        return first.action < second.action
     if first.key == second.key:
         return first.action < second.action
     # Every other request may have to pass a webhook, so its pods stop last.

@@ -35,7 +35,6 @@ class Chart:
         self.version = _text(self.metadata.get("version"))
         self.app_version = _text(self.metadata.get("appVersion"))
         self.is_library = self.metadata.get("type") == "library"
-        self.sends_crds = True  # a GitOps tool can be told to skip crds/
 
     def path(self, name: str) -> str:
         return name if self.label == "." else f"{self.label}/{name}"
@@ -77,7 +76,7 @@ class Chart:
 
     @property
     def crd_files(self) -> list[str]:
-        return [name for name in self.files if self.sends_crds and _CRD_FILE.fullmatch(name)]
+        return [name for name in self.files if _CRD_FILE.fullmatch(name)]
 
     def family(self) -> "Iterator[Chart]":
         yield self
@@ -91,7 +90,7 @@ class Chart:
         return b"\n".join(data for name, data in named if name.startswith("templates/") or b"{{" in data)
 
     @cached_property
-    def uses_lookup(self) -> bool:
+    def _uses_lookup(self) -> bool:
         in_templates = any(gotemplate.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
         return in_templates or any(chart.data_with_lookups for chart in self.family())
 
@@ -105,12 +104,14 @@ class Chart:
         }
         return {name: data for name, data in rewritten.items() if data != self.files[name]}
 
-    def count_as_code(self, values: Arguments) -> None:
+    def code_with(self, values: Arguments) -> bytes:
         """The values that a user gives may be run through `tpl` too."""
         texts = (argument.data or os.fsencode(argument.text) for argument in values)
-        if code := [text for text in texts if b"{{" in text]:
-            self.template_text = b"\n".join([self.template_text, *code])
-            self.uses_lookup |= any(lookups.rewrite_argument(argument) != argument for argument in values)
+        code = [text for text in texts if b"{{" in text]
+        return b"\n".join([self.template_text, *code]) if code else self.template_text
+
+    def looks_up(self, values: Arguments) -> bool:
+        return self._uses_lookup or any(lookups.rewrite_argument(argument) != argument for argument in values)
 
     @cached_property
     def templates_with_unknown_hooks(self) -> frozenset[str]:
@@ -133,6 +134,14 @@ class Chart:
         entry = next((entry for entry in self.dependencies if entry.get("alias") == name), {"name": name})
         named = [chart for chart in self.subcharts if chart.name == entry.get("name")]
         return next((chart for chart in named if chart.version == entry.get("version")), named[0] if named else None)
+
+    def packaged(self, helm_path: str) -> str:
+        """A file's name in the archive that `helm package` writes, where subcharts go by their names, not aliases."""
+        name, _, below = helm_path.partition("/charts/")[2].partition("/")
+        subchart = self.subchart(name) if name else None
+        if subchart is None:
+            return f"{self.name}/{helm_path.partition('/')[2]}"
+        return f"{self.name}/charts/{subchart.packaged(f'{name}/{below}')}"
 
     def resolve(self, helm_path: str) -> "tuple[Chart, str]":
         """The chart and file behind a name such as `shop/charts/db/templates/a.yaml`."""

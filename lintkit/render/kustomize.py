@@ -12,6 +12,7 @@ from lintkit.errors import LimitError
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
 from lintkit.render import kustomize_output
+from lintkit.render.renderer import Renderer
 from lintkit.rule import Severity
 from lintkit.sources import disk, kustomize_fields, plain
 from lintkit.sources.content import Content, FileProblem
@@ -21,7 +22,7 @@ from lintkit.sources.helm_program import offline_environment
 from lintkit.sources.kustomization import Kustomizations
 from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization
 from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
-from lintkit.sources.programs import Result, Workspace
+from lintkit.sources.programs import Result
 from lintkit.sources.remote import without_credentials
 
 NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
@@ -35,7 +36,7 @@ class Obstacle(NamedTuple):
     help: str
 
 
-def build(unit: Unit, workspace: Workspace, may_pull: bool) -> Content:
+def build(unit: Unit, renderer: Renderer, may_pull: bool) -> Content:
     closure = Kustomizations().closure(unit.path)
     label = unit.label_of(closure[0].file)
     for path in (path for one in closure for path in one.paths):
@@ -46,9 +47,9 @@ def build(unit: Unit, workspace: Workspace, may_pull: bool) -> Content:
     if program() is None:
         return _as_written(unit, label, closure)
     # A wrapper asks kustomize to note where each object came from, without touching the user's file.
-    wrapper = workspace.new_path().resolve()
+    wrapper = renderer.workspace.new_path().resolve()
     body = {"resources": [os.path.relpath(unit.path.resolve(), wrapper)]}
-    result = run(wrapper, body, [], unit.label, workspace, may_pull)
+    result = run(wrapper, body, [], unit.label, renderer, may_pull)
     if not result.ok:
         # The first clauses are about the wrapper.
         return failed(label, result.errors.rpartition("recursed accumulation of path")[2].split("': ", 1)[-1])
@@ -56,7 +57,7 @@ def build(unit: Unit, workspace: Workspace, may_pull: bool) -> Content:
 
 
 def build_edited(
-    closure: list[Kustomization], top: Path, label_of: Callable[[Path], str], workspace: Workspace, may_pull: bool
+    closure: list[Kustomization], top: Path, label_of: Callable[[Path], str], renderer: Renderer, may_pull: bool
 ) -> Content:
     """Builds the first of `closure` as its `body` says, whatever its file holds. It may load any file below `top`."""
     root = closure[0]
@@ -64,9 +65,9 @@ def build_edited(
     for path in (path for one in closure for path in one.paths):
         if os.path.lexists(path) and not disk.stays_inside(path, top):
             return failed(label, f"it loads {os.path.relpath(path, root.file.parent)}, which is outside the repository")
-    copy = workspace.new_path().resolve()
+    copy = renderer.workspace.new_path().resolve()
     result = run(
-        _linked(root, top, copy), root.body, ["--load-restrictor=LoadRestrictionsNone"], label, workspace, may_pull
+        _linked(root, top, copy), root.body, ["--load-restrictor=LoadRestrictionsNone"], label, renderer, may_pull
     )
     if not result.ok:
         return failed(label, result.errors.replace(f"{copy}/", "").replace(f"{top.resolve()}/", ""))
@@ -90,7 +91,7 @@ def program() -> list[str] | None:
     return None
 
 
-def run(folder: Path, body: JsonObject, options: list[str], label: str, workspace: Workspace, may_pull: bool) -> Result:
+def run(folder: Path, body: JsonObject, options: list[str], label: str, renderer: Renderer, may_pull: bool) -> Result:
     """Builds a kustomization of lintkit's own making, in a temporary folder."""
     folder.mkdir(parents=True, exist_ok=True)
     text = json.dumps({**body, "buildMetadata": ["originAnnotations"]}, ensure_ascii=False)
@@ -101,9 +102,7 @@ def run(folder: Path, body: JsonObject, options: list[str], label: str, workspac
         **({"GIT_TERMINAL_PROMPT": "0"} if may_pull else {"GIT_ALLOW_PROTOCOL": ""}),
     }
     seconds = limits.DOWNLOAD_SECONDS if may_pull else limits.RENDER_SECONDS
-    return workspace.start(
-        [*(program() or ()), *options, str(folder)], f"Building {label}", environment, seconds
-    ).wait()
+    return renderer.start([*(program() or ()), *options, str(folder)], f"Building {label}", environment, seconds).wait()
 
 
 def failed(label: str, errors: str) -> Content:

@@ -2,78 +2,64 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath
-from lintkit.render import failures, lookups, template_lines, trace
+from lintkit.render import failures, helm_run, lookups, template_lines, trace
 from lintkit.render.chart import Chart
-from lintkit.render.staging import ENABLED_PREFIX, RenderSpec, stage
-from lintkit.sources import archive, disk
+from lintkit.render.helm_run import HelmRun
+from lintkit.render.staging import ENABLED_PREFIX, RenderSpec
+from lintkit.sources import disk
 from lintkit.sources.content import Content, FileProblem, ParseCache, UnreadableError
-from lintkit.sources.helm_program import find_helm, offline_environment
 from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
-from lintkit.sources.programs import Result, Workspace
 
 _ATTEMPTS = 12
 
 
-class _Run:
-    """One helm process, started at once."""
+if TYPE_CHECKING:
+    from lintkit.render.renderer import Renderer
 
-    def __init__(self, chart: Chart, spec: RenderSpec, workspace: Workspace) -> None:
-        self.labels: dict[str, str] = {}
-        package = workspace.write(archive.pack(stage(chart, spec)), ".tgz")
-        command = [find_helm(), "template", f"--namespace={spec.namespace}"]
-        command += [f"--kube-version={spec.kube_version}", *self._value_options(spec, workspace)]
-        command += [f"--api-versions={api}" for api in spec.apis]  # older Helms take no list
-        command += ["--is-upgrade"] if spec.revision > 1 else []
-        command += ["--", spec.release, str(package)]
-        self.process = workspace.start(command, f"Rendering {chart.label}", offline_environment())
 
-    def _value_options(self, spec: RenderSpec, workspace: Workspace) -> Iterator[str]:
-        for flag, text, data, _ in map(lookups.rewrite_argument, spec.values):
-            if data is None:
-                yield f"{flag}={text}"
-                continue
-            path = str(workspace.write(data, ".yaml"))
-            self.labels[path] = text
-            yield f"{flag}={path}" if flag == "--values" else f"{flag}={text.partition('=')[0]}={path}"
-
-    def wait(self) -> Result:
-        result = self.process.wait()
-        for path, label in self.labels.items():
-            result = result._replace(errors=result.errors.replace(path, label))
-        return result
+class _Ending(NamedTuple):
+    spec: RenderSpec  # the last that was tried
+    output: str
+    failures: list[failures.Failure]
 
 
 class Render:
-    """Helm starts when this is made, and is waited for when `content` is first read."""
+    """`Renderer.render` makes one. Helm is waited for when the result is first read."""
 
-    def __init__(self, chart: Chart, spec: RenderSpec, workspace: Workspace, cache: ParseCache) -> None:
-        self.chart, self.requested, self.workspace, self.cache = chart, spec, workspace, cache
-        self.spec = spec._replace(traced=spec.traced | chart.templates_with_unknown_hooks)
-        self.output = ""
-        self.failed_in: dict[FileProblem, str] = {}  # the template that was being run
-        self._enabled: list[str] = []
-        self._missing = failures.missing_dependencies(chart)
-        self._first = None if self._missing else _Run(chart, self.spec, workspace)
+    def __init__(self, chart: Chart, requested: RenderSpec, renderer: "Renderer", first: HelmRun | FileProblem) -> None:
+        self.chart, self.requested, self.renderer, self._first = chart, requested, renderer, first
+
+    @staticmethod
+    def started(chart: Chart, spec: RenderSpec, renderer: "Renderer") -> "Render":
+        first = failures.missing_dependencies(chart) or helm_run.start(chart, _first_attempt(chart, spec), renderer)
+        return Render(chart, spec, renderer, first)
+
+    @property
+    def spec(self) -> RenderSpec:
+        """The request as it rendered, with whatever it took to get past the failures."""
+        return self._ending.spec
+
+    @property
+    def failed_in(self) -> dict[FileProblem, str]:
+        """The template that was being run."""
+        return {failure.problem: failure.template for failure in self._ending.failures}
 
     @cached_property
     def content(self) -> Content:
-        """The templates' objects. `spec` is from now on the one that rendered."""
-        content = Content()
-        content.problems = [self._missing] if self._missing else []
-        found = self._render(self._first) if self._first else []
-        self._read_output(content)
+        """The templates' objects."""
+        content = self._read_output()
         # Where lintkit's own reader has found the broken line, Helm's vaguer report of that file is dropped.
         explained = {problem.place.file for problem in content.problems}
-        for problem, _, template in found:
+        for problem, _, template in self._ending.failures:
             if not (problem.rule == INVALID_YAML and template in explained):
                 content.problems.append(problem)
-        content.partial |= not self.output or any(not path.endswith("NOTES.txt") for path in self.spec.blanked)
-        self.failed_in = {failure.problem: failure.template for failure in found}
+        content.partial |= not self._ending.output or any(not path.endswith("NOTES.txt") for path in self.spec.blanked)
         return content
 
     @cached_property
@@ -81,58 +67,74 @@ class Render:
         """What is in the crds/ folders of the charts that the values switch on."""
         content = Content()
         content.partial = self.content.partial
-        for helm_path in self._enabled:
-            content.extend(crd_content(self.chart.resolve(helm_path)[0], helm_path, self.cache))
+        for helm_path in self.enabled:
+            content.extend(crd_content(self.chart.resolve(helm_path)[0], helm_path, self.renderer.cache))
         return content
 
-    def _render(self, run: _Run) -> list[failures.Failure]:
-        found: list[failures.Failure] = []
-        for _ in range(_ATTEMPTS):
+    @cached_property
+    def enabled(self) -> list[str]:
+        """Helm's names for the folders of the charts that the values switch on: `shop/charts/db/`."""
+        listings = (text for _, text in self._pieces if text.startswith(ENABLED_PREFIX))
+        return [line.removeprefix(ENABLED_PREFIX) for line in next(listings, "").split("\n") if line]
+
+    @cached_property
+    def _pieces(self) -> list[tuple[str, str]]:
+        return list(pieces(self._ending.output))
+
+    @cached_property
+    def _ending(self) -> _Ending:
+        run, spec = self._first, _first_attempt(self.chart, self.requested)
+        if isinstance(run, FileProblem):
+            return _Ending(spec, "", [failures.Failure(run)])
+        found: dict[tuple[str, str], failures.Failure] = {}
+        for attempt in range(1, _ATTEMPTS + 1):
             result = run.wait()
             if result.ok:
-                self.output = result.output.decode(errors="replace")
-                break
+                return _Ending(spec, result.output.decode(errors="replace"), list(found.values()))
             try:
-                failure = failures.explain(result.errors, self.chart, self.spec)
+                failure = failures.explain(result.errors, self.chart, spec)
             except UnreadableError as error:
                 failure = failures.Failure(error.problem)
-            if all(_identity(failure.problem) != _identity(known.problem) for known in found):
-                found.append(failure)
-            if failure.retry is None or failure.retry == self.spec:
+            found.setdefault(_identity(failure.problem), failure)
+            if failure.retry in (None, spec) or attempt == _ATTEMPTS or not spec.goes_on:
                 break
-            self.spec = failure.retry
-            run = _Run(self.chart, self.spec, self.workspace)
-        return found
+            spec = failure.retry or spec
+            run = helm_run.start(self.chart, spec, self.renderer)
+        return _Ending(spec, "", list(found.values()))
 
-    def _read_output(self, content: Content) -> None:
-        for helm_path, text in _pieces(self.output):
+    def _read_output(self) -> Content:
+        content, cache = Content(), self.renderer.cache
+        for helm_path, text in self._pieces:
             owner, name = self.chart.resolve(helm_path)
-            if text.startswith(ENABLED_PREFIX):
-                self._enabled = [line.removeprefix(ENABLED_PREFIX) for line in text.split("\n") if line]
-            elif text.startswith(trace.PREFIX):
+            if text.startswith(trace.PREFIX):
                 traced = trace.read(text.removeprefix(trace.PREFIX))
-                content.extend(template_lines.read(traced, owner, name, helm_path, self, self.cache))
-            else:
-                content.add(Source(owner.path(name), text, 1, helm_path, self), self.cache)
+                content.extend(template_lines.read(traced, owner, name, helm_path, self, cache))
+            elif not text.startswith(ENABLED_PREFIX):
+                content.add(Source(owner.path(name), text, 1, helm_path, self), cache)
+        return content
 
     def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
         """Costs one more render, so it is done only for templates that the user can open."""
         paths = {m.source.file for m, _ in wanted if self.chart.resolve(m.source.template)[0].on_disk}
         outputs: dict[str, trace.Traced] = {}
         if paths:
-            result = _Run(self.chart, self.spec._replace(traced=self.spec.traced | paths), self.workspace).wait()
-            for helm_path, text in _pieces(result.output.decode(errors="replace")):
+            result = helm_run.start(
+                self.chart, self.spec._replace(traced=self.spec.traced | paths), self.renderer
+            ).wait()
+            for helm_path, text in pieces(result.output.decode(errors="replace")):
                 if text.startswith(trace.PREFIX):
                     outputs[helm_path] = trace.read(text.removeprefix(trace.PREFIX))
-        return template_lines.places(wanted, outputs, self.chart, self.cache)
+        return template_lines.places(wanted, outputs, self.chart, self.renderer.cache)
 
     def outside_lookups(self) -> dict[str, str]:
         """The templates that look up an object which is not the release's own, each with that object."""
         found: dict[str, str] = {}
+        if isinstance(self._first, FileProblem):
+            return found
         own = [self.spec.release, *sorted({m.name for m in self.content.manifests if m.name})]
         spec = self.spec._replace(own_names=own, blanked=frozenset())
-        for _ in range(_ATTEMPTS if self.chart.uses_lookup and not self._missing else 0):
-            result = _Run(self.chart, spec, self.workspace).wait()
+        for _ in range(_ATTEMPTS):
+            result = helm_run.start(self.chart, spec, self.renderer).wait()
             if result.ok or not (template := failures.failing_template(result.errors, self.chart)):
                 break
             path = template[0].path(template[1])
@@ -142,6 +144,10 @@ class Render:
                 break
             spec = spec._replace(blanked=spec.blanked | {path})
         return found
+
+
+def _first_attempt(chart: Chart, spec: RenderSpec) -> RenderSpec:
+    return spec._replace(traced=spec.traced | chart.templates_with_unknown_hooks)
 
 
 def crd_content(chart: Chart, helm_path: str, cache: ParseCache) -> Content:
@@ -158,7 +164,7 @@ def crd_content(chart: Chart, helm_path: str, cache: ParseCache) -> Content:
     return content
 
 
-def _pieces(output: str) -> Iterator[tuple[str, str]]:
+def pieces(output: str) -> Iterator[tuple[str, str]]:
     """Each document that Helm printed, after the name of its template."""
     for document in documents.split(output):
         header, _, text = document.text.lstrip("\n").partition("\n")

@@ -53,6 +53,7 @@ class RenderSpec(NamedTuple):
     blanked: frozenset[str] = frozenset()
     traced: frozenset[str] = frozenset()
     own_names: Sequence[str] | None = None  # if set, a lookup of any other missing object stops the render
+    goes_on: bool = True  # past a failure, to find what lies behind it
 
 
 def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
@@ -61,8 +62,9 @@ def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in spec.metadata).encode()
     prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(spec.revision))
     prelude = prelude.replace("COUNT", str(len(spec.apis)))
-    answers = lookups.definitions(chart.template_text, spec.cluster, spec.own_names) if chart.uses_lookup else ()
-    files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
+    if chart.looks_up(spec.values):
+        answers = lookups.definitions(chart.code_with(spec.values), spec.cluster, spec.own_names)
+        files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
     # Helm runs the deepest template first.
     depth = max(name.count("/") for name in files)
     files["templates/" + "z/" * depth + "lintkit.yaml"] = prelude.encode()

@@ -91,7 +91,7 @@ def assignments(argument: Argument) -> list[Assignment]:
 def leaves(arguments: Arguments) -> Iterator[tuple[str, str]]:
     """Every scalar that the options set, with its dotted key."""
     for argument in arguments:
-        for path, value, _ in assignments(argument) if argument.flag != "--set-file" else []:
+        for path, value, _ in assignments(argument):
             yield from _scalars(dotted(path), value)
 
 
@@ -182,3 +182,10 @@ def _scalars(key: str, value: Json) -> Iterator[tuple[str, str]]:
             yield from _scalars(key, item)
     elif value is not None:
         yield key, str(value)
+
+
+def file_of(argument: Argument) -> Path | None:
+    """The file that an option names."""
+    if argument.data is None or argument.holder or argument.text == "-":
+        return None
+    return Path(argument.text if argument.flag == "--values" else argument.text.partition("=")[2])

@@ -16,14 +16,14 @@ def is_ignored(diagnosis: Diagnosis) -> bool:
     return diagnosis.resource is not None and PREFIX + diagnosis.rule.id in diagnosis.resource.manifest.annotations
 
 
-def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool) -> Iterator[Diagnosis]:
+def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool, off: frozenset[str]) -> Iterator[Diagnosis]:
     used = {(diagnosis.subject, diagnosis.rule.id) for diagnosis in raised}
     for resource in release.all:
         for key in (key for key in resource.manifest.annotations if key.startswith(PREFIX)):
             rule = key.removeprefix(PREFIX)
             if rule not in rule_ids():
                 message = f"{resource} ignores {rule!r}, which is not a rule"
-            elif (resource.key, rule) not in used and can_be_stale(rule, is_upgrade):
+            elif (resource.key, rule) not in used and rule not in off and can_be_stale(rule, is_upgrade):
                 message = f"{resource} ignores {rule}, which no longer reports it"
             else:
                 continue

@@ -1,5 +1,6 @@
 """What reading a source gives: its objects, and the problems that kept parts of it from being read."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lintkit import limits
@@ -24,6 +25,9 @@ class FileProblem(NamedTuple):
     help: str
     place: Place
     severity: Severity = "error"
+    related: tuple[Place, ...] = ()
+    notes: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it
 
 
 class UnreadableError(Exception):
@@ -38,11 +42,26 @@ class Content:
     def __init__(self) -> None:
         self.manifests: list[Manifest] = []
         self.problems: list[FileProblem] = []
-        self.skipped = 0
+        self.skipped: list[str] = []  # files that are another tool's
         self._size = 0
         self._repeats: ParseCache = {}
         self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
         self.uncertainty = ""  # why the objects may differ from those really deployed, so that nothing is an error
+
+    @staticmethod
+    def of(
+        manifests: Iterable[Manifest] = (), problems: Iterable[FileProblem] = (), partial: bool = False
+    ) -> "Content":
+        content = Content()
+        content.manifests, content.problems, content.partial = list(manifests), list(problems), partial
+        return content
+
+    def holding(self, manifests: Iterable[Manifest]) -> "Content":
+        """The same with other objects."""
+        content = Content()
+        content.extend(self)
+        content.manifests = list(manifests)
+        return content
 
     def extend(self, other: "Content") -> None:
         self.manifests += other.manifests
@@ -60,7 +79,7 @@ class Content:
         try:
             value = parse(text) if cache is None else _parse_once(text, source.stored, cache)
         except ParseError as error:
-            self.problems.append(_syntax_fault(source, error))
+            self.problems.append(_syntax_problem(source, error))
             self.partial = True
         except LimitError as error:
             raise LimitError(f"{source.file} {error}.") from None
@@ -106,7 +125,7 @@ def _parse_once(text: str, key: str | bytes, cache: ParseCache) -> Json:
     return cache[key]
 
 
-def _syntax_fault(source: Source, error: ParseError) -> FileProblem:
+def _syntax_problem(source: Source, error: ParseError) -> FileProblem:
     place = place_in(source, error.line, error.column)
     line = "".join(source.text.split("\n")[error.line - 1 : error.line])
     if "\t" in line[: error.column]:

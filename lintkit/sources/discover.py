@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lintkit.errors import LintkitError
-from lintkit.sources import disk, plain
+from lintkit.sources import disk, recognition
 from lintkit.sources.file import File, spool
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
 
@@ -28,6 +28,10 @@ class Unit(NamedTuple):
     files: tuple[File, ...] = ()
     from_helm: bool = False  # the files carry `# Source:` comments
 
+    @property
+    def is_chart(self) -> bool:
+        return self.kind in ("chart", "remote")
+
     def label_of(self, path: Path) -> str:
         return disk.label_near(self.label, self.path, path)
 
@@ -39,7 +43,7 @@ class Discovery:
         self, excluded: Callable[[Path], bool] = lambda _: False, label: Callable[[Path], str] = os.path.normpath
     ) -> None:
         self.excluded, self.label = excluded, label
-        self.skipped = 0
+        self.skipped: list[Path] = []
         self.kustomizations = Kustomizations()
         self._walked: set[Path] = set()
         self._units: dict[Path, Unit] = {}
@@ -66,9 +70,8 @@ class Discovery:
 
     def add_owner(self, file: Path, top: Path) -> None:
         """The chart, the kustomizations or the set of manifests that a file is part of, if any."""
-        above = [folder for folder in disk.normal(file).parents if folder.is_relative_to(disk.normal(top))]
-        if charts := [folder for folder in above if (folder / "Chart.yaml").is_file()]:
-            self._add_unit("chart", _like(file, _release_chart(charts)), top, True)
+        if chart := chart_around(file, top):
+            self._add_unit("chart", _like(file, chart), top, True)
         elif self.kustomizations.covers(file):
             for folder in self.kustomizations.users_of(file, top):
                 self._add_unit("kustomization", _like(file, folder), top, True)
@@ -90,7 +93,13 @@ class Discovery:
                 continue
             if is_kustomization(folder):
                 self._add_unit("kustomization", folder, boundary, walked)
-            for entry in (entry for entry in disk.entries(folder) if not self.excluded(Path(entry.path))):
+            # A folder that the user may not read, such as a container's volume, is no reason to give up.
+            if walked and not os.access(folder, os.R_OK):
+                self.skipped.append(folder)
+                continue
+            for entry in disk.entries(folder):
+                if self.excluded(Path(entry.path)):
+                    continue
                 if not entry.is_dir(follow_symlinks=False):
                     self._add_found(entry, boundary, deep)
                 elif deep and disk.is_project_folder(entry):
@@ -115,7 +124,7 @@ class Discovery:
             return
         # A link to a folder is not followed at all: inside the tree its target is walked anyway.
         if not (entry.is_file(follow_symlinks=False) or disk.is_file_inside(path, boundary)):
-            self.skipped += 1
+            self.skipped.append(path)
         elif name.endswith(MANIFEST_SUFFIXES):
             self._files.setdefault(disk.normal(path), (File(path, self.label(path), True), boundary))
         elif deep:
@@ -126,11 +135,12 @@ class Discovery:
         whole_renders: set[File] = set()
         for file, boundary in sorted(self._files.values(), key=lambda found: found[0].label):
             if file.walked and self.kustomizations.covers(file.path):
-                self.skipped += self.kustomizations.is_left_out(file.path)
+                if self.kustomizations.is_left_out(file.path):
+                    self.skipped.append(file.path)
                 continue
             templates = _templates(file)
             if templates is None:
-                self.skipped += 1
+                self.skipped.append(file.path)
                 continue
             tree = _output_tree(file.path, templates[0]) if templates else None
             folders.setdefault(tree or file.path.parent, []).append((file, boundary, bool(templates)))
@@ -138,10 +148,11 @@ class Discovery:
         for folder, members in folders.items():
             # Several outputs of `helm template` side by side are several releases.
             apart = [member for member in members if member[0] in whole_renders]
-            apart = apart if len(apart) > 1 else []
-            yield from (self._set(member[0].path, [member]) for member in apart)
-            if together := [member for member in members if not apart or member[0] not in whole_renders]:
-                yield self._set(folder, together)
+            if len(apart) > 1:
+                yield from (self._set(member[0].path, [member]) for member in apart)
+                members = [member for member in members if member[0] not in whole_renders]
+            if members:
+                yield self._set(folder, members)
 
     def _set(self, path: Path, members: list[tuple[File, Path, bool]]) -> Unit:
         files = tuple(file for file, _, _ in members)
@@ -155,9 +166,11 @@ def _output_tree(path: Path, template: str) -> Path | None:
     return path.parents[len(below) - 1] if len(path.parts) > len(below) and path.parts[-len(below) :] == below else None
 
 
-def _release_chart(charts: list[Path]) -> Path:
-    """Of the charts around a file, innermost first: a subchart is checked through its parent."""
-    return next(chart for chart in charts if chart.parent.name != "charts" or chart.parent.parent not in charts)
+def chart_around(path: Path, top: Path) -> Path | None:
+    """A subchart is checked through its parent."""
+    above = [folder for folder in disk.normal(path).parents if folder.is_relative_to(disk.normal(top))]
+    charts = [folder for folder in above if (folder / "Chart.yaml").is_file()]
+    return next((chart for chart in charts if chart.parent.name != "charts" or chart.parent.parent not in charts), None)
 
 
 def _like(file: Path, folder: Path) -> Path:
@@ -166,8 +179,8 @@ def _like(file: Path, folder: Path) -> Path:
 
 def _templates(file: File) -> list[str] | None:
     """Up to two templates that the file's `# Source:` comments name; None if it is no manifest."""
-    text = next(file.blocks())
-    if file.walked and not plain.looks_like_manifests(text):
+    text = file.head()
+    if file.walked and not recognition.looks_like_manifests(text):
         return None
     found: list[str] = []
     for match in _SOURCE.finditer(text) if "# Source: " in text else ():

@@ -88,3 +88,19 @@ def write_text(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise LintkitError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Links are among them, and are not followed."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (Path(parent, name) for name in (*sorted(files), *links))
+
+
+def peek(path: Path) -> bytes:
+    """For a look at what a file mentions. One that cannot be read mentions nothing."""
+    try:
+        return read_bytes(path) if path.is_file() else b""
+    except (LintkitError, OSError):
+        return b""

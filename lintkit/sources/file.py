@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -27,12 +28,23 @@ class File(NamedTuple):
 
     def blocks(self) -> Iterator[str]:
         """Whole documents. A byte that does not decode comes out as half a surrogate pair."""
+        if self.size > limits.STREAM_BYTES:
+            raise _too_large(self.label)
+        with self._text() as stream:
+            yield from self._cut(stream)
+
+    def head(self) -> str:
+        """Enough to tell what kind of file it is, however large."""
+        with self._text() as stream:
+            return stream.read(_BLOCK)
+
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
         try:
             with self._open() as raw:
                 encoding = json.detect_encoding(raw.read(4))
                 raw.seek(0)
-                errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-                yield from self._cut(io.TextIOWrapper(raw, encoding, errors))
+                yield io.TextIOWrapper(raw, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
         except OSError as error:
             raise LintkitError(f"Cannot read {self.label}: {error.strerror}.") from None
 
@@ -41,8 +53,6 @@ class File(NamedTuple):
             import gzip
 
             return cast(IO[bytes], gzip.GzipFile(fileobj=io.BytesIO(self.spooled)))
-        if self.size > limits.STREAM_BYTES:
-            raise _too_large(self.label)
         return self.path.open("rb")
 
     def _cut(self, stream: IO[str]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def check(scenario: Scenario) -> Iterable[Diagnosis]:
 
 def _start(scenario: Scenario, renders: Renders) -> Render | None:
     """Render with another appVersion and without the values that set a tag, to see which images follow it."""
-    chart, given = renders.new
+    chart, given = renders.chart, renders.spec.values
     if not chart.app_version or not given:
         return None
     tags = {split_image(image)[1] for _, _, image in _images(scenario.new) if not _runs(image, chart.app_version)}
@@ -41,7 +41,7 @@ def _start(scenario: Scenario, renders: Renders) -> Render | None:
 
 
 def _compare(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnosis]:
-    chart = renders.new.chart
+    chart = renders.chart
     defaults = {(w.resource.key, path): image for w, path, image in _images(scenario.release(variant.content))}
     for workload, path, image in _images(scenario.new):
         default = defaults.get((workload.resource.key, path), "")

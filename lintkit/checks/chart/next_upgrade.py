@@ -38,18 +38,18 @@ def check(scenario: Scenario) -> Iterable[Diagnosis]:
 
 def _start(scenario: Scenario, renders: Renders) -> Render | None:
     """Only where the result could matter."""
-    chart = renders.new.chart
+    chart = renders.chart
     frozen = repr([dig(r.body, *path) for r in scenario.new.ordinary for path in _frozen(r, scenario)])
     versioned = any(v and (v in frozen or v.replace("+", "_") in frozen) for v in (chart.version, chart.app_version))
     if not versioned and not (renders.is_volatile and any(_may_vary(r, scenario) for r in scenario.new.ordinary)):
         return None
     metadata = [("version", _bumped(chart.version, _VERSION_MARK))]
     metadata += [("appVersion", next_app_version(chart))] if chart.app_version else []
-    return renders.following(tuple(metadata))
+    return renders.following(tuple(metadata), scenario.cluster)
 
 
 def _unless_refused_now(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
-    problems = (found for operation in scenario.operations for found in operation.answers)
+    problems = (found for outcome in scenario.outcomes for found in outcome.problems)
     refused = {found.resource.key for found in problems if found.problem.rule == IMMUTABLE_FIELD}
     yield from (found for found in _compare(scenario, following) if found.subject not in refused)
 
@@ -65,8 +65,8 @@ def _compare(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
     changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
     if not content.problems:
         yield from _regenerated(changed, scenario.new)
-    content.manifests = [resource.manifest for resource in changed if _frozen(resource, scenario)]
-    for answer in scenario.upgrade(scenario.operations[0], scenario.release(content)).answers:
+    at_risk = [resource.manifest for resource in changed if _frozen(resource, scenario)]
+    for answer in scenario.upgrade_again(Release(at_risk, scenario.target, scenario.before)).problems:
         if answer.problem.rule == IMMUTABLE_FIELD and answer.problem.severity == "error":
             yield from _doomed(answer)
 

@@ -16,7 +16,7 @@ from lintkit.sources.problems import NOT_CHECKED
 def check_schema_references(scenario: Scenario) -> Iterator[Diagnosis]:
     if not scenario.renders:
         return
-    for chart in scenario.renders.new.chart.family():
+    for chart in scenario.renders.chart.family():
         if outside := staging.outside_references(chart):
             message = f"The parts of values.schema.json that refer to {min(outside)} were not checked"
             help = "lintkit opens no connection while it renders. Copy those definitions into the schema."
@@ -27,7 +27,7 @@ def with_lookup_doubts(found: list[Diagnosis], scenario: Scenario, renders: Rend
     """An error from a template that looks up something outside the release may not be one on the real cluster."""
     render = renders.current
     suspects = [d for d in found if d.severity == "error" and not d.rule.despite_lookup]
-    if not suspects or not scenario.deployers[0].helm or not render.chart.uses_lookup:
+    if not suspects or not scenario.deployers[0].helm or not render.chart.looks_up(render.requested.values):
         return found
     outside = render.outside_lookups()
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}

@@ -35,7 +35,7 @@ class Constant(NamedTuple):
 
 
 class Builtin(NamedTuple):
-    """A chart's top-level object, or with a `name` its `.Files`, `.Template` or `.Subcharts`."""
+    """A chart's top-level object, or with a `name` its `.Chart`, `.Files`, `.Template` or `.Subcharts`."""
 
     scope: Scope
     name: str = ""
@@ -131,8 +131,10 @@ def _builtin_member(builtin: Builtin, name: str) -> Iterable[Symbol]:
         return [Builtin(child) for key, child in scope.children.items() if name in (key, ANY)]
     if builtin.name == "Template":
         return [Constant(f"{scope.helm_path}/templates" if name == "BasePath" else ANY)]
+    if builtin.name == "Chart":
+        return [Constant(scope.helm_path.rpartition("/")[2] if name == "Name" else ANY)]
     if builtin.name:
         return [builtin]
     if name in ("Values", ANY):
         return [Value(scope.path)]
-    return [Builtin(scope, name)] if name in ("Files", "Template", "Subcharts") else UNKNOWN
+    return [Builtin(scope, name)] if name in ("Chart", "Files", "Template", "Subcharts") else UNKNOWN

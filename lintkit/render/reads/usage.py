@@ -29,6 +29,9 @@ class Usage:
         self._readers: dict[Scope, _Index[TemplateFile]] = {}
         self._contexts: dict[Scope, _Index[int]] = {}
 
+    def has_template(self, helm_path: str) -> bool:
+        return helm_path in self._library.files
+
     def run(self, helm_path: str) -> Result:
         file = self._library.files[helm_path]
         return self._interpreters[file.scope].run(self._library.of_file(file), one(Builtin(file.scope)))

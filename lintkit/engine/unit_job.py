@@ -1,0 +1,140 @@
+"""A chart, a kustomization or a set of files, deployed alone on the run's cluster."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.run import diagnose
+from lintkit.cluster.release import defined_kind
+from lintkit.cluster.state import Cluster
+from lintkit.deploy import scenario as scenarios
+from lintkit.deploy.kubectl import KUBECTL
+from lintkit.deploy.scenario import Scenario
+from lintkit.deploy.spec import ReleaseSpec
+from lintkit.engine import pool
+from lintkit.engine.cases import Case, gap_in, reason_for
+from lintkit.engine.loading import Loader, NotAChartError
+from lintkit.engine.moves import Moves
+from lintkit.engine.pairing import Pair
+from lintkit.engine.start import assuming
+from lintkit.engine.variants import Variant
+from lintkit.errors import LintkitError
+from lintkit.manifest.places import Place
+from lintkit.sources.content import Content, FileProblem, UnreadableError
+from lintkit.sources.discover import Unit
+from lintkit.sources.problems import CHART_REMOVED
+
+if TYPE_CHECKING:
+    from lintkit.render.chart import Chart
+
+
+class UnitJob(NamedTuple):
+    pair: Pair
+    variant: Variant
+    moves: Moves = Moves()
+
+    def weight(self) -> int:
+        unit = self.pair.unit
+        return sum(file.size for file in unit.files) if unit.kind == "files" else pool.WORTH_A_POOL
+
+    def cases(self, loader: Loader) -> Iterator[Case]:
+        unit, history = self.pair.unit, self.pair.history
+        prefix = history.prefix if history else ""
+        case = Case(_name(unit).removeprefix(prefix), self.variant.label, old_prefix=prefix)
+        if self.pair.new is None and unit.is_chart:
+            yield case._replace(name="", found=[Diagnosis.of(_removed(unit))])
+            return
+        try:
+            scenario = self.scenario(loader)
+        except NotAChartError:
+            yield Case("", skipped=(unit.label,))
+            return
+        except UnreadableError as error:
+            yield case._replace(found=[Diagnosis.of(error.problem)], unjudged=reason_for([error.problem]))
+            return
+        old_is_history = history is not None or self.variant.borrowed
+        found = diagnose(scenario, loader.run_config.switched_off, old_is_history)
+        source = scenario.spec.source
+        if isinstance(source, Content):
+            is_release = scenario.new.all or found or (scenario.old and scenario.old.all)
+            case = case._replace(name=case.name if is_release else "", skipped=tuple(source.skipped))
+        yield case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario), versions=scenario.versions)
+
+    def scenario(self, loader: Loader) -> Scenario:
+        """Raises UnreadableError for a chart that cannot even be loaded."""
+        renderer, cluster = loader.renderer, loader.run_config.cluster
+        new = self._new_spec(loader)
+        old = self._old_spec(loader, new)
+        if old is None:
+            return scenarios.play(new, cluster, renderer)
+        cluster = _with_unlisted_crds(old, new, cluster, loader)
+        scenarios.prepare(old, cluster, renderer, is_past=True)
+        scenarios.prepare(new, cluster, renderer)
+        return scenarios.play(new, scenarios.install(old, cluster, renderer), renderer)
+
+    def _by_helm(self, loader: Loader) -> bool:
+        is_from_helm = any(unit and (unit.from_helm or unit.is_chart) for unit in self.pair[:2])
+        return (is_from_helm or loader.run_config.helm_is_named) and self.pair.unit.kind != "kustomization"
+
+    def _new_spec(self, loader: Loader) -> ReleaseSpec:
+        unit, target, by_helm = self.pair.new, self.variant.target, self._by_helm(loader)
+        source: Chart | Content = Content()
+        if unit and unit.is_chart:
+            source = loader.chart(unit, completed=self.pair.history is not None)
+        elif unit:
+            source = loader.manifests(unit, not by_helm)
+        deployers = loader.run_config.helms_for(target) if by_helm else (KUBECTL,)
+        return ReleaseSpec(source, target, deployers, self.variant.new_values)
+
+    def _old_spec(self, loader: Loader, new: ReleaseSpec) -> ReleaseSpec | None:
+        unit = self.pair.old
+        source: Chart | Content | None
+        if unit and unit.is_chart:
+            source = self._old_chart(unit, loader, None if isinstance(new.source, Content) else new.source)
+        else:
+            source = self.moves.applied_to(self._old_manifests(unit, loader) if unit else None)
+        return new._replace(source=source, values=self.variant.old_values) if source else None
+
+    def _old_chart(self, unit: Unit, loader: Loader, spare: "Chart | None") -> "Chart | Content":
+        try:
+            return loader.chart(unit._replace(walked=False), self.pair.history is not None, spare)
+        except UnreadableError as error:
+            if self.pair.history is None:
+                raise
+            return Content.of(problems=[error.problem], partial=True)
+
+    def _old_manifests(self, unit: Unit, loader: Loader) -> Content:
+        content = loader.manifests(unit, not self._by_helm(loader))
+        if not (unit.walked or content.manifests or content.problems or loader.options.allow_empty):
+            raise LintkitError(
+                f"There is no Kubernetes object in {_name(unit)}, so there is nothing to compare with; "
+                "pass --allow-empty if that is fine."
+            )
+        return content
+
+
+def _name(unit: Unit) -> str:
+    if unit.kind == "remote":
+        from lintkit.sources.remote import without_credentials
+
+        return without_credentials(unit.label)
+    return unit.files[0].label if len(unit.files) == 1 and not unit.walked else unit.label
+
+
+def _removed(chart: Unit) -> FileProblem:
+    message = "The chart is gone. Releases that were installed from it stay, and cannot be upgraded from here"
+    return FileProblem(CHART_REMOVED, message, "Uninstall them or move them.", Place(chart.label), "note")
+
+
+def _with_unlisted_crds(old: ReleaseSpec, new: ReleaseSpec, cluster: Cluster, loader: Loader) -> Cluster:
+    """`helm get manifest` never prints crds/, so what is absent from its output may well be installed."""
+    if not isinstance(old.source, Content) or isinstance(new.source, Content):
+        return cluster
+    if any("/crds/" in manifest.source.template for manifest in old.source.manifests):
+        return cluster
+    from lintkit.render.render import crd_content
+
+    listed = {defined_kind(manifest) for manifest in old.source.manifests if manifest.is_crd} | set(cluster.definitions)
+    crds = (m for chart in new.source.family() for m in crd_content(chart, "", loader.renderer.cache).manifests)
+    unlisted = [crd for crd in crds if crd.is_crd and defined_kind(crd) not in listed]
+    return assuming(unlisted, cluster, new.target)

@@ -1,0 +1,166 @@
+"""`plan`: the cases that `diff` would judge, turned into upgrade notes."""
+
+import shlex
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.deploy.scenario import Scenario
+from lintkit.engine.cases import Case, Job
+from lintkit.engine.loading import Loader
+from lintkit.engine.result import located, mask_for
+from lintkit.engine.run import Run
+from lintkit.engine.unit_job import UnitJob
+from lintkit.engine.variants import Variant
+from lintkit.errors import LintkitError
+from lintkit.plan import build, documents, facts
+from lintkit.plan.changes import object_changes
+from lintkit.plan.conditions import condition, dormant_switches
+from lintkit.plan.crds import Published
+from lintkit.plan.notes import Notes, Part
+from lintkit.plan.steps import Action, Plan, Step
+from lintkit.render import interface
+from lintkit.render.renderer import Renderer
+from lintkit.render.values import Argument
+from lintkit.report import annotations
+from lintkit.report.secrets import Mask
+from lintkit.sources import remote
+from lintkit.sources.discover import Unit
+
+_RESTARTS = "Pods whose template has changed restart."
+
+
+def plan(run: Run, old: str, new: str, form: str, reference: str | None) -> tuple[str, bool]:
+    """The document, and whether its steps get the upgrade through. `reference` names the chart in the commands."""
+    selection = run.upgrade(old, new)
+    run_config = run.run_config(selection)
+    jobs = run.jobs(selection, run_config)
+    with Renderer() as renderer:
+        planner = _Planner(run, Loader(run_config, renderer), reference)
+        written = planner.of_unit(jobs, new) if all(isinstance(job, UnitJob) for job in jobs) else planner.of_all(jobs)
+    gets_through = all(notes.gets_through for notes, _ in written)
+    if form == "sh":
+        return documents.script([notes for notes, _ in written]), gets_through
+    return "\n".join(documents.markdown(*each) for each in written) or "No release changes.\n", gets_through
+
+
+class _Planner:
+    def __init__(self, run: Run, loader: Loader, reference: str | None) -> None:
+        self.run, self.loader, self.reference = run, loader, reference
+
+    def of_all(self, jobs: list[Job]) -> list[tuple[Notes, Mask]]:
+        """The releases of a GitOps repository."""
+        cases = (case for job in jobs for case in job.cases(self.loader) if case.name)
+        written = [self._notes(case, None) for case in cases]
+        return [(notes, mask) for notes, mask in written if notes.changes or not notes.gets_through]
+
+    def of_unit(self, jobs: list[Job], path: str) -> list[tuple[Notes, Mask]]:
+        own = [job for job in jobs if isinstance(job, UnitJob) and job.variant.target == self.run.settings.target]
+        if (count := len({job.pair for job in own})) != 1:
+            raise LintkitError(f"{path} holds {count} charts or sets of manifests; name exactly one.")
+        # ci/ files are examples: what a reader of the notes has is the defaults.
+        if any("ci/" in job.variant.label for job in own):
+            own.insert(0, own[0]._replace(variant=self.run.variants.given_only()))
+        cases = [(job, next(job.cases(self.loader))) for job in own]
+        job, case = next((each for each in cases if not each[1].unjudged), cases[0])
+        notes, mask = self._notes(case, job)
+        others = [each for each in cases if each[0] is not job and each[1].variant]
+        if case.unjudged:
+            return [(notes, mask)]
+        others += ((each, next(each.cases(self.loader))) for each in self._with_subcharts(job, case))
+        parts = [notes.main]
+        for other_job, other in others:
+            part = self._part(other, other_job)[0].beyond(parts)
+            if part.steps or part.blockers or part.cautions:
+                parts.append(part._replace(condition=condition(other.variant, other.scenario, part)))
+        return [(notes._replace(others=parts[1:]), mask)]
+
+    def _with_subcharts(self, job: UnitJob, case: Case) -> Iterator[UnitJob]:
+        """With no values given, the notes are for all users, and so for those who switch a changed subchart on."""
+        renders = case.scenario.renders if case.scenario else None
+        if renders and renders.old_chart and not job.variant.new_values:
+            for key in dormant_switches(renders.old_chart, renders.chart):
+                given = (Argument("--set", f"{key}=true"),)
+                yield job._replace(
+                    variant=Variant(f"--set {key}=true", job.variant.target, given, given, borrowed=True)
+                )
+
+    def _notes(self, case: Case, job: UnitJob | None) -> tuple[Notes, Mask]:
+        scenario, mask = case.scenario, mask_for(case.scenario)
+        part, made = self._part(case, job)
+        if scenario is None or made is None:
+            return Notes(case.name, case.versions, "", part), mask
+        renders = scenario.renders
+        changed = interface.compare(renders.old_chart, renders.chart) if renders and renders.old_chart else []
+        # Of a user with values of their own, `value-ignored` says more exactly whether the change concerns them.
+        is_for_all = renders is not None and not renders.spec.values
+        breaks = is_for_all and (any(change.is_breaking for change in changed) or facts.narrows_kubernetes(scenario))
+        name = case.name if job is None else renders.chart.name if renders else "the manifests"
+        notes = Notes(name, case.versions, self._assumed(scenario, case), part, facts=facts.versions(scenario))
+        changes = object_changes(made.outcomes, made.steps, mask)
+        return notes._replace(values=facts.values(changed, mask), changes=changes, breaks_interface=breaks), mask
+
+    def _part(self, case: Case, job: UnitJob | None) -> tuple[Part, Plan | None]:
+        scenario, mask = case.scenario, mask_for(case.scenario)
+        found = [diagnosis for diagnosis in case.found if not annotations.is_ignored(diagnosis)]
+        if scenario is None or case.unjudged:
+            causes: list[Diagnosis] = [d for d in found if d.resource is None and d.severity != "note"]
+            return Part("", [], located(causes, case, mask), [], False, mask.text(case.unjudged)), None
+        published = self._published(job.pair.unit, scenario) if job else None
+        upgrade = self._upgrade_step(job, scenario, published) if job else _merge_step(scenario)
+        made = build.build(scenario, found, upgrade, published)
+        blockers, cautions = located(made.blockers, case, mask), located(made.cautions, case, mask)
+        return Part("", made.steps, blockers, cautions, made.is_breaking), made
+
+    def _assumed(self, scenario: Scenario, case: Case) -> str:
+        target, said = scenario.target, assumed(self.run, scenario)
+        if not scenario.renders:
+            return said
+        values = case.variant or ("the values given" if scenario.spec.values else "the chart's default values")
+        return f"{said} The release is {target.name}, in namespace {target.namespace}, with {values}."
+
+    def _published(self, unit: Unit, scenario: Scenario) -> Published | None:
+        if not scenario.renders:
+            return None
+        chart = scenario.renders.chart
+        if self.reference:
+            return Published(chart, [self.reference, f"--version={chart.version}"])
+        if unit.kind != "remote":
+            return None
+        address = remote.from_argument(remote.without_credentials(unit.label), self.run.options.plain_http)
+        name, options = remote.helm_words(address)
+        return Published(chart, [name, *options])
+
+    def _upgrade_step(self, job: UnitJob, scenario: Scenario, published: Published | None) -> Step:
+        unit, variant, target = job.pair.unit, job.variant, scenario.target
+        if not scenario.deployers[0].helm:
+            words = ["kubectl", "apply", *scenario.deployers[0].options()]
+            words += [f"--filename={file.path}" for file in unit.files] or [f"--kustomize={unit.path}"]
+            words += [f"--namespace={target.namespace}"] if target.namespace != "default" else []
+            return Step(Action.UPGRADE, None, "Apply the manifests", _RESTARTS, [shlex.join(words)])
+        options = [f"--namespace={target.namespace}", *(f"{a.flag}={a.text}" for a in variant.new_values)]
+        options += scenario.deployers[0].options() + ([] if target.hooks else ["--no-hooks"])
+        if scenario.spec.reuse:
+            options.append(f"--{scenario.spec.reuse}-values")
+        elif variant.old_values and not variant.new_values:
+            options.append("--reset-values")  # given no values at all, Helm would keep the old release's
+        chart = shlex.join(published.words) if published else _local_chart(unit)
+        needs_build = self.run.options.build_dependencies and unit.path.is_dir() and not published
+        commands = [f"helm dependency build {chart}"] if needs_build else []
+        commands.append(f"helm upgrade {target.name} {chart} {shlex.join(options)}")
+        return Step(Action.UPGRADE, None, "Upgrade", _RESTARTS, commands)
+
+
+def assumed(run: Run, scenario: Scenario) -> str:
+    deployers = " and ".join(deployer.name for deployer in scenario.deployers)
+    return f"Worked out for Kubernetes {next(iter(run.settings.targets))} with {deployers}."
+
+
+def _merge_step(scenario: Scenario) -> Step:
+    title = f"Let {scenario.deployers[0].name} deploy the change at once, or it will undo the steps above"
+    return Step(Action.UPGRADE, None, title, _RESTARTS, [])
+
+
+def _local_chart(unit: Unit) -> str:
+    if unit.kind != "chart":
+        return '"${CHART:?set CHART to the chart that rendered these manifests}"'
+    return shlex.quote(unit.label if unit.label.startswith((".", "/")) else f"./{unit.label}")

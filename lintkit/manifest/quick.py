@@ -1,0 +1,118 @@
+"""The fast reader, for the everyday YAML on which py-yaml12 and the reference reader agree.
+
+py-yaml12 follows YAML 1.2 and go-yaml does not, so whatever they might read differently is left to the reference
+reader, as is every error. A property test holds the two to the same values.
+"""
+
+import re
+from sys import intern
+
+import yaml12
+
+from lintkit import limits
+from lintkit.manifest import scalars
+from lintkit.manifest.values import Json
+
+_ORDINARY_BYTES = bytes([10, *range(32, 127), *range(128, 256)])
+_SPECIAL_CHARACTER = re.compile("[\x80-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff\ufffe\uffff]")
+_SPECIAL_LINE = re.compile(r"\n(?:%|---|\.\.\.|[|>])")  # a directive, a document's end, or a bare block of text
+_DEEP_LIST = re.compile(r"- (?: *- ){4}")
+_DEEP_INDENT = " " * 256
+# The rest of the line from a bracket, anchor, alias, tag, explicit or empty key, or number that may not be decimal.
+# It starts with one set of characters, which `re` finds quickly, and only then looks around.
+_MARKED = re.compile(
+    r"""[\[{&*!?:0] (?: (?<=[-:\s]\s.) | (?<=\n.) | (?<=\s[-+]0) )
+        (?: (?<![0*]) | (?<=\*)(?=\S) | (?<=0)(?=[0-9]+\s|[ox]) ) .*""",
+    re.VERBOSE,
+)
+_KEY = re.compile(r"\?(?:\s|$)|[&!].*:(?:\s|$)|:(?:\s|$)|\*\S*:\s*$")
+_SIMPLE_FLOW = re.compile(
+    r"""[\[{](?:[][{}, ]|"(?:[^"\\]|\\.)*"(?:: )?|'[^']*'|(?![-+]?0[0-9ox]|- )[-\w./=+$()]+(?:: |(?=[]}, ])))*"""
+)
+# YAML 1.2 gives these a type too, so as strings they must have been quoted.
+_TYPED_ALIKE = re.compile(r"[tT]rue|[fF]alse|null|[0-9]{1,18}(?:\.[0-9]+)?")
+
+
+class UnsureError(Exception):
+    """The text is for the reference reader to judge."""
+
+
+def read(text: str) -> Json:
+    text = f"\n{text}"  # so that the first line starts like any other
+    if not _is_everyday(text):
+        raise UnsureError
+    try:
+        value = yaml12.parse_yaml(text)
+    except ValueError:
+        raise UnsureError from None
+    if isinstance(value, str):
+        raise UnsureError  # a block of text at the top need not be indented in YAML 1.2
+    return _Converter(text).convert(value, 0)
+
+
+def _is_everyday(text: str) -> bool:
+    if not text.endswith("\n") or "\\/" in text or _SPECIAL_LINE.search(text):
+        return False
+    if _DEEP_INDENT in text or _DEEP_LIST.search(text):
+        return False  # it may be deep enough to overflow the parser's stack
+    has_control_character = text.encode(errors="surrogatepass").translate(None, _ORDINARY_BYTES)
+    if has_control_character or (not text.isascii() and _SPECIAL_CHARACTER.search(text)):
+        return False
+    return all(_is_simple_flow(mark[0]) or not _may_start_node(mark) for mark in _MARKED.finditer(text))
+
+
+def _may_start_node(mark: re.Match[str]) -> bool:
+    """Otherwise the mark stands in the middle of some text, such as a script, and means nothing."""
+    before = mark.string[max(mark.start() - 1024, 0) : mark.start()].rstrip("+ \n")
+    last_line = before.rpartition("\n")[2]
+    return not before or before[-1] in ":-" or "#" in last_line or _KEY.match(mark[0]) is not None
+
+
+def _is_simple_flow(line: str) -> bool:
+    if line in ("{}", "[]"):
+        return True
+    is_closed = line.count("[") == line.count("]") and line.count("{") == line.count("}")
+    return is_closed and _SIMPLE_FLOW.fullmatch(line) is not None
+
+
+class _Converter:
+    """Checks each value against go-yaml's types. Equal strings come out as one object, which saves much memory."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.strings: dict[Json, str] = {}
+
+    def convert(self, value: Json, depth: int) -> Json:
+        kind, strings = type(value), self.strings
+        if depth >= limits.NESTING:
+            raise UnsureError
+        if kind is dict:
+            result = {}
+            for key, item in value.items():
+                key = strings.get(key) or self.string(key)
+                if type(item) is str:
+                    result[key] = strings.get(item) or self.string(item)
+                else:
+                    result[key] = self.convert(item, depth + 1)
+            return result
+        if kind is list:
+            return [self.convert(item, depth + 1) for item in value]
+        if kind is int or kind is bool or value is None:
+            return value
+        if kind is float and abs(value) < 2**53:
+            return scalars.through_json(value)
+        return self.string(value)
+
+    def string(self, value: Json) -> str:
+        if type(value) is not str or value in ("<<", "\n"):  # py-yaml12 reads an empty block at the end as "\n"
+            raise UnsureError
+        if value and type(scalars.resolve(value)) is not str and self.may_be_unquoted(value):
+            raise UnsureError  # such as `yes` or `1_000`
+        self.strings[value] = interned = intern(value)
+        return interned
+
+    def may_be_unquoted(self, value: str) -> bool:
+        if _TYPED_ALIKE.fullmatch(value):
+            return False
+        word = re.escape(value)
+        return re.search(rf"{word}(?<=[\s\[{{,:]{word})(?: *[\n\]}},:]| +#)", self.text) is not None

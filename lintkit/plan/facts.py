@@ -1,0 +1,63 @@
+"""What a chart's users want to know of a new version, besides the steps: versions, images and values."""
+
+from collections.abc import Iterator
+
+from lintkit.cluster.pods import split_image
+from lintkit.cluster.release import Release
+from lintkit.deploy.scenario import Scenario
+from lintkit.manifest.values import text_at
+from lintkit.plan.fields import shown
+from lintkit.render import interface
+from lintkit.render.chart import Chart
+from lintkit.report.finding import FieldChange
+from lintkit.report.secrets import Mask
+
+
+def versions(scenario: Scenario) -> list[FieldChange]:
+    renders = scenario.renders
+    found = list(_of_charts(renders.old_chart, renders.chart)) if renders and renders.old_chart else []
+    if scenario.old:
+        found += _differing("image", _images(scenario.old), _images(scenario.new))
+    return found
+
+
+def narrows_kubernetes(scenario: Scenario) -> bool:
+    """Any other range counts, since lintkit leaves the reading of ranges to Helm."""
+    renders = scenario.renders
+    if not renders or not renders.old_chart:
+        return False
+    old, new = (text_at(chart.metadata, "kubeVersion").replace(" ", "") for chart in (renders.old_chart, renders.chart))
+    return bool(new) and new.removesuffix("-0") != old.removesuffix("-0")
+
+
+def values(changes: list[interface.ValueChange], mask: Mask) -> dict[str, list[FieldChange]]:
+    """By the kind of change. For a renamed key, `new` is its new name."""
+    found: dict[str, list[FieldChange]] = {}
+    for change in changes:
+        key = ".".join(change.path)
+        old, new = shown(change.old, key, mask), shown(change.new, key, mask)
+        found.setdefault(change.kind, []).append(FieldChange(key, old, ".".join(change.new_path) or new))
+    return found
+
+
+def _of_charts(old: Chart, new: Chart) -> Iterator[FieldChange]:
+    before, after = (
+        {"appVersion": chart.app_version, "kubeVersion": text_at(chart.metadata, "kubeVersion")} for chart in (old, new)
+    )
+    yield from _differing("", before, after)
+    yield from _differing("dependency", *({sub.name: sub.version for sub in chart.subcharts} for chart in (old, new)))
+
+
+def _images(release: Release) -> dict[str, str]:
+    tags: dict[str, set[str]] = {}
+    for workload in release.pods.workloads:
+        for _, container in workload.containers():
+            repository, tag = split_image(text_at(container, "image"))
+            tags.setdefault(repository, set()).add(tag or "untagged")
+    return {repository: ", ".join(sorted(found)) for repository, found in tags.items() if repository}
+
+
+def _differing(noun: str, old: dict[str, str], new: dict[str, str]) -> Iterator[FieldChange]:
+    for name in sorted({*old, *new}):
+        if old.get(name, "") != new.get(name, ""):
+            yield FieldChange(f"{noun} {name}".strip(), old.get(name, ""), new.get(name, ""))

@@ -1,0 +1,41 @@
+"""One `helm template` process."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from lintkit.render import lookups
+from lintkit.render.chart import Chart
+from lintkit.render.staging import RenderSpec, stage
+from lintkit.sources import archive
+from lintkit.sources.helm_program import find_helm, offline_environment
+from lintkit.sources.programs import Result
+
+if TYPE_CHECKING:
+    from lintkit.render.renderer import Renderer, Task
+
+
+class HelmRun(NamedTuple):
+    task: "Task"
+    labels: dict[str, str]  # the user's name for each temporary file of values
+
+    def wait(self) -> Result:
+        result = self.task.wait()
+        for path, label in self.labels.items():
+            result = result._replace(errors=result.errors.replace(path, label))
+        return result
+
+
+def start(chart: Chart, spec: RenderSpec, renderer: "Renderer") -> HelmRun:
+    workspace, labels = renderer.workspace, {}
+    command = [find_helm(), "template", f"--namespace={spec.namespace}", f"--kube-version={spec.kube_version}"]
+    for flag, text, data, _ in map(lookups.rewrite_argument, spec.values):
+        if data is None:
+            command.append(f"{flag}={text}")
+            continue
+        path = str(workspace.write(data, ".yaml"))
+        labels[path] = text
+        command.append(f"{flag}={path}" if flag == "--values" else f"{flag}={text.partition('=')[0]}={path}")
+    command += [f"--api-versions={api}" for api in spec.apis]  # older Helms take no list
+    if spec.revision > 1:
+        command.append("--is-upgrade")
+    command += ["--", spec.release, str(workspace.write(archive.pack(stage(chart, spec)), ".tgz"))]
+    return HelmRun(renderer.start(command, f"Rendering {chart.label}", offline_environment()), labels)

@@ -1,0 +1,183 @@
+"""How the values that a chart offers differ between two versions. Nothing is rendered for this."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from lintkit.manifest.values import Json, JsonObject, dig
+from lintkit.render import key_names
+from lintkit.render.chart import Chart
+from lintkit.render.coalesce import GLOBAL, Scope
+from lintkit.render.value_tree import KeyPath, leaves_of
+
+Kind = Literal["removed", "renamed", "retyped", "default", "added"]
+
+_PATH = re.compile(rb"\.Values((?:\.\w+)+)")
+_TEST = re.compile(rb"\{\{-?\s*(?:else\s+)?if\s[^}]*")
+_NAME = re.compile(rb"""[."]([\w-]+)""")
+_IMAGE_VERSION = re.compile(r"image\w*\.(?:tag|digest|sha)$|(?:^|\.)(?:image|tag|version)$|[a-z](?:Tag|Version)$", re.I)
+_ALIKE_ENOUGH = 0.4
+
+
+class ValueChange(NamedTuple):
+    kind: Kind
+    path: KeyPath  # within the top chart's values
+    old: Json  # the default, or None
+    new: Json
+    new_path: KeyPath = ()  # of a renamed key; judged by name and default
+
+    @property
+    def is_breaking(self) -> bool:
+        """A new key breaks nothing, and a newer image is what an upgrade is for."""
+        is_new_image = self.kind == "default" and _IMAGE_VERSION.search(".".join(self.path)) is not None
+        return self.kind != "added" and not is_new_image
+
+
+def compare(old: Chart, new: Chart) -> list[ValueChange]:
+    """A section that comes or goes whole is one change, unless keys of it were renamed."""
+    if _values_files(old) == _values_files(new) and old.dependencies == new.dependencies:
+        return []
+    before, after = _Interface(old), _Interface(new)
+    changes = list(_changes((), before.defaults, after.defaults, before, after))
+    renames = _renames(changes)
+    taken = {*(rename.path for rename in renames), *(rename.new_path for rename in renames)}
+    sections = {path[:end] for path in taken for end in range(len(path))}
+    rest = [part for change in changes for part in _without(change, taken, sections)]
+    return sorted([*renames, *rest], key=lambda change: change.path)
+
+
+def type_name(value: Json) -> str:
+    names = {bool: "boolean", int: "number", float: "number", str: "string", list: "list", dict: "map"}
+    return names.get(type(value), "null")
+
+
+class _Mentions:
+    """What one chart's templates name. A search of the text is enough here, and far quicker than following them."""
+
+    def __init__(self, scope: Scope) -> None:
+        charts = [scope.chart, *(chart for chart in scope.chart.subcharts if chart.is_library)]
+        files = (item for chart in charts for item in chart.files.items())
+        self.text = b"\n".join(data for name, data in files if name.startswith("templates/") and "NOTES" not in name)
+
+    @cached_property
+    def paths(self) -> set[KeyPath]:
+        return {path[:end] for path in _paths(self.text) for end in range(1, len(path) + 1)}
+
+    @cached_property
+    def passed_on(self) -> set[KeyPath]:
+        """The paths that are used as more than a condition."""
+        return _paths(_TEST.sub(b"", self.text))
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name.decode() for name in set(_NAME.findall(self.text))}
+
+
+class _Interface:
+    def __init__(self, chart: Chart) -> None:
+        self.top = Scope(chart)
+        self.defaults = self.top.defaults
+        self.mentions = {scope: _Mentions(scope) for scope in self.top.family()}
+
+    def names(self, path: KeyPath) -> bool:
+        return path[-1] in self.mentions[self.top.owner(path)].names
+
+    def spells_out(self, path: KeyPath) -> bool:
+        is_switch = any(path in scope.switches() for scope in self.mentions)
+        return is_switch or any(rest in mentions.paths for mentions, rest in self._seen_by(path))
+
+    def passes_on(self, path: KeyPath) -> bool:
+        """Whether a map above the key is handed to `toYaml`, `with` or a helper."""
+        seen = self._seen_by(path)
+        return any(rest[:end] in mentions.passed_on for mentions, rest in seen for end in range(1, len(rest)))
+
+    def _seen_by(self, path: KeyPath) -> Iterator[tuple[_Mentions, KeyPath]]:
+        for copy in self.top.copies(path):
+            for scope, mentions in self.mentions.items():
+                if copy[: len(scope.path)] == scope.path:
+                    yield mentions, copy[len(scope.path) :]
+
+
+def _changes(
+    above: KeyPath, old: JsonObject, new: JsonObject, before: _Interface, after: _Interface
+) -> Iterator[ValueChange]:
+    for key, was in old.items():
+        path, now = (*above, key), new.get(key)
+        if key not in new:
+            yield from _dropped(path, was, before, after)
+        elif type_name(was) == type_name(now) and was == now:
+            continue
+        elif isinstance(was, dict) and isinstance(now, dict) and was:
+            yield from _changes(path, was, now, before, after)
+        elif _is_retyped(was, now):
+            yield ValueChange("retyped", path, was, now)
+        elif was or now or not (_is_blank(was) and _is_blank(now)):
+            yield ValueChange("default", path, was, now)
+    for key in new.keys() - old.keys():
+        path = (*above, key)
+        is_entry = bool(new[key]) and after.passes_on(path) and not after.names(path)
+        yield ValueChange("default" if is_entry else "added", path, None, new[key])
+
+
+def _dropped(path: KeyPath, was: Json, before: _Interface, after: _Interface) -> Iterator[ValueChange]:
+    """A key that leaves values.yaml may still be read, and then only its default is gone."""
+    is_entry = after.passes_on(path) and (after.names(path) or not before.names(path) or not before.spells_out(path))
+    if not is_entry and not after.spells_out(path) and path[-1] != GLOBAL:
+        yield ValueChange("removed", path, was, None)
+    elif isinstance(was, dict):
+        yield from _changes(path, was, {}, before, after)
+    elif was:
+        yield ValueChange("default", path, was, None)
+
+
+def _is_blank(value: Json) -> bool:
+    return value in (None, "", [], {})
+
+
+def _is_retyped(was: Json, now: Json) -> bool:
+    """Charts write "not set" as null or as an empty string, whatever the type, and take numbers as strings."""
+    types = {type_name(was), type_name(now)}
+    return len(types) > 1 and was not in (None, "") and now not in (None, "") and types != {"number", "string"}
+
+
+def _renames(changes: list[ValueChange]) -> list[ValueChange]:
+    gone = {path: value for c in changes if c.kind == "removed" for path, value in leaves_of(c.old, c.path)}
+    added = (change for change in changes if change.kind in ("added", "retyped"))
+    come = {path: value for change in added for path, value in leaves_of(change.new, change.path)}
+    finder = key_names.KeyFinder(come if gone else ())
+    found = []
+    for path, value in gone.items():
+        best = [other for other in finder.like(path) if _may_be_same(path, value, other, come[other])][:2]
+        scores = [key_names.likeness(path, other) for other in best]
+        if best and scores[0] >= _ALIKE_ENOUGH and scores.count(scores[0]) == 1:
+            found.append(ValueChange("renamed", path, value, come[best[0]], best[0]))
+    claims = Counter(rename.new_path for rename in found)
+    return [rename for rename in found if claims[rename.new_path] == 1]
+
+
+def _may_be_same(path: KeyPath, value: Json, other: KeyPath, other_value: Json) -> bool:
+    one, two = key_names.words(path), key_names.words(other)
+    if type_name(value) != type_name(other_value):
+        return False
+    if value == other_value and value and value is not True:
+        return True  # a default that is no coincidence
+    return (one <= two or two <= one) and (value == other_value or path[-1] == other[-1])
+
+
+def _without(change: ValueChange, taken: set[KeyPath], sections: set[KeyPath]) -> Iterator[ValueChange]:
+    if change.kind not in ("removed", "added") or not (change.path in taken or change.path in sections):
+        yield change
+    elif change.path in sections:
+        for key in change.old or change.new:
+            part = ValueChange(change.kind, (*change.path, key), dig(change.old, key), dig(change.new, key))
+            yield from _without(part, taken, sections)
+
+
+def _paths(text: bytes) -> set[KeyPath]:
+    return {tuple(found.decode().split(".")[1:]) for found in set(_PATH.findall(text))}
+
+
+def _values_files(chart: Chart) -> list[tuple[str, bytes | None]]:
+    return [(member.name, member.files.get("values.yaml")) for member in chart.family()]
