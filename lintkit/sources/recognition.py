@@ -12,7 +12,7 @@ from lintkit.manifest.values import text_at
 PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
 _KEY = r"""["']?(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*["']?([\w./-]*)"""
 _YAML_KEY, _JSON_KEY = re.compile(f"^{_KEY}", re.M | re.I), re.compile(rf"[{{,]\s*{_KEY}", re.I)
-_FLOW_START = re.compile(r"(?:\s*(?:---|#.*)\n?)*\s*\{(?![{%])")
+_FLOW_START = re.compile(r"(?:[ \t]*(?:---|#.*)?\n)*(?:---)?[ \t]*\{(?![{%])")
 _INDENTED_START = re.compile(r"(?:\A|^---.*\n)(?:[ \t]*(?:#.*)?\n)*( +)[^\s#]", re.M)
 _API_VERSION = re.compile(r"(?:[a-z0-9.-]+/)?v\d+(?:(?:alpha|beta)\d+)?")
 _YTT = re.compile(r"^[ \t]*#@(?: +(?:load\(|(?:def|if|for|end)\b|\w+ *=)|\w+/\w)|[:-] +#@ ", re.M)
