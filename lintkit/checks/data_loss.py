@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lintkit.catalog import table
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import RESOURCE_POLICY, Resource
@@ -12,6 +13,7 @@ from lintkit.rule import Scope, define
 
 DATA_LOSS = define("data-loss", "warning", Scope.UPGRADE)
 _NAME = ("metadata", "name")
+_ANY_PRUNER = "Plain `kubectl apply` leaves it. Flux, Argo CD with pruning and `--prune` do not: exempt it there first."
 _HELD = {
     ("", "PersistentVolumeClaim"): "and with the usual reclaim policy its volume goes too",
     ("", "Namespace"): "with everything in it",
@@ -26,12 +28,10 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
         if new and (holds(old) or is_still_wanted(new, outcome)):
             yield _still_declared(old, new, outcome)
         elif not new and holds(old) and not outcome.release.partial:
-            yield from _left(old, outcome)
+            yield _left(old, outcome)
     for old, new in outcome.recreated:
         if outcome.old and old.key[:2] in _HELD and old not in outcome.deleted:
-            message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
-            help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
-            yield Diagnosis(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
+            yield _made_again(old, new, outcome)
 
 
 def holds(resource: Resource) -> str:
@@ -68,28 +68,42 @@ def _still_declared(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis
     return Diagnosis(DATA_LOSS, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
 
 
-def _left(old: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _left(old: Resource, outcome: Outcome) -> Diagnosis:
+    deployer = outcome.deployer
+    if deployer.removal:
+        message = f"{deployer.removal}, so {old} is deleted, {holds(old)}"
+        help = _advice(outcome, "uninstall") or f"To keep it, first deploy it with `{RESOURCE_POLICY}: keep`."
+        return Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help)
     same_kind = [r for r in outcome.created if r.key[:2] == old.key[:2] and not r.hook]
     renamed = same_kind[0] if len(same_kind) == 1 and not old.manifest.is_crd else None
-    why = f"is not in the new version, which has {renamed} instead" if renamed else "is not in the new version"
+    why = (
+        f"is not in the new version, which has {_apart(renamed, old)} instead"
+        if renamed
+        else "is not in the new version"
+    )
     related = (Pointer(renamed, _NAME, "is created new"),) if renamed else ()
-    if outcome.deployer.helm:
+    if deployer.helm:
         message, help = f"{old} {why}, so the upgrade deletes it, {holds(old)}", _keep_help(old)
         help = f"Keep the old name, or move the data over. {help}" if renamed else help
-    elif _never_pruned(old):
-        return
     else:
-        message = f"{old} {why}, so a deployment that prunes deletes it, {holds(old)}"
-        help = (
-            "Plain `kubectl apply` leaves it. Flux, Argo CD with pruning and `--prune` do not: exempt it there first."
-        )
-    yield Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help, related)
+        who = deployer.name if deployer.prunes else "a deployment that prunes"
+        message, help = f"{old} {why}, so {who} deletes it, {holds(old)}", _advice(outcome, "keep") or _ANY_PRUNER
+    return Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help, related)
 
 
-def _never_pruned(resource: Resource) -> bool:
-    marks = {**resource.manifest.labels, **resource.manifest.annotations}
-    return (
-        "Prune=false" in str(marks.get("argocd.argoproj.io/sync-options"))
-        or marks.get("kustomize.toolkit.fluxcd.io/prune") == "disabled"
-        or resource.is_kept
-    )
+def _apart(new: Resource, old: Resource) -> str:
+    return f"one in namespace {new.key.namespace}" if new.key.name == old.key.name else str(new)
+
+
+def _made_again(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
+    if new.hook or not outcome.deployer.advice:
+        message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
+        help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
+    else:
+        message = f"{outcome.deployer.name} is told to force the change, so it deletes {new}, {holds(old)}"
+        help = _advice(outcome, "replaced")
+    return Diagnosis(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
+
+
+def _advice(outcome: Outcome, topic: str) -> str:
+    return str(table("advice.yaml").get(outcome.deployer.advice, {}).get(topic, ""))

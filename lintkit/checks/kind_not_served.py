@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.gitops_fields import fields_of
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed
@@ -24,7 +25,7 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             yield _other_version(resource, installed)
         elif own:
             yield _other_version(resource, Installed(own.manifest, outcome.server.definition(own.manifest)))
-        else:
+        elif not fields_of(resource):  # a cluster that Flux or Argo CD deploys has their CRDs
             message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
             help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
             yield Diagnosis(UNKNOWN_KIND, "note", resource, _PATH, message, help)

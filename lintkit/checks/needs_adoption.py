@@ -36,6 +36,12 @@ def _commands(resource: Resource, outcome: Outcome) -> str:
 
 
 def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
+    entry = outcome.before.get(old.key)
+    if entry and entry.owner and entry.owner != outcome.owner:
+        other = f"the release {entry.owner.namespace}/{entry.owner.name}"
+        message = f'{new} belongs to {other}, and Helm refuses what it does not own ("cannot be imported")'
+        help = f"Give it another name. Or, if {other} is to give it up, hand it over first:{_commands(new, outcome)}"
+        return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),))
     origin = "was made from crds/" if old.in_crds else "was made as a hook"
     message = f'{new} {origin}, so Helm does not own it and refuses it as a template ("cannot be imported")'
     if outcome.old:

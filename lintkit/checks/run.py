@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from lintkit.checks import hooks, registry
+from lintkit.checks.advice import for_deployer
 from lintkit.checks.consensus import agree, fold
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.stand_ins import without_stand_ins
 from lintkit.cluster.release import Release
 from lintkit.deploy.operation import Outcome
 from lintkit.deploy.scenario import Scenario
@@ -39,7 +41,7 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
         from lintkit.checks.chart.unseen import with_lookup_doubts
 
         found = with_lookup_doubts(found, scenario, scenario.renders)
-    found = fold([*found, *chain.from_iterable(started)])
+    found = fold(without_stand_ins([*found, *chain.from_iterable(started)]))
     if not scenario.uncertainty:
         return found
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]
@@ -51,7 +53,7 @@ def judge(outcomes: list[Outcome]) -> list[Diagnosis]:
     by_deployer = {}
     for outcome in outcomes:
         checks = registry.on_outcome.runnable(_available(outcome.release, bool(outcome.deployer.helm)))
-        by_deployer[outcome.deployer] = [diagnosis for check in checks for diagnosis in check(outcome)]
+        by_deployer[outcome.deployer] = [for_deployer(d, outcome.deployer) for check in checks for d in check(outcome)]
     return agree(by_deployer)
 
 

@@ -1,5 +1,7 @@
 """The commands. Each imports what only it needs when it runs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -29,6 +31,21 @@ def _run(given: Given) -> Run:
 def _finish(run: Run, selection: Selection, given: Given) -> int:
     report = run.judge(selection, with_changes=given["format"] == "markdown")
     return output.finish(report, given, run.config.get("fail-on"))
+
+
+@contextmanager
+def _upgrade(paths: tuple[str, ...], against: str | None, given: Given) -> Iterator[tuple[Run, Selection]]:
+    if against is None and len(paths) != 2:
+        raise click.UsageError("Give OLD and NEW, or --against REF.")
+    run = _run(given)
+    if against is None:
+        yield run, run.upgrade(*paths)
+        return
+    from lintkit.engine.against import select
+    from lintkit.sources.programs import Workspace
+
+    with Workspace() as workspace:
+        yield run, select(run, against, paths, workspace)
 
 
 @lintkit.command()
@@ -61,33 +78,26 @@ def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
 
     OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here.
     """
-    if against is None and len(paths) != 2:
-        raise click.UsageError("Give OLD and NEW, or --against REF.")
-    run = _run(given)
-    if against is None:
-        return _finish(run, run.upgrade(*paths), given)
-    from lintkit.engine.against import select
-    from lintkit.sources.programs import Workspace
-
-    with Workspace() as workspace:
-        return _finish(run, select(run, against, paths, workspace), given)
+    with _upgrade(paths, against, given) as (run, selection):
+        return _finish(run, selection, given)
 
 
 @lintkit.command()
-@click.argument("old", type=PATH)
-@click.argument("new", type=PATH)
+@click.argument("paths", nargs=-1, type=PATH, metavar="OLD NEW | --against REF [PATH...]")
+@click.option("--against", metavar="REF", help="Plan for what has changed since this git ref.")
 @click.option("--format", type=click.Choice(["markdown", "sh"]), default="markdown", show_default=True)
 @click.option("--chart", metavar="REFERENCE", help="The published chart for the commands to name, such as repo/shop.")
 @options.deployment
 @options.sides
-def plan(old: str, new: str, chart: str | None, **given: Any) -> int:
+def plan(paths: tuple[str, ...], against: str | None, chart: str | None, **given: Any) -> int:
     """Print upgrade notes: what changes, and the commands that get the upgrade through.
 
     lintkit runs none of them. The exit status is 1 where no safe step exists.
     """
     from lintkit.engine import upgrade_notes
 
-    text, gets_through = upgrade_notes.plan(_run(given), old, new, given["format"], chart)
+    with _upgrade(paths, against, given) as (run, selection):
+        text, gets_through = upgrade_notes.plan(run, selection, given["format"], chart)
     output.write(text, given["output"])
     return int(not gets_through)
 

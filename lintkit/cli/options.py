@@ -52,6 +52,8 @@ deployment = _all(
     click.option("--namespace", "-n", metavar="NAME", help="The release's namespace.  [default: default]"),
     click.option("--release-name", metavar="NAME", help="The release's name.  [default: rel]"),
     click.option("--no-hooks", is_flag=True, help="As in Helm."),
+    click.option("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
+    _many("--environment", "-e", metavar="NAME", help="A helmfile environment.  [default: each that is defined]"),
     _many("--crds", metavar="PATH", help="CRDs that the cluster already has."),
     click.option("--build-dependencies", is_flag=True, help="Fetch a chart's missing dependencies into a copy."),
     click.option("--pull", is_flag=True, help="Let helm and kustomize download what the input refers to."),

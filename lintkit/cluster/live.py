@@ -24,8 +24,8 @@ def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[M
         return ()
     served = (*crds, *(installed.crd for installed in cluster.definitions.values()))
     named = (crd for crd in served if crd.is_crd and defined_kind(crd)[0].encode() in code)
-    custom = {entry for crd in named for entry in _entries(crd)}
-    return (*apis.capabilities(target.minor), *sorted(custom), *target.api_versions)
+    custom = {entry for crd in named for entry in api_versions(crd)}
+    return (*apis.capabilities(target.minor), *sorted(custom.union(target.api_versions)))
 
 
 def objects(code: bytes, target: Target, cluster: Cluster) -> tuple[JsonObject, ...]:
@@ -43,7 +43,8 @@ def _identity(body: JsonObject) -> tuple[str, str, str]:
     return body["kind"], text_at(body, "metadata", "namespace"), text_at(body, "metadata", "name")
 
 
-def _entries(crd: Manifest) -> Iterator[str]:
+def api_versions(crd: Manifest) -> Iterator[str]:
+    """What a CRD adds to .Capabilities.APIVersions."""
     group, kind = defined_kind(crd)
     served = [text_at(v, "name") for v in list_at(crd.body, "spec", "versions") if mapping_at(v).get("served")]
     for version in served or [text_at(crd.body, "spec", "version")]:

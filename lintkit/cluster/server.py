@@ -54,6 +54,8 @@ class Server:
 
     def refusals(self, subject: Subject, client: Client) -> list[Problem]:
         """What is wrong with creating the object."""
+        if client not in self.clients:
+            return self.create(subject, client).problems
         verdicts = self._verdicts.get(subject)
         if verdicts is None:
             request = self._request(subject)

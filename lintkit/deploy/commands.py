@@ -1,11 +1,20 @@
 """kubectl commands about a release's objects, with every word quoted for a POSIX shell."""
 
 import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.cluster.release import Target
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key
+
+
+class Suspension(NamedTuple):
+    """The commands that stop the deployer from undoing steps taken by hand, and that start it again."""
+
+    suspend: Sequence[str] = ()
+    resume: Sequence[str] = ()
 
 
 def kubectl(verb: str, key: Key, *options: str) -> str:

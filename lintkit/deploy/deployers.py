@@ -6,22 +6,20 @@ from typing import ClassVar
 
 from lintkit.catalog import table
 from lintkit.cluster.release import Release
+from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Manager, Owner
 from lintkit.deploy.operation import Operation, Outcome
-from lintkit.kube.verdict import Client
+from lintkit.kube.verdict import Client, Problem
 
 Version = tuple[int, ...]
-
-# Objects that make another program deploy a chart.
-GITOPS_KINDS = (("helm.toolkit.fluxcd.io", "HelmRelease"), ("argoproj.io", "Application"))
 
 
 @dataclass(frozen=True)
 class Deployer(ABC):
     tool: ClassVar[str]  # whose releases these are
     field_manager: ClassVar[str]
-    prunes: ClassVar[bool] = True  # False where it is not known whether what has left the release is deleted
+    advice: ClassVar[str] = ""  # its part of advice.yaml, where users do not run its commands themselves
 
     name: str
     client: Client
@@ -31,6 +29,8 @@ class Deployer(ABC):
     skips_crds: bool = False
     creates_namespace: bool = False
     forces_conflicts: bool = False
+    prunes: bool | None = True  # whether it deletes what has left the release; None where that is not known
+    removal: str = ""  # set where the whole release goes away, and says why: "HelmRelease shop/db is deleted"
 
     def apply(self, cluster: Cluster, release: Release, owner: Owner, server: Server, judge: bool = True) -> Outcome:
         """An upgrade if the cluster has the owner's release. Without `judge`, only the cluster is worked out."""
@@ -41,6 +41,17 @@ class Deployer(ABC):
     @abstractmethod
     def run(self, operation: Operation) -> None:
         """Send the requests, in this deployer's order."""
+
+    def client_for(self, resource: Resource) -> Client:
+        return self.client
+
+    def outcome_of(self, problem: Problem, resource: Resource, minor: int) -> Problem:
+        """What the client's problem comes to, for a deployer that asks the server for less."""
+        return problem
+
+    def deletes(self, resource: Resource) -> bool:
+        """Whether one of its objects goes when the release drops it."""
+        return self.prunes is not False and not resource.is_kept
 
     @property
     def manager(self) -> Manager:

@@ -18,7 +18,7 @@ class Helm(Deployer):
 
     def run(self, operation: Operation) -> None:
         release, event = operation.release, "upgrade" if operation.old else "install"
-        if not operation.old or self.upgrades_crds:
+        if self.reads_crds(operation):
             self._send_crds(operation)
         for resource in release.ordinary:
             operation.resolve(resource)
@@ -32,6 +32,9 @@ class Helm(Deployer):
             operation.send(resource, owned=True)
         self._delete_leftovers(operation)
         self._run_hooks(operation, f"post-{event}")
+
+    def reads_crds(self, operation: Operation) -> bool:
+        return not operation.old or self.upgrades_crds
 
     def treats_as_distinct(self, old: Manifest, new: Manifest) -> bool:
         """Whether this Helm takes two manifests of one stored object for two objects, and so deletes the "old" one."""

@@ -9,7 +9,6 @@ from lintkit.kube.verdict import Client, Key
 class Kubectl(Deployer):
     tool = "kubectl"
     field_manager = "kubectl"
-    prunes = False
 
     def run(self, operation: Operation) -> None:
         sent: dict[Key, Resource] = {}
@@ -20,7 +19,7 @@ class Kubectl(Deployer):
                 operation.collisions.append(Change(twin, resource))
             if not twin or twin.manifest.source.file != resource.manifest.source.file:
                 _start_from_own_past(operation, resource)
-            if self.replaces(resource):
+            if self.replaces(resource, operation):
                 operation.make_way_for(resource)
             operation.send(resource, owned=True)
             if resource.key.name:
@@ -33,7 +32,7 @@ class Kubectl(Deployer):
     def in_order(self, operation: Operation) -> list[Resource]:
         return sorted(operation.release.deployed, key=lambda resource: not resource.manifest.is_crd)
 
-    def replaces(self, resource: Resource) -> bool:
+    def replaces(self, resource: Resource, operation: Operation) -> bool:
         """A hook, or an object that asks Argo CD or Flux to delete and remake it when it cannot be patched."""
         annotations = resource.manifest.annotations
         return (
@@ -43,17 +42,28 @@ class Kubectl(Deployer):
             or str(annotations.get("kustomize.toolkit.fluxcd.io/force")).lower() == "enabled"
         )
 
+    def deletes(self, resource: Resource) -> bool:
+        """Whatever applies these files may prune, so what has left them counts as deleted, unless it is marked."""
+        marks = {**resource.manifest.labels, **resource.manifest.annotations}
+        return not (
+            "Prune=false" in str(marks.get("argocd.argoproj.io/sync-options"))
+            or marks.get("kustomize.toolkit.fluxcd.io/prune") == "disabled"
+            or resource.is_kept
+            or resource.hook
+        )
+
     def prune(self, operation: Operation) -> None:
-        """Whatever applies these files may prune, so what has left them counts as deleted."""
         if not operation.old:
             return
         for old in operation.old.deployed:
-            if old.key not in operation.release.by_key and not old.hook:
+            entry = operation.stored(old.key)
+            is_own = entry is not None and entry.owner == operation.owner
+            if is_own and old.key not in operation.release.by_key and self.deletes(old):
                 operation.delete(old)
 
 
-KUBECTL = Kubectl("kubectl", Client.KUBECTL)
-SERVER_SIDE_KUBECTL = Kubectl("kubectl --server-side", Client.HELM4)
+KUBECTL = Kubectl("kubectl", Client.KUBECTL, prunes=None)
+SERVER_SIDE_KUBECTL = Kubectl("kubectl --server-side", Client.HELM4, prunes=None)
 
 
 def _start_from_own_past(operation: Operation, resource: Resource) -> None:

@@ -7,7 +7,7 @@ from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed, Server, Subject
 from lintkit.cluster.state import Cluster, Entry, Owner
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client, Key, Live, Problem
+from lintkit.kube.verdict import Client, Key, Live, Problem, Response
 from lintkit.manifest.objects import Manifest
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class Operation:
         if subject and entry and entry.subject:
             live = self._update(subject, entry, entry.subject)
         elif subject and self.judge:
-            self.problems += [ObjectProblem(resource, p) for p in self.server.refusals(subject, self.deployer.client)]
+            self._note(resource, self.server.refusals(subject, self.deployer.client_for(resource)))
         target = self.release.target
         owner = self.owner if owned or resource.claims_owner(target.name, target.namespace) else None
         others = tuple(m for m in entry.managers if m[:2] != self._managers[0][:2]) if entry else ()
@@ -129,6 +129,13 @@ class Operation:
         if resource.manifest.is_crd:
             definition = self.server.definition(resource.manifest, live)
             self.cluster = self.cluster.serving(Installed(resource.manifest, definition))
+
+    def refuses_update(self, resource: Resource) -> bool:
+        """A dry run of the update, for a deployer that would then delete the object and make it again."""
+        subject, entry = self.subject(resource), self.stored(resource.key)
+        if not (subject and entry and entry.subject):
+            return False
+        return any(problem.severity == "error" for problem in self._response(subject, entry, entry.subject).problems)
 
     def remove(self, key: Key) -> None:
         if entry := self.stored(key):
@@ -153,14 +160,22 @@ class Operation:
             self.writes.append(Write(before, after, self.cluster))
 
     def _update(self, subject: Subject, entry: Entry, stored_as: Subject) -> Live:
-        client = self.deployer.client
+        response = self._response(subject, entry, stored_as)
+        self._note(subject.resource, response.problems, entry.resource)
+        return response.live
+
+    def _note(self, resource: Resource, problems: list[Problem], old: Resource | None = None) -> None:
+        for problem in problems:
+            felt = self.deployer.outcome_of(problem, resource, self.server.minor)
+            self.problems.append(ObjectProblem(resource, felt, old))
+
+    def _response(self, subject: Subject, entry: Entry, stored_as: Subject) -> Response:
+        client = self.deployer.client_for(subject.resource)
         live = entry.live or self.server.create(stored_as, client).live
         if client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds:
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)
-        response = self.server.update(subject, live, client)
-        self.problems += [ObjectProblem(subject.resource, problem, entry.resource) for problem in response.problems]
-        return response.live
+        return self.server.update(subject, live, client)
 
 
 def _subject(resource: Resource, release: Release, cluster: Cluster, server: Server) -> Subject | None:

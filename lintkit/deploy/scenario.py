@@ -115,6 +115,15 @@ def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
     return Scenario(spec, cluster, renders.content, renders.fresh_content, renders)
 
 
+def objects_alone(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Content:
+    """What an install would send, with nothing applied."""
+    if isinstance(spec.source, Content):
+        return spec.source
+    from lintkit.deploy.renders import Renders
+
+    return Renders(spec.source, spec, cluster, renderer).content
+
+
 def remove(spec: ReleaseSpec, cluster: Cluster) -> Scenario:
     """The release goes away. That deletes just what an upgrade to no objects would."""
     return Scenario(spec._replace(source=Content(), judges_fresh_install=False), cluster, Content())

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from lintkit.engine import inputs, tags
@@ -10,11 +10,12 @@ from lintkit.engine.history import History
 from lintkit.engine.inputs import Change
 from lintkit.engine.pairing import Pair, chart_name, pair
 from lintkit.engine.run import Run
-from lintkit.engine.selection import Selection, units_below
+from lintkit.engine.selection import Selection, tree_at
+from lintkit.engine.trees import Tree, Trees
 from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
-from lintkit.sources import disk
+from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.content import FileProblem
 from lintkit.sources.discover import Discovery, Unit, chart_around
 from lintkit.sources.git import Repository
@@ -37,9 +38,8 @@ def select(run: Run, ref: str, paths: Sequence[str], workspace: Workspace) -> Se
     inside = [place.relative_to(top) for place in places]
     new = _discover(Discovery(run.config.excludes, os.path.relpath), top, inside)
     units = new.units()
-    in_sight: Callable[[], list[Unit]] = partial(units_below, top, run.config)
-    if inside == [Path()]:
-        in_sight = units.copy
+    tree = Tree.of(new, units, top) if inside == [Path()] else tree_at(top, run.config)
+    in_sight = tree.units.copy
     own_tags: dict[str, str | None] = {}
     if ref == tags.LAST_TAG:
         ref, own_tags = tags.last_tags(repository, {chart_name(unit) for unit in in_sight() if unit.is_chart})
@@ -55,7 +55,8 @@ def select(run: Run, ref: str, paths: Sequence[str], workspace: Workspace) -> Se
     skipped = [p for p in (*new.skipped, *left_out) if p in past.change.files and any(map(p.is_relative_to, asked))]
     unseen = [_submodule_problem(top / path) for path in past.export.unseen if any(map(path.is_relative_to, inside))]
     changed = frozenset(os.path.relpath(path) for path in past.change.files)
-    return Selection(paths, pairs, in_sight, run.labels(skipped), True, False, unseen, changed)
+    trees = past.trees(tree, asked)
+    return Selection(paths, pairs, in_sight, run.labels(skipped), True, False, unseen, changed, trees)
 
 
 class _Past:
@@ -84,15 +85,40 @@ class _Past:
 
     def pairs(self, units: list[Unit], inside: list[Path]) -> list[Pair]:
         """Those that the change reaches."""
-        history, config = self.history, self.run.config
-        old = Discovery(lambda path: config.excludes(history.in_work_tree(path)), history.label)
-        old_units = _discover(old, history.root, inside).units()
+        history = self.history
+        old_units = self._tree.units if inside == [Path()] else self._discover(inside).units()
         pairs = [each._replace(history=history) for each in pair(old_units, units, history.root, self.top)]
-        has_other_config = any(config.body.get(key) != history.config.body.get(key) for key in _KEYS_FOR_ALL)
-        if has_other_config or self.change.touches(self.run.shared_files()):
+        if self._reaches_all:
             return pairs
         kinds = self.change.defined_kinds()
         return [each for each in pairs if self._reaches(each, kinds)]
+
+    def trees(self, new: Tree, asked: list[Path]) -> Trees | None:
+        if not self.change.files:
+            return None
+        # If the new side has nothing of the kind, the old one can have had it only in a file that has changed.
+        old_texts = map(disk.peek, self.old_change.files)
+        had_helmfile = any(part in gitops_kinds.HELMFILES for path in self.export.changed for part in path.parts)
+        if not (new.has_gitops or had_helmfile or any(map(gitops_kinds.may_declare, old_texts))):
+            return None
+        return Trees(self._tree, new, None if asked == [self.top] else asked, "all" if self._reaches_all else "none")
+
+    @cached_property
+    def _tree(self) -> Tree:
+        discovery = self._discover([Path()])
+        return Tree.of(discovery, discovery.units(), self.history.root, self.history.prefix)
+
+    def _discover(self, inside: list[Path]) -> Discovery:
+        history, config = self.history, self.run.config
+        discovery = Discovery(lambda path: config.excludes(history.in_work_tree(path)), history.label)
+        return _discover(discovery, history.root, inside)
+
+    @cached_property
+    def _reaches_all(self) -> bool:
+        now, before = self.run.config.body, self.history.config.body
+        return any(now.get(key) != before.get(key) for key in _KEYS_FOR_ALL) or self.change.touches(
+            self.run.shared_files()
+        )
 
     def _reaches(self, each: Pair, kinds: set[bytes]) -> bool:
         old, new, kustomizations = each.old, each.new, self.kustomizations

@@ -1,11 +1,10 @@
 """A case is one release under one variant, with its verdict. `check`, `diff`, `plan` and the rest all read cases."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.deploy.commands import Suspension
 from lintkit.deploy.scenario import Scenario
-from lintkit.engine.loading import Loader
 from lintkit.manifest.places import Place
 from lintkit.sources.content import FileProblem
 from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED
@@ -21,14 +20,7 @@ class Case(NamedTuple):
     skipped: tuple[str, ...] = ()
     declared: Pointer | Place | None = None  # where Flux, Argo CD or helmfile is asked for it
     old_prefix: str = ""  # of the names of files that come from git: "main:"
-
-
-class Job(Protocol):
-    """What one process does alone."""
-
-    def cases(self, loader: Loader) -> Iterator[Case]: ...
-
-    def weight(self) -> int: ...
+    suspension: Suspension = Suspension()
 
 
 def gap_in(scenario: Scenario) -> str:

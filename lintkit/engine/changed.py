@@ -8,7 +8,8 @@ from lintkit.engine import inputs
 from lintkit.engine.inputs import Change
 from lintkit.engine.pairing import Pair
 from lintkit.engine.run import Run
-from lintkit.engine.selection import Selection, units_below
+from lintkit.engine.selection import Selection, tree_at
+from lintkit.engine.trees import Trees
 from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
 from lintkit.sources import disk
@@ -24,7 +25,8 @@ def select(run: Run, files: Sequence[str]) -> Selection:
         if not run.config.excludes(file):
             owners.add_owner(file, top)
     change = Change(disk.normal(Path(file)) for file in files)
-    everything = units_below(top, run.config)
+    tree = tree_at(top, run.config)
+    everything = tree.units
     # A file in a hidden folder is found only through its name.
     units = {(disk.normal(unit.path), unit.kind): unit for unit in (*everything, *owners.units())}
     reaches_all = change.touches(run.shared_files() | {disk.normal(path) for path in [run.config.path] if path})
@@ -39,4 +41,5 @@ def select(run: Run, files: Sequence[str]) -> Selection:
 
     pairs = [Pair(None, unit) for unit in sorted(units.values(), key=lambda unit: unit.label) if is_reached(unit)]
     skipped = run.labels([path for path in owners.skipped if disk.normal(path) in change.files])
-    return Selection(files, pairs, everything.copy, skipped, is_upgrade=False, is_complete=False)
+    trees = Trees(None, tree, None if reaches_all else list(change.files)) if tree.has_gitops else None
+    return Selection(files, pairs, everything.copy, skipped, is_upgrade=False, is_complete=False, trees=trees)

@@ -10,7 +10,7 @@ from lintkit.engine import pool
 from lintkit.engine.settings import RunConfig
 from lintkit.engine.variants import Variant
 from lintkit.render.renderer import Renderer
-from lintkit.sources import disk, plain
+from lintkit.sources import disk, plain, sops
 from lintkit.sources.content import Content, UnreadableError
 from lintkit.sources.discover import Unit
 
@@ -28,7 +28,10 @@ class Loader:
         self.run_config, self.options, self.renderer = run_config, run_config.options, renderer
 
     def manifests(self, unit: Unit, by_kubectl: bool = True) -> Content:
-        """Of a kustomization or plain files."""
+        """Of a kustomization or plain files. Whoever applies an encrypted object is taken to decrypt it."""
+        return sops.with_stand_ins(self._written(unit, by_kubectl))
+
+    def _written(self, unit: Unit, by_kubectl: bool) -> Content:
         if unit.kind == "kustomization":
             from lintkit.render import kustomize
 

@@ -27,3 +27,5 @@ class Options(NamedTuple):
     plain_http: bool = False
     build_dependencies: bool = False
     jobs: int = 1
+    environment: Sequence[str] = ()
+    server_side: bool = False

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.deploy.scenario import Scenario
-from lintkit.engine.cases import Case, Job
+from lintkit.engine.cases import Case
 from lintkit.engine.loading import Loader
 from lintkit.engine.settings import RunConfig
+from lintkit.engine.unit_job import UnitJob
 from lintkit.locate import findings as locate
 from lintkit.manifest.places import Place
 from lintkit.render import values
@@ -28,7 +29,7 @@ class Result(NamedTuple):
     changes: tuple[ObjectChange, ...] = ()
 
 
-def work(job: Job, run_config: RunConfig) -> list[Result]:
+def work(job: UnitJob, run_config: RunConfig) -> list[Result]:
     """One job, from its files to its findings. This is what runs in a worker process."""
     with Renderer() as renderer:
         return [result_of(case, run_config) for case in job.cases(Loader(run_config, renderer))]

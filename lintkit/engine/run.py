@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.engine import pool, start
-from lintkit.engine.cases import Case, Job, reason_for
+from lintkit.engine.cases import Case, reason_for
 from lintkit.engine.config import NAME
 from lintkit.engine.crd_index import CrdIndex
 from lintkit.engine.loading import Loader
@@ -16,10 +16,11 @@ from lintkit.engine.moves import Moves
 from lintkit.engine.moves import find as find_moves
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair, pair
-from lintkit.engine.result import result_of, work
+from lintkit.engine.result import Result, result_of, work
 from lintkit.engine.selection import PathLike, Selection
 from lintkit.engine.settings import ResolvedOptions, RunConfig
 from lintkit.engine.summary import report_of
+from lintkit.engine.trees import Trees, may_belong_to_gitops
 from lintkit.engine.unit_job import UnitJob
 from lintkit.engine.variants import Variants
 from lintkit.errors import LintkitError
@@ -60,21 +61,41 @@ class Run:
         discovery = self.discover(paths)
         units = discovery.units()
         pairs = [Pair(None, unit) for unit in units]
-        return Selection(paths, pairs, units.copy, self.labels(discovery.skipped), is_upgrade=False)
+        selection = Selection(paths, pairs, units.copy, self.labels(discovery.skipped), is_upgrade=False)
+        if not may_belong_to_gitops(discovery, units):
+            return selection
+        from lintkit.engine.gitops.inputs import around
+
+        return selection._replace(trees=around(paths, discovery, units, self.config))
 
     def upgrade(self, old: PathLike, new: PathLike) -> Selection:
         if str(old) == str(new) == "-":
             raise LintkitError("Only one side can come from standard input.")
-        discovery = self.discover([new])
-        before, after = self.discover([old]).units(), discovery.units()
-        if not (before and after) and not self.options.allow_empty:
-            raise LintkitError(f"There is no chart and no Kubernetes object in {new if before else old}.")
+        past, discovery = self.discover([old]), self.discover([new])
+        before, after = past.units(), discovery.units()
+        for path, found in ((old, before or past.helmfiles), (new, after or discovery.helmfiles)):
+            if not found and not self.options.allow_empty:
+                raise LintkitError(f"There is no chart and no Kubernetes object in {path}.")
         is_one_each = len(before) == len(after) == 1
         pairs = [Pair(before[0], after[0])] if is_one_each else pair(before, after, Path(old), Path(new))
-        return Selection([new], pairs, after.copy, self.labels(discovery.skipped), is_upgrade=True)
+        selection = Selection([new], pairs, after.copy, self.labels(discovery.skipped), is_upgrade=True)
+        if not (may_belong_to_gitops(discovery, after) or may_belong_to_gitops(past, before)):
+            return selection
+        from lintkit.engine.gitops.inputs import side_of
+
+        trees = Trees(side_of(old, past, before), side_of(new, discovery, after), unchanged="manifests")
+        return selection._replace(trees=trees)
 
     def judge(self, selection: Selection, with_changes: bool = False) -> Report:
         run_config = self.run_config(selection)._replace(with_changes=with_changes)
+        results: list[Result] = []
+        if selection.trees:
+            from lintkit.engine.gitops.repository import Repository
+
+            with Renderer() as renderer:
+                repository = Repository(self, selection.trees, Loader(run_config, renderer))
+                results += (result_of(case, run_config) for case in repository.cases())
+                selection = repository.rest_of(selection)
         jobs = self.jobs(selection, run_config)
         done = pool.run_all(
             partial(work, run_config=run_config),
@@ -83,7 +104,7 @@ class Run:
             self.options.jobs,
             lambda count: self.progress(count, len(jobs)),
         )
-        results = [result for results in done for result in results]
+        results += (result for results in done for result in results)
         is_empty = not any(result.objects or result.findings or result.hidden for result in results)
         if self.shard:
             selection = selection._replace(is_complete=False)
@@ -105,7 +126,7 @@ class Run:
         index = CrdIndex(selection.in_sight, self.variants, run_config)
         return run_config._replace(cluster=run_config.cluster._replace(external_crds=index.find))
 
-    def jobs(self, selection: Selection, run_config: RunConfig) -> list[Job]:
+    def jobs(self, selection: Selection, run_config: RunConfig) -> list[UnitJob]:
         pairs, moves = selection.pairs, {}
         if selection.is_upgrade:
             with Renderer() as renderer:

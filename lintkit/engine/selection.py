@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lintkit.engine.config import Config
 from lintkit.engine.pairing import Pair
+from lintkit.engine.trees import Tree, Trees
 from lintkit.sources.content import FileProblem
 from lintkit.sources.discover import Discovery, Unit
 
@@ -22,10 +23,20 @@ class Selection(NamedTuple):
     is_complete: bool = True  # everything under the paths is judged, not just what has changed
     unseen: Sequence[FileProblem] = ()  # what has changed and cannot be opened
     changed_labels: frozenset[str] | None = None
+    trees: Trees | None = None  # set where Flux, Argo CD or helmfile may deploy some of it
 
 
 def units_below(top: Path, config: Config) -> list[Unit]:
     """Every unit of a repository, for when just a part of it was walked."""
+    return _walked(top, config).units()
+
+
+def tree_at(top: Path, config: Config) -> Tree:
+    discovery = _walked(top, config)
+    return Tree.of(discovery, discovery.units(), top)
+
+
+def _walked(top: Path, config: Config) -> Discovery:
     discovery = Discovery(config.excludes, os.path.relpath)
     discovery.walk(top, top)
-    return discovery.units()
+    return discovery

@@ -54,6 +54,7 @@ class ResolvedOptions:
         accepted = next(iter(config.paths("baseline")), "") if options.baseline is None else options.baseline
         self.baseline = Path(accepted) if accepted else None
         self.helm_version = options.helm_version or config.get("helm-version")
+        self.environments = list(options.environment or list_at(config.body, "environments"))
         self.helms = helm.helms(self.helm_version)
         self.target = next(iter(self.targets.values()))
 

@@ -8,7 +8,7 @@ from lintkit.checks.run import diagnose
 from lintkit.cluster.release import defined_kind
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
-from lintkit.deploy.kubectl import KUBECTL
+from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.engine import pool
@@ -73,6 +73,8 @@ class UnitJob(NamedTuple):
         return scenarios.play(new, scenarios.install(old, cluster, renderer), renderer)
 
     def _by_helm(self, loader: Loader) -> bool:
+        if loader.options.server_side and not any(unit and unit.is_chart for unit in self.pair[:2]):
+            return False
         is_from_helm = any(unit and (unit.from_helm or unit.is_chart) for unit in self.pair[:2])
         return (is_from_helm or loader.run_config.helm_is_named) and self.pair.unit.kind != "kustomization"
 
@@ -83,7 +85,8 @@ class UnitJob(NamedTuple):
             source = loader.chart(unit, completed=self.pair.history is not None)
         elif unit:
             source = loader.manifests(unit, not by_helm)
-        deployers = loader.run_config.helms_for(target) if by_helm else (KUBECTL,)
+        kubectl = SERVER_SIDE_KUBECTL if loader.options.server_side else KUBECTL
+        deployers = loader.run_config.helms_for(target) if by_helm else (kubectl,)
         return ReleaseSpec(source, target, deployers, self.variant.new_values)
 
     def _old_spec(self, loader: Loader, new: ReleaseSpec) -> ReleaseSpec | None:

@@ -1,17 +1,19 @@
 """`plan`: the cases that `diff` would judge, turned into upgrade notes."""
 
 import shlex
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.deploy.scenario import Scenario
-from lintkit.engine.cases import Case, Job
+from lintkit.engine.cases import Case
 from lintkit.engine.loading import Loader
+from lintkit.engine.pairing import Pair
 from lintkit.engine.result import located, mask_for
 from lintkit.engine.run import Run
+from lintkit.engine.selection import Selection
 from lintkit.engine.unit_job import UnitJob
 from lintkit.engine.variants import Variant
-from lintkit.errors import LintkitError
 from lintkit.plan import build, documents, facts
 from lintkit.plan.changes import object_changes
 from lintkit.plan.conditions import condition, dormant_switches
@@ -29,14 +31,24 @@ from lintkit.sources.discover import Unit
 _RESTARTS = "Pods whose template has changed restart."
 
 
-def plan(run: Run, old: str, new: str, form: str, reference: str | None) -> tuple[str, bool]:
+def plan(run: Run, selection: Selection, form: str, reference: str | None) -> tuple[str, bool]:
     """The document, and whether its steps get the upgrade through. `reference` names the chart in the commands."""
-    selection = run.upgrade(old, new)
-    run_config = run.run_config(selection)
-    jobs = run.jobs(selection, run_config)
+    run_config, written = run.run_config(selection), []
     with Renderer() as renderer:
-        planner = _Planner(run, Loader(run_config, renderer), reference)
-        written = planner.of_unit(jobs, new) if all(isinstance(job, UnitJob) for job in jobs) else planner.of_all(jobs)
+        loader = Loader(run_config, renderer)
+        planner = _Planner(run, loader, reference)
+        if selection.trees:
+            from lintkit.engine.gitops.repository import Repository
+
+            repository = Repository(run, selection.trees, loader)
+            written += planner.of_declared(repository.cases())
+            selection = repository.rest_of(selection)
+        by_unit: dict[Pair, list[UnitJob]] = defaultdict(list)
+        for job in run.jobs(selection, run_config):
+            by_unit[job.pair] += [job] if job.variant.target == run.settings.target else []
+        is_one_of_many = bool(written) or len(by_unit) > 1 or not selection.is_complete
+        for jobs in by_unit.values():
+            written += (each for each in planner.of_unit(jobs) if not is_one_of_many or _is_news(each[0]))
     gets_through = all(notes.gets_through for notes, _ in written)
     if form == "sh":
         return documents.script([notes for notes, _ in written]), gets_through
@@ -47,16 +59,12 @@ class _Planner:
     def __init__(self, run: Run, loader: Loader, reference: str | None) -> None:
         self.run, self.loader, self.reference = run, loader, reference
 
-    def of_all(self, jobs: list[Job]) -> list[tuple[Notes, Mask]]:
-        """The releases of a GitOps repository."""
-        cases = (case for job in jobs for case in job.cases(self.loader) if case.name)
-        written = [self._notes(case, None) for case in cases]
-        return [(notes, mask) for notes, mask in written if notes.changes or not notes.gets_through]
+    def of_declared(self, cases: Iterable[Case]) -> list[tuple[Notes, Mask]]:
+        """The releases of Flux, Argo CD and helmfile."""
+        written = [self._notes(case, None) for case in cases if case.scenario or case.unjudged]
+        return [(notes, mask) for notes, mask in written if _is_news(notes)]
 
-    def of_unit(self, jobs: list[Job], path: str) -> list[tuple[Notes, Mask]]:
-        own = [job for job in jobs if isinstance(job, UnitJob) and job.variant.target == self.run.settings.target]
-        if (count := len({job.pair for job in own})) != 1:
-            raise LintkitError(f"{path} holds {count} charts or sets of manifests; name exactly one.")
+    def of_unit(self, own: list[UnitJob]) -> list[tuple[Notes, Mask]]:
         # ci/ files are examples: what a reader of the notes has is the defaults.
         if any("ci/" in job.variant.label for job in own):
             own.insert(0, own[0]._replace(variant=self.run.variants.given_only()))
@@ -108,6 +116,7 @@ class _Planner:
         published = self._published(job.pair.unit, scenario) if job else None
         upgrade = self._upgrade_step(job, scenario, published) if job else _merge_step(scenario)
         made = build.build(scenario, found, upgrade, published)
+        made = made._replace(steps=_suspended(made.steps, case))
         blockers, cautions = located(made.blockers, case, mask), located(made.cautions, case, mask)
         return Part("", made.steps, blockers, cautions, made.is_breaking), made
 
@@ -156,8 +165,26 @@ def assumed(run: Run, scenario: Scenario) -> str:
 
 
 def _merge_step(scenario: Scenario) -> Step:
-    title = f"Let {scenario.deployers[0].name} deploy the change at once, or it will undo the steps above"
+    title = "Merge the change" if scenario.deployers[0].advice else "Deploy the change with `helmfile apply`"
     return Step(Action.UPGRADE, None, title, _RESTARTS, [])
+
+
+def _suspended(steps: list[Step], case: Case) -> list[Step]:
+    """A controller would put back what is deleted by hand before the change has reached it."""
+    suspend, resume = case.suspension
+    if not suspend or not any(step.action is Action.DELETE for step in steps):
+        return steps
+    cost = (
+        "Nothing is deployed for it until it is resumed. If git sets that field too, suspend what applies it as well."
+    )
+    first = Step(Action.SUSPEND, None, f"Suspend {case.name}", cost, list(suspend))
+    wait = 'echo "Merge the change, and press Enter once the cluster has fetched it." && read -r _'
+    last = Step(Action.RESUME, None, f"Resume {case.name}", "The change is deployed now.", [wait, *resume])
+    return sorted([first, *steps, last], key=lambda step: max(step.action, Action.DELETE))
+
+
+def _is_news(notes: Notes) -> bool:
+    return bool(notes.changes or notes.main.cautions or notes.values) or not notes.gets_through
 
 
 def _local_chart(unit: Unit) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lintkit.errors import LintkitError
 from lintkit.gitops.checkouts import Checkout
-from lintkit.gitops.declaration import NotAtHandError
+from lintkit.gitops.declaration import NotAtHandError, SetupError
 from lintkit.manifest.values import text_at
 from lintkit.render import chart as charts
 from lintkit.render import dependencies
@@ -15,10 +15,6 @@ from lintkit.sources.remote import Remote
 # The archive, or None if it is not in the cache and may not be pulled.
 Fetch = Callable[[Remote], Path | None]
 _PULL = "Pass --pull to let helm download it."
-
-
-class PullFailedError(NotAtHandError):
-    """The repository was asked, and did not hand the chart over."""
 
 
 class Charts:
@@ -32,7 +28,7 @@ class Charts:
         if remote not in self._loaded:
             archive = self._archive(remote)
             if archive is None:
-                raise NotAtHandError(f"{remote} is not in the cache", _PULL)
+                raise NotAtHandError("its chart is not in the cache", _PULL)
             self._loaded[remote] = charts.load(archive, str(remote), archive.parent)
         return self._loaded[remote]
 
@@ -53,7 +49,7 @@ class Charts:
                 self._archives[remote] = self._fetch(remote)
             except LintkitError as error:
                 help = "Check the version, the address and your login to the repository."
-                self._archives[remote] = PullFailedError(str(error).removesuffix("."), help)
+                self._archives[remote] = SetupError(str(error).removesuffix("."), help)
         if isinstance(found := self._archives[remote], NotAtHandError):
             raise found
         return found

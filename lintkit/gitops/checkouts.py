@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LintkitError
-from lintkit.gitops.declaration import DeclarationError, NotAtHandError
+from lintkit.gitops.declaration import DeclarationError, NotAtHandError, SetupError
+from lintkit.manifest.values import FieldPath
 from lintkit.sources import disk
 from lintkit.sources.git import Repository
 from lintkit.sources.git_export import export
@@ -32,6 +33,16 @@ class Checkout(NamedTuple):
             raise DeclarationError(f"The path {relative!r} leads out of the repository", "Name a path inside it.")
         return path
 
+    def has(self, relative: str) -> bool:
+        return disk.exists(self.top / relative.lstrip("/"))
+
+    def folder(self, relative: str, field: FieldPath | None = None) -> Path:
+        """A folder that a declaration names."""
+        if not (self.has(relative) and self.path(relative).is_dir()):
+            message = f"The folder {relative} does not exist in the repository"
+            raise DeclarationError(message, "Correct the path, which starts at the repository's root.", field)
+        return self.path(relative)
+
 
 class Checkouts:
     """What both sides of a run share. `top` is the work tree whose git history may be read."""
@@ -44,7 +55,7 @@ class Checkouts:
         """None if the repository has no remote to tell by. A fork has another owner and the same name."""
         if not url:
             return True
-        return _name(url) in self._own_names if self._own_names else None
+        return repository_name(url) in self._own_names if self._own_names else None
 
     def is_main_line(self, revision: str) -> bool:
         """Whether it is the branch that a change is merged into, which the work tree stands for."""
@@ -80,13 +91,13 @@ class Checkouts:
         result = self._git(clone, "fetch", "--quiet", "--depth=1", "--", url, revision or "HEAD")
         if not result.ok:
             reason = without_credentials(result.errors.strip().partition("\n")[0].removeprefix("fatal: "))
-            return NotAtHandError(f"git could not fetch {name}: {reason}", "Check the address, revision and login.")
+            return SetupError(f"git could not fetch {name}: {reason}", "Check the address, revision and login.")
         return _labelled(export(Repository(clone, self.workspace), "FETCH_HEAD", set()).folder, f"{name}/")
 
     @cached_property
     def _own_names(self) -> set[str]:
         urls = (line.partition(" ")[2] for line in self._lines("config", "--get-regexp", r"^remote\..*\.url$"))
-        return {_name(url) for url in urls if _ADDRESS.fullmatch(url)}
+        return {repository_name(url) for url in urls if _ADDRESS.fullmatch(url)}
 
     @cached_property
     def _main_line(self) -> set[str]:
@@ -107,7 +118,7 @@ class Checkouts:
         return self.workspace.start(command, f"git {arguments[0]}", env, limits.DOWNLOAD_SECONDS).wait()
 
 
-def _name(url: str) -> str:
+def repository_name(url: str) -> str:
     return re.split(r"[/:]", url.rstrip("/"))[-1].removesuffix(".git").lower()
 
 

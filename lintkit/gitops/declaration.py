@@ -1,16 +1,21 @@
-"""What a reader of Flux, Argo CD or helmfile yields: the releases that are asked for, not yet loaded."""
+"""A release that a Flux object, an Argo CD Application or a helmfile asks for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.resource import Resource
+from lintkit.deploy.commands import Suspension
+from lintkit.deploy.deployers import Deployer
+from lintkit.deploy.scenario import Scenario
+from lintkit.deploy.spec import ReleaseSpec
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath
 
 if TYPE_CHECKING:
-    from lintkit.deploy.spec import ReleaseSpec
+    from lintkit.gitops.side import Side
 
 
 class ReleaseId(NamedTuple):
@@ -22,6 +27,10 @@ class ReleaseId(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+
+    @staticmethod
+    def of(holder: Resource) -> "ReleaseId":
+        return ReleaseId(holder.key.kind, holder.key.namespace, holder.key.name)
 
 
 class Need(NamedTuple):
@@ -39,6 +48,10 @@ class NotAtHandError(Exception):
         self.reason, self.help = reason, help
 
 
+class SetupError(NotAtHandError):
+    """What was asked for could not be done, as when a download fails. That is never just a note."""
+
+
 class DeclarationError(Exception):
     """The deployer itself would fail on the declaration, as for a path that does not exist."""
 
@@ -47,29 +60,105 @@ class DeclarationError(Exception):
         self.message, self.help, self.field = message, help, field
 
 
-@dataclass(frozen=True, eq=False)
-class Declaration:
-    """One release. Making one is cheap: charts are loaded and programs run only in `load`, which few releases need."""
+class Context(Protocol):
+    """What a declaration can see: the files, and the objects that the repository puts in its holder's cluster."""
 
-    id: ReleaseId
-    holder: Resource | Place  # the declaring object, or the line of a helmfile
-    field: FieldPath  # in the holder: what names the chart's version, or the path
-    load: "Callable[[], ReleaseSpec]"  # may raise NotAtHandError, DeclarationError or UnreadableError
-    settings: object  # all that decides what is deployed, besides `reads`; compared between the sides with ==
-    reads: frozenset[Path] = frozenset()  # absolute; a folder stands for all below it, and a path need not exist
-    version: str = ""  # as declared, for the report
-    cluster: str = ""  # empty for the cluster that the holder is in
-    needs: tuple[Need, ...] = ()
-    is_chart: bool = True
-    installation: object = None  # if this differs between the sides, the old release is uninstalled first
-    uninstalls: bool = True  # whether deleting the declaration deletes the release's objects
-    installed: bool = True  # False asks for the release to be uninstalled
+    @property
+    def side(self) -> "Side": ...
 
-
-class Objects(Protocol):
-    """What the repository puts in the holder's cluster."""
+    @property
+    def parent(self) -> "Declaration | None":
+        """The release that applies the holder; None if nothing in sight does."""
 
     def find(self, kind: str, namespace: str, name: str) -> Resource | None: ...
 
-    def mentioning(self, kind: str, word: str) -> list[Resource]:
-        """The objects of a kind, from at least those releases whose files hold the word, such as a label's key."""
+    def of_kind(self, kind: str, label: str = "") -> list[Resource]:
+        """With `label`, at least those that have a label of that name."""
+
+
+class Declaration(ABC):
+    """Making one is cheap: other objects are looked for, charts loaded and programs run only when a method asks."""
+
+    cluster = ""  # where it deploys; empty for the cluster that its holder is in
+    needs: tuple[Need, ...] = ()
+    installed = True  # False asks for the release to be uninstalled
+    generated_by: ReleaseId | None = None  # the ApplicationSet or helmfile that it comes from
+
+    def __init__(self, id: ReleaseId, holder: Resource | Place, field: FieldPath = ()) -> None:
+        self.id, self.holder = id, holder
+        self.field = field  # in the holder: what names the chart's version, or the path
+
+    @abstractmethod
+    def load(self, is_upgrade: bool = False) -> ReleaseSpec:
+        """May raise NotAtHandError, DeclarationError or UnreadableError."""
+
+    @abstractmethod
+    def settings(self) -> object:
+        """All that decides what is deployed, besides the files that it reads. The two sides are compared with ==."""
+
+    def manifest_files(self) -> frozenset[Path]:
+        """The work tree's files that it applies, as they are or through kustomize."""
+        return frozenset()
+
+    def chart_files(self) -> frozenset[Path]:
+        """The work tree's chart folders and values files that it renders."""
+        return frozenset()
+
+    def written_in(self) -> frozenset[Path]:
+        """Other files than the holder's that go into the declaration."""
+        return frozenset()
+
+    def version(self) -> str:
+        """As declared."""
+        return ""
+
+    def installation(self) -> dict[str, str]:
+        """What cannot change without the release being uninstalled first, by its name in messages."""
+        return {}
+
+    def removal(self, why: str) -> Sequence[Deployer]:
+        """Who deletes the objects once the holder is deleted. With nobody, they stay."""
+        return ()
+
+    def deletes(self, resource: Resource) -> bool:
+        """Whether one of its objects is deleted when the release drops it."""
+        return self.load().deployers[0].deletes(resource)
+
+    def secrets(self) -> Sequence[str]:
+        """Values out of a Secret that it writes into its objects."""
+        return ()
+
+    def unseen_values(self) -> str:
+        """Why a chart that does not render here may well render in the cluster."""
+        return ""
+
+    def review(self, scenario: Scenario, found: list[Diagnosis]) -> list[Diagnosis]:
+        """The diagnoses, with what only this deployer objects to."""
+        return found
+
+    def suspension(self) -> Suspension:
+        return Suspension()
+
+
+class Unresolved(Declaration):
+    """An ApplicationSet or a helmfile whose releases cannot be listed."""
+
+    def __init__(
+        self,
+        id: ReleaseId,
+        holder: Resource | Place,
+        error: NotAtHandError | DeclarationError,
+        written: object,
+        files: frozenset[Path] = frozenset(),
+    ) -> None:
+        super().__init__(id, holder, ("spec", "generators"))
+        self._error, self._written, self._files = error, written, files
+
+    def load(self, is_upgrade: bool = False) -> ReleaseSpec:
+        raise self._error
+
+    def settings(self) -> object:
+        return self._written, type(self._error)
+
+    def chart_files(self) -> frozenset[Path]:
+        return self._files

@@ -1,8 +1,7 @@
 """The old or the new side of a repository, with all that a reader needs to load a release from it."""
 
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +10,15 @@ from lintkit.deploy.deployers import Deployer
 from lintkit.gitops.charts import Charts
 from lintkit.gitops.checkouts import Checkout, Checkouts
 from lintkit.gitops.declaration import NotAtHandError
+from lintkit.manifest import stand_ins
 from lintkit.manifest.values import JsonObject
 from lintkit.render import dependencies, kustomize, kustomize_lists
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
-from lintkit.sources import plain
+from lintkit.sources import disk, plain
 from lintkit.sources.content import Content
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import Kustomizations, files_of
+from lintkit.sources.kustomization import Kustomizations
 from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization, describe
 from lintkit.sources.remote import Remote, without_credentials
 
@@ -45,7 +45,23 @@ class Side:
         self.helms = tuple(helms)
         self.checkouts, self.charts, self._target = tools.checkouts, tools.charts, target
         self.kustomizations = Kustomizations()
+        self._texts: dict[Path, bytes] = {}
+        self._below: dict[Path, list[Path]] = {}
         self._chart_inputs: dict[Path, frozenset[Path]] = {}
+
+    def read(self, path: Path) -> bytes:
+        """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""
+        if path not in self._texts:
+            is_outside = path.is_symlink() and not disk.stays_inside(path, self.top)
+            self._texts[path] = b"" if is_outside else disk.peek(path)
+        return self._texts[path]
+
+    def files_in(self, paths: Collection[Path]) -> list[Path]:
+        """A folder stands for the files below it."""
+        for path in paths:
+            if path not in self._below:
+                self._below[path] = list(disk.files_below(path)) if path.is_dir() else [path]
+        return [file for path in paths for file in self._below[path]]
 
     def target(self, name: str, namespace: str) -> Target:
         return self._target._replace(name=name, namespace=namespace or self._target.namespace)
@@ -62,10 +78,7 @@ class Side:
 
     def _is_own(self, url: str, path: str) -> bool:
         known = self.checkouts.is_own(url)
-        return os.path.exists(self.top / path.lstrip("/")) if known is None else known  # noqa: PTH110 (any text)
-
-    def pull(self, remote: Remote) -> Chart:
-        return self.charts.pull(remote)
+        return self.work_tree.has(path) if known is None else known
 
     def chart(self, checkout: Checkout, folder: Path) -> Chart:
         return self.charts.load(checkout, folder)
@@ -75,21 +88,15 @@ class Side:
             self._chart_inputs[folder] = dependencies.folders(folder)
         return self._chart_inputs[folder]
 
-    def kustomize_inputs(self, folder: Path, edit: Edit | None = None) -> frozenset[Path]:
-        return frozenset(files_of(self.closure(folder, edit)))
-
     def closure(self, folder: Path, edit: Edit | None = None) -> list[Kustomization]:
         """With no kustomization in the folder, `edit` is given an empty one."""
         root = self.kustomizations.at(folder) or describe(folder / KUSTOMIZATION_FILES[0], {})
         edited = edit(dict(root.body)) if edit else root.body
         return self.kustomizations.closure_of(root if edited == root.body else describe(root.file, edited))
 
-    def kustomize(
-        self, checkout: Checkout, folder: Path, edit: Edit | None = None, as_printed: bool = False
-    ) -> Content:
+    def kustomize(self, checkout: Checkout, closure: list[Kustomization], as_printed: bool = False) -> Content:
         """With `as_printed`, each object's text is kustomize's own even where the file's would do."""
-        closure = self.closure(folder, edit)
-        if problems := _unreadable(self.kustomizations.at(folder), checkout):
+        if problems := _unreadable(self.kustomizations.at(closure[0].file.parent), checkout):
             return problems
         if not as_printed and (content := kustomize_lists.listed(closure, checkout.top, checkout.label)):
             return content
@@ -102,7 +109,7 @@ class Side:
 
 def remote_chart(repository: str, name: str, version: str, plain_http: bool = False) -> Remote:
     is_address = re.fullmatch(r"(?:oci|https?)://[^\s$]+", repository) and re.fullmatch(r"\w[\w./-]*", name)
-    if not is_address or not version.isprintable() or "${" in version:
+    if not is_address or not version.isprintable() or "${" in version or stand_ins.is_in([repository, name, version]):
         address = without_credentials(f"{repository}/{name}@{version}")
         raise NotAtHandError(f"{address!r} is not the address of a chart", _VALUES_HELP)
     return Remote(repository, name, version, plain_http)

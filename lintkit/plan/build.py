@@ -71,7 +71,8 @@ class _Repairs:
 
     def _protect(self) -> Iterator[Step]:
         outcome = self.outcome
-        for old in outcome.deleted if outcome.deployer.helm else ():
+        # An uninstall goes by the release's stored manifest, so a mark on the live object would not save it.
+        for old in outcome.deleted if outcome.deployer.helm and not outcome.deployer.removal else ():
             new = outcome.release.by_key.get(old.key)
             if old.key.kind == "StatefulSet" and not new:
                 if recreate.deletes_claims(old) and (workload := workload_of(old)):

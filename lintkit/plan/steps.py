@@ -14,6 +14,7 @@ from lintkit.kube.verdict import Key
 class Action(IntEnum):
     """In the order of preference, where nothing forces another."""
 
+    SUSPEND = -1
     PROTECT = 0
     PATCH_FLAG = 1
     APPLY_CRD = 2
@@ -21,7 +22,8 @@ class Action(IntEnum):
     UNHOOK = 4
     DELETE = 5
     UPGRADE = 6
-    CLEAN_UP = 7
+    RESUME = 7
+    CLEAN_UP = 8
 
 
 class Step(NamedTuple):

@@ -1,9 +1,10 @@
 """A chart's files in memory, from a folder or an archive, with its subcharts unpacked."""
 
 import codecs
+import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -77,6 +78,16 @@ class Chart:
     @property
     def crd_files(self) -> list[str]:
         return [name for name in self.files if _CRD_FILE.fullmatch(name)]
+
+    def with_files(self, files: dict[str, bytes]) -> "Chart":
+        return Chart(self.label, self.files | files, self.subcharts, self.on_disk)
+
+    def metadata_with(self, fields: Sequence[tuple[str, str]]) -> bytes:
+        """Chart.yaml with other values for these fields. Of two equal keys the last wins."""
+        text = self.files["Chart.yaml"]
+        if fields and not re.search(rb"(?m)^name:", text):  # written as one flow mapping, which takes no more lines
+            return json.dumps(self.metadata | dict(fields)).encode()
+        return text + "".join(f"\n{key}: {json.dumps(value)}" for key, value in fields).encode()
 
     def family(self) -> "Iterator[Chart]":
         yield self

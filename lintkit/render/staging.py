@@ -58,8 +58,7 @@ class RenderSpec(NamedTuple):
 
 def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     files = _chart_files(chart, spec)
-    # Of two equal keys the last wins.
-    files["Chart.yaml"] += "".join(f"\n{key}: {json.dumps(value)}" for key, value in spec.metadata).encode()
+    files["Chart.yaml"] = chart.metadata_with(spec.metadata)
     prelude = _PRELUDE.replace("PREFIX", ENABLED_PREFIX).replace("REVISION", str(spec.revision))
     prelude = prelude.replace("COUNT", str(len(spec.apis)))
     if chart.looks_up(spec.values):

@@ -74,6 +74,13 @@ def in_manifest(label: str, manifest: Manifest, path: FieldPath) -> Argument:
     return Argument("--values", label, data, Holder(manifest, path))
 
 
+def assignment(key: str, value: str, as_string: bool = False) -> Argument:
+    """One value for --set. Its commas are text, unless it is a list in braces."""
+    is_list = value.startswith("{") and value.endswith("}")
+    escaped = value if is_list else re.sub(r"(?<!\\),", r"\\,", value)
+    return Argument("--set-string" if as_string else "--set", f"{key}={escaped}")
+
+
 def assignments(argument: Argument) -> list[Assignment]:
     """What an option sets; a whole document is one assignment to the empty path. Helm reports what is malformed."""
     if _is_document(argument):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lintkit.errors import LintkitError
-from lintkit.sources import disk, recognition
+from lintkit.sources import disk, gitops_kinds, recognition
 from lintkit.sources.file import File, spool
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
 
@@ -44,6 +44,10 @@ class Discovery:
     ) -> None:
         self.excluded, self.label = excluded, label
         self.skipped: list[Path] = []
+        self.helmfiles: set[Path] = set()
+        # Known once `units` has been read: the plain files that may declare a release, and those with variables.
+        self.declaring: set[Path] = set()
+        self.unfinished: set[Path] = set()
         self.kustomizations = Kustomizations()
         self._walked: set[Path] = set()
         self._units: dict[Path, Unit] = {}
@@ -56,8 +60,10 @@ class Discovery:
             self._files[path] = spool(path), Path()
         elif _REMOTE.match(str(given)):
             self._units[path] = Unit("remote", path, str(given), Path())
-        elif not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
+        elif not disk.exists(path):
             raise LintkitError(f"{given} does not exist.")
+        elif path.name in gitops_kinds.HELMFILES:
+            self.helmfiles.add(path)
         elif path.is_dir():
             self.walk(path, path, walked=False)
         elif path.name == "Chart.yaml" or path.name in KUSTOMIZATION_FILES:
@@ -78,7 +84,8 @@ class Discovery:
         elif file.name.lower().endswith(ARCHIVE_SUFFIXES):
             self._add_unit("chart", file, top, True)
         elif file.name.lower().endswith(MANIFEST_SUFFIXES) and file.is_file():
-            templates = _templates(File(file, "", walked=True))
+            found = File(file, "", walked=True)
+            templates = _templates(found, found.head())
             tree = _output_tree(file, templates[0]) if templates else None
             if templates is not None and (tree or file.parent) not in self._walked:
                 self._walked.add(tree or file.parent)
@@ -100,7 +107,9 @@ class Discovery:
             for entry in disk.entries(folder):
                 if self.excluded(Path(entry.path)):
                     continue
-                if not entry.is_dir(follow_symlinks=False):
+                if entry.name in gitops_kinds.HELMFILES and not entry.is_symlink():
+                    self.helmfiles.add(Path(entry.path))
+                elif not entry.is_dir(follow_symlinks=False):
                     self._add_found(entry, boundary, deep)
                 elif deep and disk.is_project_folder(entry):
                     pending.append((Path(entry.path), True))
@@ -138,10 +147,12 @@ class Discovery:
                 if self.kustomizations.is_left_out(file.path):
                     self.skipped.append(file.path)
                 continue
-            templates = _templates(file)
+            text = file.head()
+            templates = _templates(file, text)
             if templates is None:
                 self.skipped.append(file.path)
                 continue
+            self._note_gitops(file, text.encode(errors="replace"))
             tree = _output_tree(file.path, templates[0]) if templates else None
             folders.setdefault(tree or file.path.parent, []).append((file, boundary, bool(templates)))
             whole_renders |= {file} if len(templates) > 1 and not tree else set()
@@ -153,6 +164,12 @@ class Discovery:
                 members = [member for member in members if member[0] not in whole_renders]
             if members:
                 yield self._set(folder, members)
+
+    def _note_gitops(self, file: File, text: bytes) -> None:
+        if gitops_kinds.may_declare(text):
+            self.declaring.add(file.path)
+        elif file.spooled is None and gitops_kinds.may_need_a_deployer(text):
+            self.unfinished.add(file.path)
 
     def _set(self, path: Path, members: list[tuple[File, Path, bool]]) -> Unit:
         files = tuple(file for file, _, _ in members)
@@ -177,9 +194,8 @@ def _like(file: Path, folder: Path) -> Path:
     return folder if file.is_absolute() else Path(os.path.relpath(folder))
 
 
-def _templates(file: File) -> list[str] | None:
+def _templates(file: File, text: str) -> list[str] | None:
     """Up to two templates that the file's `# Source:` comments name; None if it is no manifest."""
-    text = file.head()
     if file.walked and not recognition.looks_like_manifests(text):
         return None
     found: list[str] = []

@@ -39,6 +39,11 @@ def is_file_inside(path: Path, boundary: Path) -> bool:
     return os.path.isfile(path) and stays_inside(path, boundary)  # noqa: PTH113
 
 
+def exists(path: Path) -> bool:
+    """For a path that the input names. pathlib's own raises for a name that is too long."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
 def entries(folder: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as found:

@@ -31,7 +31,7 @@ class Repository:
         options = ("--simplify-by-decoration", "--decorate=short", "--decorate-refs=refs/tags/", "--topo-order")
         listed = self.attempt("log", *options, "--no-show-signature", "--format=%D", "HEAD", "--").output
         lines = os.fsdecode(listed).splitlines()
-        return [tag.removeprefix("tag: ") for line in lines for tag in line.split(", ") if tag]
+        return [tag.removeprefix("tag: ") for line in lines for tag in line.split(", ") if tag.startswith("tag: ")]
 
     def require_history(self, missing: str) -> None:
         if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":

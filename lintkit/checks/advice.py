@@ -1,0 +1,23 @@
+"""Advice for someone who deploys from git, and so runs neither helm nor kubectl apply."""
+
+from lintkit.catalog import table
+from lintkit.checks.data_loss import holds
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.deploy.deployers import Deployer
+from lintkit.kube import apis
+from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE
+
+
+def for_deployer(found: Diagnosis, deployer: Deployer) -> Diagnosis:
+    if not deployer.advice or found.resource is None:
+        return found
+    texts, resource = table("advice.yaml")[deployer.advice], found.resource
+    if found.rule in (IMMUTABLE_FIELD, MERGE_REFUSED):
+        is_others = "://" in resource.manifest.source.file
+        own = "" if is_others else found.help.partition("\n")[0]
+        if resource.key.kind != "StatefulSet" and (holds(resource) or not apis.is_builtin_group(resource.key.group)):
+            return found._replace(help=own or "Set the chart's values so that the field stays as it was.")
+        return found._replace(help=f"{own} {texts['recreate']}".lstrip())
+    if found.rule == OBJECT_TOO_LARGE and "kubectl" not in found.help:
+        return found
+    return found._replace(help=texts.get(found.rule.id, found.help))

@@ -1,0 +1,1 @@
+"""Judging the releases that Flux, Argo CD and helmfile deploy."""

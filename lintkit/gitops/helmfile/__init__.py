@@ -1,0 +1,1 @@
+"""The releases of a helmfile, as the user's own helmfile resolves them."""

@@ -1,0 +1,32 @@
+"""Telling from a text that it may ask Flux or Argo CD for a release."""
+
+import posixpath
+import re
+
+HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
+KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
+APPLICATION = ("argoproj.io", "Application")
+APPLICATION_SET = ("argoproj.io", "ApplicationSet")
+ALL = (HELM_RELEASE, KUSTOMIZATION, APPLICATION, APPLICATION_SET)
+HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
+
+_FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
+_PATH = re.compile(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
+_ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
+
+
+def may_declare(text: bytes) -> bool:
+    if b"argoproj.io/v1alpha1" in text and _ARGO_CD.search(text):
+        return True
+    return b"toolkit.fluxcd.io/v" in text and _FLUX.search(text) is not None
+
+
+def may_need_a_deployer(text: bytes) -> bool:
+    """Whether it has variables or encrypted values, which are right or wrong according to who applies them."""
+    return b"${" in text or b"ENC[AES256_GCM," in text
+
+
+def paths_in(text: bytes) -> list[str]:
+    """The folders that its declarations seem to name, from the top of the repository."""
+    found = _PATH.findall(text) if may_declare(text) else ()
+    return [posixpath.normpath(name.decode().lstrip("/") or ".") for name in found]
