@@ -62,9 +62,8 @@ def test_text_report():
         " 8 |       app: web",
         "   |       -------- was installed as",
     ]
-    assert (
-        lines[-1] == "1 object: 1 error, 0 warnings, 0 notes. Applying this would fail on Kubernetes 1.34 with kubectl."
-    )
+    counts = "1 object: 1 error, 0 warnings, 0 notes. 1 of 1 judged."
+    assert lines[-1] == f"{counts} Applying this would fail on Kubernetes 1.34 with kubectl."
 
 
 def test_text_groups_objects_with_one_cause_and_json_does_not():

@@ -36,6 +36,7 @@ FORMS = {
     "utf-8-bom": CLEAN.encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "line-separator-in-a-value": CLEAN.replace("web:1", '"web:1\u2028"').encode(),
+    "latin-1-comment": ("# café\n" + CLEAN).encode("latin-1"),
     "powershell": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "empty-documents": ("---\n# nothing\n---\n\n---\n" + CLEAN + "...\n--- # end\n").encode(),
@@ -59,7 +60,7 @@ def test_a_saved_form_gives_the_clean_findings(form):
     Path("folder/a.yaml").write_bytes(FORMS[form])
     named = report("check", "folder/a.yaml")
     assert named.found == report("check", "folder").found == report("check", "-", stdin=FORMS[form]).found == EXPECTED
-    lines = FORMS[form].decode(json.detect_encoding(FORMS[form])).split("\n")
+    lines = FORMS[form].decode(json.detect_encoding(FORMS[form]), "replace").split("\n")
     assert "70000" in lines[named.one("invalid-port")["line"] - 1]
 
 
@@ -164,7 +165,6 @@ def test_a_placeholder_in_a_walked_file_is_no_error():
         (b"apiVersion: v1\nkind: ConfigMap\nmetadata:\n\tname: a\n", 4, "cannot start any token"),
         (b"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n data: {}\n", 5, "expected key"),
         (b"apiVersion: v1\nkind: ConfigMap\nmetadata: *missing\n", 3, "no anchor"),
-        (b"apiVersion: v1\nkind: ConfigMap\n# caf\xe9\n", 3, "UTF-8"),
         (b"apiVersion: v1\nkind: ConfigMap\ndata: {a: \x07}\n", 3, "control characters"),
         (
             f"{config_map()}---{config_map('other')}".encode(),

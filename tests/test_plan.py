@@ -81,7 +81,7 @@ def test_notes():
     text = lintkit("plan", OLD_SHOP, NEW_SHOP).out
     assert text.startswith("## Upgrading shop from 1.4.0 to 1.5.0\n")
     assert "does not admit it: 2.0.0 would" in text
-    assert "- **Recreated:** `Deployment/rel-web`" in text
+    assert "`Deployment/rel-web`: recreated" in text
     assert "selector-no-match" in text.partition("### Also look at")[2]
     assert "needs no preparation" in lintkit("plan", OLD_SHOP, OLD_SHOP).out
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from conformance import cases, linting, tools
+from tests.repositories import flux_cluster, flux_kustomization
 from tests.support import ROOT, chart, commit, config_map, lintkit, write
 
 SNAPSHOTS = ROOT / "testdata" / "output"
@@ -36,8 +37,29 @@ def not_checked():
     return lintkit("check", "app")
 
 
+def broken_dependency():
+    flux_cluster(flux_kustomization("infrastructure"), flux_kustomization("apps", "dependsOn: [{name: infra}]"))
+    write("infrastructure/all.yaml", config_map("common"))
+    write("apps/all.yaml", config_map())
+    commit()
+    return lintkit("check", ".")
+
+
+def shared_object():
+    flux_cluster(flux_kustomization("shop"), flux_kustomization("blog"))
+    write("shop/all.yaml", config_map(value="fast"))
+    write("blog/all.yaml", config_map(value="safe"))
+    commit()
+    return lintkit("check", ".")
+
+
 # The rules whose example is more than a chart.
-SCENES = {"chart-removed": chart_removed, "not-checked": not_checked}
+SCENES = {
+    "broken-dependency": broken_dependency,
+    "chart-removed": chart_removed,
+    "not-checked": not_checked,
+    "shared-object": shared_object,
+}
 
 
 @pytest.mark.parametrize("rule", sorted(cases.levels()))

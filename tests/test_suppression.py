@@ -41,8 +41,8 @@ def configure(text):
         ("", BOTH, 0),
         ("exclude: [other]", BOTH[1:], 0),
         ("exclude: ['**/b.yaml']", BOTH[1:], 0),
-        ("select: [invalid-port]", BOTH[:1], 0),
-        ("rules: {invalid-port: off, selector-no-match: note}", [("note", "selector-no-match")], 0),
+        ("select: [invalid-port]", BOTH[:1], 1),
+        ("rules: {invalid-port: off, selector-no-match: note}", [("note", "selector-no-match")], 1),
         ("ignore: [{rule: invalid-port, reason: r}]", BOTH[1:], 1),
         ("ignore: [{object: Service/oth*, reason: r}]", BOTH[1:], 1),
         ("ignore: [{object: default/Service/web, path: apps, reason: r}]", BOTH[:1], 1),
@@ -67,6 +67,7 @@ def test_config_gives_versions_values_and_crds():
     chart("charts/web", service(port="{{ .Values.port }}"), widget("{{ .Values.size }}"))
     write("cluster/crd.yaml", widget_crd())
     write("values/prod.yaml", "port: 0\n")
+    chart("charts/other", config_map())
     configure(
         "kube-versions: ['1.30']\nhelm-version: 3\nnamespace: shop\nset: [size=1]\ncrds: [cluster]\nfail-on: never\n"
         "value-sets:\n  dev: {set: [port=80]}\n  prod: {values: [values/prod.yaml], charts: [charts/web]}\n"
@@ -126,4 +127,4 @@ def test_a_bad_baseline_is_named(text):
 def test_stored_files_of_version_1_still_open():
     shutil.copytree(ROOT / "testdata" / "stored" / "version-1", Path(), dirs_exist_ok=True)
     done = report("check", ".")
-    assert (done.found, done.json["summary"]["suppressed"]) == ([], 2)
+    assert (done.found, done.json["summary"]["suppressed"]) == ([], 3)
