@@ -17,7 +17,7 @@ ownership:
   namespace: meta.helm.sh/release-namespace
 
 # From this version on, an object that is new to the release may not have both a name and a generateName.
-one_name_since: 4.2.0
+one_name_since: 4.1.3
 
 # What, beside kind, name and namespace, makes an old object "the same" as a new one when leftovers are deleted.
 identity:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from lintkit.catalog import rule_ids
 from lintkit.checks.kind_not_served import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
 from lintkit.report.finding import Finding, Report
@@ -70,7 +71,14 @@ def gaps(report: Report) -> Iterator[str]:
     if report.skipped_files:
         yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
     if report.switched_off:
-        yield f"Switched off: {first_few(report.switched_off, _NAMES_SHOWN)}."
+        yield _switched_off(report.switched_off)
+
+
+def _switched_off(off: Sequence[str]) -> str:
+    on = [rule for rule in rule_ids() if rule not in off]
+    if len(on) < len(off):
+        return f"Switched off: all rules but {first_few(on, _NAMES_SHOWN)}."
+    return f"Switched off: {first_few(off, _NAMES_SHOWN)}."
 
 
 def without_unknown_kinds(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
