@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import cycle, groupby, pairwise
 from pathlib import Path
 
-from lintkit.plan.semver import precedence
+from lintkit.formats.semver import precedence
 from lintkit.sources.helm_program import find_helm, offline_environment
 
 _WORKLOAD = """\

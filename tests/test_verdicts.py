@@ -8,7 +8,7 @@ from tests.support import lintkit
 
 PAGES, FIXTURES = cases.examples(), cases.fixtures()
 # These need more than a chart, such as git or a missing program. Their own tests raise them.
-WITHOUT_EXAMPLE = {"chart-removed", "not-checked"} | {
+WITHOUT_EXAMPLE = {"broken-dependency", "shared-object", "chart-removed", "not-checked"} | {
     rule for rule, facts, text in cases.pages() if facts.get("confirmed") == "tests" and "```yaml new" not in text
 }
 

@@ -10,6 +10,7 @@ from lintkit.formats import names, strings
 from lintkit.formats.addresses import Address
 from lintkit.formats.errors import UndecidedError
 from lintkit.formats.quantity import parse_quantity
+from lintkit.formats.semver import precedence
 from lintkit.formats.urls import Url, parse_request_url, parse_url
 from lintkit.manifest.values import Json, JsonObject
 
@@ -95,9 +96,7 @@ def _semver(text: str, normalize: bool = False) -> JsonObject:
 def _rank(value: JsonObject) -> Json:
     if "Quantity" in value:
         return _amount(value)
-    core, _, early = value["Semver"].partition("-")
-    labels = [(0, int(label), "") if label.isdigit() else (1, 0, label) for label in early.split(".")]
-    return (*map(int, core.split(".")), not early, labels)
+    return precedence(value["Semver"])
 
 
 def _address(value: Json) -> Address:
@@ -183,9 +182,9 @@ FUNCTIONS: dict[str, Callable[..., Json]] = {
     "compareTo": lambda a, b: (_rank(a) > _rank(b)) - (_rank(a) < _rank(b)),
     "semver": _semver,
     "isSemver": _succeeds(_semver),
-    "major": lambda value: _rank(value)[0],
-    "minor": lambda value: _rank(value)[1],
-    "patch": lambda value: _rank(value)[2],
+    "major": lambda value: _rank(value)[0][0],
+    "minor": lambda value: _rank(value)[0][1],
+    "patch": lambda value: _rank(value)[0][2],
     "ip": lambda value: {"IP": str(_range(value)[0] if isinstance(value, dict) else _address(value))},
     "isIP": _succeeds(_address),
     "ip.isCanonical": lambda text: str(_address(text)) == text,

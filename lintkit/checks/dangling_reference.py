@@ -151,15 +151,16 @@ def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
 def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis]:
     monitor, wanted = selection.source, selection.selector.get("matchLabels", {})
     services = release.of_kind("", "Service")
-    for service in sorted(services, key=lambda r: r.key) if len(services) <= _CANDIDATES and wanted else ():
-        labels = string_map(service.manifest.labels)
-        misses = intent.differences(wanted, labels)
-        by_selector = not intent.differences(wanted, string_map(mapping_at(service.body, "spec", "selector")))
-        near = len(misses) <= 1 < len(wanted) or service.key.name == monitor.key.name or by_selector
-        if not misses or (near and not intent.has_unseen_pods(release)):
-            why = f"its labels {intent.describe_miss(wanted, labels)}" if misses else "it is in another namespace"
-            message = f"{monitor} selects no Service, so nothing is scraped: it misses {service}, as {why}"
-            help = "Select the Service's own labels, in a namespace that namespaceSelector covers."
-            related = (Pointer(service, ("metadata", "labels"), "the Service's labels"),)
-            yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, selection.path, message, help, related)
-            return
+    if len(services) <= _CANDIDATES and wanted:
+        for service in sorted(services, key=lambda r: r.key):
+            labels = string_map(service.manifest.labels)
+            misses = intent.differences(wanted, labels)
+            by_selector = not intent.differences(wanted, string_map(mapping_at(service.body, "spec", "selector")))
+            near = len(misses) <= 1 < len(wanted) or service.key.name == monitor.key.name or by_selector
+            if not misses or (near and not intent.has_unseen_pods(release)):
+                why = f"its labels {intent.describe_miss(wanted, labels)}" if misses else "it is in another namespace"
+                message = f"{monitor} selects no Service, so nothing is scraped: it misses {service}, as {why}"
+                help = "Select the Service's own labels, in a namespace that namespaceSelector covers."
+                related = (Pointer(service, ("metadata", "labels"), "the Service's labels"),)
+                yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, selection.path, message, help, related)
+                return

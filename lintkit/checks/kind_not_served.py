@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.gitops_fields import fields_of
 from lintkit.checks.registry import on_outcome
+from lintkit.cluster.release import defined_kind
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed
 from lintkit.deploy.operation import Outcome
-from lintkit.rule import Scope, define
+from lintkit.rule import Certainty, Scope, define
 
 KIND_NOT_SERVED = define("kind-not-served", "error", Scope.CLUSTER)
 UNKNOWN_KIND = define("unknown-kind", "note", Scope.CLUSTER)
 _PATH = ("apiVersion",)
+_HELM_2_HOOK = "crd-install"
 
 
 @on_outcome(KIND_NOT_SERVED, UNKNOWN_KIND)
@@ -25,10 +27,31 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             yield _other_version(resource, installed)
         elif own:
             yield _other_version(resource, Installed(own.manifest, outcome.server.definition(own.manifest)))
+        elif kind := _in_other_case(resource, outcome):
+            message = f'{resource} is refused with "no matches for kind": its CRD spells the kind {kind}'
+            yield Diagnosis(KIND_NOT_SERVED, "error", resource, ("kind",), message, f"Write `kind: {kind}`.")
+        elif hook := _dropped_crd(resource, outcome):
+            message = f'{resource} is refused with "no matches for kind": Helm drops its CRD, a {_HELM_2_HOOK} hook'
+            help, related = "Move the CRD to crds/.", (Pointer(hook, ("metadata", "annotations"), "its CRD"),)
+            found = Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help, related)
+            yield found.doubted(Certainty.LIKELY, "the cluster may have the CRD from earlier") if outcome.old else found
         elif not fields_of(resource):  # a cluster that Flux or Argo CD deploys has their CRDs
             message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
             help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
             yield Diagnosis(UNKNOWN_KIND, "note", resource, _PATH, message, help)
+
+
+def _in_other_case(resource: Resource, outcome: Outcome) -> str | None:
+    """The kind of a known CRD that differs only in letter case. Two such CRDs would clash, so the cluster lacks it."""
+    group, wanted = resource.manifest.group, resource.manifest.kind.lower()
+    known = (*outcome.release.definitions, *outcome.cluster.definitions)
+    return next((kind for other, kind in known if other == group and kind.lower() == wanted), None)
+
+
+def _dropped_crd(resource: Resource, outcome: Outcome) -> Resource | None:
+    kind = resource.manifest.group, resource.manifest.kind
+    dropped = (hook for hook in outcome.release.hooks if hook.hook and _HELM_2_HOOK in hook.hook.unknown)
+    return next((hook for hook in dropped if defined_kind(hook.manifest) == kind), None)
 
 
 def _version(resource: Resource) -> str:

@@ -26,9 +26,10 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
         moved = (new.key, new.manifest.api_version) not in known and not (old.hook or old.in_crds or new.hook)
         if moved and outcome.before.has(new.key) and (outcome.deployer.helm or outcome.deployer is KUBECTL):
             yield from _new_api_version(old, new, outcome)
-    for resource in outcome.created if outcome.deployer.helm else ():
-        if not resource.hook and not resource.in_crds:
-            yield from _always_there(resource, outcome)
+    if outcome.deployer.helm:
+        for resource in outcome.created:
+            if not resource.hook and not resource.in_crds:
+                yield from _always_there(resource, outcome)
 
 
 def _commands(resource: Resource, outcome: Outcome) -> str:

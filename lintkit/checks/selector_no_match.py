@@ -1,12 +1,13 @@
 """A Service that selects none of the pods that it was meant for."""
 
+import re
 from collections.abc import Iterator
 
 from lintkit.checks import intent
 from lintkit.checks.diagnosis import Diagnosis, Pointer, labels_text
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
-from lintkit.cluster.pods import Workload, selects
+from lintkit.cluster.pods import POD_INDEX, POD_NAME, Workload, selects
 from lintkit.cluster.references import Selection
 from lintkit.cluster.release import Release
 from lintkit.rule import Needs, Rule, Scope, define
@@ -21,7 +22,9 @@ def check(release: Release) -> Iterator[Diagnosis]:
         if selection.found:
             continue
         service = selection.source
-        if meant := intent.meant_workload(release, selection):
+        if absent := _absent_pod(release, selection):
+            yield absent
+        elif meant := intent.meant_workload(release, selection):
             yield missed(SELECTOR_NO_MATCH, selection, meant, "so it has no endpoints")
         elif service.key.namespace in namespaces and not (
             intent.has_unseen_pods(release) or intent.labels_pods(release)
@@ -35,6 +38,26 @@ def check(release: Release) -> Iterator[Diagnosis]:
                 message,
                 "That is fine if its pods come from elsewhere.",
             )
+
+
+def _absent_pod(release: Release, selection: Selection) -> Diagnosis | None:
+    """For a Service that picks one pod of a StatefulSet, by a name or an index that the StatefulSet never gives."""
+    service, wanted = selection.source, selection.selector["matchLabels"]
+    picked = {key: value for key, value in wanted.items() if key in (POD_NAME, POD_INDEX)}
+    rest = {key: value for key, value in wanted.items() if key not in picked}
+    if not picked or not (rest or POD_NAME in picked):
+        return None
+    for workload in release.pods.select(service.key.namespace, {"matchLabels": rest}):
+        name, ordinals = workload.resource.key.name, workload.ordinals
+        is_named = re.fullmatch(rf"{re.escape(name)}-\d+", picked.get(POD_NAME, "")) is not None
+        if POD_NAME in workload.added and (is_named or (rest and not intent.has_unseen_pods(release))):
+            pods = f"{name}-{ordinals[0]} to {name}-{ordinals[-1]}" if ordinals else f"{name}-0, {name}-1 and so on"
+            pods = f"{name}-{ordinals[0]} alone" if ordinals and len(ordinals) == 1 else pods
+            message = f"{service} selects {labels_text(picked)}, so it has no endpoints: {workload} makes {pods}"
+            help = "Name one of those pods, or raise the StatefulSet's replicas."
+            related = (Pointer(workload.resource, ("spec", "replicas"), "its pods"),)
+            return Diagnosis(SELECTOR_NO_MATCH, "warning", service, selection.path, message, help, related)
+    return None
 
 
 def missed(rule: Rule, selection: Selection, meant: Workload, consequence: str) -> Diagnosis:

@@ -17,7 +17,11 @@ from lintkit.sources.recognition import PLACEHOLDER
 @on_outcome()
 def check(outcome: Outcome) -> Iterator[Diagnosis]:
     for answer in outcome.problems:
-        yield diagnosis_of(answer, outcome.deployer.client)
+        found, gate = diagnosis_of(answer, outcome.deployer.client), answer.problem.gate
+        # A chart is for any cluster. What a repository deploys is for one, whose gates its owner knows.
+        if gate and outcome.deployer.advice:
+            found = found.doubted(Certainty.POSSIBLE, f"a cluster with the feature gate {gate} on accepts this")
+        yield found
 
 
 def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:
@@ -72,7 +76,9 @@ def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]
     )
     never_deleted = resource.hook and not any(map(resource.is_deleted_on, ("before-hook-creation", "hook-succeeded")))
     if not outcome.deployer.helm:
-        message = f"{resource} has only a generateName, which `kubectl create` takes and `kubectl apply` does not"
+        if outcome.deployer.names_itself(resource):
+            return
+        message = f"{resource} has only a generateName, so it can be created but not applied"
         yield Diagnosis(MISSING_FIELD, "note", resource, path, message, "Give it a `name` if it is to be applied.")
     elif not (never_deleted and outcome.deployer.client is Client.HELM3):
         message = f"{resource} has only a generateName, and Helm must address it by name"
@@ -82,7 +88,9 @@ def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]
 @on_outcome(REMOVED_API)
 def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
     """Helm resolves every kind of the old manifest too."""
-    for resource in outcome.old.ordinary if outcome.old and outcome.deployer.helm else ():
+    if not (outcome.old and outcome.deployer.helm):
+        return
+    for resource in outcome.old.ordinary:
         manifest, minor = resource.manifest, outcome.server.minor
         problem = apis.availability(manifest.api_version, manifest.kind, minor)
         if problem and problem.rule == REMOVED_API:

@@ -2,26 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from lintkit.catalog import table
 from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
-from lintkit.manifest.values import FieldPath, Json, JsonObject, list_at, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 Labels = dict[str, str]
-_NAME_LABELS = {"statefulset.kubernetes.io/pod-name": r"-\d+", "job-name": "", "batch.kubernetes.io/job-name": ""}
+POD_NAME, POD_INDEX = "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"
+_JOB_NAME = ("job-name", "batch.kubernetes.io/job-name")
 
 
 class Workload:
     """An object that brings pods."""
 
-    __slots__ = ("added", "labels", "path", "resource", "spec")
+    __slots__ = ("added", "is_scaled", "labels", "path", "resource", "spec")
 
-    def __init__(self, resource: Resource, path: FieldPath, added: list[str]) -> None:
-        self.resource, self.path, self.added = resource, path, added
+    def __init__(self, resource: Resource, path: FieldPath, added: list[str], is_scaled: bool) -> None:
+        self.resource, self.path, self.added, self.is_scaled = resource, path, added, is_scaled
         self.labels = string_map(mapping_at(resource.body, *path, "metadata", "labels"))
         self.spec = mapping_at(resource.body, *path, "spec")
 
@@ -56,13 +57,33 @@ class Workload:
         """Whether some pod of this workload will have it, counting what the controller adds."""
         if key not in self.added or key in self.labels:
             return self.labels.get(key) == value
-        suffix = _NAME_LABELS.get(key)
-        return suffix is None or re.fullmatch(re.escape(self.resource.key.name) + suffix, value) is not None
+        name = self.resource.key.name
+        if key == POD_NAME:
+            return value.startswith(f"{name}-") and self._has_ordinal(value.removeprefix(f"{name}-"))
+        if key == POD_INDEX:
+            return self._has_ordinal(value)
+        return key not in _JOB_NAME or value == name
+
+    @property
+    def ordinals(self) -> range | None:
+        """Those of a StatefulSet's pods; None where something else sets their number."""
+        replicas, start = (
+            dig(self.resource.body, "spec", "replicas"),
+            dig(self.resource.body, "spec", "ordinals", "start"),
+        )
+        start = start if type(start) is int else 0
+        return range(start, start + replicas) if type(replicas) is int and replicas and not self.is_scaled else None
+
+    def _has_ordinal(self, text: str) -> bool:
+        if not re.fullmatch("0|[1-9][0-9]{0,8}", text):
+            return False
+        return self.ordinals is None or int(text) in self.ordinals
 
 
 class Pods:
-    def __init__(self, resources: Iterable[Resource]) -> None:
-        found = (workload for resource in resources if (workload := workload_of(resource)))
+    def __init__(self, resources: Sequence[Resource]) -> None:
+        scaled = {text_at(resource.body, "spec", "scaleTargetRef", "name") for resource in resources}
+        found = (workload for r in resources if (workload := workload_of(r, r.key.name in scaled)))
         self.workloads = sorted(found, key=lambda workload: workload.resource.key)
         self._by_label: dict[tuple[str, str], list[Workload]] = defaultdict(list)
         self._answers: dict[tuple[str | None, str], list[Workload]] = {}
@@ -96,14 +117,14 @@ def selects(selector: JsonObject, workload: Workload) -> bool:
     return not terms or matches({"matchExpressions": terms}, workload.labels)
 
 
-def workload_of(resource: Resource) -> Workload | None:
+def workload_of(resource: Resource, is_scaled: bool = False) -> Workload | None:
     facts = table("pods.yaml")
     known = facts["workloads"].get(resource.key.kind)
     if known and known["group"] == resource.key.group:
-        return Workload(resource, tuple(known["template"]), known["adds"])
+        return Workload(resource, tuple(known["template"]), known["adds"], is_scaled)
     path = tuple(facts["custom"]["template"])
     if mapping_at(resource.body, *path, "metadata", "labels") and not apis.is_builtin_group(resource.key.group):
-        return Workload(resource, path, facts["custom"]["adds"])
+        return Workload(resource, path, facts["custom"]["adds"], is_scaled)
     return None
 
 

@@ -72,9 +72,10 @@ def budget_selections(release: Release) -> Iterator[Selection]:
 def monitor_selections(release: Release) -> Iterator[Monitoring]:
     monitors, services = release.of_kind(MONITORING, "ServiceMonitor"), release.of_kind("", "Service")
     by_label: dict[tuple[str, str], list[Resource]] = {}
-    for service in services if monitors else ():
-        for pair in string_map(service.manifest.labels).items():
-            by_label.setdefault(pair, []).append(service)
+    if monitors:
+        for service in services:
+            for pair in string_map(service.manifest.labels).items():
+                by_label.setdefault(pair, []).append(service)
     for monitor in monitors:
         if selector := label_selector(dig(monitor.body, "spec", "selector")):
             sharing = (by_label.get(pair, []) for pair in selector.get("matchLabels", {}).items())

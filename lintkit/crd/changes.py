@@ -54,15 +54,19 @@ def version_changes(old: JsonObject, new: JsonObject) -> Iterator[Problem]:
                 "Move every manifest and client off it first, Helm releases too: one whose last manifest has that "
                 "version cannot be upgraded. Until then mark it `deprecated: true`."
             )
-            yield Problem(CRD_BREAKING_CHANGE, path, f"no longer serves {name}", help, "warning")
+            message = f"no longer serves {name}"
+            if index is None:
+                message += ", which the server refuses if that was ever the storage version (status.storedVersions)"
+            yield Problem(CRD_BREAKING_CHANGE, path, message, help, "warning")
 
 
 def schema_changes(old: JsonObject, placed: Placed, prunes: bool, minor: int) -> Iterator[Problem]:
     names = {version.get("name") for version in placed.versions}
     kept = (version for version in old.get("versions", ()) if version.get("name") in names)
-    before = {id(schema): schema for version in kept if (schema := schema_of(version)) is not None}
-    for schema in before.values():
-        if schema is not placed.schema:
+    compared = [placed.schema]
+    for schema in map(schema_of, kept):
+        if schema is not None and not any(schema is other for other in compared):
+            compared.append(schema)
             yield from _Comparison(prunes, old[FLAG], minor).node(schema, placed.schema, placed.path, root=True)
 
 

@@ -1,6 +1,5 @@
 """Reads a definition, or metadata, into the server's types: nulls, zero values and unknown fields fall away."""
 
-import pickle
 import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -8,6 +7,7 @@ from typing import Literal, NamedTuple
 from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
+from lintkit.crd.schema_key import SchemaKey
 from lintkit.formats.schemas import identity, json_type, marked
 from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.verdict import Client, Problem
@@ -23,7 +23,7 @@ _APPLY_KEYS = {"x-kubernetes-validations": "rule", "ownerReferences": "uid", "co
 _LAST_WITH_CLUSTER_NAME = 24
 
 
-class Misfit(NamedTuple):
+class DecodeError(NamedTuple):
     """Something that does not fit the type. Whether it is refused depends on the client."""
 
     kind: Kind
@@ -37,12 +37,12 @@ class _Field(NamedTuple):
     kept: bool
 
 
-def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[JsonObject, list[Misfit]]:
+def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[JsonObject, list[DecodeError]]:
     decoder = _Decoder(minor)
-    return decoder.read(value, type, path) or {}, decoder.misfits
+    return decoder.read(value, type, path) or {}, decoder.errors
 
 
-def judge(misfits: list[Misfit], client: Client, minor: int) -> list[Problem]:
+def judge(errors: list[DecodeError], client: Client, minor: int) -> list[Problem]:
     """What this client, or the server behind it, makes of each."""
     own_check = not has("server_validation", minor)
     strict = client is Client.HELM4 or (client is Client.KUBECTL and not own_check)
@@ -55,7 +55,7 @@ def judge(misfits: list[Misfit], client: Client, minor: int) -> list[Problem]:
         "repeat": client is Client.HELM4,
         "ignored": False,
     }
-    shown = (m for m in misfits if refused[m.kind] or m.kind in ("unknown", "ignored"))
+    shown = (m for m in errors if refused[m.kind] or m.kind in ("unknown", "ignored"))
     return [problem if refused[kind] else problem._replace(severity="warning") for kind, problem in shown]
 
 
@@ -72,22 +72,8 @@ def _fields(type: str, minor: int) -> dict[str, _Field]:
     return found
 
 
-class _Text:
-    """A schema as a key of the cache: two are the same when they are written alike."""
-
-    def __init__(self, schema: JsonObject) -> None:
-        self.schema = schema
-        self.text = pickle.dumps(schema)  # never loaded; several times quicker than JSON
-
-    def __hash__(self) -> int:
-        return hash(self.text)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Text) and self.text == other.text
-
-
 @lru_cache(256)
-def _root_schema(written: _Text, minor: int) -> tuple[JsonObject, list[Misfit]]:
+def _root_schema(written: SchemaKey, minor: int) -> tuple[JsonObject, list[DecodeError]]:
     """Equal schemas decode to one object, so that later work on it is done once for all versions and both releases."""
     return decode(written.schema, "Schema", minor)
 
@@ -95,14 +81,14 @@ def _root_schema(written: _Text, minor: int) -> tuple[JsonObject, list[Misfit]]:
 class _Decoder:
     def __init__(self, minor: int) -> None:
         self.minor = minor
-        self.misfits: list[Misfit] = []
+        self.errors: list[DecodeError] = []
         self.hidden = False  # under `items` or `additionalProperties`, where only the server's JSON reader looks
 
     def note(self, kind: Kind, rule: Rule, path: FieldPath, message: str, help: str) -> None:
         if self.hidden and kind == "unknown":
             kind = "ignored"
         if not self.hidden or kind in ("type", "ignored"):
-            self.misfits.append(Misfit(kind, Problem(rule, path, message, help)))
+            self.errors.append(DecodeError(kind, Problem(rule, path, message, help)))
 
     def wrong(self, value: Json, path: FieldPath, *wanted: str) -> None:
         self.note("type", WRONG_TYPE, path, *wording.wrong_type(value, *wanted))
@@ -125,8 +111,8 @@ class _Decoder:
         if type[0] == "{":
             return {key: self.entry(inner, type[1:-1], (*path, key)) for key, inner in value.items()}
         if type == "RootSchema":
-            schema, misfits = _root_schema(_Text(value), self.minor)
-            self.misfits += (Misfit(kind, p._replace(path=(*path, *p.path))) for kind, p in misfits)
+            schema, errors = _root_schema(SchemaKey(value), self.minor)
+            self.errors += (DecodeError(kind, p._replace(path=(*path, *p.path))) for kind, p in errors)
             return schema
         return self.struct(value, type, path)
 
@@ -183,7 +169,9 @@ class _Decoder:
             message, help = wording.wrong_type(None, "string" if type == "string" else "object")
             self.note("null-entry", WRONG_TYPE, path, message, help)
         found = self.read(value, type, path)
-        return found if found is not None or type == "any" else "" if type == "string" else {}
+        if found is not None or type == "any":
+            return found
+        return "" if type == "string" else {}  # Go's zero value
 
     def either(self, value: Json, type: str, path: FieldPath) -> Json:
         was_hidden, self.hidden = self.hidden, True

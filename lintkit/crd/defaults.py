@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.crd.constraints import Dialect
 from lintkit.crd.contents import embedded_problems
 from lintkit.crd.facts import has
-from lintkit.crd.keywords import Flaw
+from lintkit.crd.keywords import SchemaProblem
 from lintkit.crd.pruning import Pruner
 from lintkit.crd.validator import validate
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, has_rules
@@ -16,7 +16,7 @@ from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 _HELP = "Change the default, or the schema beside it. The defaults of its own fields are not filled in for this check."
 
 
-def default_flaws(root: JsonObject, paths: list[FieldPath], minor: int) -> Iterator[Flaw]:
+def default_problems(root: JsonObject, paths: list[FieldPath], minor: int) -> Iterator[SchemaProblem]:
     for path in paths:
         if (below_resource := _below_resource(root, path[:-1])) is None:
             continue
@@ -28,9 +28,9 @@ def default_flaws(root: JsonObject, paths: list[FieldPath], minor: int) -> Itera
         else:
             pruner = Pruner(minor, fill=False)
             problems = embedded_problems(pruner.prune(value, schema, ()), schema, minor)
-            problems += (misfit.problem for misfit in pruner.misfits if misfit.kind == "type")
+            problems += (misfit.problem for misfit in pruner.errors if misfit.kind == "type")
             for each in pruner.dropped:
-                yield Flaw(
+                yield SchemaProblem(
                     Problem(CRD_INVALID_DEFAULT, (*path, *each.path), "is no field of the schema", each.help),
                     "unpruned",
                 )
@@ -38,7 +38,7 @@ def default_flaws(root: JsonObject, paths: list[FieldPath], minor: int) -> Itera
         for problem in problems or _rule_problems(value, schema, not path[1:], minor):
             if problem.severity == "error":
                 problem = problem._replace(rule=CRD_INVALID_DEFAULT, help=_HELP, old_path=None)
-            yield Flaw(problem._replace(path=(*path, *problem.path)))
+            yield SchemaProblem(problem._replace(path=(*path, *problem.path)))
 
 
 def _below_resource(root: JsonObject, path: FieldPath) -> FieldPath | None:
@@ -59,7 +59,7 @@ def _as_identity(value: Json, way: FieldPath, minor: int) -> list[Problem]:
         value = [value] if isinstance(step, int) else {step: value}
     schema, pruner = {EMBEDDED: True}, Pruner(minor, fill=False)
     resource = pruner.prune({"apiVersion": "v1", "kind": "Any", **value}, schema, ())
-    return [m.problem for m in pruner.misfits if m.kind == "type"] + embedded_problems(resource, schema, minor)
+    return [m.problem for m in pruner.errors if m.kind == "type"] + embedded_problems(resource, schema, minor)
 
 
 def _rule_problems(value: Json, schema: JsonObject, root: bool, minor: int) -> list[Problem]:

@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cel.data import to_data
 from lintkit.cel.types import Shape
 from lintkit.crd.compiling import CompiledRule, compile_rule
 from lintkit.crd.fieldpaths import follow
 from lintkit.formats.errors import InvalidError, UndecidedError
-from lintkit.formats.schemas import RULES, child, field_schema, item_key, items_by_key, parts
+from lintkit.formats.schemas import RULES, item_key, items_by_key, parts
 from lintkit.kube.refusals import IMMUTABLE_FIELD, RESOURCE_RULE_FAILED, RULE_NOT_EVALUATED
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
@@ -72,25 +72,51 @@ class _Rule:
         return " ".join((text.strip() or self.entry.get("message", "")).split())[:500]
 
 
+class _Node(NamedTuple):
+    """A part of the schema that has rules, or leads to some."""
+
+    schema: JsonObject
+    rules: list[_Rule]
+    below: dict[FieldPath, "_Node"]
+
+
+def _tree(schema: JsonObject, minor: int, root: bool = False) -> _Node | None:
+    below = {step: node for step, inner in parts(schema) if (node := _tree(inner, minor))}
+    if RULES not in schema and not below:
+        return None
+    shape = Shape(schema, root)
+    return _Node(schema, [_Rule(entry, shape, minor) for entry in schema.get(RULES, ())], below)
+
+
+def _sites(
+    node: _Node | None, value: Json, old: Json, path: FieldPath
+) -> Iterator[tuple[list[_Rule], Json, Json, FieldPath]]:
+    if node is None or value is None:
+        return
+    yield node.rules, value, old, path
+    if isinstance(value, dict):
+        declared = node.schema.get("properties", ())
+        for name, inner in value.items():
+            before = old.get(name) if isinstance(old, dict) else None
+            step = ("properties", name) if name in declared else ("additionalProperties",)
+            yield from _sites(node.below.get(step), inner, before, (*path, name))
+    elif isinstance(value, list):
+        by_key = items_by_key(node.schema, old)
+        for index, item in enumerate(value):
+            before = by_key.get(item_key(node.schema, item)) if by_key else None
+            yield from _sites(node.below.get(("items",)), item, before, (*path, index))
+
+
 class Rules:
     def __init__(self, schema: JsonObject, minor: int, root: bool = True) -> None:
-        self.schema = schema
-        self.by_node: dict[int, list[_Rule]] = {}  # also the nodes that only lead to rules
-        self._collect(schema, minor, root)
-
-    def _collect(self, schema: JsonObject, minor: int, root: bool = False) -> bool:
-        below = [self._collect(inner, minor) for _, inner in parts(schema)]
-        if RULES in schema or any(below):
-            shape = Shape(schema, root)
-            self.by_node[id(schema)] = [_Rule(entry, shape, minor) for entry in schema.get(RULES, ())]
-        return id(schema) in self.by_node
+        self.tree = _tree(schema, minor, root)
 
     def problems(
         self, value: Json, old: Json, excused: Callable[[FieldPath], bool] = lambda path: False
     ) -> list[Problem]:
         """`old` is None where there is no old value."""
         deadline, found = time.thread_time() + SECONDS, []
-        for rules, new, before, path in self._sites(self.schema, value, old, ()):
+        for rules, new, before, path in _sites(self.tree, value, old, ()):
             variables: JsonObject = {}
             for rule in rules:
                 uses_old = rule.expression.uses_old if isinstance(rule.expression, CompiledRule) else False
@@ -101,22 +127,6 @@ class Rules:
                     old_path = path if uses_old and before is not None else None
                     found.append(problem._replace(path=(*path, *problem.path), old_path=old_path))
         return found
-
-    def _sites(
-        self, schema: JsonObject | None, value: Json, old: Json, path: FieldPath
-    ) -> Iterator[tuple[list[_Rule], Json, Json, FieldPath]]:
-        if schema is None or value is None or id(schema) not in self.by_node:
-            return
-        yield self.by_node[id(schema)], value, old, path
-        if isinstance(value, dict):
-            for name, inner in value.items():
-                before = old.get(name) if isinstance(old, dict) else None
-                yield from self._sites(field_schema(schema, name), inner, before, (*path, name))
-        elif isinstance(value, list):
-            by_key = items_by_key(schema, old)
-            for index, item in enumerate(value):
-                before = by_key.get(item_key(schema, item)) if by_key else None
-                yield from self._sites(child(schema, "items"), item, before, (*path, index))
 
 
 def _verdict(rule: _Rule, new: Json, old: Json, variables: JsonObject, deadline: float) -> tuple[Problem | None, bool]:

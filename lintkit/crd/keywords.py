@@ -10,12 +10,12 @@ from lintkit.kube.refusals import CRD_INVALID
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
-# An update is let off each of these where the stored definition has a flaw of the same kind, or (the last two) where
+# An update is let off each of these where the stored definition has a each of the same kind, or (the last two) where
 # the schema or the expression stays as it is.
 Waiver = Literal["", "type", "set", "map-key", "unpruned", "cost", "too-new"]
 
 
-class Flaw(NamedTuple):
+class SchemaProblem(NamedTuple):
     problem: Problem
     waiver: Waiver = ""
     expression: str = ""
@@ -25,75 +25,97 @@ def invalid(path: FieldPath, message: str, help: str, cause: str = "") -> Proble
     return Problem(CRD_INVALID, path, message, help, cause=cause)
 
 
-def flaws(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def problems(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[SchemaProblem]:
     for keyword in sorted(schema.keys() & fact("unsupported")):
-        yield Flaw(invalid((*path, keyword), "is not supported in a CRD", fact("unsupported")[keyword], keyword))
+        yield SchemaProblem(
+            invalid((*path, keyword), "is not supported in a CRD", fact("unsupported")[keyword], keyword)
+        )
     named = schema.get("type")
     if named == "null":
-        yield Flaw(invalid((*path, "type"), 'is "null"', "Name the value's type, and add `nullable: true`."))
+        yield SchemaProblem(invalid((*path, "type"), 'is "null"', "Name the value's type, and add `nullable: true`."))
     elif named and named not in fact("types"):
         message = f"is {show(named)}, which is no type{nearest(named.lower(), fact('types'))}"
-        yield Flaw(invalid((*path, "type"), message, f"Use one of: {', '.join(fact('types'))}."), "type")
+        yield SchemaProblem(invalid((*path, "type"), message, f"Use one of: {', '.join(fact('types'))}."), "type")
     if isinstance(schema.get("items"), list) and schema["items"]:
-        yield Flaw(invalid((*path, "items"), "is a list of schemas", "Give one schema for all items, with no dash."))
+        yield SchemaProblem(
+            invalid((*path, "items"), "is a list of schemas", "Give one schema for all items, with no dash.")
+        )
     if "properties" in schema and schema.get("additionalProperties", True) is not True:
         help = "Keep one of the two. Unknown fields are pruned without `additionalProperties: false`."
-        yield Flaw(invalid((*path, "additionalProperties"), "stands beside properties", help))
+        yield SchemaProblem(invalid((*path, "additionalProperties"), "stands beside properties", help))
     if schema.get(PRESERVE) is False:
-        yield Flaw(invalid((*path, PRESERVE), "is false, and may only be true or absent", "Remove it."))
+        yield SchemaProblem(invalid((*path, PRESERVE), "is false, and may only be true or absent", "Remove it."))
     if None in schema.get("enum", ()) and not has("null_in_enum", minor):
-        yield Flaw(invalid((*path, "enum"), "holds null, which servers before 1.23 cannot store", "Remove the null."))
+        yield SchemaProblem(
+            invalid((*path, "enum"), "holds null, which servers before 1.23 cannot store", "Remove the null.")
+        )
     if MAP_TYPE in schema:
         yield from _topology(schema, path, MAP_TYPE, "object", ("atomic", "granular"))
     if LIST_TYPE in schema or MAP_KEYS in schema:
         yield from _list(schema, path, minor)
 
 
-def _topology(schema: JsonObject, path: FieldPath, keyword: str, on: str, choices: tuple[str, ...]) -> Iterator[Flaw]:
+def _topology(
+    schema: JsonObject, path: FieldPath, keyword: str, on: str, choices: tuple[str, ...]
+) -> Iterator[SchemaProblem]:
     if schema.get("type") != on:
-        yield Flaw(invalid((*path, keyword), f"needs `type: {on}` beside it", "Set that type, or remove it."))
+        yield SchemaProblem(invalid((*path, keyword), f"needs `type: {on}` beside it", "Set that type, or remove it."))
     if schema[keyword] not in choices:
-        yield Flaw(invalid((*path, keyword), f"is {show(schema[keyword])}", f"Use one of: {', '.join(choices)}."))
+        yield SchemaProblem(
+            invalid((*path, keyword), f"is {show(schema[keyword])}", f"Use one of: {', '.join(choices)}.")
+        )
 
 
-def _list(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def _list(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[SchemaProblem]:
     kind, item, at = schema.get(LIST_TYPE), child(schema, "items") or {}, (*path, "items")
     if kind is not None:
         yield from _topology(schema, path, LIST_TYPE, "array", ("atomic", "set", "map"))
     if kind != "map" and MAP_KEYS in schema:
-        yield Flaw(invalid((*path, MAP_KEYS), f"needs `{LIST_TYPE}: map` beside it", "Add that, or remove the keys."))
+        yield SchemaProblem(
+            invalid((*path, MAP_KEYS), f"needs `{LIST_TYPE}: map` beside it", "Add that, or remove the keys.")
+        )
     if kind in ("set", "map") and "nullable" in item and has("map_key_rules", minor):
-        yield Flaw(invalid((*at, "nullable"), f"is set on the items of a {kind} list", "Remove it."), "map-key")
+        yield SchemaProblem(
+            invalid((*at, "nullable"), f"is set on the items of a {kind} list", "Remove it."), "map-key"
+        )
     if kind == "set":
         keyword, default = (LIST_TYPE, "atomic") if item.get("type") == "array" else (MAP_TYPE, "granular")
         if item.get("type") in ("array", "object") and item.get(keyword, default) != "atomic":
             help = f"Write `{keyword}: atomic` on the items, or make the list a map list with keys."
-            yield Flaw(invalid((*at, keyword), "must be atomic for the items of a set", help), "set")
+            yield SchemaProblem(invalid((*at, keyword), "must be atomic for the items of a set", help), "set")
     elif kind == "map":
         yield from _map_list(schema, item, path, minor)
 
 
-def _map_list(schema: JsonObject, item: JsonObject, path: FieldPath, minor: int) -> Iterator[Flaw]:
+def _map_list(schema: JsonObject, item: JsonObject, path: FieldPath, minor: int) -> Iterator[SchemaProblem]:
     keys = schema.get(MAP_KEYS, [])
     if not keys:
-        yield Flaw(
+        yield SchemaProblem(
             invalid((*path, MAP_KEYS), "is missing from a map list", "Name the properties that tell items apart.")
         )
     if item.get("type") != "object":
-        yield Flaw(invalid((*path, "items"), "must be objects in a map list", f"For scalars use `{LIST_TYPE}: set`."))
+        yield SchemaProblem(
+            invalid((*path, "items"), "must be objects in a map list", f"For scalars use `{LIST_TYPE}: set`.")
+        )
         return
     for index, key in enumerate(keys):
         field, at = item.get("properties", {}).get(key), (*path, "items", "properties", key)
         if key in keys[:index]:
-            yield Flaw(invalid((*path, MAP_KEYS, index), f"repeats {show(key)}", "Name each key once."))
+            yield SchemaProblem(invalid((*path, MAP_KEYS, index), f"repeats {show(key)}", "Name each key once."))
         elif field is None:
             message = f"is {show(key)}, which the items do not declare"
-            yield Flaw(invalid((*path, MAP_KEYS, index), message, "Name a property of the items."))
+            yield SchemaProblem(invalid((*path, MAP_KEYS, index), message, "Name a property of the items."))
         elif field.get("type") in ("array", "object"):
-            yield Flaw(invalid((*at, "type"), "is no scalar, as a map list's key must be", "Choose another key."))
+            yield SchemaProblem(
+                invalid((*at, "type"), "is no scalar, as a map list's key must be", "Choose another key.")
+            )
         elif has("map_key_rules", minor):
             if key not in item.get("required", ()) and "default" not in field:
                 help = "Add it to the items' `required`, or give it a default."
-                yield Flaw(invalid(at, "is the key of a map list, but optional and without a default", help), "map-key")
+                yield SchemaProblem(
+                    invalid(at, "is the key of a map list, but optional and without a default", help), "map-key"
+                )
             if "nullable" in field:
-                yield Flaw(invalid((*at, "nullable"), "is set on the key of a map list", "Remove it."), "map-key")
+                yield SchemaProblem(
+                    invalid((*at, "nullable"), "is set on the key of a map list", "Remove it."), "map-key"
+                )

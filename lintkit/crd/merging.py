@@ -70,5 +70,9 @@ def _applied(live: Json, old: Json, new: Json, schema: JsonObject) -> Json:
     for key, value in (new or {}).items():
         merged[key] = _applied(live.get(key), before.get(key), value, field_schema(schema, key) or {})
     merged = {key: value for key, value in merged.items() if value is not _GONE}
+    if merged:
+        return merged
+    if new:
+        return _GONE
     # A map that loses its last entry is left as a null, even where the manifest says {}.
-    return merged or (_GONE if new else None if live else new)
+    return None if live else new

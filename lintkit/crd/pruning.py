@@ -1,7 +1,7 @@
 """What the server does to a custom resource before it looks at it: drop the unknown, and fill in defaults."""
 
 from lintkit.crd import wording
-from lintkit.crd.decoding import Misfit, decode
+from lintkit.crd.decoding import DecodeError, decode
 from lintkit.crd.facts import has
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, PRESERVE, child, field_schema
 from lintkit.kube.refusals import UNKNOWN_FIELD
@@ -29,7 +29,7 @@ class Pruner:
         self.keep_unknown = keep_unknown
         self.room = _MOST_VALUES
         self.dropped: list[Problem] = []
-        self.misfits: list[Misfit] = []  # in metadata
+        self.errors: list[DecodeError] = []  # in metadata
 
     def prune(self, value: Json, schema: JsonObject, path: FieldPath, keep: bool = False, root: bool = False) -> Json:
         self.room -= 1
@@ -70,6 +70,6 @@ class Pruner:
             return value if schema is None else self.prune(value, schema, path)
         if schema is not None:
             value = Pruner(self.minor, self.fill, keep_unknown=True).prune(value, schema, path)
-        metadata, misfits = decode(value, "Metadata", self.minor, path)
-        self.misfits += misfits
+        metadata, errors = decode(value, "Metadata", self.minor, path)
+        self.errors += errors
         return metadata

@@ -98,6 +98,7 @@ def _client_object(value: JsonObject, schema: JsonObject, path: FieldPath) -> It
             yield from client_problems(inner, field, at)
         elif is_struct:
             yield undeclared(at, schema)
-    for name in schema.get("required", ()) if is_struct else ():
-        if value.get(name) is None and "nullable" not in schema.get("properties", {}).get(name, {}):
-            yield missing(name, path)._replace(help="Set it. Before Kubernetes 1.25 a default is not enough.")
+    if is_struct:
+        for name in schema.get("required", ()):
+            if value.get(name) is None and "nullable" not in schema.get("properties", {}).get(name, {}):
+                yield missing(name, path)._replace(help="Set it. Before Kubernetes 1.25 a default is not enough.")

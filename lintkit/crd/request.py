@@ -7,11 +7,11 @@ from lintkit.crd import merging
 from lintkit.crd.conversion import conversion_problems
 from lintkit.crd.decoding import decode, judge
 from lintkit.crd.definition import stored_spec
-from lintkit.crd.demands import Demands
 from lintkit.crd.facts import has
 from lintkit.crd.resource import ResourceRequest
 from lintkit.crd.spec import approval_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
+from lintkit.crd.waivers import Waivers
 from lintkit.formats.schemas import equal
 from lintkit.kube.refusals import CRD_VERSION_DROPPED, IMMUTABLE_FIELD, MISSING_FIELD, WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
@@ -36,7 +36,7 @@ class DefinitionRequest:
         self.manifest, self.context = manifest, context
         self.beta = is_beta(manifest)
         self.minor = min(context.minor, _LAST_WITH_BETA) if self.beta else context.minor
-        self.decoded, self.misfits = decode(manifest, "BetaDefinition" if self.beta else "Definition", self.minor)
+        self.decoded, self.errors = decode(manifest, "BetaDefinition" if self.beta else "Definition", self.minor)
         self.written = self.decoded.get("spec", {})
         self.metadata = {key: value for key, value in self.decoded.get("metadata", {}).items() if key != "namespace"}
 
@@ -93,7 +93,7 @@ class DefinitionRequest:
 
     def _unpatchable(self, old: JsonObject) -> Iterator[Problem]:
         """Helm 3 looks up how to merge each list or map that changes, and fails on one that it does not know."""
-        for kind, problem in self.misfits:
+        for kind, problem in self.errors:
             before, after = dig(old, *problem.path), dig(self.manifest, *problem.path)
             in_a_list = any(isinstance(step, int) for step in problem.path)
             both_hold = isinstance(after, dict | list) and type(before) is type(after)
@@ -111,7 +111,7 @@ class DefinitionRequest:
             *validate_metadata(self.metadata, self.minor),
             *spec_problems(self.metadata.get("name", ""), spec, self.beta),
             *conversion_problems(in_v1, self.beta, old, self.minor),
-            *Demands(spec, self.beta, old, self.minor).problems(self.manifest, client),
+            *Waivers(spec, self.beta, old, self.minor).problems(self.manifest, client),
             *self._too_large,
         ]
         if client is Client.KUBECTL and not self._too_large:
@@ -131,7 +131,7 @@ class DefinitionRequest:
             "spec": in_v1,
             "status": {"storedVersions": list(dict.fromkeys([*kept, *storage]))},
         }
-        return Response(Live(result, self.manifest), _with_misfits(judge(self.misfits, client, self.minor), problems))
+        return Response(Live(result, self.manifest), _with_misfits(judge(self.errors, client, self.minor), problems))
 
     def _harmful_changes(self, old: JsonObject, spec: JsonObject, in_v1: JsonObject) -> Iterator[Problem]:
         from lintkit.crd import changes
@@ -141,13 +141,13 @@ class DefinitionRequest:
             yield from changes.schema_changes(old, placed, not spec[FLAG], self.minor)
 
 
-def _with_misfits(misfits: list[Problem], problems: list[Problem]) -> list[Problem]:
+def _with_misfits(errors: list[Problem], problems: list[Problem]) -> list[Problem]:
     """A value that could not be read is not also missing, and a missing one is reported once."""
-    unread = {problem.path for problem in misfits if problem.rule == WRONG_TYPE}
+    unread = {problem.path for problem in errors if problem.rule == WRONG_TYPE}
     if unread:
         problems = [p for p in problems if not any(p.path[:depth] in unread for depth in range(len(p.path) + 1))]
     refused = {problem.path for problem in problems if problem.severity == "error"}
-    return [p for p in misfits if p.rule != MISSING_FIELD or p.path not in refused] + problems
+    return [p for p in errors if p.rule != MISSING_FIELD or p.path not in refused] + problems
 
 
 def _refused_changes(old: JsonObject, new: JsonObject, stored_versions: list[str]) -> Iterator[Problem]:

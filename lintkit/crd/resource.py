@@ -80,10 +80,10 @@ class ResourceRequest:
     def _on_the_way(self, client: Client, dropped: list[Problem]) -> list[Problem]:
         """What is refused or lost before the server validates. `dropped` is what it prunes from this request."""
         on_server = has("server_validation", self.minor)
-        misfits = self._as_written.misfits
+        errors = self._as_written.errors
         if not on_server and not self.version.prunes:  # nothing is published for the client to check against
-            misfits = [misfit for misfit in misfits if misfit.kind == "type"]
-        found = judge(misfits, client, self.minor) + self._too_large
+            errors = [misfit for misfit in errors if misfit.kind == "type"]
+        found = judge(errors, client, self.minor) + self._too_large
         if client is Client.KUBECTL and not self._too_large:
             found += last_applied_problems(self.manifest, self.context.namespace)
         if self.version.prunes and not on_server:
@@ -105,8 +105,8 @@ class ResourceRequest:
     def _stored_problems(self, old: JsonObject) -> list[Problem]:
         """Server-side apply must type the stored object too, even to replace the value that does not fit."""
         help = "Correct the stored object first with `kubectl patch`, or upgrade once with `--server-side=false`."
-        misfits = (p for p in published.apply_problems(old, self.schema) if p.rule == WRONG_TYPE)
-        changed = (p for p in misfits if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
+        errors = (p for p in published.apply_problems(old, self.schema) if p.rule == WRONG_TYPE)
+        changed = (p for p in errors if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
         return [p._replace(message=f"in the stored object {p.message}", help=help, old_path=p.path) for p in changed]
 
     def _judge(self, stored: JsonObject, old: JsonObject | None) -> list[Problem]:

@@ -7,7 +7,7 @@ from lintkit.cel.types import REQUEST_BYTES, Shape
 from lintkit.crd.compiling import CompiledRule, compile_rule
 from lintkit.crd.facts import fact
 from lintkit.crd.fieldpaths import follow
-from lintkit.crd.keywords import Flaw, Waiver
+from lintkit.crd.keywords import SchemaProblem, Waiver
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.schemas import LIST_TYPE, RULES
 from lintkit.kube.refusals import CRD_INVALID_RULE, RULE_NOT_EVALUATED
@@ -27,8 +27,10 @@ class _Site(NamedTuple):
     unpaired: bool  # an old value cannot be found for them
 
 
-def rule_flaws(root: JsonObject, carriers: list[tuple[FieldPath, JsonObject]], minor: int, compile: bool) -> list[Flaw]:
-    found: list[Flaw] = []
+def rule_problems(
+    root: JsonObject, carriers: list[tuple[FieldPath, JsonObject]], minor: int, compile: bool
+) -> list[SchemaProblem]:
+    found: list[SchemaProblem] = []
     costs: dict[FieldPath, int] = {}
     top = Shape(root, root=True)
     for path, schema in carriers:
@@ -44,8 +46,8 @@ def rule_flaws(root: JsonObject, carriers: list[tuple[FieldPath, JsonObject]], m
     return found
 
 
-def _flaw(path: FieldPath, message: str, help: str, waiver: Waiver = "", cause: str = "") -> Flaw:
-    return Flaw(Problem(CRD_INVALID_RULE, path, message, help, cause=cause), waiver)
+def _flaw(path: FieldPath, message: str, help: str, waiver: Waiver = "", cause: str = "") -> SchemaProblem:
+    return SchemaProblem(Problem(CRD_INVALID_RULE, path, message, help, cause=cause), waiver)
 
 
 def _times(cost: int, budget: int) -> str:
@@ -73,7 +75,7 @@ def _has_break(text: str) -> bool:
     return "\n" in text or "\r" in text
 
 
-def _form(rule: JsonObject, schema: JsonObject, at: FieldPath) -> Iterator[Flaw]:
+def _form(rule: JsonObject, schema: JsonObject, at: FieldPath) -> Iterator[SchemaProblem]:
     text, message = rule.get("rule", "").strip(), rule.get("message", "").strip()
     if not text:
         yield _flaw((*at, "rule"), "is missing", "Write the expression, or remove the entry.")
@@ -91,11 +93,13 @@ def _form(rule: JsonObject, schema: JsonObject, at: FieldPath) -> Iterator[Flaw]
         yield _flaw((*at, "fieldPath"), f"is {show(rule['fieldPath'])}, which leads to no field", help)
 
 
-def _compiled(rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]) -> Iterator[Flaw]:
+def _compiled(
+    rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]
+) -> Iterator[SchemaProblem]:
     for key in filter(rule.get, _RESULTS):
-        expression, flaw = _compile(rule, key, site.shape, (*at, key), minor)
-        if flaw:
-            yield flaw
+        expression, each = _compile(rule, key, site.shape, (*at, key), minor)
+        if each:
+            yield each
         if expression is None:
             return
         runs = REQUEST_BYTES // (site.shape.least_bytes + 1) if site.runs is None else site.runs
@@ -112,18 +116,20 @@ def _compiled(rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: d
 
 def _compile(
     rule: JsonObject, key: str, shape: Shape, at: FieldPath, minor: int
-) -> tuple[CompiledRule | None, Flaw | None]:
+) -> tuple[CompiledRule | None, SchemaProblem | None]:
     """An expression that is stored already may use what the next release offers to new ones."""
-    flaw = None
+    each = None
     for release in (minor, minor + 1):
         try:
             expression = compile_rule(rule[key], shape, _RESULTS[key], rule.get("optionalOldSelf", False), release)
         except UndecidedError as error:
             help = "Try the definition on a server with `kubectl apply --dry-run=server`."
-            return None, flaw or Flaw(Problem(RULE_NOT_EVALUATED, at, f"was not checked: {error}", help, "note"))
+            return None, each or SchemaProblem(
+                Problem(RULE_NOT_EVALUATED, at, f"was not checked: {error}", help, "note")
+            )
         except InvalidError as error:
             help = f"Correct the expression: {show(' '.join(rule[key].split()), 200)}"
-            flaw = flaw or _flaw(at, f"does not compile: {error}", help)
+            each = each or _flaw(at, f"does not compile: {error}", help)
         else:
-            return expression, flaw and Flaw(flaw.problem, "too-new", rule[key])
-    return None, flaw
+            return expression, each and SchemaProblem(each.problem, "too-new", rule[key])
+    return None, each

@@ -113,12 +113,13 @@ def _shared(spec: JsonObject) -> Iterator[Problem]:
 
 def _extras(holder: JsonObject, at: FieldPath, beta: bool) -> Iterator[Problem]:
     scale = holder.get("subresources", {}).get("scale")
-    for key, roots in _SCALE_ROOTS.items() if scale is not None else ():
-        path = (*at, "subresources", "scale", key)
-        if key in scale and not scale[key].startswith(roots):
-            yield invalid(path, f"is {show(scale[key])}", f"Use a path that starts with {' or '.join(roots)}")
-        elif key not in scale and key != "labelSelectorPath":
-            yield required(path)
+    if scale is not None:
+        for key, roots in _SCALE_ROOTS.items():
+            path = (*at, "subresources", "scale", key)
+            if key in scale and not scale[key].startswith(roots):
+                yield invalid(path, f"is {show(scale[key])}", f"Use a path that starts with {' or '.join(roots)}")
+            elif key not in scale and key != "labelSelectorPath":
+                yield required(path)
     for index, column in enumerate(holder.get(COLUMNS, ())):
         yield from _column(column, (*at, COLUMNS, index), "JSONPath" if beta else "jsonPath")
 

@@ -71,19 +71,21 @@ def _error(problem: Problem, context: "list[ValidationError] | None" = None) -> 
 
 
 def _properties(validator: Any, declared: JsonObject, value: Json, schema: JsonObject) -> Errors:
-    for name, inner in value.items() if isinstance(value, dict) else ():
-        if name in declared:
-            yield from validator.descend(inner, _plain(declared[name]), path=name)
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            if name in declared:
+                yield from validator.descend(inner, _plain(declared[name]), path=name)
 
 
 def _additional(validator: Any, allowed: Json, value: Json, schema: JsonObject) -> Errors:
-    for name, inner in value.items() if isinstance(value, dict) and allowed is not True else ():
-        if name in schema.get("properties", ()):
-            continue
-        if allowed is False:
-            yield _error(invalid("is not allowed here", "Remove it.")._replace(path=(name,)))
-        else:
-            yield from validator.descend(inner, _plain(allowed), path=name)
+    if isinstance(value, dict) and allowed is not True:
+        for name, inner in value.items():
+            if name in schema.get("properties", ()):
+                continue
+            if allowed is False:
+                yield _error(invalid("is not allowed here", "Remove it.")._replace(path=(name,)))
+            else:
+                yield from validator.descend(inner, _plain(allowed), path=name)
 
 
 def _items(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
@@ -93,9 +95,10 @@ def _items(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
 
 
 def _required(validator: Any, names: list[str], value: Json, schema: JsonObject) -> Errors:
-    for name in names if isinstance(value, dict) else ():
-        if name not in value:
-            yield _error(missing(name))
+    if isinstance(value, dict):
+        for name in names:
+            if name not in value:
+                yield _error(missing(name))
 
 
 def _outcomes(validator: Any, branches: list[JsonObject], value: Json) -> "list[list[ValidationError]]":

@@ -55,6 +55,9 @@ class ArgoCD(Kubectl):
             return False
         return _has_other_role(resource, operation) or ("Force=true" in own and operation.refuses_update(resource))
 
+    def names_itself(self, resource: Resource) -> bool:
+        return _is_hook(resource)
+
     def deletes(self, resource: Resource) -> bool:
         own = _words(resource, "sync-options")
         if self.prunes is False or _is_hook(resource):

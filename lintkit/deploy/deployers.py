@@ -49,6 +49,10 @@ class Deployer(ABC):
         """What the client's problem comes to, for a deployer that asks the server for less."""
         return problem
 
+    def names_itself(self, resource: Resource) -> bool:
+        """Whether it makes up a name for an object that has only a generateName."""
+        return False
+
     def deletes(self, resource: Resource) -> bool:
         """Whether one of its objects goes when the release drops it."""
         return self.prunes is not False and not resource.is_kept

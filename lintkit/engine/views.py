@@ -14,7 +14,8 @@ from lintkit.engine.selection import Selection
 from lintkit.engine.unit_job import UnitJob
 from lintkit.engine.upgrade_notes import assumed
 from lintkit.errors import LintkitError
-from lintkit.plan import semver, versions
+from lintkit.formats import semver
+from lintkit.plan import versions
 from lintkit.plan.drawing import Drawing
 from lintkit.render.renderer import Renderer
 from lintkit.report import annotations

@@ -31,6 +31,18 @@ def parse_cidr(text: str) -> Network | None:
     return ipaddress.ip_network(f"{address}/{int(mask)}", strict=False)
 
 
+def ambiguity(text: str) -> str:
+    """Why a strict server refuses an address or a range that a lenient one reads, if it does."""
+    host, _, mask = text.partition("/")
+    if re.search(r"(?:^|[.:])0[0-9]+\.|\.0[0-9]", host) or re.match("0[0-9]", mask):
+        return "it has leading zeros"
+    address = _as_written(host)
+    if getattr(address, "ipv4_mapped", None):
+        return "it is an IPv4 address written as IPv6"
+    network = parse_cidr(text)
+    return "it has bits set beyond its mask" if network and network.network_address != address else ""
+
+
 def special_use(address: Address) -> str:
     """Why traffic cannot be sent to this address from another host, if it cannot."""
     if address.is_unspecified:

@@ -64,11 +64,12 @@ class Checkouts:
     def own(self, revision: str) -> Checkout | None:
         if ("", revision) not in self._exported:
             name = revision.removeprefix("refs/heads/")
-            for ref in (name, f"refs/remotes/origin/{name}") if not name.startswith("-") else ():
-                if commit := self._lines("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}"):
-                    folder = export(Repository(self.top, self.workspace, self.may_pull), commit[0], set()).folder
-                    self._exported["", revision] = _labelled(folder, f"{revision}:")
-                    break
+            if not name.startswith("-"):
+                for ref in (name, f"refs/remotes/origin/{name}"):
+                    if commit := self._lines("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}"):
+                        folder = export(Repository(self.top, self.workspace, self.may_pull), commit[0], set()).folder
+                        self._exported["", revision] = _labelled(folder, f"{revision}:")
+                        break
         found = self._exported.get(("", revision))
         return found if isinstance(found, Checkout) else None
 

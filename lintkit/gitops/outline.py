@@ -36,10 +36,11 @@ class Outlines:
     def generated(self, file: Path) -> Iterator[tuple[str, str]]:
         """The kinds and names of what a kustomization generates."""
         kustomization = self._side.kustomizations.at(file.parent) if file.name in KUSTOMIZATION_FILES else None
-        for field, kind in _GENERATORS.items() if kustomization else ():
-            yield from (
-                (kind, text_at(entry, "name")) for entry in list_at(kustomization and kustomization.body, field)
-            )
+        if kustomization:
+            for field, kind in _GENERATORS.items():
+                yield from (
+                    (kind, text_at(entry, "name")) for entry in list_at(kustomization and kustomization.body, field)
+                )
 
     def _manifests(self, file: Path) -> list[Manifest]:
         if file.name in KUSTOMIZATION_FILES and self._side.kustomizations.at(file.parent):

@@ -17,10 +17,12 @@ def on_version(row: JsonObject, minor: int) -> bool:
 
 def holds(when: JsonObject, value: Json) -> bool:
     """Each path must have the given value, or one of a list of them. Null means absent, and `*` present."""
-    for dotted, wanted in when.items():
-        found = dig(value, *split(dotted))
-        if not (
-            found is not None if wanted == "*" else found in wanted if isinstance(wanted, list) else found == wanted
-        ):
-            return False
-    return True
+    return all(_is_as_wanted(dig(value, *split(dotted)), wanted) for dotted, wanted in when.items())
+
+
+def _is_as_wanted(found: Json, wanted: Json) -> bool:
+    if wanted == "*":
+        return found is not None
+    if isinstance(wanted, list):
+        return found in wanted
+    return bool(found == wanted)

@@ -1,7 +1,7 @@
 """Reads JSON into a built-in type as the server does, and notes each place where it does not fit.
 
-The result has the right type everywhere, its defaults, no unknown field and no null. Whether a misfit is refused
-depends on the client, and is decided in `objections`.
+The result has the right type everywhere, its defaults, no unknown field and no null. Whether an error is refused
+depends on the client, and is decided in `decode_errors`.
 """
 
 import base64
@@ -33,7 +33,7 @@ _DAY = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]?\d|2[0-3]):[0-5]\d:[0
 _TIMES = {"Time": _DAY + r"([.,]\d+)?(Z|[-+]\d\d:\d\d)", "MicroTime": _DAY + r"[.,]\d{6}(Z|[-+]\d\d:\d\d)"}
 
 
-class Misfit(Enum):
+class ErrorKind(Enum):
     WRONG_TYPE = auto()
     UNKNOWN = auto()  # `field` is the struct that lacks it
     GATED = auto()  # dropped, because its feature gate is off
@@ -43,8 +43,8 @@ class Misfit(Enum):
     KEYLESS = auto()  # a list entry without the field that identifies it
 
 
-class Fault(NamedTuple):
-    misfit: Misfit
+class DecodeError(NamedTuple):
+    kind: ErrorKind
     path: FieldPath
     field: Field
     value: Json
@@ -52,25 +52,25 @@ class Fault(NamedTuple):
 
 class Decoded(NamedTuple):
     value: JsonObject
-    faults: list[Fault]
+    errors: list[DecodeError]
 
 
 def decode(manifest: JsonObject, root: Field) -> Decoded:
     """`value` shares nothing that is changed here with `manifest`, so the caller may go on changing it."""
     decoder = _Decoder()
-    return Decoded(decoder.struct(manifest, root, ()), decoder.faults)
+    return Decoded(decoder.struct(manifest, root, ()), decoder.errors)
 
 
 class _Decoder:
     def __init__(self) -> None:
-        self.faults: list[Fault] = []
+        self.errors: list[DecodeError] = []
 
-    def note(self, misfit: Misfit, trail: Trail, field: Field, value: Json) -> None:
+    def note(self, kind: ErrorKind, trail: Trail, field: Field, value: Json) -> None:
         steps = []
         while trail:
             trail, step = trail
             steps.append(step)
-        self.faults.append(Fault(misfit, tuple(reversed(steps)), field, value))
+        self.errors.append(DecodeError(kind, tuple(reversed(steps)), field, value))
 
     def struct(self, written: JsonObject, owner: Field, trail: Trail) -> JsonObject:
         fields = owner.struct.fields
@@ -78,7 +78,7 @@ class _Decoder:
         for key, value in written.items():
             field = fields.get(key)
             if field is None:
-                self.note(Misfit.UNKNOWN, (trail, key), owner, value)
+                self.note(ErrorKind.UNKNOWN, (trail, key), owner, value)
                 continue
             if type(value) is not field.plain:
                 if value is None:
@@ -98,11 +98,11 @@ class _Decoder:
             step(result)
         for key in struct.gated:
             if result.pop(key, None) and written.get(key):
-                self.note(Misfit.GATED, (trail, key), owner, None)
+                self.note(ErrorKind.GATED, (trail, key), owner, None)
         if struct.minor < SERVER_VALIDATES_FIELDS:
             for key in struct.required:
                 if written.get(key) is None:
-                    self.note(Misfit.MISSING, (trail, key), owner, None)
+                    self.note(ErrorKind.MISSING, (trail, key), owner, None)
 
     def value(self, value: Json, field: Field, trail: Trail) -> Json:
         """The decoded value; after a wrong type, what was plainly meant or else None."""
@@ -118,7 +118,7 @@ class _Decoder:
                 return self.values(value, field, trail)
         elif (read := _scalar(value, field)) is not None:
             return read
-        self.note(Misfit.WRONG_TYPE, trail, field, value)
+        self.note(ErrorKind.WRONG_TYPE, trail, field, value)
         return meant(value, field)
 
     def values(self, written: JsonObject, field: Field, trail: Trail) -> JsonObject:
@@ -134,7 +134,7 @@ class _Decoder:
     def entry(self, value: Json, container: Field, trail: Trail) -> Json:
         field = container.entry
         if value is None:
-            self.note(Misfit.NULL_ENTRY, trail, container, None)
+            self.note(ErrorKind.NULL_ENTRY, trail, container, None)
         elif (value := self.value(value, field, trail)) is not None:
             return value
         if field.shape == "struct":
@@ -152,12 +152,12 @@ class _Decoder:
             else:
                 key = entry.get(first)
                 if not key:
-                    self.note(Misfit.KEYLESS, (trail, index), field, entry)
+                    self.note(ErrorKind.KEYLESS, (trail, index), field, entry)
                 if others or type(key) is not str:
                     key = field.apply_key(entry)
                     key = key if others else key[0]
             if key in seen:
-                self.note(Misfit.REPEATED, (trail, index), field, entry)
+                self.note(ErrorKind.REPEATED, (trail, index), field, entry)
             seen.add(key)
 
 

@@ -118,6 +118,8 @@ def _secret_names(account: JsonObject) -> None:
 def _pod(pod: JsonObject) -> None:
     """A Pod gets these; a pod template does not."""
     _host_ports(pod["spec"])
+    if pod["spec"].get("terminationGracePeriodSeconds", 0) < 0:
+        pod["spec"]["terminationGracePeriodSeconds"] = 1
     for container in _containers(pod["spec"]):
         if limits := dig(container, "resources", "limits"):
             container["resources"]["requests"] = limits | container["resources"].get("requests", {})

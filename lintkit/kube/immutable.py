@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.kube.allowed_changes import JUDGES, Change, UpdateError
 from lintkit.kube.apis import group_of, storage_group
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at
 from lintkit.kube.conditions import holds, on_version, split
-from lintkit.kube.permitted import JUDGES, Change, Refusal
 from lintkit.kube.refusals import IMMUTABLE_FIELD
 from lintkit.kube.schema import Field
 from lintkit.kube.verdict import Context, Problem
@@ -68,7 +68,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     refusal = (
         JUDGES[row["judge"]](Change(before, after, update.old, update.new, update.context))
         if "judge" in row
-        else Refusal()
+        else UpdateError()
     )
     if refusal is None:
         return None
@@ -96,7 +96,7 @@ def _excepted(difference: Difference, depth: int, row: JsonObject, update: Updat
     )
 
 
-def _of_assigned(found: list[Difference], refusal: Refusal, kind: str) -> Refusal:
+def _of_assigned(found: list[Difference], refusal: UpdateError, kind: str) -> UpdateError:
     """Only the cluster knows a value that it picked, so a manifest that starts to name one may have it right."""
     first = found[0]
     if kind == "Job":
@@ -108,7 +108,9 @@ def _of_assigned(found: list[Difference], refusal: Refusal, kind: str) -> Refusa
         return refusal._replace(help="on a first install leave the field out; now, set it to the value in the cluster")
     if first.new == "None":
         return refusal._replace(rule="is immutable, so the Service cannot become headless")
-    return Refusal(refusal.rule, "warning", "make sure that this is the value in the cluster, or leave the field out")
+    return UpdateError(
+        refusal.rule, "warning", "make sure that this is the value in the cluster, or leave the field out"
+    )
 
 
 def _common_path(found: list[Difference]) -> FieldPath:

@@ -8,7 +8,7 @@ from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at, locate, overlaps
 from lintkit.kube.refusals import MERGE_REFUSED, MERGE_SURPRISE
 from lintkit.kube.schema import Field
-from lintkit.kube.three_way import Obstacle, Tangled
+from lintkit.kube.three_way import PatchError, Tangled
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, show
 from lintkit.rule import Severity
@@ -34,10 +34,10 @@ _OBSTACLES = {
 }
 
 
-def obstacle_problem(obstacle: Obstacle) -> Problem:
-    message, remedy = (text.format(key=obstacle.key) for text in _OBSTACLES[obstacle.reason])
-    severity: Severity = "error" if obstacle.certain else "warning"
-    return Problem(MERGE_REFUSED, obstacle.path, message, remedy, severity, obstacle.path)
+def obstacle_problem(patch_error: PatchError) -> Problem:
+    message, remedy = (text.format(key=patch_error.key) for text in _OBSTACLES[patch_error.reason])
+    severity: Severity = "error" if patch_error.certain else "warning"
+    return Problem(MERGE_REFUSED, patch_error.path, message, remedy, severity, patch_error.path)
 
 
 def blame_merge(problem: Problem, fresh: JsonObject, merged: JsonObject, root: Field, tangled: Tangled) -> Problem:

@@ -4,14 +4,14 @@ from functools import cached_property
 
 from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
-from lintkit.kube.decode import Decoded, Misfit, decode
+from lintkit.kube.decode import Decoded, ErrorKind, decode
 from lintkit.kube.refusals import INVALID_VALUE
 from lintkit.kube.sizes import last_applied_problems
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
 from lintkit.manifest.values import JsonObject, dig
 
-_NOT_STORED = (Misfit.UNKNOWN, Misfit.GATED)
+_NOT_STORED = (ErrorKind.UNKNOWN, ErrorKind.GATED)
 
 
 class BuiltinRequest:
@@ -43,12 +43,12 @@ class BuiltinRequest:
     def _report(self, problems: list[Problem], client: Client, merged: bool = True) -> list[Problem]:
         """Adds what the client makes of the manifest itself."""
         refusals = self._client_limits(client)
-        faults = self._fresh.faults
-        if not faults:
+        errors = self._fresh.errors
+        if not errors:
             return refusals + problems
-        from lintkit.kube.objections import together_with
+        from lintkit.kube.decode_errors import together_with
 
-        return refusals + together_with(problems, faults, client, self.manifest["kind"], merged)
+        return refusals + together_with(problems, errors, client, self.manifest["kind"], merged)
 
     @cached_property
     def _fresh(self) -> Decoded:
@@ -67,15 +67,15 @@ class BuiltinRequest:
 
     @property
     def _has_null_entries(self) -> bool:
-        return any(fault.misfit is Misfit.NULL_ENTRY for fault in self._fresh.faults)
+        return any(error.kind is ErrorKind.NULL_ENTRY for error in self._fresh.errors)
 
     @property
     def _is_plain(self) -> bool:
         """Would sending it again change nothing? An empty map at the top may count as a change of a frozen field."""
-        faults = self._fresh.faults
+        errors = self._fresh.errors
         return (
             self.manifest["kind"] not in storing.EDITED_KINDS
-            and all(fault.misfit in _NOT_STORED for fault in faults)
+            and all(error.kind in _NOT_STORED for error in errors)
             and not any(value == {} for value in self.manifest.values())
         )
 

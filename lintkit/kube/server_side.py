@@ -4,9 +4,9 @@ The manager owns what its last manifest named. The new manifest is laid over the
 no longer named goes. Whatever nobody wrote, such as a default, stays for as long as its parent does.
 """
 
-from lintkit.kube.decode import Misfit, decode
+from lintkit.kube.decode import ErrorKind, decode
 from lintkit.kube.schema import Field
-from lintkit.kube.three_way import Obstacle
+from lintkit.kube.three_way import PatchError
 from lintkit.manifest.values import Json, JsonObject
 
 _KEEPS_UNDER_EMPTY = 22  # before it, a manager that wrote `{}` owned all that the server put inside
@@ -17,14 +17,14 @@ def apply(old: JsonObject, new: JsonObject, live: JsonObject, root: Field) -> Js
     return _mapping(old, new, live, root) or {}
 
 
-def obstacles(live: JsonObject, root: Field) -> list[Obstacle]:
+def patch_errors(live: JsonObject, root: Field) -> list[PatchError]:
     """The server stores a list entry whose key is empty without that key, and then cannot read the list as a map."""
-    keyless = (fault for fault in decode(live, root).faults if fault.misfit is Misfit.KEYLESS)
+    keyless = (error for error in decode(live, root).errors if error.kind is ErrorKind.KEYLESS)
     return [
-        Obstacle("stored-keyless", fault.path[:-1], fault.field.apply_keys[0])
-        for fault in keyless
-        if fault.field.apply_key(fault.value)[0] is None
-        and "always" not in fault.field.entry.struct.fields[fault.field.apply_keys[0]].flags
+        PatchError("stored-keyless", error.path[:-1], error.field.apply_keys[0])
+        for error in keyless
+        if error.field.apply_key(error.value)[0] is None
+        and "always" not in error.field.entry.struct.fields[error.field.apply_keys[0]].flags
     ]
 
 

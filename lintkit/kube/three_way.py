@@ -20,7 +20,7 @@ _STABLE_SORT = 12  # the client sorts by key; in a longer list, entries that sha
 Tangled = dict[FieldPath, bool]
 
 
-class Obstacle(NamedTuple):
+class PatchError(NamedTuple):
     """Why no patch can be built or applied."""
 
     reason: str  # worded in merge_traps.py
@@ -31,7 +31,7 @@ class Obstacle(NamedTuple):
 
 class Patched(NamedTuple):
     value: JsonObject
-    obstacles: list[Obstacle]
+    patch_errors: list[PatchError]
     tangled: Tangled
 
 
@@ -47,7 +47,7 @@ class _Sides(NamedTuple):
 
 def patch(old: JsonObject, new: JsonObject, live: JsonObject, root: Field) -> Patched:
     merger = _Merger()
-    return Patched(merger.mapping(_Sides(old, new, live, live), root, ()), merger.obstacles, merger.tangled)
+    return Patched(merger.mapping(_Sides(old, new, live, live), root, ()), merger.patch_errors, merger.tangled)
 
 
 def without_nulls(value: Json) -> Json:
@@ -58,7 +58,7 @@ def without_nulls(value: Json) -> Json:
 
 class _Merger:
     def __init__(self) -> None:
-        self.obstacles: list[Obstacle] = []
+        self.patch_errors: list[PatchError] = []
         self.tangled: Tangled = {}
 
     def mapping(self, sides: _Sides, field: Field, path: FieldPath) -> JsonObject:
@@ -105,7 +105,7 @@ class _Merger:
         if has_go_type and isinstance(new, dict | list) and type(old) is type(new) and old != new:
             known = schema.struct(owner.type_name, HELM_KNOWS).fields
             if known and str(path[-1]).lower() not in map(str.lower, known):
-                self.obstacles.append(Obstacle("unknown", path))
+                self.patch_errors.append(PatchError("unknown", path))
 
     def keyed_list(self, sides: _Sides, field: Field, path: FieldPath) -> list[Json]:
         old, new, seen, target = sides
@@ -113,7 +113,7 @@ class _Merger:
         written_keyless = any(not isinstance(entry, dict) or key not in entry for entry in (*old, *new))
         stored_keyless = "always" not in field.entry.struct.fields[key].flags and any(key not in e for e in seen)
         if stored_keyless or (written_keyless and (old or seen)):
-            self.obstacles.append(Obstacle("keyless", path, key))
+            self.patch_errors.append(PatchError("keyless", path, key))
             return list(new)
         if not target:
             return list(without_nulls(new))
@@ -144,14 +144,15 @@ class _Merger:
             trimmed += [name] * len(trims)
             edited += [name] * len(edits)
             # Edits travel inside the key's first trim; failing that, inside its deletion, which swallows them.
-            for edit in trims[:1] + edits + trims[1:] if trims or name not in deleted else ():
-                first = result.setdefault(name, [{key: entries[0][key]}])
-                first[0] = self.mapping(edit._replace(target=first[0]), field.entry, (*path, order.index(name)))
+            if trims or name not in deleted:
+                for edit in trims[:1] + edits + trims[1:]:
+                    first = result.setdefault(name, [{key: entries[0][key]}])
+                    first[0] = self.mapping(edit._replace(target=first[0]), field.entry, (*path, order.index(name)))
         counts = Counter(trimmed) | Counter(set(edited))
         together = [name for name in groups.new for _ in range(counts[name])]
         if not (_in_order(edited, order) and _in_order(together, order)):
             certain = self.tangled[path] or order == live_order or len(groups.seen) == len(live_order)
-            self.obstacles.append(Obstacle("order", path, key, certain))
+            self.patch_errors.append(PatchError("order", path, key, certain))
         if not (edited or trimmed or deleted) and order == live_order:
             return list(sides.target)
         return [entry for name in dict.fromkeys([*order, *result]) for entry in result.get(name, ())]

@@ -22,7 +22,7 @@ def merge_into(
     old = _in_version(live.stored, manifest["apiVersion"], root)
     if client is Client.HELM4:
         sent = server_side.apply(storing.still_owned(live.manifest, old), manifest, old, root)
-        patched = three_way.Patched(sent, server_side.obstacles(old, root), {})
+        patched = three_way.Patched(sent, server_side.patch_errors(old, root), {})
     else:
         patched = three_way.patch(live.manifest, manifest, old, root)
     new = decode(patched.value, root).value
@@ -30,9 +30,9 @@ def merge_into(
 
     frozen = list(immutable.violations(immutable.Update(old, new, patched.value, root, context)))
     invalid = _invalid(new, old, fresh, root, context.minor, patched.tangled)
-    # Breaking a frozen field often breaks validation beside it; that is one fault.
+    # Breaking a frozen field often breaks validation beside it; that is one error.
     invalid = [p for p in invalid if p.rule != MERGE_REFUSED or not any(_near(p.path, f.path) for f in frozen)]
-    problems = [merge_traps.obstacle_problem(obstacle) for obstacle in patched.obstacles]
+    problems = [merge_traps.obstacle_problem(patch_error) for patch_error in patched.patch_errors]
     for problem in frozen + invalid + _deletion_marks(manifest):
         old_path = problem.old_path and locate(problem.old_path, old, live.manifest, root)
         problems.append(problem._replace(path=locate(problem.path, new, manifest, root), old_path=old_path))

@@ -35,6 +35,7 @@ class Problem(NamedTuple):
     severity: Severity = "error"
     old_path: FieldPath | None = None  # the place in the old manifest that the reader should see too
     cause: str = ""  # problems of one object that share a rule and a cause (by default, a message) are one finding
+    gate: str = ""  # the feature gate, off by default, with which a server would accept it
 
 
 class Live(NamedTuple):

@@ -36,10 +36,11 @@ def block_excerpt(lines: list[str], index: int, number: int, column: int, follow
     """The line at `index` and, if `following`, the start of the block that it opens."""
     first = line_excerpt(lines[index], number, column)
     block = []
-    for line in lines[index + 1 : index + 1 + _FOLLOWING_LINES] if following else ():
-        if _indent(line) <= first.start and not line[first.start :].startswith("- "):
-            break
-        block.append(line.rstrip())
+    if following:
+        for line in lines[index + 1 : index + 1 + _FOLLOWING_LINES]:
+            if _indent(line) <= first.start and not line[first.start :].startswith("- "):
+                break
+            block.append(line.rstrip())
     return first._replace(lines=(*first.lines, *block))
 
 

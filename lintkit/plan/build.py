@@ -64,25 +64,35 @@ class _Repairs:
             if entry := self.cluster.get(new.key):
                 self.cluster = self.cluster.put(entry._replace(owner=outcome.owner))
             yield adoption(new, outcome)
-        for new in outcome.created if outcome.deployer.helm else ():
-            # Only the release's own namespace: nothing that the cluster itself made is safe to give away.
-            if not new.hook and made_by(new.key, outcome.release.target.namespace) == "user":
-                yield adoption(new, outcome)
+        if outcome.deployer.helm:
+            for new in outcome.created:
+                # Only the release's own namespace: nothing that the cluster itself made is safe to give away.
+                if not new.hook and made_by(new.key, outcome.release.target.namespace) == "user":
+                    yield adoption(new, outcome)
 
     def _protect(self) -> Iterator[Step]:
         outcome = self.outcome
         # An uninstall goes by the release's stored manifest, so a mark on the live object would not save it.
-        for old in outcome.deleted if outcome.deployer.helm and not outcome.deployer.removal else ():
-            new = outcome.release.by_key.get(old.key)
-            if old.key.kind == "StatefulSet" and not new:
-                if recreate.deletes_claims(old) and (workload := workload_of(old)):
-                    cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
-                    yield Step(
-                        Action.DELETE, old.key, f"Delete {old}, and keep its claims", cost, recreate.stop_pods(workload)
+        if outcome.deployer.helm and not outcome.deployer.removal:
+            for old in outcome.deleted:
+                new = outcome.release.by_key.get(old.key)
+                if old.key.kind == "StatefulSet" and not new:
+                    if recreate.deletes_claims(old) and (workload := workload_of(old)):
+                        cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
+                        yield Step(
+                            Action.DELETE,
+                            old.key,
+                            f"Delete {old}, and keep its claims",
+                            cost,
+                            recreate.stop_pods(workload),
+                        )
+                elif data_loss.holds(old) or (new and data_loss.is_still_wanted(new, outcome)):
+                    cost = (
+                        "It stays when the release drops it or is uninstalled; delete it by hand once it is not needed."
                     )
-            elif data_loss.holds(old) or (new and data_loss.is_still_wanted(new, outcome)):
-                cost = "It stays when the release drops it or is uninstalled; delete it by hand once it is not needed."
-                yield Step(Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [commands.keep(old.key)])
+                    yield Step(
+                        Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [commands.keep(old.key)]
+                    )
         for old, new in outcome.recreated:
             if old.key.kind in ("PersistentVolumeClaim", "Namespace"):
                 message = f"{new} is a hook, so the upgrade deletes it, {data_loss.holds(old)}"

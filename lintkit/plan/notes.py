@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lintkit.plan import semver
+from lintkit.formats import semver
 from lintkit.plan.steps import Action, Step
 from lintkit.report.finding import FieldChange, Finding, ObjectChange
 

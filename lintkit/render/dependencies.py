@@ -88,12 +88,13 @@ def complete(
     """
     if depth > limits.SUBCHART_DEPTH:
         raise LimitError(f"The file:// dependencies of {chart.label} form a loop.")
-    for entry, source in local_folders(chart, folder) if chart.on_disk else ():
-        is_vendored_there = source.is_relative_to(disk.normal(folder))
-        if not is_vendored_there and disk.stays_inside(source, top) and (source / "Chart.yaml").is_file():
-            subchart = charts.load(source, disk.label_near(chart.label, folder, source), top)
-            complete(subchart, source, top, fetch, None, depth + 1, local)
-            chart.subcharts = [*(old for old in chart.subcharts if old.name != entry.get("name")), subchart]
+    if chart.on_disk:
+        for entry, source in local_folders(chart, folder):
+            is_vendored_there = source.is_relative_to(disk.normal(folder))
+            if not is_vendored_there and disk.stays_inside(source, top) and (source / "Chart.yaml").is_file():
+                subchart = charts.load(source, disk.label_near(chart.label, folder, source), top)
+                complete(subchart, source, top, fetch, None, depth + 1, local)
+                chart.subcharts = [*(old for old in chart.subcharts if old.name != entry.get("name")), subchart]
     for entry in chart.dependencies:
         name, version = text_at(entry, "name"), _locked(chart, entry)
         if any(subchart.name == name for subchart in chart.subcharts):

@@ -28,7 +28,7 @@ _MESSAGE_LENGTH = 400
 GUARD_STOPS = "The chart's password guard stops the upgrade"
 
 
-class Failure(NamedTuple):
+class HelmError(NamedTuple):
     problem: FileProblem
     retry: RenderSpec | None = None
     template: str = ""  # the top-level template that was being run
@@ -50,7 +50,7 @@ def missing_dependencies(chart: Chart) -> FileProblem | None:
     )
 
 
-def explain(errors: str, chart: Chart, spec: RenderSpec) -> Failure:
+def explain(errors: str, chart: Chart, spec: RenderSpec) -> HelmError:
     text = errors.partition("Error: ")[2] or errors
     text = text.partition("\n\nUse --debug flag")[0].strip()
     if text.startswith(("failed parsing --set", "invalid kube version", "unknown flag")):
@@ -62,13 +62,13 @@ def explain(errors: str, chart: Chart, spec: RenderSpec) -> Failure:
     if found := _BAD_OUTPUT.match(text):
         return _bad_output(found[1], found[2], chart, spec)
     if found := _VALUES_FILE.match(text):
-        return Failure(_bad_values(found[1], found[2]))
+        return HelmError(_bad_values(found[1], found[2]))
     if locations := _LOCATION.findall(text):
         return _template(text, locations, chart, spec)
     if "cannot load values.yaml" in text:
         for member in chart.family():
             member.document("values.yaml")  # raises the problem, with its line
-    return Failure(_chart_fault(text, chart))
+    return HelmError(_chart_fault(text, chart))
 
 
 def _chart_fault(text: str, chart: Chart) -> FileProblem:
@@ -80,23 +80,23 @@ def _chart_fault(text: str, chart: Chart) -> FileProblem:
     return FileProblem(RENDER_FAILED, message, help, chart.place("Chart.yaml"))
 
 
-def _kube_version(chart: Chart, spec: RenderSpec) -> Failure:
+def _kube_version(chart: Chart, spec: RenderSpec) -> HelmError:
     wanted, target = chart.metadata.get("kubeVersion"), spec.kube_version.removesuffix(".99")
     help = "Pass the cluster's real version with --kube-version, or widen kubeVersion in Chart.yaml."
     if "-" in target:
         help += " A version with a vendor's suffix only meets a range whose bound ends in `-0`."
     message = f"Chart {chart.name} requires Kubernetes {wanted}, which {target} is not"
     problem = FileProblem(KUBE_VERSION_UNSUPPORTED, message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
-    return Failure(problem, spec._replace(metadata=(*spec.metadata, ("kubeVersion", ""))))
+    return HelmError(problem, spec._replace(metadata=(*spec.metadata, ("kubeVersion", ""))))
 
 
-def _schema(text: str, chart: Chart, spec: RenderSpec) -> Failure:
+def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     details = text.partition("\n")[2]
     owner = chart.subchart(details.partition(":")[0]) or chart
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
     problem = FileProblem(VALUES_INVALID, message, help, owner.place("values.schema.json"))
-    return Failure(problem, spec._replace(without_schemas=True))
+    return HelmError(problem, spec._replace(without_schemas=True))
 
 
 def _bad_values(label: str, reason: str) -> FileProblem:
@@ -110,15 +110,15 @@ def _bad_values(label: str, reason: str) -> FileProblem:
     )
 
 
-def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> Failure:
+def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> HelmError:
     owner, name = chart.resolve(helm_path)
     path = owner.path(name)
     message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
     problem = FileProblem(INVALID_YAML, message, "`helm template --debug` prints the output.", Place(path))
-    return Failure(problem, spec._replace(traced=spec.traced | {path}), path)
+    return HelmError(problem, spec._replace(traced=spec.traced | {path}), path)
 
 
-def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, spec: RenderSpec) -> Failure:
+def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, spec: RenderSpec) -> HelmError:
     owner, name = chart.resolve(locations[0][0])
     inner, inner_name = chart.resolve(locations[-1][0])
     place = inner.place(inner_name, int(locations[-1][1]))
@@ -137,7 +137,7 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
         retry = spec._replace(ignore_fail=True)
     elif can_blank(owner, name):
         retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
-    return Failure(FileProblem(RENDER_FAILED, message, help, place), retry, owner.path(name))
+    return HelmError(FileProblem(RENDER_FAILED, message, help, place), retry, owner.path(name))
 
 
 def can_blank(chart: Chart, name: str) -> bool:

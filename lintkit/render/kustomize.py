@@ -29,7 +29,7 @@ NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
 _PIPE_IT = "Pipe the output of `kustomize build {}` into `lintkit check -`."
 
 
-class Obstacle(NamedTuple):
+class BuildError(NamedTuple):
     """Why lintkit does not build a kustomization that may well be sound."""
 
     reason: str
@@ -74,13 +74,13 @@ def build_edited(
     return kustomize_output.read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
 
 
-def obstacle(closure: list[Kustomization], may_pull: bool) -> Obstacle | None:
+def obstacle(closure: list[Kustomization], may_pull: bool) -> BuildError | None:
     if not may_pull and (remote := [name for one in closure for name in one.remote]):
-        return Obstacle(f"it uses {without_credentials(remote[0])}", "Pass --pull to let kustomize download it.")
+        return BuildError(f"it uses {without_credentials(remote[0])}", "Pass --pull to let kustomize download it.")
     if any(kustomize_fields.inflates_charts(one.body) for one in closure):
-        return Obstacle("it inflates Helm charts", _PIPE_IT.format("--enable-helm"))
+        return BuildError("it inflates Helm charts", _PIPE_IT.format("--enable-helm"))
     if programs := [kind for one in closure for kind in one.programs]:
-        return Obstacle(f"it runs the plugin {programs[0]}", _PIPE_IT.format("--enable-alpha-plugins --enable-exec"))
+        return BuildError(f"it runs the plugin {programs[0]}", _PIPE_IT.format("--enable-alpha-plugins --enable-exec"))
     return None
 
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class _Ending(NamedTuple):
     spec: RenderSpec  # the last that was tried
     output: str
-    failures: list[failures.Failure]
+    failures: list[failures.HelmError]
 
 
 class Render:
@@ -85,8 +85,8 @@ class Render:
     def _ending(self) -> _Ending:
         run, spec = self._first, _first_attempt(self.chart, self.requested)
         if isinstance(run, FileProblem):
-            return _Ending(spec, "", [failures.Failure(run)])
-        found: dict[tuple[str, str], failures.Failure] = {}
+            return _Ending(spec, "", [failures.HelmError(run)])
+        found: dict[tuple[str, str], failures.HelmError] = {}
         for attempt in range(1, _ATTEMPTS + 1):
             result = run.wait()
             if result.ok:
@@ -94,7 +94,7 @@ class Render:
             try:
                 failure = failures.explain(result.errors, self.chart, spec)
             except UnreadableError as error:
-                failure = failures.Failure(error.problem)
+                failure = failures.HelmError(error.problem)
             found.setdefault(_identity(failure.problem), failure)
             if failure.retry in (None, spec) or attempt == _ATTEMPTS or not spec.goes_on:
                 break

@@ -90,11 +90,12 @@ class Mask:
 
     def text(self, text: str) -> str:
         pieces, copied_to = [], 0
-        for start in range(len(text)) if self._spellings else ():
-            if end := self._end_of_secret(text, start):
-                if start >= copied_to:
-                    pieces += [text[copied_to:start], MASK]
-                copied_to = max(copied_to, end)
+        if self._spellings:
+            for start in range(len(text)):
+                if end := self._end_of_secret(text, start):
+                    if start >= copied_to:
+                        pieces += [text[copied_to:start], MASK]
+                    copied_to = max(copied_to, end)
         return redact("".join(pieces) + text[copied_to:])
 
     def value(self, key: str, text: str) -> str:

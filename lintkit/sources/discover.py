@@ -199,9 +199,10 @@ def _templates(file: File, text: str) -> list[str] | None:
     if file.walked and not recognition.looks_like_manifests(text):
         return None
     found: list[str] = []
-    for match in _SOURCE.finditer(text) if "# Source: " in text else ():
-        if match[1] not in found:
-            found.append(match[1])
-        if len(found) > 1:
-            break
+    if "# Source: " in text:
+        for match in _SOURCE.finditer(text):
+            if match[1] not in found:
+                found.append(match[1])
+            if len(found) > 1:
+                break
     return found

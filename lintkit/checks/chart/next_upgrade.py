@@ -1,7 +1,9 @@
 """What the upgrade after this one will do, found by rendering the chart again as its own next version."""
 
+import base64
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
@@ -21,6 +23,7 @@ from lintkit.rule import Needs, Scope, Severity, define
 NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
+_BCRYPT = re.compile(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
 # Distinct from each other and from any real version, so that a changed value shows its cause.
 _VERSION_MARK, _APP_MARK = "7919", "7927"
 
@@ -88,7 +91,16 @@ def _frozen(resource: Resource, scenario: Scenario) -> list[FieldPath]:
 def _passwords(resource: Resource) -> dict[FieldPath, Json]:
     fields = ("data", "stringData") if resource.key[:2] == ("", "Secret") else ()
     entries = (((field, key), value) for field in fields for key, value in mapping_at(resource.body, field).items())
-    return {path: value for path, value in entries if _PASSWORD.search(path[1])}
+    return {path: value for path, value in entries if _PASSWORD.search(path[1]) and not _is_hash(path, value)}
+
+
+def _is_hash(path: FieldPath, value: Json) -> bool:
+    """A salted hash differs in every render, and its password still verifies."""
+    text = str(value)
+    if path[0] == "data":
+        with suppress(ValueError):
+            text = base64.b64decode(text).decode()
+    return _BCRYPT.search(text) is not None
 
 
 def _may_vary(resource: Resource, scenario: Scenario) -> bool:

@@ -40,17 +40,17 @@ def waits_for(node: Node, other: Node) -> bool:
 def unmet(each: Versions) -> Iterator[Diagnosis]:
     """What has never been met is not news in a diff."""
     old, node = each
-    for need in _known_needs(node) if node and node.declaration.installed else ():
-        assert node is not None
-        was_met = old is not None and need.release in [n.release for n in _known_needs(old) if _needed(old, n)]
-        was_unmet = old is not None and not was_met and need.release in [n.release for n in _known_needs(old)]
-        if was_unmet or _needed(node, need):
-            continue
-        found = missing_dependency(node.declaration.holder, need.field, str(node.id), str(need.release))
-        if was_met or _is_all_in_sight(node):
-            yield found
-        else:
-            yield found.doubted(Certainty.POSSIBLE, "a part of the cluster that is not in sight may have it")
+    if node and node.declaration.installed:
+        for need in _known_needs(node):
+            was_met = old is not None and need.release in [n.release for n in _known_needs(old) if _needed(old, n)]
+            was_unmet = old is not None and not was_met and need.release in [n.release for n in _known_needs(old)]
+            if was_unmet or _needed(node, need):
+                continue
+            found = missing_dependency(node.declaration.holder, need.field, str(node.id), str(need.release))
+            if was_met or _is_all_in_sight(node):
+                yield found
+            else:
+                yield found.doubted(Certainty.POSSIBLE, "a part of the cluster that is not in sight may have it")
 
 
 def circles(nodes: list[Node]) -> Iterator[tuple[list[Node], Diagnosis]]:

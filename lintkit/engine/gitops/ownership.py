@@ -27,11 +27,12 @@ class Ownership:
         """The unchanged releases that have an object which is new in this one."""
         new = [r for r in _owned(scenario.new) if not (scenario.old and r.key in scenario.old.by_key)]
         keys, found = {resource.key for resource in new}, []
-        for other in self._suspects(node, new) if new and len(self._known) < len(self._root.nodes) else ():
-            if other not in self._known and other.release and not keys.isdisjoint(other.release.by_key):
-                self._known.add(other)
-                self._owners |= {resource.key: (other, resource, True) for resource in _owned(other.release)}
-                found.append(other)
+        if new and len(self._known) < len(self._root.nodes):
+            for other in self._suspects(node, new):
+                if other not in self._known and other.release and not keys.isdisjoint(other.release.by_key):
+                    self._known.add(other)
+                    self._owners |= {resource.key: (other, resource, True) for resource in _owned(other.release)}
+                    found.append(other)
         return found
 
     def claim(self, node: Node, scenario: Scenario) -> Iterator[Diagnosis]:

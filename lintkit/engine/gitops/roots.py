@@ -40,12 +40,15 @@ class Roots:
                 root.start(self._objects(rest))
                 found += [(unit, root)] if root.nodes else []
                 deployed |= deployed_files([root])
-        for unit, root in list(found) if len(found) > 1 else ():
-            later = [
-                other for _, other in found[found.index((unit, root)) + 1 :] if other.is_cluster or not root.is_cluster
-            ]
-            if left_of(unit, deployed) is None and left_of(unit, deployed_files(later)) is None:
-                found.remove((unit, root))
+        if len(found) > 1:
+            for unit, root in list(found):
+                later = [
+                    other
+                    for _, other in found[found.index((unit, root)) + 1 :]
+                    if other.is_cluster or not root.is_cluster
+                ]
+                if left_of(unit, deployed) is None and left_of(unit, deployed_files(later)) is None:
+                    found.remove((unit, root))
         return [*(root for _, root in found), *self._helmfiles()]
 
     def _likeliest_first(self) -> list[Unit]:

@@ -11,6 +11,17 @@ def replicas(check: Check, spec: JsonObject, path: FieldPath) -> None:
         check.error((*path, "maxReplicas"), f"is {most}, below minReplicas ({least})", "Raise it.")
 
 
+def scale_to_zero(check: Check, spec: JsonObject, path: FieldPath) -> None:
+    if spec.get("minReplicas") != 0:
+        return
+    place, start = (*path, "minReplicas"), len(check.problems)
+    if not check.has("scale-to-zero"):
+        check.needs_gate(place, "is 0, but must be at least 1", "Use a number that is at least 1.", "HPAScaleToZero")
+        check.excuse(start, "scale-to-zero")
+    elif not any(metric.get("type") in ("Object", "External") for metric in spec.get("metrics", ())):
+        check.error(place, "is 0, which needs an Object or External metric", "Add such a metric, or use at least 1.")
+
+
 def positive(check: Check, quantity: str, path: FieldPath) -> None:
     if (parse_quantity(quantity) or 0) <= 0:
         check.error(path, f"is {quantity}, but must be above zero", "Raise it.")

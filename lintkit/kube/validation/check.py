@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from lintkit.catalog import table
 from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD
-from lintkit.kube.validation.formats import FORMATS
+from lintkit.kube.validation.formats import ADDRESS_FORMS, FORMATS
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule
@@ -26,6 +26,9 @@ class Check:
 
     def error(self, path: FieldPath, message: str, help: str, rule: Rule = INVALID_VALUE) -> None:
         self.problems.append(Problem(rule, path, message, help))
+
+    def needs_gate(self, path: FieldPath, message: str, help: str, gate: str) -> None:
+        self.problems.append(Problem(INVALID_VALUE, path, message, help, gate=gate))
 
     def warn(self, path: FieldPath, message: str, help: str, rule: Rule = INVALID_VALUE) -> None:
         self.problems.append(Problem(rule, path, message, help, "warning"))
@@ -52,12 +55,22 @@ class Check:
         """Whether `value` has the form of that name; if not, that is reported."""
         title, fault, help, own_rule = FORMATS[form]
         if not (reason := fault(value)):
-            return True
+            return form not in ADDRESS_FORMS or self._is_unambiguous(path, value, rule)
         if form == "label-value" and "+" in value:
             help = 'If the "+" comes from a chart version, write {{ .Chart.Version | replace "+" "_" }}.'
         elif "over the limit of 63" in reason:
             help = 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`, after any suffix has been added.'
         self.error(path, f"has {show(value)}, which is no valid {title}: {reason}", help, own_rule or rule)
+        return False
+
+    def _is_unambiguous(self, path: FieldPath, address: str, rule: Rule) -> bool:
+        from lintkit.formats.addresses import ambiguity
+
+        if not self.has("strict-addresses") or not (reason := ambiguity(address)):
+            return True
+        help = "Write it with no leading zeros, a range by its first address, and IPv4 without `::ffff:`."
+        self.error(path, f"has {show(address)}, which programs read in different ways: {reason}", help, rule)
+        self.excuse(len(self.problems) - 1, f"address {address}")
         return False
 
     def excuse(self, start: int, name: str) -> None:

@@ -52,7 +52,5 @@ def reachable_ip(check: Check, text: str, path: FieldPath) -> None:
     from lintkit.formats import addresses
 
     address = addresses.parse_ip(text)
-    if address is None:
-        check.text(path, text, "ip")
-    elif use := addresses.special_use(address):
+    if check.text(path, text, "ip") and address and (use := addresses.special_use(address)):
         check.error(path, f"is {show(text)}, {use}", "Use an address that other hosts can reach.")

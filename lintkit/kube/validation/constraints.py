@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lintkit.kube.refusals import INVALID_PROBE, MISSING_FIELD
 from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.formats import FORMATS
+from lintkit.kube.validation.formats import ADDRESS_FORMS, FORMATS
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule
@@ -16,10 +16,10 @@ CHOICES = {"one_of": (True, True), "some_of": (True, False), "at_most_one": (Fal
 
 
 def text(form: str, rule: Rule) -> Step:
-    fault = FORMATS[form].fault
+    fault, depends_on_version = FORMATS[form].fault, form in ADDRESS_FORMS
 
     def step(check: Check, value: str, path: FieldPath) -> None:
-        if fault(value):
+        if depends_on_version or fault(value):
             check.text(path, value, form, rule)
 
     return step

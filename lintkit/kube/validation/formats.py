@@ -134,3 +134,4 @@ FORMATS = {
     "ip": Format("IP address", _address("parse_ip"), "Use an address such as 10.0.0.1, with no port or mask."),
     "cidr": Format("address range", _address("parse_cidr"), "Use an address and a mask, such as 10.0.0.0/8."),
 }
+ADDRESS_FORMS = ("ip", "cidr")

@@ -81,6 +81,7 @@ def _addresses(check: Check, texts: list[str], families: list[str], path: FieldP
             help = "Leave it out to have one assigned, or write None, with a capital, for a headless Service."
             check.error(place, f"is {show(text)}, which is no IP address", help)
             continue
+        check.text(place, text, "ip")
         family = f"IPv{address.version}"
         if family in found:
             check.error(place, f"is a second {family} address", "Give at most one address of each family.")

@@ -5,11 +5,11 @@ Spec:
   required: [maxReplicas]
   fields:
     scaleTargetRef: {is: Reference, always: true, code: scale_target}
-    minReplicas: {min: 1}
+    minReplicas: {min: 0}
     maxReplicas: {min: 1}
     metrics: [Metric]
     behavior: Behavior
-  code: [replicas]
+  code: [replicas, scale_to_zero]
 Reference:
   required: [kind, name]
   fields: {kind: path-segment, name: path-segment}

@@ -1,4 +1,5 @@
 # The first version whose default server behaves so, for rules that are written as code.
+# ../feature-gates.yaml says where the dates come from.
 sidecars: 29
 sleep-action: 30
 zero-sleep: 33
@@ -31,7 +32,7 @@ no-zone-in-schedule: 29
 time-zone-field: 25
 mixed-protocols: 24
 dual-stack: 21
-external-ip-traffic-policy: 26
+external-ip-traffic-policy: 29
 topology-mode: 27
 ingress-class: 18
 equal-ingress-class: 26
@@ -50,3 +51,5 @@ driver-metadata: 20
 reachable-slices: 21
 strict-exceptions: 18
 kubelet-port-on-balancer: 33
+strict-addresses: 36
+scale-to-zero: 37

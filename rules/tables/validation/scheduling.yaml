@@ -70,7 +70,7 @@ Spread:
 Toleration:
   fields:
     key: label-key
-    operator: {enum: [Equal, Exists], enum_since: {Gt: 36, Lt: 36}}
+    operator: {enum: [Equal, Exists]}
     effect: {enum: [NoSchedule, PreferNoSchedule, NoExecute]}
     tolerationSeconds: {only_if: {effect: [NoExecute]}}
   code: [toleration]

@@ -6,7 +6,7 @@ PodContext:
     supplementalGroups: [*id]
     supplementalGroupsPolicy: {enum: [Merge, Strict], since: 33}
     fsGroupChangePolicy: {enum: [Always, OnRootMismatch], since: 20}
-    seLinuxChangePolicy: {enum: [Recursive], enum_since: {MountOption: 35}, since: 33}
+    seLinuxChangePolicy: {enum: [Recursive], enum_since: {MountOption: 37}, since: 33}
     sysctls: {each: Sysctl, unique: name}
     seccompProfile: {is: Seccomp, since: 19}
     appArmorProfile: {is: AppArmor, since: 30}

@@ -1,19 +1,16 @@
 """Everything that is wrong with one schema, whichever definition holds it. Paths start at its root."""
 
-from collections import OrderedDict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lintkit.crd import keywords, structure
 from lintkit.crd.facts import fact
-from lintkit.crd.keywords import Flaw, invalid
+from lintkit.crd.keywords import SchemaProblem, invalid
+from lintkit.crd.schema_key import SchemaKey
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, RULES, branches, notable_parts
 from lintkit.kube.refusals import CRD_INVALID_DEFAULT
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
-
-_REMEMBERED = 256
-_surveys: "OrderedDict[tuple[int, int], Survey]" = OrderedDict()
 
 
 class _Place(NamedTuple):
@@ -23,30 +20,30 @@ class _Place(NamedTuple):
     no_defaults: str = ""  # where it stands, if a default may not
 
 
-def survey(schema: JsonObject, minor: int) -> "Survey":
-    """Decoding makes equal schemas one object, so identity is enough here. A survey keeps its schema alive."""
-    key = (id(schema), minor)
-    if key not in _surveys:
-        _surveys[key] = Survey(schema, minor)
-        if len(_surveys) > _REMEMBERED:
-            _surveys.popitem(last=False)
-    return _surveys[key]
+def analyse(schema: JsonObject, minor: int) -> "SchemaAnalysis":
+    """A schema is mostly the same in all versions of a CRD and in both releases, and is analysed once."""
+    return _analysis(SchemaKey(schema), minor)
 
 
-class Survey:
+@lru_cache(256)
+def _analysis(key: SchemaKey, minor: int) -> "SchemaAnalysis":
+    return SchemaAnalysis(key.schema, minor)
+
+
+class SchemaAnalysis:
     def __init__(self, schema: JsonObject, minor: int) -> None:
         self.schema = schema
         self.minor = minor
         self.defaults: list[FieldPath] = []
         self.rules: list[tuple[FieldPath, JsonObject]] = []
         self.needs_structure = False
-        self.plain_flaws: list[Flaw] = []
+        self.plain_problems: list[SchemaProblem] = []
         if "nullable" in schema:
-            self.plain_flaws.append(Flaw(invalid(("nullable",), "is set at the root", "Remove it.")))
+            self.plain_problems.append(SchemaProblem(invalid(("nullable",), "is set at the root", "Remove it.")))
         pending, demanding = [_Place((), schema)], frozenset(fact("needs_structure"))
         while pending:
             place = pending.pop()
-            self.plain_flaws += keywords.flaws(place.schema, place.path, minor)
+            self.plain_problems += keywords.problems(place.schema, place.path, minor)
             if not demanding.isdisjoint(place.schema):
                 self._note(place)
             pending += reversed(_inside(place))
@@ -58,29 +55,31 @@ class Survey:
             self.defaults.append((*path, "default"))
             if place.no_defaults:
                 problem = Problem(CRD_INVALID_DEFAULT, (*path, "default"), f"stands {place.no_defaults}", "Remove it.")
-                self.plain_flaws.append(Flaw(problem))
+                self.plain_problems.append(SchemaProblem(problem))
         if RULES in schema:
             self.rules.append((path, schema))
         if EMBEDDED in schema and place.in_identity:
-            self.plain_flaws.append(Flaw(invalid((*path, EMBEDDED), "stands inside metadata", "Remove it.")))
+            self.plain_problems.append(
+                SchemaProblem(invalid((*path, EMBEDDED), "stands inside metadata", "Remove it."))
+            )
 
     @cached_property
     def breaches(self) -> list[Problem]:
         return structure.breaches(self.schema, self.minor)
 
     @cached_property
-    def flaws(self) -> list[Flaw]:
+    def problems(self) -> list[SchemaProblem]:
         """Defaults and rules have a meaning only in a structural schema."""
-        found = list(self.plain_flaws)
-        sound = (self.rules or self.defaults) and not self.breaches and all(flaw.waiver for flaw in found)
+        found = list(self.plain_problems)
+        sound = (self.rules or self.defaults) and not self.breaches and all(each.waiver for each in found)
         if self.rules:
-            from lintkit.crd.rules import rule_flaws
+            from lintkit.crd.rules import rule_problems
 
-            found += rule_flaws(self.schema, self.rules, self.minor, compile=bool(sound))
+            found += rule_problems(self.schema, self.rules, self.minor, compile=bool(sound))
         if self.defaults and sound:
-            from lintkit.crd.defaults import default_flaws
+            from lintkit.crd.defaults import default_problems
 
-            found += default_flaws(self.schema, self.defaults, self.minor)
+            found += default_problems(self.schema, self.defaults, self.minor)
         return found
 
 

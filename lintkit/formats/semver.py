@@ -1,4 +1,4 @@
-"""Chart versions, which Helm requires to be semantic versions."""
+"""Semantic versions: those of charts, and those that CEL compares."""
 
 import re
 

@@ -1,10 +1,10 @@
-"""Which flaws of its schemas a definition is refused for. That hangs on its API version and on what is stored."""
+"""Which problems of its schemas a definition is refused for. That depends on its API version and on what is stored."""
 
 from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
-from lintkit.crd.keywords import Flaw, invalid
-from lintkit.crd.survey import survey
+from lintkit.crd.keywords import SchemaProblem, invalid
+from lintkit.crd.schema_analysis import analyse
 from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
 from lintkit.formats.schemas import PRESERVE, RULES, equal
 from lintkit.kube.refusals import CRD_DEFAULTS_UNPRUNED, CRD_INVALID_DEFAULT, CRD_NON_STRUCTURAL
@@ -22,7 +22,7 @@ _WHY_IT_STAYS = {
 }
 
 
-class Demands:
+class Waivers:
     """`spec` is what the server is asked to store, in the request's own version. `old` is in v1 shape."""
 
     def __init__(self, spec: JsonObject, beta: bool, old: JsonObject | None, minor: int) -> None:
@@ -31,16 +31,16 @@ class Demands:
         self.minor = minor
         self.flag = spec[FLAG]
         self.versions = (to_v1(spec) if beta else spec).get("versions", [])
-        self.placed = [(placed, survey(placed.schema, minor)) for placed in schemas(spec, beta)]
-        self.before = [survey(placed.schema, minor) for placed in schemas(old or {}, False)]
+        self.placed = [(placed, analyse(placed.schema, minor)) for placed in schemas(spec, beta)]
+        self.before = [analyse(placed.schema, minor) for placed in schemas(old or {}, False)]
 
     def problems(self, manifest: JsonObject, client: Client) -> Iterator[Problem]:
         yield from self._missing_schemas()
         yield from self._flag(dig(manifest, *_FLAG_PATH) is True, client)
         for placed, found in self.placed:
-            flaws = [flaw.problem for flaw in found.flaws if not self._is_waived(flaw, placed)]
+            problems = [each.problem for each in found.problems if not self._is_waived(each, placed)]
             # A rule that is over its own budget may be over the schema's too, which need not be said.
-            problems = list({(p.path, p.cause or p.message): p for p in reversed(flaws)}.values())[::-1]
+            problems = list({(p.path, p.cause or p.message): p for p in reversed(problems)}.values())[::-1]
             problems += _root_with_status(placed, mapping_at(manifest, *placed.path))
             if found.breaches:
                 refused = self._needs_structure()
@@ -65,8 +65,9 @@ class Demands:
         may_default = not self.beta or any(found.defaults for found in self.before)
         if not self.flag:
             help = "Move the CRD to apiextensions.k8s.io/v1, or remove the defaults."
-            for path in defaults if not may_default else ():
-                yield Problem(CRD_INVALID_DEFAULT, path, "is not allowed in v1beta1", help)
+            if not may_default:
+                for path in defaults:
+                    yield Problem(CRD_INVALID_DEFAULT, path, "is not allowed in v1beta1", help)
             return
         carried = not self.beta and not written
         why = (
@@ -93,17 +94,17 @@ class Demands:
             message = f"is {why}, so the server marks the CRD NonStructuralSchema and publishes no schema for it"
             yield Problem(CRD_NON_STRUCTURAL, _FLAG_PATH, message, f"{_SAY_FALSE}. {_TO_KEEP}", "warning", cause=FLAG)
 
-    def _is_waived(self, flaw: Flaw, placed: Placed) -> bool:
-        if not flaw.waiver:
+    def _is_waived(self, each: SchemaProblem, placed: Placed) -> bool:
+        if not each.waiver:
             return False
-        if flaw.waiver == "cost":
+        if each.waiver == "cost":
             return has("unchanged_cost", self.minor) and all(map(self._keeps_its_schema, placed.versions[:1]))
-        if flaw.waiver == "too-new":
+        if each.waiver == "too-new":
             stored = (rule for found in self.before for _, schema in found.rules for rule in schema[RULES])
-            return any(flaw.expression in (rule.get("rule"), rule.get("messageExpression")) for rule in stored)
-        if flaw.waiver == "type" and self.beta:
+            return any(each.expression in (rule.get("rule"), rule.get("messageExpression")) for rule in stored)
+        if each.waiver == "type" and self.beta:
             return True
-        return any(other.waiver == flaw.waiver for found in self.before for other in found.flaws)
+        return any(other.waiver == each.waiver for found in self.before for other in found.problems)
 
     def _keeps_its_schema(self, version: JsonObject) -> bool:
         before = (each for each in (self.old or {}).get("versions", ()) if each.get("name") == version.get("name"))

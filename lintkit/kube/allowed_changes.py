@@ -28,45 +28,47 @@ class Change(NamedTuple):
     context: Context
 
 
-class Refusal(NamedTuple):
+class UpdateError(NamedTuple):
     rule: str = "is immutable"  # the start of the message
     severity: Severity = "error"
     help: str = ""  # by default, the row's remedy
 
 
-Judge = Callable[[Change], Refusal | None]
+Judge = Callable[[Change], UpdateError | None]
 
 
-def _unless(allowed: object, rule: str = "is immutable") -> Refusal | None:
-    return None if allowed else Refusal(rule)
+def _unless(allowed: object, rule: str = "is immutable") -> UpdateError | None:
+    return None if allowed else UpdateError(rule)
 
 
-def _indexed_completions(change: Change) -> Refusal | None:
+def _indexed_completions(change: Change) -> UpdateError | None:
     spec = change.new["spec"]
     if change.context.minor < _ELASTIC_JOBS or spec.get("completionMode") != "Indexed":
-        return Refusal()
+        return UpdateError()
     return _unless(
         change.after in (None, spec.get("parallelism")), "may change only together with an equal parallelism"
     )
 
 
-def _shorter_deadline(change: Change) -> Refusal | None:
+def _shorter_deadline(change: Change) -> UpdateError | None:
     shorter = change.before is None or (change.after is not None and change.after < change.before)
     return _unless(shorter, "may only be set or lowered")
 
 
-def _more_tolerations(change: Change) -> Refusal | None:
+def _more_tolerations(change: Change) -> UpdateError | None:
     before, after = ([t | {"tolerationSeconds": 0} for t in side or ()] for side in change[:2])
     if all(toleration in after for toleration in before):
         return None
-    return Refusal("may only gain entries, and must keep those that the server added for unready and unreachable nodes")
+    return UpdateError(
+        "may only gain entries, and must keep those that the server added for unready and unreachable nodes"
+    )
 
 
-def _fewer_entries(change: Change) -> Refusal | None:
+def _fewer_entries(change: Change) -> UpdateError | None:
     return _unless(all(entry in (change.before or ()) for entry in change.after or ()), "may only lose entries")
 
 
-def _more_keys(change: Change) -> Refusal | None:
+def _more_keys(change: Change) -> UpdateError | None:
     return _unless((change.before or {}).items() <= (change.after or {}).items(), "may only gain keys")
 
 
@@ -74,7 +76,7 @@ def _starts_with(whole: Json, start: Json) -> bool:
     return bool((whole or [])[: len(start or ())] == (start or []))
 
 
-def _narrower_terms(change: Change) -> Refusal | None:
+def _narrower_terms(change: Change) -> UpdateError | None:
     before, after = change.before or [], change.after or []
     narrower = len(before) == len(after) and all(
         _starts_with(new.get(key), old.get(key))
@@ -84,28 +86,28 @@ def _narrower_terms(change: Change) -> Refusal | None:
     return _unless(not before or narrower, "may only gain requirements within its terms")
 
 
-def _same_first(change: Change) -> Refusal | None:
+def _same_first(change: Change) -> UpdateError | None:
     return _unless(
         not change.before or not change.after or change.before[0] == change.after[0], "must keep its first entry"
     )
 
 
-def _same_addresses(change: Change) -> Refusal | None:
+def _same_addresses(change: Change) -> UpdateError | None:
     """A second address may come and go. A change that clusterIP shows too is reported there."""
     if dig(change.old, "spec", "clusterIP") != dig(change.new, "spec", "clusterIP"):
         return None
     return _unless(all(a == b for a, b in zip(change.before or (), change.after or (), strict=False)))
 
 
-def _same_set(change: Change) -> Refusal | None:
+def _same_set(change: Change) -> UpdateError | None:
     return _unless(set(change.before or ()) == set(change.after or ()))
 
 
-def _only_appended(change: Change) -> Refusal | None:
+def _only_appended(change: Change) -> UpdateError | None:
     return _unless(_starts_with(change.after, change.before), "may only gain a range of the other IP family")
 
 
-def _stable_labels(change: Change) -> Refusal | None:
+def _stable_labels(change: Change) -> UpdateError | None:
     """A beta label may be swapped for its successor."""
 
     def same(old: Json, new: Json, name: str = "") -> bool:
@@ -129,35 +131,35 @@ def _moves_class_to_field(change: Change) -> bool:
     )
 
 
-def _class_annotation(change: Change) -> Refusal | None:
+def _class_annotation(change: Change) -> UpdateError | None:
     return _unless(_moves_class_to_field(change) or not (change.before or change.after))
 
 
-def _claim_class(change: Change) -> Refusal | None:
+def _claim_class(change: Change) -> UpdateError | None:
     if _moves_class_to_field(change):
         return None
     if change.before is None and dig(change.old, *_CLASS_ANNOTATION) is None and change.context.minor >= _FIRST_CLASS:
         remedy = "name the class that `kubectl get pvc` shows for this claim, or leave the field out"
-        return Refusal("is immutable once the cluster's default StorageClass has filled it in", "warning", remedy)
-    return Refusal()
+        return UpdateError("is immutable once the cluster's default StorageClass has filled it in", "warning", remedy)
+    return UpdateError()
 
 
-def _claim_size(change: Change) -> Refusal | None:
+def _claim_size(change: Change) -> UpdateError | None:
     before, after = (parse_quantity(size) or 0 for size in change[:2])
     if after < before:
-        return Refusal("may not shrink")
+        return UpdateError("may not shrink")
     name = dig(change.old, *_CLASS_ANNOTATION) or change.old["spec"].get("storageClassName")
     if name == "":
-        return Refusal("cannot grow, since the claim has no StorageClass")
+        return UpdateError("cannot grow, since the claim has no StorageClass")
     storage_class = change.context.find(Key("storage.k8s.io", "StorageClass", "", name)) if name else None
     which = f"StorageClass {show(name)}" if name else "the default StorageClass"
     if storage_class is None:
         remedy = "check ALLOWVOLUMEEXPANSION in `kubectl get storageclass` before upgrading"
-        return Refusal(f"can grow only if {which} allows volume expansion", "note", remedy)
+        return UpdateError(f"can grow only if {which} allows volume expansion", "note", remedy)
     if storage_class.get("allowVolumeExpansion") is True:
         return None
     remedy = "set allowVolumeExpansion: true on the class if its driver supports that, or keep the old size"
-    return Refusal(f"cannot grow, since {which} does not allow volume expansion", help=remedy)
+    return UpdateError(f"cannot grow, since {which} does not allow volume expansion", help=remedy)
 
 
 JUDGES: dict[str, Judge] = {
