@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lintkit
 from conformance import builtin_mutations, cases
-from lintkit.manifest import documents
+from lintkit.manifest import documents, quick, reference
 from lintkit.manifest.parse import ParseError, parse
 from tests.support import chart, run, widget, widget_crd, write
 
@@ -162,3 +162,24 @@ def test_scalars_are_typed_as_helm_types_them(scalars, helm):
         ]
 
     assert typed(parse(text)) == typed(theirs)
+
+
+YAML_PIECES = st.sampled_from(
+    [
+        *["a: ", "b:", "- ", "-", "? ", ": ", "\n", "\n  ", "\n    ", " ", "\t", " # c", "|", ">-", "|+", "---"],
+        *["[", "]", "{", "}", ", ", "'", '"', "\\", "&x ", "*x", "<<: ", "!!str ", "%", "@", "é"],
+        *["web", "yes", "No", "on", "~", "null", "true", "0", "010", "0o7", "0x1F", "1_000", "1e3", "1.0", ".5", "+1"],
+        *["1:30", ".inf", "2026-01-01", "0b11", "9007199254740993"],
+    ]
+)
+
+
+@settings(max_examples=40 * settings.default.max_examples)
+@given(st.lists(YAML_PIECES, max_size=12))
+def test_the_quick_reader_agrees_with_the_reference_or_stands_back(pieces):
+    text = "key: " + "".join(pieces) + "\n"
+    try:
+        value = quick.read(text)
+    except quick.UnsureError:
+        return
+    assert repr(value) == repr(reference.read(text))

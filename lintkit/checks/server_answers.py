@@ -8,7 +8,7 @@ from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem, Outcome
 from lintkit.kube import apis
 from lintkit.kube.refusals import INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
-from lintkit.kube.verdict import Client
+from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import format_path, text_at
 from lintkit.rule import Certainty
 from lintkit.sources.recognition import PLACEHOLDER
@@ -17,11 +17,18 @@ from lintkit.sources.recognition import PLACEHOLDER
 @on_outcome()
 def check(outcome: Outcome) -> Iterator[Diagnosis]:
     for answer in outcome.problems:
-        found, gate = diagnosis_of(answer, outcome.deployer.client), answer.problem.gate
-        # A chart is for any cluster. What a repository deploys is for one, whose gates its owner knows.
-        if gate and outcome.deployer.advice:
-            found = found.doubted(Certainty.POSSIBLE, f"a cluster with the feature gate {gate} on accepts this")
-        yield found
+        found = diagnosis_of(answer, outcome.deployer.client)
+        yield _on_its_own_cluster(found, answer.problem, outcome) if outcome.deployer.advice else found
+
+
+def _on_its_own_cluster(found: Diagnosis, problem: Problem, outcome: Outcome) -> Diagnosis:
+    """A chart is for any cluster. What a repository deploys is for one, which may differ from the default."""
+    if problem.gate:
+        return found.doubted(Certainty.POSSIBLE, f"a cluster with the feature gate {problem.gate} on accepts this")
+    if problem.accepted_since and outcome.release.target.is_assumed:
+        help = f"Name the cluster's version with --kube-version, which must be 1.{problem.accepted_since} or later."
+        return found.doubted(Certainty.LIKELY, "no Kubernetes version was named")._replace(help=help)
+    return found
 
 
 def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:

@@ -30,6 +30,7 @@ class Target(NamedTuple):
     kube_version: str  # in full, as Helm's templates see it
     hooks: bool = True
     api_versions: tuple[str, ...] = ()  # more for .Capabilities.APIVersions
+    is_assumed: bool = False  # nobody has named the server's version
 
 
 class Release:

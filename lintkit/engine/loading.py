@@ -44,14 +44,14 @@ class Loader:
             content.extend(part)
         return content
 
-    def installed(self, unit: Unit, variant: Variant) -> Content:
+    def installed(self, unit: Unit, variant: Variant, completed: bool = False) -> Content:
         """The objects that an install of any unit would send. What cannot be read is among the problems."""
         if not unit.is_chart:
             return self.manifests(unit, by_kubectl=False)
         from lintkit.deploy.renders import Renders
 
         try:
-            chart = self.chart(unit)
+            chart = self.chart(unit, completed)
         except NotAChartError:
             return Content()
         except UnreadableError as error:

@@ -42,13 +42,14 @@ class ResolvedOptions:
         self.options = options
         self.config = config = Config(Path(options.config) if options.config else None)
         wanted = [options.kube_version] if isinstance(options.kube_version, str) else options.kube_version
-        wanted = wanted or list_at(config.body, "kube-versions") or [table("helm.yaml")["default_kubernetes"]]
+        named = wanted or list_at(config.body, "kube-versions")
+        wanted = named or [table("helm.yaml")["default_kubernetes"]]
         name = options.release_name or config.get("release-name") or "rel"
         namespace = options.namespace or config.get("namespace") or "default"
         if problem := name_problem(name, namespace):
             raise LintkitError(f"{problem}.")
         self.targets = {
-            label: Target(name, namespace, minor, full, not options.no_hooks)
+            label: Target(name, namespace, minor, full, not options.no_hooks, is_assumed=not named)
             for label, minor, full in map(_kube_version, wanted)
         }
         accepted = next(iter(config.paths("baseline")), "") if options.baseline is None else options.baseline

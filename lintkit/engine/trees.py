@@ -11,6 +11,8 @@ from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.discover import Discovery, Unit
 from lintkit.sources.kustomization import Kustomizations
 
+_CHART_FILES = ("Chart.yaml", "values.yaml")
+
 
 class Tree(NamedTuple):
     """One side. The paths in declarations start at `top`, and the two sides are paired by paths from `base`."""
@@ -72,7 +74,7 @@ def _texts(unit: Unit, kustomizations: Kustomizations) -> Iterable[bytes]:
     if not unit.is_chart:
         return map(disk.peek, inputs.files_of(unit, kustomizations))
     if unit.path.is_dir():
-        return map(disk.peek, (*disk.files_below(unit.path / "templates"), *unit.path.glob("values.yaml")))
+        return map(disk.peek, (*disk.files_below(unit.path / "templates"), *map(unit.path.joinpath, _CHART_FILES)))
     try:
         return [zlib.decompressobj(wbits=31).decompress(disk.peek(unit.path), limits.FILE_BYTES)]
     except zlib.error:

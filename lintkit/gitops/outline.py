@@ -38,9 +38,7 @@ class Outlines:
         kustomization = self._side.kustomizations.at(file.parent) if file.name in KUSTOMIZATION_FILES else None
         if kustomization:
             for field, kind in _GENERATORS.items():
-                yield from (
-                    (kind, text_at(entry, "name")) for entry in list_at(kustomization and kustomization.body, field)
-                )
+                yield from ((kind, text_at(entry, "name")) for entry in list_at(kustomization.body, field))
 
     def _manifests(self, file: Path) -> list[Manifest]:
         if file.name in KUSTOMIZATION_FILES and self._side.kustomizations.at(file.parent):

@@ -89,7 +89,7 @@ class Root:
     @property
     def is_cluster(self) -> bool:
         """Whether it stands for a whole cluster, and is not just some loose declarations."""
-        return self.manager is not None or any(node.id.kind == KUSTOMIZATION[1] for node in self.nodes.values())
+        return self.manager is not None or any(id.kind == KUSTOMIZATION[1] for _, id in self.nodes)
 
     def expand(self, node: Node) -> None:
         """Add the releases that its objects declare."""

@@ -138,7 +138,7 @@ def availability(api_version: str, kind: str, minor: int) -> Problem | None:
     first = min(m for m in range(OLDEST, NEWEST + 1) if api.has("defined", m))
     if clamp(minor) < first:
         message = f"is not served by Kubernetes 1.{minor}: {name} arrives in 1.{first}"
-        return Problem(UNAVAILABLE_API, ("apiVersion",), message, remedy)
+        return Problem(UNAVAILABLE_API, ("apiVersion",), message, remedy, accepted_since=first)
     if removed and removed <= minor:
         message = f"is no longer served: {name} was removed in Kubernetes 1.{removed}"
         return Problem(REMOVED_API, ("apiVersion",), message, remedy)

@@ -36,6 +36,7 @@ class Problem(NamedTuple):
     old_path: FieldPath | None = None  # the place in the old manifest that the reader should see too
     cause: str = ""  # problems of one object that share a rule and a cause (by default, a message) are one finding
     gate: str = ""  # the feature gate, off by default, with which a server would accept it
+    accepted_since: int = 0  # the later minor version whose server would
 
 
 class Live(NamedTuple):

@@ -8,14 +8,18 @@ KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 APPLICATION = ("argoproj.io", "Application")
 APPLICATION_SET = ("argoproj.io", "ApplicationSet")
 ALL = (HELM_RELEASE, KUSTOMIZATION, APPLICATION, APPLICATION_SET)
+APPS_CHART = "argocd-apps"
 HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 
 _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
 _PATH = re.compile(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
+_APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
 _ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
 
 
 def may_declare(text: bytes) -> bool:
+    if APPS_CHART.encode() in text and _APPS_DEPENDENCY.search(text):
+        return True
     if b"argoproj.io/v1alpha1" in text and _ARGO_CD.search(text):
         return True
     return b"toolkit.fluxcd.io/v" in text and _FLUX.search(text) is not None

@@ -662,3 +662,21 @@
       metadata: {name: first}
       spec: "a@[1.2.3.4]"
   verdict: accepted
+- id: kind-in-another-case
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.test}
+      spec:
+        group: example.test
+        scope: Namespaced
+        names: {kind: Widget, plural: widgets}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    templates/all.yaml: |
+      apiVersion: example.test/v1
+      kind: WIDget
+      metadata: {name: a}
+  verdict: rejected
+  findings:
+    - error kind-not-served kind

@@ -690,3 +690,46 @@
   verdict: rejected
   findings:
     - error invalid-name metadata.generateName
+- id: crd-install-hook-and-its-resource
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.test, annotations: {helm.sh/hook: crd-install}}
+    spec:
+      group: example.test
+      scope: Namespaced
+      names: {kind: Widget, plural: widgets}
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    ---
+    apiVersion: example.test/v1
+    kind: Widget
+    metadata: {name: a}
+  verdict: rejected
+  findings:
+    - error kind-not-served apiVersion
+    - warning hook-ignored metadata.annotations[helm.sh/hook]
+- id: crd-install-hook-beside-crds
+  new:
+    crds/widget.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.test}
+      spec:
+        group: example.test
+        scope: Namespaced
+        names: {kind: Widget, plural: widgets}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    templates/all.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.test, annotations: {helm.sh/hook: crd-install}}
+      spec:
+        group: example.test
+        scope: Namespaced
+        names: {kind: Widget, plural: widgets}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+      ---
+      apiVersion: example.test/v1
+      kind: Widget
+      metadata: {name: a}
+  verdict: accepted

@@ -824,3 +824,10 @@
   verdict: rejected
   findings:
     - error wrong-type data[<<]
+- id: htpasswd-of-a-fixed-password
+  new: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: auth}
+    data: {htpasswd: {{ htpasswd "admin" "fixed-word" | b64enc }}}
+  verdict: accepted

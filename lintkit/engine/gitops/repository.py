@@ -132,7 +132,11 @@ class Repository:
     def _blank(self, node: Node) -> Case:
         holder, root = node.declaration.holder, node.root
         declared = Pointer(holder, node.declaration.field, "") if isinstance(holder, Resource) else holder
-        is_one_of_several = len({each.place for each in (*self._old, *self._new)}) > 1
+        others = [each for each in (*self._old, *self._new) if each.place != root.place]
+        is_one_of_several = any(
+            each.environment or (each.is_cluster and root.is_cluster) or (node.home, node.id) in each.nodes
+            for each in others
+        )
         environment = root.environment if root.environment != "default" else ""
         where = ", ".join(filter(None, (_short(root) if is_one_of_several else "", environment, node.cluster)))
         prefix = self._trees.old.prefix if self._trees.old else ""

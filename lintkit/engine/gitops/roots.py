@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -10,14 +11,16 @@ from lintkit.cluster.release import Release
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster
 from lintkit.engine import inputs
-from lintkit.engine.loading import Loader
+from lintkit.engine.loading import Loader, NotAChartError
 from lintkit.engine.trees import Tree
 from lintkit.engine.variants import Variant
+from lintkit.gitops.argocd import apps_chart
 from lintkit.gitops.outline import Outlines
 from lintkit.gitops.root import Root
 from lintkit.gitops.side import Side
 from lintkit.manifest.objects import Manifest
 from lintkit.sources import disk, gitops_kinds
+from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
 from lintkit.sources.kustomization_file import kustomization_file
 
@@ -70,7 +73,11 @@ class Roots:
         return {self.side.top / name for name in names if name != "."}
 
     def _objects(self, unit: Unit) -> list[Resource]:
-        objects = Release(self._loader.installed(unit, self._variant).manifests, self._variant.target, Cluster()).all
+        manifests = self._loader.installed(unit, self._variant, completed=True).manifests
+        if unit.is_chart and not manifests:
+            with suppress(NotAChartError, UnreadableError):
+                manifests = list(apps_chart.declared_in(self._loader.chart(unit, completed=True)))
+        objects = Release(manifests, self._variant.target, Cluster()).all
         # A chart that sets Flux up names no folder of the chart's own repository.
         return [each for each in objects if not (unit.is_chart and each.key[:2] == gitops_kinds.KUSTOMIZATION)]
 

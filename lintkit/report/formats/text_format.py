@@ -7,7 +7,7 @@ from click import style
 from lintkit.manifest.places import Excerpt, Place
 from lintkit.report.finding import Finding, Report
 from lintkit.report.formats.common import details, help_lines, printable, trigger_options, where
-from lintkit.report.formats.verdict import gaps, verdict, without_unknown_kinds
+from lintkit.report.formats.verdict import gaps, verdict, without_listed_gaps, without_unknown_kinds
 from lintkit.rule import RANK
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -17,7 +17,7 @@ _FRAMES_PER_CAUSE = 2
 
 
 def render(report: Report) -> str:
-    findings, unknown_kinds = without_unknown_kinds(report.findings)
+    findings, unknown_kinds = without_unknown_kinds(without_listed_gaps(report))
     blocks = ["\n".join(_group(same)) for same in _groups(findings)]
     ending = [*unknown_kinds, *gaps(report)]
     if findings:

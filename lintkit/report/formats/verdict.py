@@ -81,6 +81,18 @@ def _switched_off(off: Sequence[str]) -> str:
     return f"Switched off: {first_few(off, _NAMES_SHOWN)}."
 
 
+def without_listed_gaps(report: Report) -> list[Finding]:
+    """Many notes about releases that were not judged say no more than the lines of `gaps`."""
+    reasons = {release.reason for release in report.releases if not release.judged}
+
+    def is_listed(finding: Finding) -> bool:
+        reason = f"{finding.message.partition(' was not checked: ')[2]}. {finding.help}"
+        return finding.rule == NOT_CHECKED.id and finding.severity == "note" and reason in reasons
+
+    others = [finding for finding in report.findings if not is_listed(finding)]
+    return others if len(report.findings) - len(others) > 1 else list(report.findings)
+
+
 def without_unknown_kinds(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
     """The other findings, and the one line that stands for the notes about kinds whose CRD is not in sight."""
     unknown = [finding.object for finding in findings if _is_unknown_kind(finding) and finding.object]
