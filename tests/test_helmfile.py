@@ -78,3 +78,9 @@ def test_without_the_program_nothing_passes():
     assert shutil.which("helmfile")
     done = report("check", ".", env={"PATH": os.pathsep.join(folders)})
     assert (done.status, done.one("not-checked")["severity"]) == (1, "warning")
+
+
+def test_a_run_that_can_judge_nothing_does_not_pass():
+    write("helmfile.yaml", "releases: [{name: web, chart: 'oci://charts.example.test/web', version: 1.0.0}]\n")
+    done = report("check", ".")
+    assert (done.status, done.found) == (1, [("warning", "not-checked")])

@@ -9,10 +9,13 @@ from lintkit.report import ignores
 from lintkit.report.finding import Coverage, Finding, Report
 from lintkit.report.merge import merge
 from lintkit.sources import disk
+from lintkit.sources.problems import NOT_CHECKED
 
 
 def report_of(results: list[Result], selection: Selection, settings: ResolvedOptions) -> Report:
     findings, hidden = merge([(result.variant, result.findings, result.hidden) for result in results])
+    if not any(result.objects or result.coverage.judged for result in results) and not selection.is_upgrade:
+        findings = list(map(_as_warning_if_a_gap, findings))
     shown, suppressed = _suppress(findings, selection, settings)
     # A release that is judged under several variants counts once.
     objects = {result.coverage.name: result.objects for result in sorted(results, key=lambda result: result.objects)}
@@ -31,6 +34,11 @@ def report_of(results: list[Result], selection: Selection, settings: ResolvedOpt
         tuple(dict.fromkeys(change for result in results for change in result.changes)),
         selection.changed_labels,
     )
+
+
+def _as_warning_if_a_gap(finding: Finding) -> Finding:
+    """For a run that has judged nothing at all, and so must not pass."""
+    return finding._replace(severity="warning") if finding.rule == NOT_CHECKED.id else finding
 
 
 def _coverage(results: list[Result]) -> tuple[Coverage, ...]:

@@ -96,6 +96,10 @@ class Declaration(ABC):
     def settings(self) -> object:
         """All that decides what is deployed, besides the files that it reads. The two sides are compared with ==."""
 
+    def prepare(self) -> object:
+        """Start the program that `load` will wait for, if there is one. May raise what `load` may."""
+        return None
+
     def manifest_files(self) -> frozenset[Path]:
         """The work tree's files that it applies, as they are or through kustomize."""
         return frozenset()

@@ -27,7 +27,8 @@ def patched(content: Content, kustomization: JsonObject, label: str, renderer: R
     (folder / "chart.yaml").write_text(
         "".join(f"---\n{json.dumps(body, ensure_ascii=False)}\n" for body in numbered), "utf-8", "replace"
     )
-    result = kustomize.run(folder, {**kustomization, "resources": ["chart.yaml"]}, [], label, renderer, may_pull=False)
+    body = {**kustomization, "resources": ["chart.yaml"]}
+    result = kustomize.start(folder, body, [], label, renderer, may_pull=False).wait()
     if not result.ok:
         failed = content.holding(())
         failed.extend(kustomize.failed(label, result.errors.replace(f"{folder}/", "")))

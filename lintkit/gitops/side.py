@@ -94,17 +94,19 @@ class Side:
         edited = edit(dict(root.body)) if edit else root.body
         return self.kustomizations.closure_of(root if edited == root.body else describe(root.file, edited))
 
-    def kustomize(self, checkout: Checkout, closure: list[Kustomization], as_printed: bool = False) -> Content:
+    def start_build(
+        self, checkout: Checkout, closure: list[Kustomization], as_printed: bool = False
+    ) -> kustomize.Build:
         """With `as_printed`, each object's text is kustomize's own even where the file's would do."""
         if problems := _unreadable(self.kustomizations.at(closure[0].file.parent), checkout):
-            return problems
+            return lambda: problems
         if not as_printed and (content := kustomize_lists.listed(closure, checkout.top, checkout.label)):
-            return content
+            return lambda: content
         if obstacle := kustomize.obstacle(closure, self.may_pull):
             raise NotAtHandError(*obstacle)
         if kustomize.program() is None:
             raise NotAtHandError(kustomize.NO_PROGRAM, "Install one of them.")
-        return kustomize.build_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
+        return kustomize.start_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
 
 
 def remote_chart(repository: str, name: str, version: str, plain_http: bool = False) -> Remote:

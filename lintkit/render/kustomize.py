@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from lintkit.errors import LimitError
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
 from lintkit.render import kustomize_output
-from lintkit.render.renderer import Renderer
+from lintkit.render.renderer import Renderer, Task
 from lintkit.rule import Severity
 from lintkit.sources import disk, kustomize_fields, plain
 from lintkit.sources.content import Content, FileProblem
@@ -22,11 +23,14 @@ from lintkit.sources.helm_program import offline_environment
 from lintkit.sources.kustomization import Kustomizations
 from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization
 from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
-from lintkit.sources.programs import Result
 from lintkit.sources.remote import without_credentials
 
 NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
 _PIPE_IT = "Pipe the output of `kustomize build {}` into `lintkit check -`."
+
+
+# Waits for a build that has been started.
+Build = Callable[[], Content]
 
 
 class BuildError(NamedTuple):
@@ -49,29 +53,34 @@ def build(unit: Unit, renderer: Renderer, may_pull: bool) -> Content:
     # A wrapper asks kustomize to note where each object came from, without touching the user's file.
     wrapper = renderer.workspace.new_path().resolve()
     body = {"resources": [os.path.relpath(unit.path.resolve(), wrapper)]}
-    result = run(wrapper, body, [], unit.label, renderer, may_pull)
+    result = start(wrapper, body, [], unit.label, renderer, may_pull).wait()
     if not result.ok:
         # The first clauses are about the wrapper.
         return failed(label, result.errors.rpartition("recursed accumulation of path")[2].split("': ", 1)[-1])
     return kustomize_output.read(result.output.decode(errors="replace"), wrapper, label, unit.label_of)
 
 
-def build_edited(
+def start_edited(
     closure: list[Kustomization], top: Path, label_of: Callable[[Path], str], renderer: Renderer, may_pull: bool
-) -> Content:
+) -> Build:
     """Builds the first of `closure` as its `body` says, whatever its file holds. It may load any file below `top`."""
     root = closure[0]
     label = label_of(root.file if root.file.exists() else root.file.parent)
     for path in (path for one in closure for path in one.paths):
         if os.path.lexists(path) and not disk.stays_inside(path, top):
-            return failed(label, f"it loads {os.path.relpath(path, root.file.parent)}, which is outside the repository")
+            name = os.path.relpath(path, root.file.parent)
+            return partial(failed, label, f"it loads {name}, which is outside the repository")
     copy = renderer.workspace.new_path().resolve()
-    result = run(
-        _linked(root, top, copy), root.body, ["--load-restrictor=LoadRestrictionsNone"], label, renderer, may_pull
-    )
-    if not result.ok:
-        return failed(label, result.errors.replace(f"{copy}/", "").replace(f"{top.resolve()}/", ""))
-    return kustomize_output.read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
+    options = ["--load-restrictor=LoadRestrictionsNone"]
+    task = start(_linked(root, top, copy), root.body, options, label, renderer, may_pull)
+
+    def finish() -> Content:
+        result = task.wait()
+        if not result.ok:
+            return failed(label, result.errors.replace(f"{copy}/", "").replace(f"{top.resolve()}/", ""))
+        return kustomize_output.read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
+
+    return finish
 
 
 def obstacle(closure: list[Kustomization], may_pull: bool) -> BuildError | None:
@@ -91,7 +100,7 @@ def program() -> list[str] | None:
     return None
 
 
-def run(folder: Path, body: JsonObject, options: list[str], label: str, renderer: Renderer, may_pull: bool) -> Result:
+def start(folder: Path, body: JsonObject, options: list[str], label: str, renderer: Renderer, may_pull: bool) -> Task:
     """Builds a kustomization of lintkit's own making, in a temporary folder."""
     folder.mkdir(parents=True, exist_ok=True)
     text = json.dumps({**body, "buildMetadata": ["originAnnotations"]}, ensure_ascii=False)
@@ -102,7 +111,7 @@ def run(folder: Path, body: JsonObject, options: list[str], label: str, renderer
         **({"GIT_TERMINAL_PROMPT": "0"} if may_pull else {"GIT_ALLOW_PROTOCOL": ""}),
     }
     seconds = limits.DOWNLOAD_SECONDS if may_pull else limits.RENDER_SECONDS
-    return renderer.start([*(program() or ()), *options, str(folder)], f"Building {label}", environment, seconds).wait()
+    return renderer.start([*(program() or ()), *options, str(folder)], f"Building {label}", environment, seconds)
 
 
 def failed(label: str, errors: str) -> Content:

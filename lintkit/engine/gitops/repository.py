@@ -26,6 +26,7 @@ from lintkit.engine.trees import Tree, Trees
 from lintkit.gitops.charts import Charts
 from lintkit.gitops.checkouts import Checkout, Checkouts
 from lintkit.gitops.crds import ClusterCrds, Find
+from lintkit.gitops.declaration import ReleaseId
 from lintkit.gitops.node import Node
 from lintkit.gitops.root import Root
 from lintkit.gitops.side import Side, Tools
@@ -138,9 +139,12 @@ class Repository:
             for each in others
         )
         environment = root.environment if root.environment != "default" else ""
-        where = ", ".join(filter(None, (_short(root) if is_one_of_several else "", environment, node.cluster)))
+        is_the_root = node.id == ReleaseId("helmfile", "", Path(root.place).name)
+        place = _short(root) if is_one_of_several and not is_the_root else ""
+        where = ", ".join(filter(None, (place, environment, node.cluster)))
+        own = root.place if is_the_root else str(node.id)
         prefix = self._trees.old.prefix if self._trees.old else ""
-        name = f"{where}: {node.id}" if where else str(node.id)
+        name = f"{where}: {own}" if where else own
         return Case(name, declared=declared, old_prefix=prefix, suspension=node.declaration.suspension())
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from lintkit.engine.gitops.asked import Asked
 from lintkit.engine.trees import Trees
 from lintkit.gitops import outline
 from lintkit.gitops.declaration import ReleaseId
-from lintkit.gitops.node import Node
+from lintkit.gitops.node import FAILURES, Node
 from lintkit.gitops.root import Root
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
+from lintkit.render.renderer import PROCESSES
 from lintkit.sources import disk
 from lintkit.sources.gitops_kinds import HELM_RELEASE
 
@@ -124,7 +126,11 @@ class Tracker:
 
 
 def _expand(pairs: Iterable[Versions]) -> None:
-    for node in (node for each in pairs for node in each.nodes):
+    nodes = [node for each in pairs for node in each.nodes]
+    for index, node in enumerate(nodes):
+        for coming in nodes[index : index + PROCESSES]:
+            with suppress(*FAILURES):
+                coming.declaration.prepare()
         node.root.expand(node)
 
 

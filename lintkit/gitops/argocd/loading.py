@@ -146,5 +146,5 @@ class SourceLoader:
     @cached_property
     def _content(self) -> Content:
         if self._tool == "kustomize":
-            return sops.with_stand_ins(self._side.kustomize(self._checkout, self._closure))
+            return sops.with_stand_ins(self._side.start_build(self._checkout, self._closure)())
         return sops.with_stand_ins(directory_source.read(self._plain_files, self._checkout))

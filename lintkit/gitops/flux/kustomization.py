@@ -25,6 +25,7 @@ from lintkit.kube.verdict import Client
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.render.kustomize import Build
 from lintkit.rule import Severity
 from lintkit.sources import sops
 from lintkit.sources.content import Content
@@ -70,6 +71,9 @@ class FluxKustomization(FluxObject):
             judges_fresh_install=False,
             named=Owner(self._deployer.tool, self.id.namespace, self.id.name),
         )
+
+    def prepare(self) -> object:
+        return self._build
 
     def settings(self) -> object:
         return without_timing(self.spec), self._source.settings(), [essence(found) for found in self._variable_holders]
@@ -156,9 +160,13 @@ class FluxKustomization(FluxObject):
 
     @cached_property
     def _output(self) -> Content:
+        return self._build()
+
+    @cached_property
+    def _build(self) -> Build:
         # Flux substitutes in kustomize's text, which has lost the quotes that the file had.
         as_printed = self._variables is not None and any(b"$" in self.side.read(f) for f in files_of(self._closure))
-        return self.side.kustomize(self._checkout, self._closure, as_printed)
+        return self.side.start_build(self._checkout, self._closure, as_printed)
 
     @cached_property
     def _built(self) -> list[_Built]:

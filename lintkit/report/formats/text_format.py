@@ -32,7 +32,8 @@ def _groups(findings: list[Finding]) -> list[list[Finding]]:
     for index, finding in enumerate(findings):
         about = finding.object
         rest = finding.message.replace(f"{about.kind}/{about.name}", "") if about else index
-        cause = finding.rule, finding.severity, rest, finding.help, trigger_options(finding), *details(finding)
+        said = (detail for detail in details(finding) if not detail.endswith(f" by {finding.release}"))
+        cause = finding.rule, finding.severity, rest, finding.help, trigger_options(finding), *said
         groups.setdefault(cause, []).append(finding)
     return list(groups.values())
 
