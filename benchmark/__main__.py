@@ -4,15 +4,17 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
-from benchmark import workloads
-from benchmark.measure import LINTKIT, Command, Cost, once, side_by_side
+from benchmark import repositories, workloads
+from benchmark.measure import LINTKIT, Command, Cost, InFolder, once, side_by_side
 
-PARTS = ("files", "diff", "start", "scale")
+PARTS = ("files", "diff", "start", "scale", "gitops", "linear")
 OBJECTS = 6000
+_AGAINST = [LINTKIT, "diff", "--against", "main"]
 
 
 @click.command()
@@ -39,6 +41,10 @@ def main(charts: Path, schemas: str | None, only: tuple[str, ...], rounds: int) 
             _print("check, one small manifest", ours, "python -c pass", python)
         if "scale" in parts:
             _scale(outputs, Path(scratch))
+        if "gitops" in parts:
+            _gitops(Path(scratch), rounds)
+        if "linear" in parts:
+            _linear(Path(scratch), rounds)
 
 
 def _check(path: Path) -> Command:
@@ -76,6 +82,31 @@ def _scale(outputs: list[str], scratch: Path) -> None:
     files = [workloads.write_services(count, scratch / f"services-{count}.yaml") for count in (500, 5000)]
     small, large = side_by_side(list(map(_check, files)), 1)
     _print("check, 5,000 Services over 5,000 workloads", large, "a tenth of them", small)
+
+
+def _gitops(scratch: Path, rounds: int) -> None:
+    chart = repositories.write_chart(scratch / "chart")
+    alone: Command = [LINTKIT, "diff", "--no-config", chart, chart, "--old-set=tag=1", "--new-set=tag=2"]
+    fleets = (InFolder(repositories.write_fleet(n, scratch / f"fleet-{n}"), _AGAINST) for n in (200, 2000))
+    own, small, large = side_by_side([alone, *fleets], rounds)
+    _print("diff, one changed release of 200", small, "that release's own diff", own)
+    _print("diff, one changed release of 2,000", large, "one of 200", small)
+
+
+def _linear(scratch: Path, rounds: int) -> None:
+    shapes: dict[str, tuple[Callable[[int, Path], Path], Command]] = {
+        "diff, 1,000 HelmRelease folders with one source": (
+            partial(repositories.write_fleet, has_root=False),
+            _AGAINST,
+        ),
+        "diff, 1,000 changed folders": (repositories.write_changed_folders, _AGAINST),
+        "check, 1,000 findings and ignores": (repositories.write_ignored_findings, [LINTKIT, "check", "."]),
+        "plan, 1,000 recreated objects": (repositories.write_recreated, [LINTKIT, "plan", "old.yaml", "new.yaml"]),
+    }
+    for index, (work, (write, command)) in enumerate(shapes.items()):
+        runs = [InFolder(write(count, scratch / f"linear-{index}-{count}"), command) for count in (100, 1000)]
+        small, large = side_by_side(runs, rounds)
+        _print(work, large, "a tenth of them", small)
 
 
 def _print(work: str, ours: Cost, peer: str, theirs: Cost | None) -> None:

@@ -20,9 +20,17 @@ class Cost(NamedTuple):
     mebibytes: float  # of the largest process
 
 
+class InFolder(list[str | Path]):
+    """A command that runs in another folder."""
+
+    def __init__(self, folder: Path, command: Command) -> None:
+        super().__init__(command)
+        self.folder = folder
+
+
 def once(command: Command) -> Cost:
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    started, folder = time.perf_counter(), command.folder if isinstance(command, InFolder) else None
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     # Findings are an answer. A run of lintkit that gave up early must not count as a fast one.

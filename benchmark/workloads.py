@@ -76,8 +76,13 @@ def write_stream(outputs: list[str], objects: int, file: Path) -> Path:
     return file
 
 
+def workload(suffix: str) -> str:
+    """A Deployment and its Service."""
+    return _WORKLOAD.replace("NUMBER", suffix)
+
+
 def write_services(count: int, file: Path) -> Path:
-    file.write_text("---\n".join(_WORKLOAD.replace("NUMBER", str(number)) for number in range(count)), encoding="utf-8")
+    file.write_text("---\n".join(workload(str(number)) for number in range(count)), encoding="utf-8")
     return file
 
 
