@@ -1,12 +1,11 @@
 """The command line: `python -m conformance`."""
 
-import re
 import sys
 from pathlib import Path
 
 import click
 
-from conformance import batches, cases, differential, isolation, mutations, plans, replay, tools
+from conformance import batches, deployers, differential, isolation, mutations, plans, replay, tools
 from conformance.cases import DEFAULT_KUBE, KUBECTL
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
@@ -23,32 +22,6 @@ kube_version = click.option(
 @click.group()
 def main() -> None:
     """Hold lintkit to a real Helm and a real API server. Exits with 1 where they disagree."""
-
-
-@main.command("replay")
-@kube_version
-@click.option("--all-versions", is_flag=True, help="Run the cases of every server version.")
-@click.option("--only", metavar="REGEX", help="Run only the cases whose id matches.")
-@click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="Servers to run at once.")
-def replay_command(kube_version: str, all_versions: bool, only: str | None, jobs: int) -> None:
-    """Play the examples of the rule pages and the verdict fixtures."""
-    matching = [case for case in cases.examples() + cases.fixtures() if re.search(only or "", case.id)]
-    playable = [case for case in matching if replay.has_servers(case)]
-    selected = [case for case in playable if all_versions or case.kube == kube_version]
-    if not selected:
-        raise click.UsageError("No case fits these options.")
-    versions = {version for case in selected for version in (case.kube, case.old_kube) if version}
-    isolation.enter(sorted(versions), sorted({"3", *(client for case in selected for client in case.clients)}))
-    failures, confirmed = replay.replay(selected, jobs)
-    elsewhere = [case for case in playable if not all_versions and case.kube != kube_version]
-    unconfirmed = [] if only else replay.unconfirmed(confirmed, elsewhere)
-    for rule in unconfirmed:
-        click.echo(f"FAIL {rule}: this error rule has no example or fixture that a real server refuses")
-    click.echo(
-        f"{len(selected)} cases in {sum(len(case.clients) for case in selected)} runs, {failures} failed. Not run: "
-        f"{len(elsewhere)} for other versions, {len(matching) - len(playable)} with no server."
-    )
-    sys.exit(1 if failures or unconfirmed else 0)
 
 
 @main.command()
@@ -77,7 +50,9 @@ def mutate(
     sys.exit(1 if any(result.false_errors or result.caught < caught for result in figures.values()) else 0)
 
 
+main.add_command(replay.command)
 main.add_command(plans.command)
+main.add_command(deployers.command)
 
 if __name__ == "__main__":
     try:

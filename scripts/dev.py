@@ -45,8 +45,8 @@ def demo() -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 10):  # noqa: UP036
-        sys.exit("lintkit needs Python 3.10 or later.")
+    if not (3, 10) <= sys.version_info < (3, 15):
+        sys.exit("lintkit needs Python 3.10 to 3.14.")
     task = arguments[0] if arguments else ""
     if task == "demo":
         return demo()
