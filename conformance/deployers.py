@@ -25,7 +25,6 @@ class Deployer(NamedTuple):
     command: list[str]
 
 
-_APPLY = [KUBECTL, "apply", "--filename=app"]
 DEPLOYERS = {
     "helmfile": Deployer(
         "helmfile.yaml",
@@ -50,7 +49,14 @@ spec:
   targetNamespace: default
   sourceRef: {kind: GitRepository, name: flux-system}
 """,
-        [*_APPLY, "--server-side", "--force-conflicts", "--field-manager=kustomize-controller"],
+        [
+            KUBECTL,
+            "apply",
+            "--kustomize=app",
+            "--server-side",
+            "--force-conflicts",
+            "--field-manager=kustomize-controller",
+        ],
     ),
     "argocd": Deployer(
         "cluster/app.yaml",
@@ -63,11 +69,13 @@ spec:
   destination: {server: "https://kubernetes.default.svc", namespace: default}
   source: {repoURL: "https://git.example.test/fleet", path: app}
 """,
-        [*_APPLY, "--validate=false"],
+        [KUBECTL, "apply", "--filename=app", "--validate=false"],
     ),
 }
 # Where these stand, a controller does more than one request of kubectl shows.
 _BEYOND_ONE_REQUEST = ("{{", "helm.sh/hook", "CustomResourceDefinition", "namespace:", "roleRef", "generateName")
+# A repository's own cluster may have this feature gate on, so lintkit gives no error.
+_GATED = "minReplicas: 0"
 
 
 @click.command("deployers")
@@ -100,7 +108,7 @@ def _suits(case: Case, name: str) -> bool:
     if name == "helmfile":
         return "3" in case.clients and not any("helm.sh/hook" in text for side in sides for text in side.values())
     is_plain = all(list(side) == [TEMPLATE] for side in sides) and not case.id.startswith("helm-")
-    return is_plain and not any(word in side[TEMPLATE] for side in sides for word in _BEYOND_ONE_REQUEST)
+    return is_plain and not any(word in side[TEMPLATE] for side in sides for word in (*_BEYOND_ONE_REQUEST, _GATED))
 
 
 def _verdicts(cluster: Cluster, case: Case, name: str) -> tuple[Answer, list[str]] | None:
@@ -121,6 +129,8 @@ def _verdicts(cluster: Cluster, case: Case, name: str) -> tuple[Answer, list[str
 
 def _repository(side: Side, name: str, top: Path) -> Path:
     cases.write_side(side, top / "app", "3" if name == "helmfile" else KUBECTL)
+    if name == "flux":  # what Flux generates for the folder
+        (top / "app/kustomization.yaml").write_text("{namespace: default, resources: [manifests.yaml]}", "utf-8")
     file = top / DEPLOYERS[name].file
     file.parent.mkdir(exist_ok=True)
     file.write_text(DEPLOYERS[name].declaration, encoding="utf-8")

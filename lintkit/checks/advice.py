@@ -3,6 +3,7 @@
 from lintkit.catalog import table
 from lintkit.checks.data_loss import holds
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.selector_changes import SELECTOR_DROPS_PODS
 from lintkit.deploy.deployers import Deployer
 from lintkit.kube import apis
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE
@@ -12,8 +13,10 @@ def for_deployer(found: Diagnosis, deployer: Deployer) -> Diagnosis:
     if not deployer.advice or found.resource is None:
         return found
     texts, resource = table("advice.yaml")[deployer.advice], found.resource
+    is_others = "://" in resource.manifest.source.file
+    if found.rule == SELECTOR_DROPS_PODS and is_others:
+        return found._replace(help="Merge it at a time when a short outage does no harm.")
     if found.rule in (IMMUTABLE_FIELD, MERGE_REFUSED):
-        is_others = "://" in resource.manifest.source.file
         own = "" if is_others else found.help.partition("\n")[0]
         if resource.key.kind != "StatefulSet" and (holds(resource) or not apis.is_builtin_group(resource.key.group)):
             return found._replace(help=own or "Set the chart's values so that the field stays as it was.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import networkx
 
 from lintkit.cluster import references
-from lintkit.cluster.release import Release
+from lintkit.cluster.release import Release, per_release
 from lintkit.kube.verdict import Key
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 
 
+@per_release
 def build(release: Release) -> "Graph":
     """A node has `held`, true for the release's own objects; an edge has `relation` and `path`."""
     graph: Graph = networkx.MultiDiGraph()
@@ -32,8 +33,9 @@ def build(release: Release) -> "Graph":
 
 def resting_on(graph: "Graph", workload: Key) -> list[Key]:
     """The webhooks, aggregated APIs and CRD conversions that the workload's pods serve."""
-    serving: networkx.DiGraph[Key] = networkx.DiGraph()
-    serving.add_node(workload)
-    serving.add_edges_from((a, b) for a, b, data in graph.edges(data=True) if data["relation"] in ("calls", "selects"))
-    above = networkx.ancestors(serving, workload)
+
+    def serves(source: Key, target: Key, index: int) -> bool:
+        return graph[source][target][index]["relation"] in ("calls", "selects")
+
+    above = networkx.ancestors(networkx.subgraph_view(graph, filter_edge=serves), workload)
     return sorted(key for key in above if key.kind in (*WEBHOOK_KINDS, "APIService", "CustomResourceDefinition"))

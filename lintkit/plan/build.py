@@ -31,10 +31,11 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     repairs = [_Repairs(scenario, outcome, published) for outcome in scenario.outcomes]
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
     again = [scenario.repeat(repair.outcome, repair.cluster) for repair in repairs]
+    adopted = {step.key for step in steps if step.action is Action.ADOPT}
     handled = {step.key for step in steps}
     # What `diff` has lowered, because only the cluster can tell, must not come back as an error.
     doubted = {(d.rule, d.subject, d.path) for d in found if d.severity != "error"}
-    left = [d for d in judge(again) if (d.rule, d.subject, d.path) not in doubted and not _is_adopted(d, steps)]
+    left = [d for d in judge(again) if (d.rule, d.subject, d.path) not in doubted and not _is_adopted(d, adopted)]
     left += [d for d in found if d.resource is None] + [d for repair in repairs for d in repair.blockers]
     blockers = fold(d for d in left if d.severity == "error")
     cautions = [d for d in found if d.severity == "warning" and not _is_dealt_with(d, handled)]
@@ -74,25 +75,7 @@ class _Repairs:
         outcome = self.outcome
         # An uninstall goes by the release's stored manifest, so a mark on the live object would not save it.
         if outcome.deployer.helm and not outcome.deployer.removal:
-            for old in outcome.deleted:
-                new = outcome.release.by_key.get(old.key)
-                if old.key.kind == "StatefulSet" and not new:
-                    if recreate.deletes_claims(old) and (workload := workload_of(old)):
-                        cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
-                        yield Step(
-                            Action.DELETE,
-                            old.key,
-                            f"Delete {old}, and keep its claims",
-                            cost,
-                            recreate.stop_pods(workload),
-                        )
-                elif data_loss.holds(old) or (new and data_loss.is_still_wanted(new, outcome)):
-                    cost = (
-                        "It stays when the release drops it or is uninstalled; delete it by hand once it is not needed."
-                    )
-                    yield Step(
-                        Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [commands.keep(old.key)]
-                    )
+            yield from filter(None, (_protection(old, outcome) for old in outcome.deleted))
         for old, new in outcome.recreated:
             if old.key.kind in ("PersistentVolumeClaim", "Namespace"):
                 message = f"{new} is a hook, so the upgrade deletes it, {data_loss.holds(old)}"
@@ -109,6 +92,20 @@ class _Repairs:
                 yield from recreate.steps(old, new, outcome.old, outcome.release)
 
 
+def _protection(old: Resource, outcome: Outcome) -> Step | None:
+    """For an object that the upgrade would delete."""
+    new = outcome.release.by_key.get(old.key)
+    if old.key.kind == "StatefulSet" and not new:
+        if recreate.deletes_claims(old) and (workload := workload_of(old)):
+            cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
+            title = f"Delete {old}, and keep its claims"
+            return Step(Action.DELETE, old.key, title, cost, recreate.stop_pods(workload))
+    elif data_loss.holds(old) or (new and data_loss.is_still_wanted(new, outcome)):
+        cost = "It stays when the release drops it or is uninstalled; delete it by hand once it is not needed."
+        return Step(Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [commands.keep(old.key)])
+    return None
+
+
 def _in_the_way(outcome: Outcome) -> Iterator[Change]:
     for resource, problem, old in outcome.problems:
         # For a Job that may have been cleaned up by then, the refusal is only a warning.
@@ -119,8 +116,8 @@ def _in_the_way(outcome: Outcome) -> Iterator[Change]:
         yield from (change for change in outcome.collisions if change.new.hook)
 
 
-def _is_adopted(diagnosis: Diagnosis, steps: list[Step]) -> bool:
-    return diagnosis.rule == NEEDS_ADOPTION and any(step[:2] == (Action.ADOPT, diagnosis.subject) for step in steps)
+def _is_adopted(diagnosis: Diagnosis, adopted: set[Key | None]) -> bool:
+    return diagnosis.rule == NEEDS_ADOPTION and diagnosis.subject in adopted
 
 
 def _depends_on_history(diagnosis: Diagnosis) -> bool:

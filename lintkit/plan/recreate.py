@@ -8,8 +8,8 @@ from lintkit.checks.diagnosis import labels_text, listing
 from lintkit.checks.intent import differences
 from lintkit.cluster import graph
 from lintkit.cluster.pods import Workload, selects, workload_of
-from lintkit.cluster.references import service_selections
-from lintkit.cluster.release import Release
+from lintkit.cluster.references import Selection, service_selections
+from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
 from lintkit.kube.verdict import Key
@@ -64,7 +64,7 @@ def _old_replica_sets(was: Workload, now: Workload, before: Release, after: Rele
     missed = differences(now.selector.get("matchLabels", {}), was.labels)
     if key.kind != "Deployment" or not missed or not old_labels or _runs_alone(was):
         return ""
-    services = [each for each in service_selections(after) if any(w.resource.key == key for w in each.found)]
+    services = _services(after).get(key)
     if not services or not all(selects(service.selector, was) for service in services):
         return ""
     label, value = missed[0], now.selector["matchLabels"][missed[0]]
@@ -72,6 +72,16 @@ def _old_replica_sets(was: Workload, now: Workload, before: Release, after: Rele
     if any(w.resource.key != key and w.labels.get(label) != value for w in others):
         return ""
     return f"{labels_text(old_labels)},{label}!={value}"
+
+
+@per_release
+def _services(release: Release) -> dict[Key, list[Selection]]:
+    """Those that select each workload."""
+    found: dict[Key, list[Selection]] = {}
+    for selection in service_selections(release):
+        for workload in selection.found:
+            found.setdefault(workload.resource.key, []).append(selection)
+    return found
 
 
 def _runs_alone(workload: Workload) -> bool:

@@ -135,7 +135,9 @@ class Repository:
         declared = Pointer(holder, node.declaration.field, "") if isinstance(holder, Resource) else holder
         others = [each for each in (*self._old, *self._new) if each.place != root.place]
         is_one_of_several = any(
-            each.environment or (each.is_cluster and root.is_cluster) or (node.home, node.id) in each.nodes
+            (each.environment and root.environment)
+            or (each.is_cluster and root.is_cluster)
+            or (node.home, node.id) in each.nodes
             for each in others
         )
         environment = root.environment if root.environment != "default" else ""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -42,7 +43,7 @@ def scanned(folder: Path, top: Path, ignore: str | None) -> list[str]:
     """The resources of a folder that has no kustomization. `ignore` is the source's, which replaces the default."""
     patterns = table("flux.yaml")["ignored_by_default"] if ignore is None else ignore.splitlines()
     above = [parent for parent in reversed(folder.parents) if parent.is_relative_to(top)]
-    ignores = [(top, _compiled(patterns)), *filter(None, map(_own_ignores, above))]
+    ignores = [(top, _compiled(tuple(patterns))), *filter(None, map(_own_ignores, above))]
     return [path.relative_to(folder).as_posix() for path in _resources(folder, ignores)]
 
 
@@ -67,10 +68,11 @@ def _is_ignored(path: Path, ignores: list[tuple[Path, GitIgnoreSpec]]) -> bool:
 
 def _own_ignores(folder: Path) -> tuple[Path, GitIgnoreSpec] | None:
     text = disk.decode(disk.peek(folder / ".sourceignore"), errors="replace")
-    return (folder, _compiled(text.splitlines())) if text else None
+    return (folder, _compiled(tuple(text.splitlines()))) if text else None
 
 
-def _compiled(patterns: list[str]) -> GitIgnoreSpec:
+@cache
+def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     try:
         return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:

@@ -29,7 +29,8 @@ def verdict(report: Report) -> str:
     coverage = f"{judged} of {len(report.releases)} judged. " if report.releases else ""
     assumed = f"Kubernetes {', '.join(report.kube_versions)}"
     if report.deployers:
-        assumed += f" with {' and '.join(report.deployers)}"
+        *others, last = report.deployers
+        assumed += f" with {', '.join(others)} and {last}" if others else f" with {last}"
     return f"{counted(report.objects, 'object')}: {', '.join(counts)}. {coverage}{_outcome(report)} on {assumed}."
 
 
