@@ -35,7 +35,7 @@ def resting_on(graph: "Graph", workload: Key) -> list[Key]:
     """The webhooks, aggregated APIs and CRD conversions that the workload's pods serve."""
 
     def serves(source: Key, target: Key, index: int) -> bool:
-        return graph[source][target][index]["relation"] in ("calls", "selects")
+        return graph.edges[source, target, index]["relation"] in ("calls", "selects")
 
     above = networkx.ancestors(networkx.subgraph_view(graph, filter_edge=serves), workload)
     return sorted(key for key in above if key.kind in (*WEBHOOK_KINDS, "APIService", "CustomResourceDefinition"))
