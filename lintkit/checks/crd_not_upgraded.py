@@ -6,7 +6,10 @@ from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.release import defined_kind
 from lintkit.cluster.resource import Resource
+from lintkit.cluster.server import Subject
 from lintkit.deploy.operation import Outcome
+from lintkit.kube.refusals import CRD_BREAKING_CHANGE
+from lintkit.kube.verdict import Client
 from lintkit.rule import Needs, Scope, define
 
 CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HELM)
@@ -45,3 +48,13 @@ def _same(old: dict[str, object], new: dict[str, object]) -> bool:
     from lintkit.crd.request import same_definition
 
     return same_definition(old, new)
+
+
+def only_adds(crd: Resource, outcome: Outcome) -> bool:
+    """Whether the server would take the CRD by hand, and every resource that the old one allows stays valid."""
+    entry = outcome.before.get(crd.key)
+    if entry is None:
+        return True
+    live = entry.live or outcome.server.create(Subject(entry.resource, None), outcome.deployer.client).live
+    problems = outcome.server.update(Subject(crd, None), live, Client.HELM4).problems
+    return not any(p.severity == "error" or (p.rule == CRD_BREAKING_CHANGE and p.severity != "note") for p in problems)

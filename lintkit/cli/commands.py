@@ -72,6 +72,7 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
 @click.option("--against", metavar="REF", help="Compare what has changed since this git ref with its old self.")
 @options.deployment
 @options.sides
+@options.release_gate
 @options.reporting
 def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
     """Would the upgrade from OLD to NEW work?

@@ -67,7 +67,17 @@ sides = _all(
         _many(f"--{side}-{name}", metavar=metavar, help=f"--{name} for {side.upper()} only.")
         for side in ("old", "new")
         for name, metavar in (("values", "FILE"), ("set", "KEY=VALUE"), ("set-string", "KEY=VALUE"))
-    )
+    ),
+    click.option("--reuse-values", is_flag=True, help="As in Helm."),
+    click.option("--reset-then-reuse-values", is_flag=True, help="As in Helm."),
+)
+release_gate = _all(
+    click.option(
+        "--require-bump", is_flag=True, help="A changed chart needs a higher version, and a break a major one."
+    ),
+    click.option(
+        "--accept-major-bump", is_flag=True, help="Accept what breaks the upgrade under a major version bump."
+    ),
 )
 reporting = _all(
     click.option("--format", type=click.Choice(formats.NAMES), default="text", show_default=True),

@@ -1,5 +1,6 @@
 """A case is one release under one variant, with its verdict. `check`, `diff`, `plan` and the rest all read cases."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
@@ -21,6 +22,7 @@ class Case(NamedTuple):
     declared: Pointer | Place | None = None  # where Flux, Argo CD or helmfile is asked for it
     old_prefix: str = ""  # of the names of files that come from git: "main:"
     suspension: Suspension = Suspension()
+    accepted: Sequence[Diagnosis] = ()  # under a major version bump; they count as suppressed
 
 
 def gap_in(scenario: Scenario) -> str:

@@ -29,3 +29,7 @@ class Options(NamedTuple):
     jobs: int = 1
     environment: Sequence[str] = ()
     server_side: bool = False
+    reuse_values: bool = False
+    reset_then_reuse_values: bool = False
+    require_bump: bool = False
+    accept_major_bump: bool = False

@@ -22,7 +22,7 @@ class Result(NamedTuple):
     coverage: Coverage
     variant: str
     findings: list[Finding]
-    hidden: list[Finding]  # by an annotation
+    hidden: list[Finding]  # by an annotation, or by a major version bump
     objects: int = 0
     skipped: tuple[str, ...] = ()
     deployers: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ def result_of(case: Case, run_config: RunConfig) -> Result:
         found = [*found, *stale]
     mask = mask_for(scenario)
     shown: list[Finding] = []
-    hidden: list[Finding] = []
+    hidden = located(list(case.accepted), case, mask)
     for diagnosis, finding in zip(found, located(found, case, mask), strict=True):
         (hidden if annotations.is_ignored(diagnosis) else shown).append(finding)
     coverage = Coverage(case.name, not case.unjudged, mask.text(case.unjudged), *case.versions)

@@ -128,6 +128,8 @@ class Run:
 
     def jobs(self, selection: Selection, run_config: RunConfig) -> list[UnitJob]:
         pairs, moves = selection.pairs, {}
+        if self.variants.has_given and sum(unit.is_chart for unit in selection.in_sight()) > 1:
+            self.variants.share_given()
         if selection.is_upgrade:
             with Renderer() as renderer:
                 moves = find_moves(pairs, Loader(run_config, renderer).manifests)

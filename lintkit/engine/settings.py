@@ -39,8 +39,11 @@ class RunConfig(NamedTuple):
 
 class ResolvedOptions:
     def __init__(self, options: Options) -> None:
-        self.options = options
         self.config = config = Config(Path(options.config) if options.config else None)
+        self.options = options._replace(
+            require_bump=options.require_bump or config.body.get("require-bump", False),
+            accept_major_bump=options.accept_major_bump or config.body.get("accept-major-bump", False),
+        )
         wanted = [options.kube_version] if isinstance(options.kube_version, str) else options.kube_version
         named = wanted or list_at(config.body, "kube-versions")
         wanted = named or [table("helm.yaml")["default_kubernetes"]]

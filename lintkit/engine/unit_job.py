@@ -10,12 +10,14 @@ from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL
 from lintkit.deploy.scenario import Scenario
-from lintkit.deploy.spec import ReleaseSpec
+from lintkit.deploy.spec import ReleaseSpec, Reuse
 from lintkit.engine import pool
 from lintkit.engine.cases import Case, gap_in, reason_for
 from lintkit.engine.loading import Loader, NotAChartError
 from lintkit.engine.moves import Moves
+from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair
+from lintkit.engine.release_gate import gated
 from lintkit.engine.start import assuming
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError
@@ -58,7 +60,10 @@ class UnitJob(NamedTuple):
         if isinstance(source, Content):
             is_release = scenario.new.all or found or (scenario.old and scenario.old.all)
             case = case._replace(name=case.name if is_release else "", skipped=tuple(source.skipped))
-        yield case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario), versions=scenario.versions)
+        case = case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario), versions=scenario.versions)
+        if self.variant.is_outdated:
+            case = case._replace(found=list(_for_old_values(found)), unjudged="")
+        yield gated(case, scenario, loader.options, history is not None)
 
     def scenario(self, loader: Loader) -> Scenario:
         """Raises UnreadableError for a chart that cannot even be loaded."""
@@ -67,6 +72,10 @@ class UnitJob(NamedTuple):
         old = self._old_spec(loader, new)
         if old is None:
             return scenarios.play(new, cluster, renderer)
+        if new.reuse:
+            from lintkit.deploy.reuse import reusing
+
+            new = reusing(new, old)
         cluster = _with_unlisted_crds(old, new, cluster, loader)
         scenarios.prepare(old, cluster, renderer, is_past=True)
         scenarios.prepare(new, cluster, renderer)
@@ -87,7 +96,7 @@ class UnitJob(NamedTuple):
             source = loader.manifests(unit, not by_helm)
         kubectl = SERVER_SIDE_KUBECTL if loader.options.server_side else KUBECTL
         deployers = loader.run_config.helms_for(target) if by_helm else (kubectl,)
-        return ReleaseSpec(source, target, deployers, self.variant.new_values)
+        return ReleaseSpec(source, target, deployers, self.variant.new_values, _reuse(loader.options))
 
     def _old_spec(self, loader: Loader, new: ReleaseSpec) -> ReleaseSpec | None:
         unit = self.pair.old
@@ -114,6 +123,19 @@ class UnitJob(NamedTuple):
                 "pass --allow-empty if that is fine."
             )
         return content
+
+
+def _reuse(options: Options) -> Reuse:
+    """Given both, Helm reuses."""
+    if options.reuse_values:
+        return "reuse"
+    return "reset-then-reuse" if options.reset_then_reuse_values else ""
+
+
+def _for_old_values(found: list[Diagnosis]) -> Iterator[Diagnosis]:
+    """The chart no longer shows these values, so what they meet concerns only users who have copied them."""
+    why = "this is for users whose values are like the old version's ci/ file"
+    return (diagnosis.lowered("warning", why) for diagnosis in found if diagnosis.severity != "note")
 
 
 def _name(unit: Unit) -> str:

@@ -1,6 +1,8 @@
 """The ways in which each unit is deployed: every Kubernetes version with every set of values."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ class Variant(NamedTuple):
     old_values: Arguments = ()
     new_values: Arguments = ()
     borrowed: bool = False  # the old side is rendered with values that were written for the new one
+    is_outdated: bool = False  # both sides are rendered with values that were written for the old one
 
 
 class _Values(NamedTuple):
@@ -30,15 +33,36 @@ class _Values(NamedTuple):
     old: Arguments = ()
     new: Arguments = ()
     borrowed: bool = False
+    is_outdated: bool = False
 
 
 class Variants:
     def __init__(self, settings: ResolvedOptions) -> None:
         self.settings, self.config, options = settings, settings.config, settings.options
-        self._base, given = values.load(self.config.values()), values.load(options.values)
-        self._given = given
+        self._base, self._given = self._loaded(self.config.values(), ()), values.load(options.values)
         self._old, self._new = values.load(options.old_values), values.load(options.new_values)
-        self._sets = [(entry, values.load(entry.values)) for entry in self.config.value_sets()]
+        self._sets = [(entry, self._loaded(entry.values, entry.charts)) for entry in self.config.value_sets()]
+
+    @property
+    def has_given(self) -> bool:
+        return bool(self._given or self._new)
+
+    def share_given(self) -> None:
+        """For a run of several charts."""
+        self._given, self._new = _shared(self._given), _shared(self._new)
+
+    def _loaded(self, given: Values, globs: tuple[str, ...]) -> Arguments:
+        """Values from the config, which are for the charts that match one of the globs, or else for all."""
+        loaded, root = values.load(given), self.config.root
+        if not loaded:
+            return loaded
+        charts = (p for p in self._all_charts if not globs or any(path_matches(glob, p, root) for glob in globs))
+        return _shared(loaded) if len(list(islice(charts, 2))) > 1 else loaded
+
+    @cached_property
+    def _all_charts(self) -> list[Path]:
+        found = set(_charts_below(self.config.root))
+        return [path for path in found if found.isdisjoint(path.parents)]
 
     def given_only(self) -> Variant:
         """The first Kubernetes version, with just the values that the user gave."""
@@ -51,9 +75,9 @@ class Variants:
         if new.is_chart:
             sets = [self._with_options(each, history) for each in self._sets_for(old, new, history) or sets]
         for version, target in targets.items():
-            for name, old_values, new_values, borrowed in sets:
-                label = ", ".join(filter(None, (f"Kubernetes {version}" if len(targets) > 1 else "", name)))
-                yield Variant(label, target, old_values, new_values, borrowed)
+            for each in sets:
+                label = ", ".join(filter(None, (f"Kubernetes {version}" if len(targets) > 1 else "", each.name)))
+                yield Variant(label, target, each.old, each.new, each.borrowed, each.is_outdated)
 
     def sets_in(self, config: Config, chart: Unit) -> dict[str, Values]:
         """The value sets that apply to the chart."""
@@ -93,7 +117,18 @@ class Variants:
         if named or self._given or self._old or self._new or self.settings.options.no_ci_values:
             return named
         before, after = ci_values(old) if old else {}, ci_values(new)
-        return [_Values(name, before.get(name, given), given, name not in before) for name, given in after.items()]
+        own = [_Values(name, before.get(name, given), given, name not in before) for name, given in after.items()]
+        kept = {name: given[0].data for name, given in after.items()}
+        outdated = [
+            _Values(f"the old {name}", given, given, borrowed=True, is_outdated=True)
+            for name, given in before.items()
+            if kept.get(name) != given[0].data
+        ]
+        return (own or [_Values()]) + outdated
+
+
+def _shared(arguments: Arguments) -> Arguments:
+    return tuple(argument._replace(is_shared=True) for argument in arguments)
 
 
 def files_of(arguments: Arguments) -> set[Path]:
@@ -104,7 +139,12 @@ def ci_values(unit: Unit) -> dict[str, Arguments]:
     """chart-testing's convention. An archive is what users install, so it is judged with its defaults."""
     files = sorted(unit.path.glob("ci/*-values.yaml")) if unit.path.is_dir() else []
     usable = (path for path in files if disk.is_file_inside(path, unit.boundary))
-    return {f"ci/{p.name}": (Argument("--values", f"{unit.label}/ci/{p.name}", disk.read_bytes(p)),) for p in usable}
+    return {
+        f"ci/{path.name}": (
+            Argument("--values", f"{unit.label}/ci/{path.name}", disk.read_bytes(path), is_example=True),
+        )
+        for path in usable
+    }
 
 
 def _old_set(entry: ValueSet, history: History) -> Arguments:

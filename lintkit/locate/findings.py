@@ -13,6 +13,7 @@ from lintkit.report import secrets
 from lintkit.report.finding import Finding, ObjectId
 
 Spot = tuple[Manifest, FieldPath]
+_NEVER_FROM_VALUES = ((), ("apiVersion",), ("kind",))
 
 
 def findings(diagnoses: list[Diagnosis], mask: secrets.Mask) -> list[Finding]:
@@ -32,7 +33,7 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
     if resource:
         place, about = places[resource.manifest, diagnosis.path], object_id(resource)
     related = (places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnosis.related)
-    return Finding(
+    finding = Finding(
         diagnosis.rule.id,
         diagnosis.severity,
         diagnosis.message,
@@ -45,6 +46,12 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
         values=diagnosis.values,
         policy=diagnosis.policy,
     )
+    is_templated = resource and resource.manifest.source.origin and resource.manifest.source.template
+    if not resource or not is_templated or diagnosis.path in _NEVER_FROM_VALUES:
+        return finding
+    from lintkit.locate.behind import with_provenance  # plain files do without the template reader
+
+    return with_provenance(finding, resource, diagnosis.path)
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lintkit.render.coalesce import Scope
@@ -28,6 +29,10 @@ class TemplateFile(NamedTuple):
         return self.scope.chart.text(self.name)
 
     @property
+    def lines(self) -> list[str]:
+        return _lines(self.scope.chart.files[self.name])
+
+    @property
     def is_partial(self) -> bool:
         """Helm does not run it by itself."""
         return self.name.rpartition("/")[2].startswith("_")
@@ -35,6 +40,11 @@ class TemplateFile(NamedTuple):
     @property
     def is_notes(self) -> bool:
         return self.name.endswith("NOTES.txt")
+
+
+@lru_cache(maxsize=256)
+def _lines(data: bytes) -> list[str]:
+    return data.decode(errors="replace").split("\n")
 
 
 def template_files(scope: Scope) -> Iterator[TemplateFile]:

@@ -146,6 +146,6 @@ def _number(text: str) -> int | float:
         return int(text, 8 if re.fullmatch(r"[-+]?0\d+", text) else 0)
     except ValueError:
         try:
-            return float(text)
+            return float.fromhex(text) if "x" in text else float(text)
         except ValueError:
             raise TemplateSyntaxError(f"`{text}` is no number") from None

@@ -120,24 +120,32 @@ def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> 
 
 def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, spec: RenderSpec) -> HelmError:
     owner, name = chart.resolve(locations[0][0])
-    inner, inner_name = chart.resolve(locations[-1][0])
-    place = inner.place(inner_name, int(locations[-1][1]))
+    place = _place(chart, locations[-1])
     raised = _RAISED.match(text)
     reason = raised[1] if raised else text.rpartition(f"{locations[-1][0]}:")[2]
     reason = re.sub(r'\A[\d:)\s]*(?:executing ".*?" )?', "", reason) if not raised else reason
     is_guard = bool(raised) and spec.revision > 1 and _GUARD.search(reason) is not None
+    key = _value_behind(reason, chart, locations[0][0])
     if is_guard:
         message = f"{GUARD_STOPS}: {_one_line(reason.split('Note that')[0])}"
         help = _guard_help(reason)
     else:
         message = f"The chart does not render: {_one_line(reason)}"
-        help = _values_help(reason, chart, locations[0][0]) or "Repair the template, or give the values that it needs."
+        help = _values_help(key)
     retry = None
     if is_guard and not spec.ignore_fail:
         retry = spec._replace(ignore_fail=True)
     elif can_blank(owner, name):
         retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
-    return HelmError(FileProblem(RENDER_FAILED, message, help, place), retry, owner.path(name))
+    callers = (_place(chart, location)._replace(label="included from") for location in reversed(locations[:-1]))
+    related = tuple(dict.fromkeys(caller for caller in callers if caller[:2] != place[:2]))
+    problem = FileProblem(RENDER_FAILED, message, help, place, related=related, values=(key,) if key else ())
+    return HelmError(problem, retry, owner.path(name))
+
+
+def _place(chart: Chart, location: tuple[str, str, str]) -> Place:
+    owner, name = chart.resolve(location[0])
+    return owner.place(name, int(location[1]))
 
 
 def can_blank(chart: Chart, name: str) -> bool:
@@ -158,8 +166,8 @@ def _guard_help(reason: str) -> str:
     return "Add the key to the running release's Secret, or give the chart that password in its values."
 
 
-def _values_help(reason: str, chart: Chart, helm_path: str) -> str:
-    """Names the value behind a `required` or a nil pointer, by finding the action that raised the message."""
+def _value_behind(reason: str, chart: Chart, helm_path: str) -> str:
+    """The value behind a `required` or a nil pointer, by finding the action that raised the message."""
     paths = _VALUE_PATH.findall(reason) if "nil pointer" in reason else []
     wording = reason.strip().partition("\n")[0]
     if not paths and wording:
@@ -169,7 +177,12 @@ def _values_help(reason: str, chart: Chart, helm_path: str) -> str:
     if not paths:
         return ""
     subcharts = re.findall(r"/charts/([^/]+)", helm_path.partition("/templates/")[0])
-    key = ".".join([*([] if paths[0].startswith("global.") else subcharts), paths[0]])
+    return ".".join([*([] if paths[0].startswith("global.") else subcharts), paths[0]])
+
+
+def _values_help(key: str) -> str:
+    if not key:
+        return "Repair the template, or give the values that it needs."
     return (
         f"Pass `--set {key}=VALUE` or a --values file. For a hook or CI, put the value in the chart's ci/*-values.yaml."
     )

@@ -24,10 +24,11 @@ class HelmRun(NamedTuple):
         return result
 
 
-def start(chart: Chart, spec: RenderSpec, renderer: "Renderer") -> HelmRun:
+def start(chart: Chart, spec: RenderSpec, renderer: "Renderer", staged: dict[str, bytes] | None = None) -> HelmRun:
+    """`staged` are the files to render, where the caller has staged the chart itself."""
     workspace, labels = renderer.workspace, {}
     command = [find_helm(), "template", f"--namespace={spec.namespace}", f"--kube-version={spec.kube_version}"]
-    for flag, text, data, _ in map(lookups.rewrite_argument, spec.values):
+    for flag, text, data, *_ in map(lookups.rewrite_argument, spec.values):
         if data is None:
             command.append(f"{flag}={text}")
             continue
@@ -37,5 +38,5 @@ def start(chart: Chart, spec: RenderSpec, renderer: "Renderer") -> HelmRun:
     command += [f"--api-versions={api}" for api in spec.apis]  # older Helms take no list
     if spec.revision > 1:
         command.append("--is-upgrade")
-    command += ["--", spec.release, str(workspace.write(archive.pack(stage(chart, spec)), ".tgz"))]
+    command += ["--", spec.release, str(workspace.write(archive.pack(staged or stage(chart, spec)), ".tgz"))]
     return HelmRun(renderer.start(command, f"Rendering {chart.label}", offline_environment()), labels)

@@ -48,6 +48,10 @@ def compare(old: Chart, new: Chart) -> list[ValueChange]:
     return sorted([*renames, *rest], key=lambda change: change.path)
 
 
+def may_be_secret(path: KeyPath) -> bool:
+    return re.search(r"pass|secret|token|key$", path[-1], re.I) is not None
+
+
 def type_name(value: Json) -> str:
     names = {bool: "boolean", int: "number", float: "number", str: "string", list: "list", dict: "map"}
     return names.get(type(value), "null")

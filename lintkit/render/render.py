@@ -20,7 +20,9 @@ _ATTEMPTS = 12
 
 
 if TYPE_CHECKING:
+    from lintkit.render.reads.usage import Usage
     from lintkit.render.renderer import Renderer
+    from lintkit.render.value_tree import ValueTree
 
 
 class _Ending(NamedTuple):
@@ -70,6 +72,20 @@ class Render:
         for helm_path in self.enabled:
             content.extend(crd_content(self.chart.resolve(helm_path)[0], helm_path, self.renderer.cache))
         return content
+
+    @cached_property
+    def given(self) -> "ValueTree":
+        from lintkit.render.value_tree import merge
+
+        return merge(self.requested.values)
+
+    @cached_property
+    def usage(self) -> "Usage":
+        """Where the templates may read each value. Most runs never ask."""
+        from lintkit.render.coalesce import Scope
+        from lintkit.render.reads.usage import Usage
+
+        return Usage(Scope(self.chart), self.given.values)
 
     @cached_property
     def enabled(self) -> list[str]:

@@ -20,8 +20,17 @@ def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin
     for index, problem in enumerate(content.problems):
         rendered_line = problem.place.rendered_line or 1
         place = chart.place(name, traced.lines[rendered_line - 1])._replace(rendered_line=rendered_line)
-        content.problems[index] = problem._replace(place=place)
+        related = () if "Secret" in traced.text else (_rendered(traced, chart.path(name), rendered_line),)
+        content.problems[index] = problem._replace(place=place, related=related)
     return content
+
+
+def _rendered(traced: Traced, file: str, number: int) -> Place:
+    """The output around a line, from the last line above it that holds anything."""
+    lines = traced.text.split("\n")
+    first = next((n for n in range(number - 1, max(number - 4, 0), -1) if lines[n - 1].strip()), number)
+    excerpt = line_excerpt(lines[first - 1], first)._replace(lines=tuple(lines[first - 1 : number + 1]))
+    return Place(file, rendered_line=number, label="renders as", excerpt=excerpt)
 
 
 def places(

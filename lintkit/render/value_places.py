@@ -10,6 +10,7 @@ from lintkit.render.values import Argument, Holder
 from lintkit.sources import disk
 
 _KEY_ALONE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:""")
+_ANCHOR = re.compile(r":\s+&[\w.-]+")
 _LITERAL_BLOCK = re.compile(r":\s+\|[-+\d]*\s*(?:#.*)?$")
 
 
@@ -21,6 +22,17 @@ def places(argument: Argument, paths: Sequence[FieldPath]) -> list[Place | None]
     if holder or argument.flag != "--values":
         return [holder] * len(paths)
     return [*in_file(argument.text, disk.decode(argument.data or b"", errors="replace"), paths)]
+
+
+def holds_anchor(argument: Argument, path: FieldPath) -> bool | None:
+    """Whether the key, or one above it, has a YAML anchor. None where the text that the user wrote is not at hand."""
+    if argument.holder:
+        return None
+    text = disk.decode(argument.data or b"", errors="replace")
+    if argument.flag != "--values" or "&" not in text:
+        return False
+    lines, found = text.split("\n"), positions(text, [path[:end] for end in range(1, len(path) + 1)])
+    return any(_ANCHOR.search(lines[min(line, len(lines)) - 1]) for line, _, _ in found.values())
 
 
 def in_file(file: str, text: str, paths: Sequence[FieldPath], first_line: int = 1) -> list[Place]:

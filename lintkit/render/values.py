@@ -44,6 +44,8 @@ class Argument(NamedTuple):
     text: str
     data: bytes | None = None
     holder: Holder | Place | None = None  # where it is written, if not in the file or option that `text` names
+    is_shared: bool = False  # other charts are given it too, so a key that this one does not read may be theirs
+    is_example: bool = False  # one of the chart's own ci/ files
 
 
 Arguments = tuple[Argument, ...]

@@ -39,3 +39,27 @@ install_order:
    ServiceAccount, Secret, ConfigMap, StorageClass, PersistentVolume, PersistentVolumeClaim, CustomResourceDefinition,
    ClusterRole, ClusterRoleBinding, Role, RoleBinding, Service, DaemonSet, Pod, ReplicationController, ReplicaSet,
    Deployment, HorizontalPodAutoscaler, StatefulSet, Job, CronJob, IngressClass, Ingress, APIService]
+
+# The functions whose result differs in every render, or is slow to work out. In a batch of renders that are compared with
+# each other, the first text replaces the function's name and the second follows its arguments.
+constant_in_batches:
+  randAlpha: &text [list, " | first | int | include `lintkit.letters`"]
+  randAlphaNum: *text
+  randAscii: *text
+  randBytes: *text
+  randNumeric: [list, " | first | int | include `lintkit.letters` | replace `x` `1`"]
+  randInt: [min, ""]
+  shuffle: [toString, ""]
+  uuidv4: ['("00000000-0000-4000-8000-000000000000")', ""]
+  now: ['(toDate "2006-01-02" "2026-01-01")', ""]
+  bcrypt: &digest [list, " | include `lintkit.digest`"]
+  htpasswd: *digest
+  encryptAES: *digest
+  genPrivateKey: *digest
+  genCA: &certificate [list, " | include `lintkit.certificate` | fromJson"]
+  genCAWithKey: *certificate
+  genSelfSignedCert: *certificate
+  genSelfSignedCertWithKey: *certificate
+  genSignedCert: *certificate
+  genSignedCertWithKey: *certificate
+  buildCustomCert: *certificate

@@ -9,8 +9,9 @@ from lintkit.render import coalesce, defines
 from lintkit.render.coalesce import Scope
 from lintkit.render.defines import TemplateFile
 from lintkit.render.reads.interpreter import Interpreter, Result, Site
-from lintkit.render.reads.library import Library
+from lintkit.render.reads.library import Library, parsed
 from lintkit.render.reads.symbols import ANY, Builtin, Read, one
+from lintkit.render.syntax import Node, Text, walk
 from lintkit.render.value_tree import KeyPath
 
 T = TypeVar("T")
@@ -31,6 +32,16 @@ class Usage:
 
     def has_template(self, helm_path: str) -> bool:
         return helm_path in self._library.files
+
+    def file(self, helm_path: str) -> TemplateFile:
+        return self._library.files[helm_path]
+
+    def definition(self, name: str) -> tuple[TemplateFile, range] | None:
+        """The file and the lines of a named template."""
+        for file in self._library.defines.get(name, []):
+            if body := parsed(file.text).defines.get(name):
+                return file, range(body.line, max((_last_line(n) for n in walk(body.nodes)), default=body.line) + 1)
+        return None
 
     def run(self, helm_path: str) -> Result:
         file = self._library.files[helm_path]
@@ -92,6 +103,10 @@ class Usage:
     def _summary(self, path: KeyPath) -> object:
         value = dig(self.values, *path)
         return bool(value) if isinstance(value, (dict, list)) else value
+
+
+def _last_line(node: Node) -> int:
+    return node.line + (node.text.rstrip().count("\n") if isinstance(node, Text) else 0)
 
 
 def _run_by_helm(scope: Scope) -> Iterator[TemplateFile]:

@@ -8,6 +8,8 @@ from lintkit.report.finding import Finding
 from lintkit.report.formats.paths import repository_place
 from lintkit.report.trigger import as_options
 
+_VALUES_SHOWN = 8
+
 
 def printable(text: str) -> str:
     """On one line, with nothing that a terminal would obey: no control character, and no change of direction."""
@@ -24,8 +26,8 @@ def details(finding: Finding) -> Iterator[str]:
     yield from map(printable, finding.notes)
     if finding.policy and finding.policy not in finding.message:
         yield printable(f"policy: {finding.policy}")
-    if finding.values:
-        yield printable(f"values behind it: {', '.join(f'`{path}`' for path in finding.values)}")
+    if finding.values and (finding.object or finding.values[0] not in f"{finding.message} {finding.help}"):
+        yield printable(f"values behind it: {first_few([f'`{path}`' for path in finding.values], _VALUES_SHOWN)}")
     if finding.settings:
         yield printable(f"raised with: {'; '.join(finding.settings)}")
 

@@ -1,0 +1,24 @@
+"""A given value that had an effect on the old version and has none on the new, or that can have none at all."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.registry import on_scenario
+from lintkit.deploy.scenario import Scenario
+from lintkit.rule import Certainty, Needs, Scope, define
+
+VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
+
+
+@on_scenario(VALUE_IGNORED)
+def check(scenario: Scenario) -> Iterator[Diagnosis]:
+    renders = scenario.renders
+    if not renders or not renders.spec.values or scenario.problems:
+        return
+    from lintkit.checks.values.ignored import ignored
+    from lintkit.checks.values.wording import diagnoses
+
+    old = renders.old if scenario.old and not scenario.old.partial else None
+    if found := ignored(renders.current, old):
+        for diagnosis in diagnoses(VALUE_IGNORED, found, renders.current, old, scenario.new):
+            yield diagnosis.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnosis

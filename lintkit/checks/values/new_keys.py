@@ -1,0 +1,104 @@
+"""The key that a user should set in place of one that is ignored."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from typing import NamedTuple
+
+from lintkit.checks.values.ignored import Ignored
+from lintkit.manifest.values import dig, text_at
+from lintkit.render import key_names
+from lintkit.render.effects import Edit, Effect, Effects
+from lintkit.render.render import Render
+from lintkit.render.value_tree import KeyPath, leaves_of
+
+_TRIED = 4
+_MOST_RENDERS = 80
+_LIKELY = 0.5
+
+
+class NewKey(NamedTuple):
+    path: KeyPath
+    is_proved: bool  # a render shows that it does what the old key did or, for a key that never worked, something
+
+
+def new_keys(found: Sequence[Ignored], new: Render, old: Render | None) -> dict[KeyPath, NewKey]:
+    guesses = _Guesses(new, old)
+    lists = [(each, list(islice(dict.fromkeys(guesses.of(each)), _TRIED))) for each in found]
+    tries = [(each, keys[rank]) for rank in range(_TRIED) for each, keys in lists if rank < len(keys)][:_MOST_RENDERS]
+    effects = Effects(new, [Edit(given=((key, each.leaf.value),)) for each, key in tries]).read()
+    best: dict[KeyPath, NewKey] = {}
+    for (each, key), effect in zip(tries, effects, strict=True):
+        if effect and _does_the_same(effect, each.former):
+            best.setdefault(each.leaf.path, NewKey(key, True))
+    for each, keys in lists:
+        if keys and (each.former is None or key_names.likeness(each.leaf.path, keys[0]) >= _LIKELY):
+            best.setdefault(each.leaf.path, NewKey(keys[0], False))
+    return best
+
+
+class _Guesses:
+    def __init__(self, new: Render, old: Render | None) -> None:
+        self._usage, self._old = new.usage, old.usage if old else None
+        top = self._usage.top
+        offered = {path for path, _ in leaves_of(top.defaults) if path}
+        named = {path for scope in self._usage.enabled for path in self._usage.paths(scope)}
+        self._known = {path[:end] for path in offered | named for end in range(1, len(path) + 1)}
+        self._finder = key_names.KeyFinder((offered | named) - new.given.leaves.keys())
+
+    def of(self, each: Ignored) -> Iterator[KeyPath]:
+        path = each.leaf.path
+        guesses = self._moved(path) if each.former is not None and self._old else self._mistyped(path)
+        return (key for key in guesses if key != path and self._usage.can_read(key) and self._fits(key, each))
+
+    def _fits(self, key: KeyPath, each: Ignored) -> bool:
+        default = dig(self._usage.top.defaults, *key)
+        kinds = (bool, list, dict)
+        return default is None or all(isinstance(default, k) == isinstance(each.leaf.value, k) for k in kinds)
+
+    def _moved(self, path: KeyPath) -> Iterator[KeyPath]:
+        """An entry of a free map, such as one annotation, moves with its map."""
+        assert self._old is not None
+        defaults = self._old.top.defaults
+        end = next((n for n in range(1, len(path)) if dig(defaults, *path[:n]) == {}), len(path))
+        alike = self._finder.like(path[:end])
+        # A key that the old version had too is seldom where this one has gone.
+        alike.sort(key=lambda key: dig(defaults, *key) is not None)
+        return (key + path[end:] for key in alike)
+
+    def _mistyped(self, path: KeyPath) -> Iterator[KeyPath]:
+        yield tuple(part for step in path for part in step.split("."))
+        for end, step in enumerate(path):
+            if path[: end + 1] in self._known:
+                continue
+            above, rest = path[:end], path[end + 1 :]
+            yield (*above, *step.split("."), *rest)
+            children = self._usage.top.owner(above).children
+            yield from ((*above, alias, *rest) for alias, sub in children.items() if text_at(sub.entry, "name") == step)
+            siblings = {key[-1].lower(): key[-1] for key in sorted(self._known) if key[:-1] == above}
+            yield from ((*above, siblings[name], *rest) for name in get_close_matches(step.lower(), siblings, 2, 0.8))
+            break
+        yield from (key for key in self._finder.like(path)[:1] if set(path) <= set(key) or set(key) <= set(path))
+
+
+def _does_the_same(effect: Effect, former: Effect | None) -> bool:
+    if former is None:
+        return not effect.fails
+    added, removed = _difference(effect)
+    was_removed, was_added = _difference(former)
+    return bool(added & was_added if was_added else removed & was_removed)
+
+
+def _difference(effect: Effect) -> tuple[set[str], set[str]]:
+    """The lines that the edit adds, and those that it removes."""
+    added: set[str] = set()
+    removed: set[str] = set()
+    for name, text in effect.after.items():
+        before, after = (_lines(each) for each in (effect.before[name], text))
+        added |= after - before
+        removed |= before - after
+    return added, removed
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip(" -").replace('"', "").replace("'", "") for line in text.split("\n")} - {""}

@@ -1,0 +1,94 @@
+"""One diagnosis for each section of the values that is ignored."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+
+from lintkit.checks.diagnosis import Diagnosis, listing
+from lintkit.checks.values.consequences import consequences
+from lintkit.checks.values.ignored import Ignored
+from lintkit.checks.values.new_keys import NewKey, new_keys
+from lintkit.cluster.release import Release
+from lintkit.render import value_places
+from lintkit.render.render import Render
+from lintkit.render.value_tree import KeyPath
+from lintkit.render.values import dotted
+from lintkit.rule import Rule
+
+_CHANGES_SHOWN = 3
+_KEYS_SHOWN = 5
+
+
+def diagnoses(
+    rule: Rule, found: list[Ignored], new: Render, old: Render | None, release: Release
+) -> Iterator[Diagnosis]:
+    keys = new_keys(found, new, old)
+    for section, group in _sections(found, new).items():
+        paths, leaf = [each.leaf.path for each in group], group[0].leaf
+        subject = f"The value {dotted(section)} is" if len(group) == 1 else f"The values under {dotted(section)} are"
+        if group[0].former is None:
+            message, notes = f"{subject} ignored: nothing in chart {new.chart.name} reads {_it(group)}", _why(section)
+        else:
+            message = f"{subject} ignored by the new version of chart {new.chart.name}, and took effect in the old"
+            notes = _changes(group, release)
+        (place,) = value_places.places(leaf.argument, [section])
+        if place is None:
+            place, notes = new.chart.place("values.yaml"), (f"it is given with {leaf.argument.flag}", *notes)
+        diagnosis = Diagnosis(rule, "warning", None, (), message, _help(paths, keys), notes=notes, place=place)
+        diagnosis = diagnosis._replace(values=tuple(map(dotted, paths)))
+        if group[0].former is None and old and all(path in old.given.leaves for path in paths):
+            diagnosis = diagnosis.lowered("note", "not new: it had no effect on the old version either")
+        yield diagnosis
+
+
+def _sections(found: list[Ignored], new: Render) -> dict[KeyPath, list[Ignored]]:
+    """Keys are one section where all that was given below their common parent is ignored in the same way."""
+    ways = {each.leaf.path: (each.former is None, each.leaf.argument) for each in found}
+    below: dict[KeyPath, set[object]] = defaultdict(set)
+    for path in new.given.leaves:
+        for end in range(1, len(path) + 1):
+            below[path[:end]].add(ways.get(path))
+    groups: dict[KeyPath, list[Ignored]] = defaultdict(list)
+    for each in found:
+        path = each.leaf.path
+        groups[next(path[:end] for end in range(1, len(path) + 1) if len(below[path[:end]]) == 1)].append(each)
+    return {_common_parent([each.leaf.path for each in group]): group for group in groups.values()}
+
+
+def _common_parent(paths: list[KeyPath]) -> KeyPath:
+    shared = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
+    return tuple(steps[0] for steps in shared)
+
+
+def _it(group: list[Ignored]) -> str:
+    return "it" if len(group) == 1 else "them"
+
+
+def _why(section: KeyPath) -> tuple[str, ...]:
+    return ("a name with a dot in it is one key, and no path",) if any("." in step for step in section) else ()
+
+
+def _changes(group: list[Ignored], release: Release) -> tuple[str, ...]:
+    changes = list(dict.fromkeys(text for each in group if each.former for text in consequences(each.former, release)))
+    rest = len(changes) - _CHANGES_SHOWN
+    return (*changes[:_CHANGES_SHOWN], *([f"and {rest} more such changes"] if rest > 0 else []))
+
+
+def _help(paths: list[KeyPath], keys: dict[KeyPath, NewKey]) -> str:
+    moves: dict[bool, dict[str, None]] = {True: {}, False: {}}
+    for path in paths:
+        if key := keys.get(path):
+            moves[key.is_proved][_move(path, key.path, len(paths) == 1)] = None
+    sentences = []
+    if proved := list(moves[True]):
+        more = f" and {len(proved) - _KEYS_SHOWN} more" if len(proved) > _KEYS_SHOWN else ""
+        sentences.append(f"Set {', '.join(proved[:_KEYS_SHOWN])}{more}; a render shows that this takes effect.")
+    if moves[False]:
+        sentences.append(f"Perhaps set {listing(moves[False])}.")
+    return " ".join(sentences) or "Look the key up in the chart's values.yaml and upgrade notes, or remove it."
+
+
+def _move(old: KeyPath, new: KeyPath, is_alone: bool) -> str:
+    if dotted(old) == dotted(new):
+        return f"`{dotted(new)}` as nested keys"
+    return f"`{dotted(new)}` instead" if is_alone else f"`{dotted(new)}` for `{dotted(old)}`"

@@ -1,0 +1,44 @@
+"""Whether a chart's new version number says what the change does. Both halves are off by default."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, listing
+from lintkit.deploy.scenario import Scenario
+from lintkit.formats import semver
+from lintkit.manifest.places import Place
+from lintkit.rule import Scope, define
+
+VERSION_BUMP = define("version-bump", "warning", Scope.UPGRADE)
+
+
+def breaks(diagnosis: Diagnosis) -> bool:
+    """Whether it is the upgrade that does the harm, so that a fresh install is spared."""
+    from lintkit.checks.chart.value_ignored import VALUE_IGNORED
+    from lintkit.checks.chart.values_changed import VALUES_CHANGED
+
+    if diagnosis.rule in (VALUES_CHANGED, VALUE_IGNORED):
+        return diagnosis.rule == VALUES_CHANGED or diagnosis.severity != "note"
+    is_of_upgrades = diagnosis.rule.scope is Scope.UPGRADE and diagnosis.rule != VERSION_BUMP
+    return is_of_upgrades and diagnosis.severity != "note"
+
+
+def demanded(scenario: Scenario, breaking: list[Diagnosis], has_changed: bool) -> Iterator[Diagnosis]:
+    old, new = scenario.versions
+    if breaking and not semver.admits_break(old, new):
+        message = f"The upgrade is breaking ({listing(d.rule for d in breaking)}), and version {new} does not say so"
+        yield _at_version(scenario, message, f"Raise the version to {semver.next_breaking(old)}.")
+    elif has_changed and semver.precedence(new) <= semver.precedence(old):
+        message = f"The chart has changed, and its version {new} is not above {old}"
+        yield _at_version(scenario, message, "Raise the version.")
+
+
+def accepted(scenario: Scenario, breaking: list[Diagnosis]) -> Diagnosis:
+    message = (
+        f"The upgrade is breaking ({listing(d.rule for d in breaking)}), which version {scenario.versions[1]} admits"
+    )
+    return _at_version(scenario, message, "`lintkit plan` writes the notes that its users need.")._replace(level="note")
+
+
+def _at_version(scenario: Scenario, message: str, help: str) -> Diagnosis:
+    place = scenario.renders.chart.place_of("Chart.yaml", "^version") if scenario.renders else Place("")
+    return Diagnosis(VERSION_BUMP, "warning", None, (), message, help, place=place)

@@ -1,0 +1,22 @@
+"""`helm upgrade --reuse-values` and `--reset-then-reuse-values`."""
+
+import json
+
+from lintkit.deploy.spec import ReleaseSpec
+from lintkit.errors import LintkitError
+from lintkit.render import coalesce, value_tree, values
+from lintkit.render.chart import Chart
+
+
+def reusing(new: ReleaseSpec, old: ReleaseSpec) -> ReleaseSpec:
+    """The old release's values go under the new ones. With `reuse`, the old chart's defaults stay too."""
+    if not isinstance(new.source, Chart) or not isinstance(old.source, Chart):
+        raise LintkitError(f"--{new.reuse}-values needs a chart on both sides.")
+    files = tuple(argument for argument in old.values if argument.flag == "--values")
+    options = value_tree.merge(tuple(argument for argument in old.values if argument.flag != "--values")).values
+    stored = (*files, values.inline("the values of the old release", options)) if options else files
+    chart = new.source
+    if new.reuse == "reuse":
+        defaults = coalesce.coalesced(coalesce.Scope(old.source), value_tree.merge(old.values).values)
+        chart = chart.with_files({"values.yaml": json.dumps(defaults).encode()})
+    return new._replace(source=chart, values=stored + new.values, judges_fresh_install=False)

@@ -1,0 +1,99 @@
+"""What single values do to a chart's output, found by rendering the templates that may read them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from lintkit.manifest.values import Json, JsonObject, dig
+from lintkit.render import defines, set_syntax
+from lintkit.render.batch import Abort, Batch, BatchError, Running, Trial
+from lintkit.render.render import Render
+from lintkit.render.value_tree import KeyPath
+
+# A checksum of all the values changes with each of them, and says nothing of any.
+_CHECKSUM = re.compile(r"(?im)^.*(?:checksum|hash|sha).*: *[\"']?[0-9a-f]{32,64}[\"']? *$")
+_MOST_ABORTS = 8
+
+Texts = dict[str, str]  # the output of each template
+
+
+class Edit(NamedTuple):
+    """Values to take back to the chart's defaults, and values to give."""
+
+    removed: tuple[KeyPath, ...] = ()
+    given: tuple[tuple[KeyPath, Json], ...] = ()
+    everywhere: bool = False  # render all templates, and not just those that seem to read the values
+
+
+class Effect(NamedTuple):
+    """The templates that differ, as they are and with the edit. If `fails`, one of them then does not render."""
+
+    before: Texts
+    after: Texts
+    fails: bool = False
+
+    def __bool__(self) -> bool:
+        return self.fails or bool(self.before)
+
+
+class Effects:
+    """Starts helm for all the edits at once. `read` waits for it."""
+
+    def __init__(self, render: Render, edits: Sequence[Edit]) -> None:
+        self._render, self._usage, self._count = render, render.usage, len(edits)
+        self._trials = {index: trial for index, edit in enumerate(edits) if (trial := self._trial(edit)).templates}
+        self._running = self._start() if self._trials else None
+
+    def read(self) -> list[Effect | None]:
+        """None where it could not be found out."""
+        found: list[Effect | None] = [None if index in self._trials else Effect({}, {}) for index in range(self._count)]
+        running, aborts = self._running, 0
+        while running and aborts < _MOST_ABORTS:
+            try:
+                outputs = self._batch.finish(running)
+            except BatchError:
+                break
+            if not isinstance(outputs, Abort):
+                texts = [
+                    {name: "fail" if o.is_refused else _CHECKSUM.sub("", o.text) for name, o in zip(t.templates, own)}  # noqa: B905
+                    for t, own in zip(running.trials, outputs, strict=True)
+                ]
+                for index, after in zip(self._trials, texts[1:], strict=True):
+                    changed = {name: text for name, text in after.items() if text.split() != texts[0][name].split()}
+                    found[index] = Effect({name: texts[0][name] for name in changed}, changed)
+                break
+            if outputs.trial == 0:
+                break
+            index = list(self._trials)[outputs.trial - 1]
+            del self._trials[index]
+            found[index], aborts = Effect({}, {}, fails=True), aborts + 1
+            running = self._start() if self._trials else None
+        return found
+
+    @cached_property
+    def _batch(self) -> Batch:
+        return Batch(self._render.chart, self._render.spec, self._render.renderer)
+
+    def _start(self) -> Running:
+        needed = dict.fromkeys(name for trial in self._trials.values() for name in trial.templates)
+        return self._batch.start([Trial({}, tuple(needed)), *self._trials.values()])
+
+    def _trial(self, edit: Edit) -> Trial:
+        usage, top = self._usage, self._usage.top
+        defaults = [(copy, dig(top.defaults, *key)) for key in edit.removed for copy in top.copies(key)]
+        given = [(copy, value) for key, value in edit.given for copy in top.copies(key)]
+        values = _tree([*((key, value) for key, value in defaults if value is not None), *given])
+        if edit.everywhere:
+            files = [f for scope in usage.enabled for f in defines.template_files(scope) if not f.is_partial]
+        else:
+            files = [file for key in (*edit.removed, *dict(edit.given)) for file in usage.readers(key)]
+        names = {file.helm_path.partition("/")[2] for file in files if not file.is_notes}
+        return Trial(values, tuple(sorted(names)), tuple(key for key, _ in defaults))
+
+
+def _tree(leaves: Iterable[tuple[KeyPath, Json]]) -> JsonObject:
+    tree: JsonObject = {}
+    for key, value in leaves:
+        tree = set_syntax.assign(tree, key, value)
+    return tree

@@ -1,0 +1,150 @@
+"""The values and the named templates behind a field of a rendered object, found by reading the templates."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lintkit.manifest.values import FieldPath, Json, dig
+from lintkit.render.defines import TemplateFile
+from lintkit.render.reads.interpreter import Site
+from lintkit.render.reads.symbols import ANY
+from lintkit.render.reads.usage import Usage
+from lintkit.render.value_tree import KeyPath
+
+_INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
+_KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")
+_DEEPEST = 5
+_MOST_VALUES = 4
+
+
+class Line(NamedTuple):
+    file: TemplateFile
+    number: int
+    define: str = ""  # the named template that it is in
+
+    @property
+    def text(self) -> str:
+        return self.file.lines[self.number - 1]
+
+
+Chain = tuple[Line, ...]  # from the template, through each `include`, to the line that writes the field
+
+
+class Provenance(NamedTuple):
+    chain: Chain
+    values: tuple[FieldPath, ...]
+
+
+def of_field(usage: Usage, helm_path: str, line: int | None, path: FieldPath, value: Json) -> Provenance:
+    """`line` is the template's line that brought the field in, where that is known."""
+    template = usage.file(helm_path)
+    numbers = [line] if line else range(1, len(template.lines) + 1)
+    chains = list(_chains(usage, [Line(template, number) for number in numbers], (), set()))
+    writers = _writers(chains, path) or ([chains[0]] if line else [])
+    explained = [Provenance(chain, _values(usage, helm_path, chain, path, value)) for chain in writers]
+    if len(explained) > 1:
+        # Of several lines with that key, it is the one whose value, or whose own text, the field holds.
+        explained = [each for each in explained if each.values or (value and str(value) in each.chain[-1].text)]
+    return explained[0] if explained else Provenance((), ())
+
+
+def _chains(usage: Usage, lines: Sequence[Line], above: Chain, seen: set[str]) -> Iterator[Chain]:
+    for line in lines:
+        yield (*above, line)
+        for name in _INCLUDE.findall(line.text):
+            place = f"{name} {_key_above(line)}"
+            if len(above) < _DEEPEST and place not in seen and (found := usage.definition(name)):
+                seen.add(place)
+                file, numbers = found
+                yield from _chains(usage, [Line(file, number, name) for number in numbers], (*above, line), seen)
+
+
+def _writers(chains: list[Chain], path: FieldPath) -> list[Chain]:
+    """The lines with the deepest of the field's keys that is written out, the best fit first."""
+    keys = [step for step in path if isinstance(step, str)]
+    for depth in reversed(range(len(keys))):
+        named = [chain for chain in chains if (found := _KEY.match(chain[-1].text)) and found[1] == keys[depth]]
+        scores = {chain: sum(key in keys[:depth] for key in _parents(chain)) - _strays(chain, keys) for chain in named}
+        if named and max(scores.values()) >= 0:
+            return [chain for chain in named if scores[chain] == max(scores.values())]
+    return []
+
+
+def _strays(chain: Chain, keys: list[str]) -> int:
+    return sum(2 * (key not in keys) for key in _parents(chain))
+
+
+def _parents(chain: Chain) -> Iterator[str]:
+    """The keys under which the last line stands, as far as the indentation shows."""
+    for line in chain:
+        indent = _indent(line.text) if line is chain[-1] else 1000
+        for text in reversed(line.file.lines[: line.number - (line is chain[-1])]):
+            if text.startswith("---") or (line.define and f'"{line.define}"' in text and "define" in text):
+                break
+            if (found := _KEY.match(text)) and _indent(text) < indent:
+                indent = _indent(text)
+                if not text[found.end() :].strip() or "{{" in text:
+                    yield found[1]
+
+
+def _key_above(line: Line) -> int:
+    return line.number if not line.define else 0
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip(" -"))
+
+
+def _values(usage: Usage, helm_path: str, chain: Chain, path: FieldPath, value: Json) -> tuple[FieldPath, ...]:
+    last = chain[-1]
+    is_inline = "{{" in last.text
+    numbers = {last.number} if is_inline else _block(last)
+    sites: Sequence[Site] = usage.run(helm_path).sites
+    for line in chain[:-1]:
+        sites = [inner for site in _at(sites, line.file, {line.number}) for inner in site.included]
+    keys = sorted({read.path for site in _at(sites, last.file, numbers) for read in site.reads if read.whole})
+    keys = [key[: key.index(ANY)] if ANY in key else key for key in keys]
+    held = [found for key in keys if key and (found := _holding(usage, key, path, value))]
+    is_own_key = (written := _KEY.match(last.text)) is not None and written[1] == next(reversed(path), None)
+    if not held and is_inline and is_own_key and len(keys) <= _MOST_VALUES:
+        held = [key for key in keys if key and (not value or dig(usage.values, *key))]
+    return tuple(dict.fromkeys(held))[:_MOST_VALUES]
+
+
+def _block(line: Line) -> set[int]:
+    """The lines that only hold actions, below a key with no value of its own."""
+    numbers = set()
+    for number, text in enumerate(line.file.lines[line.number :], line.number + 1):
+        if not text.lstrip(" -").startswith("{{") or line.text.partition(":")[2].strip():
+            break
+        numbers.add(number)
+    return numbers
+
+
+def _at(sites: Sequence[Site], file: TemplateFile, numbers: set[int]) -> Iterator[Site]:
+    for site in sites:
+        if site.file == file.path and site.line in numbers:
+            yield site
+        for branch in site.branches:
+            yield from _at(branch.sites, file, numbers)
+
+
+def _holding(usage: Usage, key: KeyPath, path: FieldPath, value: Json) -> FieldPath | None:
+    """The key, or the part below it, from which the field has its value."""
+    given = dig(usage.values, *key)
+    if given in (None, "", [], {}):
+        return None
+    if not isinstance(given, dict | list):
+        return key if str(given).lower() in str(value).lower() else None
+    for start in range(len(path)):
+        if value is not None and dig(given, *path[start:]) == value:
+            return (*key, *path[start:])
+    return key if value is None or any(str(item) in str(value) for item in _leaves(given)) else None
+
+
+def _leaves(value: Json) -> Iterator[Json]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif value not in (None, ""):
+        yield value
