@@ -7,18 +7,22 @@ from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
 from lintkit.rule import Certainty, Needs, Scope, define
 
-VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
+VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART)
 
 
 @on_scenario(VALUE_IGNORED)
 def check(scenario: Scenario) -> Iterator[Diagnosis]:
     renders = scenario.renders
-    if not renders or not renders.spec.values or scenario.problems:
+    if not renders or not renders.spec.values:
+        return
+    # A guard that stops only the upgrade says nothing of which values the chart reads.
+    new = renders.fresh if scenario.new.partial else renders.current
+    if new.content.partial:
         return
     from lintkit.checks.values.ignored import ignored
     from lintkit.checks.values.wording import diagnoses
 
     old = renders.old if scenario.old and not scenario.old.partial else None
-    if found := ignored(renders.current, old):
-        for diagnosis in diagnoses(VALUE_IGNORED, found, renders.current, old, scenario.new):
+    if found := ignored(new, old):
+        for diagnosis in diagnoses(VALUE_IGNORED, found, new, old, scenario.release(new.content)):
             yield diagnosis.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnosis

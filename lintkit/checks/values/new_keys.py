@@ -1,11 +1,13 @@
 """The key that a user should set in place of one that is ignored."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 from lintkit.checks.values.ignored import Ignored
+from lintkit.manifest import documents
 from lintkit.manifest.values import dig, text_at
 from lintkit.render import key_names
 from lintkit.render.effects import Edit, Effect, Effects
@@ -22,6 +24,12 @@ class NewKey(NamedTuple):
     is_proved: bool  # a render shows that it does what the old key did or, for a key that never worked, something
 
 
+class _Line(NamedTuple):
+    kind: str
+    parent: str
+    text: str
+
+
 def new_keys(found: Sequence[Ignored], new: Render, old: Render | None) -> dict[KeyPath, NewKey]:
     guesses = _Guesses(new, old)
     lists = [(each, list(islice(dict.fromkeys(guesses.of(each)), _TRIED))) for each in found]
@@ -32,7 +40,7 @@ def new_keys(found: Sequence[Ignored], new: Render, old: Render | None) -> dict[
         if effect and _does_the_same(effect, each.former):
             best.setdefault(each.leaf.path, NewKey(key, True))
     for each, keys in lists:
-        if keys and (each.former is None or key_names.likeness(each.leaf.path, keys[0]) >= _LIKELY):
+        if keys and (each.former is None or guesses.is_likely(each.leaf.path, keys[0])):
             best.setdefault(each.leaf.path, NewKey(keys[0], False))
     return best
 
@@ -51,6 +59,16 @@ class _Guesses:
         guesses = self._moved(path) if each.former is not None and self._old else self._mistyped(path)
         return (key for key in guesses if key != path and self._usage.can_read(key) and self._fits(key, each))
 
+    def is_likely(self, old: KeyPath, new: KeyPath) -> bool:
+        """Without a proof, a key must be new in this version and named much like the old one."""
+        shared = len(old) - self._end_of_map(old)
+        old, new = old[: len(old) - shared], new[: len(new) - shared]
+        return self._old is not None and not self._old.can_read(new) and key_names.likeness(old, new) >= _LIKELY
+
+    def _end_of_map(self, path: KeyPath) -> int:
+        defaults = self._old.top.defaults if self._old else {}
+        return next((end for end in range(1, len(path)) if dig(defaults, *path[:end]) == {}), len(path))
+
     def _fits(self, key: KeyPath, each: Ignored) -> bool:
         default = dig(self._usage.top.defaults, *key)
         kinds = (bool, list, dict)
@@ -60,7 +78,7 @@ class _Guesses:
         """An entry of a free map, such as one annotation, moves with its map."""
         assert self._old is not None
         defaults = self._old.top.defaults
-        end = next((n for n in range(1, len(path)) if dig(defaults, *path[:n]) == {}), len(path))
+        end = self._end_of_map(path)
         alike = self._finder.like(path[:end])
         # A key that the old version had too is seldom where this one has gone.
         alike.sort(key=lambda key: dig(defaults, *key) is not None)
@@ -82,23 +100,33 @@ class _Guesses:
 
 
 def _does_the_same(effect: Effect, former: Effect | None) -> bool:
+    """At least half of what the old key changed must come back with the new key, in the same places."""
     if former is None:
         return not effect.fails
     added, removed = _difference(effect)
     was_removed, was_added = _difference(former)
-    return bool(added & was_added if was_added else removed & was_removed)
+    now, was = (added, was_added) if was_added else (removed, was_removed)
+    return bool(was) and 2 * len(now & was) >= len(was)
 
 
-def _difference(effect: Effect) -> tuple[set[str], set[str]]:
+def _difference(effect: Effect) -> tuple[set[_Line], set[_Line]]:
     """The lines that the edit adds, and those that it removes."""
-    added: set[str] = set()
-    removed: set[str] = set()
+    added: set[_Line] = set()
+    removed: set[_Line] = set()
     for name, text in effect.after.items():
-        before, after = (_lines(each) for each in (effect.before[name], text))
+        before, after = (set(_lines(each)) for each in (effect.before[name], text))
         added |= after - before
         removed |= before - after
     return added, removed
 
 
-def _lines(text: str) -> set[str]:
-    return {line.strip(" -").replace('"', "").replace("'", "") for line in text.split("\n")} - {""}
+def _lines(text: str) -> Iterator[_Line]:
+    for document in documents.split(text):
+        kind = re.search(r"^kind: *(\S+)", document.text, re.M)
+        parents: list[tuple[int, str]] = []
+        for line in re.sub("[\"']", "", document.text).split("\n"):
+            if content := line.strip(" -"):
+                indent = len(line) - len(line.lstrip(" -"))
+                parents = [parent for parent in parents if parent[0] < indent]
+                yield _Line(kind[1] if kind else "", parents[-1][1] if parents else "", content)
+                parents.append((indent, content))

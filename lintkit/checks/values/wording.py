@@ -9,6 +9,7 @@ from lintkit.checks.values.consequences import consequences
 from lintkit.checks.values.ignored import Ignored
 from lintkit.checks.values.new_keys import NewKey, new_keys
 from lintkit.cluster.release import Release
+from lintkit.manifest.values import mapping_at
 from lintkit.render import value_places
 from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath
@@ -23,11 +24,14 @@ def diagnoses(
     rule: Rule, found: list[Ignored], new: Render, old: Render | None, release: Release
 ) -> Iterator[Diagnosis]:
     keys = new_keys(found, new, old)
-    for section, group in _sections(found, new).items():
+    for top, group in _sections(found, new).items():
         paths, leaf = [each.leaf.path for each in group], group[0].leaf
-        subject = f"The value {dotted(section)} is" if len(group) == 1 else f"The values under {dotted(section)} are"
+        named = paths if group[0].former is None or old is None else _as_offered(paths, top, old)
+        section, is_one = _common_parent(named), len(named) == 1
+        subject = f"The value {dotted(section)} is" if is_one else f"The values under {dotted(section)} are"
         if group[0].former is None:
-            message, notes = f"{subject} ignored: nothing in chart {new.chart.name} reads {_it(group)}", _why(section)
+            message = f"{subject} ignored: nothing in chart {new.chart.name} reads {'it' if is_one else 'them'}"
+            notes = _why(section)
         else:
             message = f"{subject} ignored by the new version of chart {new.chart.name}, and took effect in the old"
             notes = _changes(group, release)
@@ -35,14 +39,14 @@ def diagnoses(
         if place is None:
             place, notes = new.chart.place("values.yaml"), (f"it is given with {leaf.argument.flag}", *notes)
         diagnosis = Diagnosis(rule, "warning", None, (), message, _help(paths, keys), notes=notes, place=place)
-        diagnosis = diagnosis._replace(values=tuple(map(dotted, paths)))
+        diagnosis = diagnosis._replace(values=tuple(map(dotted, named)))
         if group[0].former is None and old and all(path in old.given.leaves for path in paths):
             diagnosis = diagnosis.lowered("note", "not new: it had no effect on the old version either")
         yield diagnosis
 
 
 def _sections(found: list[Ignored], new: Render) -> dict[KeyPath, list[Ignored]]:
-    """Keys are one section where all that was given below their common parent is ignored in the same way."""
+    """By the highest key below which all that was given is ignored in the same way."""
     ways = {each.leaf.path: (each.former is None, each.leaf.argument) for each in found}
     below: dict[KeyPath, set[object]] = defaultdict(set)
     for path in new.given.leaves:
@@ -52,7 +56,7 @@ def _sections(found: list[Ignored], new: Render) -> dict[KeyPath, list[Ignored]]
     for each in found:
         path = each.leaf.path
         groups[next(path[:end] for end in range(1, len(path) + 1) if len(below[path[:end]]) == 1)].append(each)
-    return {_common_parent([each.leaf.path for each in group]): group for group in groups.values()}
+    return groups
 
 
 def _common_parent(paths: list[KeyPath]) -> KeyPath:
@@ -60,8 +64,17 @@ def _common_parent(paths: list[KeyPath]) -> KeyPath:
     return tuple(steps[0] for steps in shared)
 
 
-def _it(group: list[Ignored]) -> str:
-    return "it" if len(group) == 1 else "them"
+def _as_offered(paths: list[KeyPath], top: KeyPath, old: Render) -> list[KeyPath]:
+    """An entry of a free map, such as one annotation, goes by the name of its map."""
+
+    def offered(path: KeyPath) -> KeyPath:
+        defaults = old.usage.top.defaults
+        ends = (
+            end for end in range(len(path), len(top), -1) if path[end - 1] in mapping_at(defaults, *path[: end - 1])
+        )
+        return path[: next(ends, len(top))]
+
+    return list(dict.fromkeys(map(offered, paths)))
 
 
 def _why(section: KeyPath) -> tuple[str, ...]:

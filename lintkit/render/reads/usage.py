@@ -92,7 +92,8 @@ class Usage:
 
     def _add_contexts(self, sites: Sequence[Site], around: int, index: "_Index[int]") -> None:
         for site in sites:
-            tested = frozenset((read, self._summary(read.path)) for read in site.reads if not read.whole)
+            conditions = (read for read in site.reads if site.branches or not read.whole)
+            tested = frozenset((read, self._summary(read.path)) for read in conditions)
             context = hash((around, site.code, site.reads, tested))
             for read in site.reads:
                 index.add(read, context)
