@@ -27,7 +27,8 @@ def dormant_switches(old: Chart, new: Chart) -> Iterator[str]:
 
 def condition(label: str, scenario: Scenario | None, part: Part) -> str:
     """In Markdown, to follow "If": the set's switches that decide whether the part's objects are rendered."""
-    like_these = f"your values are like those of {md.code(label)}"
+    file = label.removeprefix("the old ")
+    like_these = f"your values are like those of {label.removesuffix(file)}{md.code(file)}"
     if scenario is None or scenario.renders is None:
         return like_these
     given = value_tree.merge(scenario.spec.values)

@@ -21,6 +21,7 @@ _VALUE_HEADINGS = {
     "default": "With another default",
 }
 _MOST_NEW_KEYS = 40
+_MOST_CAUSES = 10
 
 
 def markdown(notes: Notes, mask: Mask) -> str:
@@ -48,6 +49,10 @@ def _part(part: Part, heading: str, mask: Mask) -> Iterator[str]:
     if part.blockers:
         yield from ("", f"{heading} No safe way through", "", "No step that is safe to run unattended gets past these:")
         yield from (line for finding in part.blockers for line in md.item(finding))
+    if part.causes and part.steps:
+        yield from ("", "Without the steps below, the upgrade is refused:", "")
+        yield from (f"- {md.prose(finding.message)}" for finding in part.causes[:_MOST_CAUSES])
+        yield from [f"- and {len(part.causes) - _MOST_CAUSES} more"] if len(part.causes) > _MOST_CAUSES else []
     if part.steps:
         title = "Steps, once that is settled" if part.blockers else "Steps"
         yield from (
@@ -114,11 +119,20 @@ def _is_about_crd(step: Step) -> bool:
 def _as_one(first: Step, *rest: Step) -> Step:
     if not rest:
         return first
+    commands = list(dict.fromkeys(command for step in (first, *rest) for command in step.commands))
     return first._replace(
         title=f"{first.title}, and the same for {len(rest)} more",
         cost=max((step.cost for step in (first, *rest)), key=len),
-        commands=list(dict.fromkeys(command for step in (first, *rest) for command in step.commands)),
+        commands=_with_one_wait(commands),
     )
+
+
+def _with_one_wait(commands: list[str]) -> list[str]:
+    waits = [command.split() for command in commands if command.startswith("kubectl wait ")]
+    others = [command for command in commands if not command.startswith("kubectl wait ")]
+    if not waits:
+        return others
+    return [*others, " ".join(["kubectl wait", *(words[2] for words in waits), *waits[0][3:]])]
 
 
 def _markdown_step(number: int, step: Step, mask: Mask) -> Iterator[str]:

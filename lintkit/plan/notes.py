@@ -1,5 +1,6 @@
 """Upgrade notes before they are printed: one plan, and what other sets of values add to it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.formats import semver
@@ -16,14 +17,16 @@ class Part(NamedTuple):
     cautions: list[Finding]
     is_breaking: bool
     unjudged: str = ""  # why there is no plan
+    causes: Sequence[Finding] = ()  # the refusals that the steps get past
 
     def beyond(self, others: "list[Part]") -> "Part":
         """Without what the other parts say already."""
         done = {(step.action, step.key) for other in others for step in other.steps}
-        said = {(f.rule, f.message) for other in others for f in (*other.blockers, *other.cautions)}
+        said = {(f.rule, f.message) for other in others for f in (*other.blockers, *other.cautions, *other.causes)}
         return self._replace(
             steps=[s for s in self.steps if (s.action, s.key) not in done and s.action is not Action.UPGRADE],
             blockers=[finding for finding in self.blockers if (finding.rule, finding.message) not in said],
+            causes=[finding for finding in self.causes if (finding.rule, finding.message) not in said],
             cautions=[finding for finding in self.cautions if (finding.rule, finding.message) not in said],
         )
 

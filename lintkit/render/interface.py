@@ -1,13 +1,12 @@
 """How the values that a chart offers differ between two versions. Nothing is rendered for this."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from lintkit.manifest.values import Json, JsonObject, dig
-from lintkit.render import key_names
+from lintkit.render import renames
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import GLOBAL, Scope
 from lintkit.render.value_tree import KeyPath, leaves_of
@@ -18,7 +17,6 @@ _PATH = re.compile(rb"\.Values((?:\.\w+)+)")
 _TEST = re.compile(rb"\{\{-?\s*(?:else\s+)?if\s[^}]*")
 _NAME = re.compile(rb"""[."]([\w-]+)""")
 _IMAGE_VERSION = re.compile(r"image\w*\.(?:tag|digest|sha)$|(?:^|\.)(?:image|tag|version)$|[a-z](?:Tag|Version)$", re.I)
-_ALIKE_ENOUGH = 0.4
 
 
 class ValueChange(NamedTuple):
@@ -41,11 +39,15 @@ def compare(old: Chart, new: Chart) -> list[ValueChange]:
         return []
     before, after = _Interface(old), _Interface(new)
     changes = list(_changes((), before.defaults, after.defaults, before, after))
-    renames = _renames(changes)
-    taken = {*(rename.path for rename in renames), *(rename.new_path for rename in renames)}
+    renamed = _renames(changes)
+    taken = {*renamed, *renamed.values()}
     sections = {path[:end] for path in taken for end in range(len(path))}
     rest = [part for change in changes for part in _without(change, taken, sections)]
-    return sorted([*renames, *rest], key=lambda change: change.path)
+    moves = [
+        ValueChange("renamed", path, dig(before.defaults, *path), dig(after.defaults, *new_path), new_path)
+        for path, new_path in renames.by_section(renamed, lambda path: dig(after.defaults, *path) is None).items()
+    ]
+    return sorted([*moves, *rest], key=lambda change: change.path)
 
 
 def may_be_secret(path: KeyPath) -> bool:
@@ -141,40 +143,39 @@ def _is_blank(value: Json) -> bool:
 
 
 def _is_retyped(was: Json, now: Json) -> bool:
-    """Charts write "not set" as null or as an empty string, whatever the type, and take numbers as strings."""
+    """Charts write "not set" as null, or as an empty string for any scalar, and take numbers as strings."""
     types = {type_name(was), type_name(now)}
+    if "string" in types and types & {"map", "list"}:
+        return True
     return len(types) > 1 and was not in (None, "") and now not in (None, "") and types != {"number", "string"}
 
 
-def _renames(changes: list[ValueChange]) -> list[ValueChange]:
-    gone = {path: value for c in changes if c.kind == "removed" for path, value in leaves_of(c.old, c.path)}
-    added = (change for change in changes if change.kind in ("added", "retyped"))
-    come = {path: value for change in added for path, value in leaves_of(change.new, change.path)}
-    finder = key_names.KeyFinder(come if gone else ())
-    found = []
-    for path, value in gone.items():
-        best = [other for other in finder.like(path) if _may_be_same(path, value, other, come[other])][:2]
-        scores = [key_names.likeness(path, other) for other in best]
-        if best and scores[0] >= _ALIKE_ENOUGH and scores.count(scores[0]) == 1:
-            found.append(ValueChange("renamed", path, value, come[best[0]], best[0]))
-    claims = Counter(rename.new_path for rename in found)
-    return [rename for rename in found if claims[rename.new_path] == 1]
+def _renames(changes: list[ValueChange]) -> dict[KeyPath, KeyPath]:
+    def leaves(kinds: tuple[Kind, ...], side: str) -> dict[KeyPath, Json]:
+        return {path: value for c in changes if c.kind in kinds for path, value in leaves_of(getattr(c, side), c.path)}
 
-
-def _may_be_same(path: KeyPath, value: Json, other: KeyPath, other_value: Json) -> bool:
-    one, two = key_names.words(path), key_names.words(other)
-    if type_name(value) != type_name(other_value):
-        return False
-    if value == other_value and value and value is not True:
-        return True  # a default that is no coincidence
-    return (one <= two or two <= one) and (value == other_value or path[-1] == other[-1])
+    found = renames.matching(leaves(("removed",), "old"), leaves(("added", "retyped"), "new"))
+    # A default that leaves one key and turns up under the same name close by has moved too.
+    dropped = {c.path: c.old for c in changes if c.kind in ("default", "removed") and c.old and c.new is None}
+    for change in changes:
+        if change.kind == "default" and change.new and not change.old:
+            for path, value in leaves_of(change.new, change.path):
+                if (
+                    (source := (*path[:-2], path[-1])) not in found
+                    and source != path
+                    and value
+                    and dropped.get(source) == value
+                ):
+                    found[source] = path
+    return found
 
 
 def _without(change: ValueChange, taken: set[KeyPath], sections: set[KeyPath]) -> Iterator[ValueChange]:
-    if change.kind not in ("removed", "added") or not (change.path in taken or change.path in sections):
+    is_one_sided = not (change.old and change.new)
+    if change.kind == "retyped" or not is_one_sided or not (change.path in taken or change.path in sections):
         yield change
     elif change.path in sections:
-        for key in change.old or change.new:
+        for key in change.old or change.new or ():
             part = ValueChange(change.kind, (*change.path, key), dig(change.old, key), dig(change.new, key))
             yield from _without(part, taken, sections)
 
