@@ -119,8 +119,8 @@ class _Planner:
         made = made._replace(steps=_suspended(made.steps, case))
         blockers, cautions = located(made.blockers, case, mask), located(made.cautions, case, mask)
         cured = {step.key for step in made.steps if step.key} - {blocker.subject for blocker in made.blockers}
-        causes = located([d for d in found if d.severity == "error" and d.subject in cured], case, mask)
-        return Part("", made.steps, blockers, cautions, made.is_breaking, causes=causes), made
+        refusals = located([d for d in found if d.severity == "error" and d.subject in cured], case, mask)
+        return Part("", made.steps, blockers, cautions, made.is_breaking, causes=refusals), made
 
     def _assumed(self, scenario: Scenario, case: Case) -> str:
         target, said = scenario.target, assumed(self.run, scenario)
