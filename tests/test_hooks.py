@@ -47,5 +47,5 @@ def test_pre_commit(tmp_path, monkeypatch):
     assert try_commit("README.md", "Hello\n")[0] == 0
     status, text = try_commit("web/ci/b-values.yaml", "port: 70000\n")
     assert (status, "error[invalid-port]" in text, "ci/b-values.yaml" in text) == (1, True, True)
-    status, text = try_commit("web/templates/all.yaml", deployment(app="site"))
+    status, text = try_commit("web/templates/all.yaml", deployment(app="site"), service(port=port, app="site"))
     assert (status, text.count("error[immutable-field]"), text.count("Passed")) == (1, 1, 1)

@@ -42,7 +42,8 @@ def test_each_values_option_reaches_helm(option):
 
 def test_values_that_only_the_new_schema_takes_are_no_error():
     chart("old", config_map(), files={"values.schema.json": '{"additionalProperties": false}'})
-    assert report("diff", "old", chart("new", config_map()), "--set", "added=1").found == [("note", "values-invalid")]
+    new = chart("new", config_map(value="{{ .Values.added }}"))
+    assert report("diff", "old", new, "--set", "added=a").found == [("note", "values-invalid")]
 
 
 @pytest.mark.system

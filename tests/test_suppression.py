@@ -67,7 +67,7 @@ def test_config_gives_versions_values_and_crds():
     chart("charts/web", service(port="{{ .Values.port }}"), widget("{{ .Values.size }}"))
     write("cluster/crd.yaml", widget_crd())
     write("values/prod.yaml", "port: 0\n")
-    chart("charts/other", config_map())
+    chart("charts/other", config_map(value="{{ quote .Values.size }}"))
     configure(
         "kube-versions: ['1.30']\nhelm-version: 3\nnamespace: shop\nset: [size=1]\ncrds: [cluster]\nfail-on: never\n"
         "value-sets:\n  dev: {set: [port=80]}\n  prod: {values: [values/prod.yaml], charts: [charts/web]}\n"

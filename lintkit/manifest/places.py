@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 
 class Excerpt(NamedTuple):
-    """A few lines for a code frame, and the part of the first one to underline."""
+    """A few lines for a code frame, and the part of one of them to underline."""
 
     first_line: int
     lines: tuple[str, ...]
     start: int
     width: int
+    marked: int = 0  # the index of the underlined line
 
 
 class Place(NamedTuple):

@@ -13,6 +13,7 @@ from lintkit.render.value_tree import KeyPath
 
 _INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
 _KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")
+_ACTION = re.compile(r"\{\{.*?\}\}")
 _DEEPEST = 5
 _MOST_VALUES = 4
 
@@ -45,7 +46,17 @@ def of_field(usage: Usage, helm_path: str, line: int | None, path: FieldPath, va
     if len(explained) > 1:
         # Of several lines with that key, it is the one whose value, or whose own text, the field holds.
         explained = [each for each in explained if each.values or (value and str(value) in each.chain[-1].text)]
-    return explained[0] if explained else Provenance((), ())
+    if not explained:
+        return Provenance((), ())
+    # In `port: {{ include "port" . }}`, the key is written here and its value in a helper.
+    best = explained[0]
+    below = [chain for chain in chains if chain[: len(best.chain)] == best.chain != chain]
+    holding = (c for c in below if _spells_out(c[-1], value) or _values(usage, helm_path, c, path, value))
+    return best._replace(chain=max(holding, key=len, default=best.chain))
+
+
+def _spells_out(line: Line, value: Json) -> bool:
+    return _ACTION.sub("", line.text).strip(" \"'") == str(value) != ""
 
 
 def _chains(usage: Usage, lines: Sequence[Line], above: Chain, seen: set[str]) -> Iterator[Chain]:

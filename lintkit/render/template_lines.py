@@ -29,7 +29,10 @@ def _rendered(traced: Traced, file: str, number: int) -> Place:
     """The output around a line, from the last line above it that holds anything."""
     lines = traced.text.split("\n")
     first = next((n for n in range(number - 1, max(number - 4, 0), -1) if lines[n - 1].strip()), number)
-    excerpt = line_excerpt(lines[first - 1], first)._replace(lines=tuple(lines[first - 1 : number + 1]))
+    shown = "\n".join(lines[first - 1 : number + 1]).rstrip().split("\n")
+    excerpt = line_excerpt(lines[number - 1], first)._replace(
+        lines=tuple(shown), marked=min(number - first, len(shown) - 1)
+    )
     return Place(file, rendered_line=number, label="renders as", excerpt=excerpt)
 
 

@@ -120,7 +120,7 @@ class Mask:
         if not place.excerpt:
             return place
         lines = tuple(self.text(redact_line(line)) for line in place.excerpt.lines)
-        width = max(min(place.excerpt.width, len(lines[0]) - place.excerpt.start), 1)
+        width = max(min(place.excerpt.width, len(lines[place.excerpt.marked]) - place.excerpt.start), 1)
         return place._replace(excerpt=place.excerpt._replace(lines=lines, width=width))
 
 

@@ -408,7 +408,7 @@
       apiVersion: v1
       kind: ConfigMap
       metadata: {name: settings}
-      data: {key: a}
+      data: {key: {{ quote .Values.replicas }}}
     values.schema.json: |
       {"type": "object", "required": ["replicas"], "properties": {"replicas": {"type": "integer", "minimum": 1}}}
     values.yaml: |
@@ -421,7 +421,7 @@
       apiVersion: v1
       kind: ConfigMap
       metadata: {name: settings}
-      data: {key: a}
+      data: {key: {{ quote .Values.replicas }}}
     values.schema.json: |
       {"type": "object", "required": ["replicas"], "properties": {"replicas": {"type": "integer", "minimum": 1}}}
     values.yaml: |

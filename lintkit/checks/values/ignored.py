@@ -17,6 +17,17 @@ class Ignored(NamedTuple):
 
 
 def ignored(new: Render, old: Render | None) -> list[Ignored]:
+    found = _ignored(new, old)
+    still_read = {each.leaf.path for each in found if new.usage.can_read(each.leaf.path)}
+    if not old or not still_read or old.given.values == new.given.values:
+        return found
+    # The user's own edit may be the cause, as when they turn a switch off. Then the old chart ignores the key too.
+    unedited = old.renderer.render(old.chart, old.requested._replace(values=new.requested.values))
+    meant = still_read - {each.leaf.path for each in _ignored(new, unedited)}
+    return [each for each in found if each.leaf.path not in meant]
+
+
+def _ignored(new: Render, old: Render | None) -> list[Ignored]:
     given = [leaf for leaf in new.given.leaves.values() if not _repeats_default(leaf, new)]
     unread = [leaf for leaf in given if _is_unread(leaf, new)]
     suspects = [leaf for leaf in given if old and _is_read_otherwise(leaf.path, old, new)]

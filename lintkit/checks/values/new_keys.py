@@ -17,6 +17,7 @@ from lintkit.render.value_tree import KeyPath, leaves_of
 _TRIED = 4
 _MOST_RENDERS = 80
 _LIKELY = 0.5
+_TYPO = 0.75  # two letters of four, swapped
 
 
 class NewKey(NamedTuple):
@@ -94,7 +95,8 @@ class _Guesses:
             children = self._usage.top.owner(above).children
             yield from ((*above, alias, *rest) for alias, sub in children.items() if text_at(sub.entry, "name") == step)
             siblings = {key[-1].lower(): key[-1] for key in sorted(self._known) if key[:-1] == above}
-            yield from ((*above, siblings[name], *rest) for name in get_close_matches(step.lower(), siblings, 2, 0.8))
+            close = get_close_matches(step.lower(), siblings, 2, _TYPO)
+            yield from ((*above, siblings[name], *rest) for name in close)
             break
         yield from (key for key in self._finder.like(path)[:1] if set(path) <= set(key) or set(key) <= set(path))
 

@@ -86,7 +86,7 @@ def _frame(place: Place, arrow: str, mark: str, colour: str, gutter: int) -> Ite
     yield f"{' ' * gutter} {bar}"
     for number, line in enumerate(lines, place.excerpt.first_line):
         yield f"{style(str(number).rjust(gutter), fg='blue')} {bar} {line}"
-        if number == place.excerpt.first_line:
+        if number == place.excerpt.first_line + place.excerpt.marked:
             yield f"{' ' * gutter} {bar} {' ' * start}{style(mark * width + label, fg=colour)}"
 
 
@@ -96,4 +96,4 @@ def _window(excerpt: Excerpt) -> tuple[list[str], int, int]:
     lines = [printable(line[shift : shift + _WIDTH + 1].replace("\t", " ")) for line in excerpt.lines]
     lines = [line if len(line) <= _WIDTH else line[: _WIDTH - 3] + "..." for line in lines]
     start = excerpt.start - shift
-    return lines, start, max(min(excerpt.width, len(lines[0]) - start), 1)
+    return lines, start, max(min(excerpt.width, len(lines[excerpt.marked]) - start), 1)

@@ -1,0 +1,131 @@
+"""value-ignored: the user's settings that a chart does not take."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.repositories import application, flux_cluster, helm_release
+from tests.support import chart, commit, config_map, lintkit, report, service, write
+
+IGNORED = [("warning", "value-ignored")]
+
+
+def web(folder, port, defaults):
+    return chart(folder, service(port=f"{{{{ .Values.{port} }}}}"), files={"values.yaml": defaults})
+
+
+def renamed():
+    return web("old", "port", "port: 80\n"), web("new", "service.port", "service: {port: 80}\n")
+
+
+def behind_a_switch(folder, default="false"):
+    guarded = f"{{{{ if .Values.extra.enabled }}}}\n{config_map('extra', '{{ .Values.extra.mode }}')}{{{{ end }}}}\n"
+    return chart(folder, config_map(), guarded, files={"values.yaml": f"extra: {{enabled: {default}, mode: fast}}\n"})
+
+
+def test_a_renamed_key(each_helm):
+    done = report("diff", *renamed(), "-f", write("prod.yaml", "# Ours.\nport: 8080\n"))
+    finding = done.one("value-ignored")
+    assert (done.found, finding["file"], finding["line"], finding["values"]) == (IGNORED, "prod.yaml", 2, ["port"])
+    assert finding["notes"] == ["Service/web: spec.ports[0].port was 8080, and becomes 80"]
+    assert finding["help"] == "Set `service.port` instead; a render shows that this takes effect."
+
+
+def test_nothing_is_lost():
+    assert report("diff", *renamed(), "--old-set=port=8080", "--new-set=service.port=8080").found == []
+    assert report("diff", *renamed(), "--set=port=80").found == [("note", "value-ignored")]
+
+
+def test_a_switch_that_the_chart_turns_off():
+    done = report("diff", behind_a_switch("old", "true"), behind_a_switch("new"), "--set=extra.mode=safe")
+    assert done.one("value-ignored")["values"] == ["extra.mode"]
+
+
+def test_a_switch_that_the_user_turns_off():
+    sides = behind_a_switch("old", "true"), behind_a_switch("new", "true")
+    assert report("diff", *sides, "--set=extra.mode=safe", "--new-set=extra.enabled=false").found == []
+    sides = behind_a_switch("old"), behind_a_switch("new")
+    assert report("diff", *sides, "--set=extra.mode=safe", "--old-set=extra.enabled=true").found == []
+
+
+def test_a_key_behind_a_switch_that_is_off():
+    assert report("check", behind_a_switch("web"), "--set=extra.mode=safe").found == []
+
+
+@pytest.mark.parametrize(
+    ("given", "help"),
+    [("service: {prot: 8080}", "`service.port` instead"), ("service.port: 8080", "`service.port` as nested keys")],
+)
+def test_a_key_that_nothing_reads(given, help):
+    _, new = renamed()
+    done = report("check", new, "-f", write("prod.yaml", given))
+    assert (done.found, help in done.findings[0]["help"]) == (IGNORED, True)
+    assert report("diff", new, new, "-f", "prod.yaml").found == [("note", "value-ignored")]
+
+
+def test_a_subchart_goes_by_its_alias():
+    chart("shop", metadata="dependencies: [{name: demo, version: 1.0.0, alias: front}]")
+    web("shop/charts/demo", "port", "port: 80\n")
+    assert "`front.port`" in report("check", "shop", "--set=demo.port=8080").one("value-ignored")["help"]
+    assert report("check", "shop", "--set=front.port=8080").found == []
+
+
+@pytest.mark.parametrize(
+    ("expression", "given"),
+    [
+        (".Values.mode", "shared: &mode safe\nmode: *mode"),
+        (".Values.mode", "mode: safe\nglobal: {domain: example.test}"),
+        ("tpl .Values.mode .", "mode: '{{ .Values.own }}'\nown: safe"),
+        ('index .Values (printf "%s-%s" "a" "b")', "a-b: safe"),
+        ("toJson .Values.map | quote", "map: {any: {thing: 1}}"),
+        ('dig "a" "b" "fast" .Values.AsMap', "a: {b: safe}"),
+    ],
+    ids=["anchor", "global", "tpl", "index", "toJson", "dig"],
+)
+def test_look_alikes(expression, given):
+    chart("web", config_map(value=f"{{{{ {expression} }}}}"))
+    assert report("check", "web", "-f", write("prod.yaml", given)).found == []
+
+
+def test_values_for_several_charts_need_not_fit_each():
+    web("charts/web", "port", "port: 80\n")
+    chart("charts/other", config_map(), name="other")
+    assert report("check", "charts", "--set=port=8080").found == []
+
+
+@pytest.mark.parametrize("deployer", ["flux", "argocd"])
+def test_the_values_of_a_gitops_release(deployer):
+    web("charts/web", "port", "port: 80\n")
+    if deployer == "flux":
+        flux_cluster(helm_release("web", "values: {port: 8080}"))
+    else:
+        write("apps/web.yaml", application("web", path="charts/web", source="helm: {valuesObject: {port: 8080}}"))
+    commit()
+    web("charts/web", "service.port", "service: {port: 80}\n")
+    finding = report("diff", "--against", "main").one("value-ignored")
+    assert "port: 8080" in Path(finding["file"]).read_text().splitlines()[finding["line"] - 1]
+
+
+def test_a_password_is_not_shown():
+    chart("old", config_map(value="{{ .Values.password }}"), files={"values.yaml": "password: none\n"})
+    done = lintkit("diff", "old", chart("new", config_map()), "-f", write("prod.yaml", "password: hunter2-hunter2\n"))
+    assert ("[value-ignored]" in done.out, "hunter2" in done.out) == (True, False)
+
+
+def test_the_number_of_renders_does_not_grow_with_the_keys(monkeypatch):
+    wrapper = write("helm", f'#!/bin/sh\necho "$1" >>"{Path.cwd()}/runs"\nexec "{os.environ["HELM3"]}" "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("HELM_BIN", str(wrapper.resolve()))
+
+    def renders(count):
+        for side, section in (("old", "config"), ("new", "settings")):
+            data = "".join(f"  key{n}: {{{{ .Values.{section}.key{n} }}}}\n" for n in range(count))
+            defaults = "".join(f"  key{n}: a{n}\n" for n in range(count))
+            chart(side, config_map() + data, files={"values.yaml": f"{section}:\n{defaults}"})
+        write("prod.yaml", "config:\n" + "".join(f"  key{n}: b{n}\n" for n in range(count)))
+        runs = write("runs")
+        assert len(report("diff", "old", "new", "-f", "prod.yaml").one("value-ignored")["values"]) == count
+        return runs.read_text().count("template")
+
+    assert renders(100) == renders(2)
