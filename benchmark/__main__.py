@@ -9,11 +9,12 @@ from pathlib import Path
 
 import click
 
-from benchmark import repositories, workloads
+from benchmark import repositories, values, workloads
 from benchmark.measure import LINTKIT, Command, Cost, InFolder, once, side_by_side
 
-PARTS = ("files", "diff", "start", "scale", "gitops", "linear")
+PARTS = ("files", "diff", "start", "scale", "gitops", "linear", "values")
 OBJECTS = 6000
+KEYS = 200
 _AGAINST = [LINTKIT, "diff", "--against", "main"]
 
 
@@ -45,6 +46,8 @@ def main(charts: Path, schemas: str | None, only: tuple[str, ...], rounds: int) 
             _gitops(Path(scratch), rounds)
         if "linear" in parts:
             _linear(Path(scratch), rounds)
+        if "values" in parts:
+            _values(Path(scratch), rounds)
 
 
 def _check(path: Path) -> Command:
@@ -107,6 +110,20 @@ def _linear(scratch: Path, rounds: int) -> None:
         runs = [InFolder(write(count, scratch / f"linear-{index}-{count}"), command) for count in (100, 1000)]
         small, large = side_by_side(runs, rounds)
         _print(work, large, "a tenth of them", small)
+
+
+def _values(scratch: Path, rounds: int) -> None:
+    old, given = values.write_chart(scratch / "old", KEYS, 1), values.write_values(scratch / "given.yaml", KEYS)
+    for renamed in (0, 10):
+        bare: Command = [
+            LINTKIT,
+            "diff",
+            "--no-config",
+            old,
+            values.write_chart(scratch / f"new-{renamed}", KEYS, 2, renamed),
+        ]
+        ours, without = side_by_side([[*bare, "--values", given], bare], rounds)
+        _print(f"diff, {KEYS} keys given and {renamed} ignored", ours, "the same with no values", without)
 
 
 def _print(work: str, ours: Cost, peer: str, theirs: Cost | None) -> None:
