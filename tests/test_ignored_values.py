@@ -129,3 +129,10 @@ def test_the_number_of_renders_does_not_grow_with_the_keys(monkeypatch):
         return runs.read_text().count("template")
 
     assert renders(100) == renders(2)
+
+
+def test_a_key_is_still_read_in_a_template_whose_guard_stops_the_upgrade():
+    guard = '{{ if .Release.IsUpgrade }}{{ fail "Give the password." }}{{ end }}\n'
+    chart("old", config_map(value="{{ .Values.speed }}"), files={"values.yaml": "speed: fast"})
+    chart("new", guard + config_map(value="{{ upper .Values.speed }}"), files={"values.yaml": "speed: fast"})
+    assert report("diff", "old", "new", "--set=speed=slow").found == [("error", "render-failed")]

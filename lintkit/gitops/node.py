@@ -104,7 +104,7 @@ class Node:
     def defined_groups(self) -> set[str]:
         """The API groups that it may bring CRDs for. This loads its chart."""
         texts = [self.side.read(file) for file in self.manifest_files]
-        if self.chart:
+        if (self.chart_files or not self.manifest_files) and self.chart:
             texts += (text for member in self.chart.family() for text in member.files.values())
         return {group for text in texts for group in outline.defined_groups(text)}
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.checks.diagnosis import labels_text, listing
 from lintkit.checks.intent import differences
-from lintkit.cluster import graph
 from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import Selection, service_selections
 from lintkit.cluster.release import Release, per_release
@@ -105,6 +104,8 @@ def _with_downtime(was: Workload, now: Workload, before: Release, after: Release
     why = "selector does not match them" if not selects(now.selector, was) else "claims cannot be added to them"
     cost = "Downtime: its pods stop until the upgrade has started new ones."
     cost += f" They cannot be left running, since the new {why}."
+    from lintkit.cluster import graph
+
     served = graph.resting_on(graph.build(before), was.resource.key)
     for key in served:
         is_webhook = key.kind in graph.WEBHOOK_KINDS

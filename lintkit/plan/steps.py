@@ -4,8 +4,6 @@ from enum import IntEnum
 from itertools import permutations
 from typing import NamedTuple
 
-import networkx
-
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.deploy.operation import Outcome
 from lintkit.kube.verdict import Key
@@ -44,6 +42,8 @@ class Plan(NamedTuple):
 
 
 def ordered(steps: list[Step]) -> list[Step]:
+    import networkx
+
     graph: networkx.DiGraph[int] = networkx.DiGraph()
     graph.add_nodes_from(range(len(steps)))
     graph.add_edges_from((a, b) for a, b in permutations(graph, 2) if _must_precede(steps[a], steps[b]))

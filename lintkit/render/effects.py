@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lintkit.manifest.values import Json, JsonObject, dig
 from lintkit.render import defines, set_syntax
-from lintkit.render.batch import Abort, Batch, BatchError, Running, Trial
+from lintkit.render.batch import Abort, Batch, BatchError, Output, Running, Trial
 from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath
 
@@ -55,13 +55,10 @@ class Effects:
             except BatchError:
                 break
             if not isinstance(outputs, Abort):
-                texts = [
-                    {name: "fail" if o.is_refused else _CHECKSUM.sub("", o.text) for name, o in zip(t.templates, own)}  # noqa: B905
-                    for t, own in zip(running.trials, outputs, strict=True)
-                ]
-                for index, after in zip(self._trials, texts[1:], strict=True):
-                    changed = {name: text for name, text in after.items() if text.split() != texts[0][name].split()}
-                    found[index] = Effect({name: texts[0][name] for name in changed}, changed)
+                pairs = zip(running.trials, outputs, strict=True)
+                base, *edited = (dict(zip(trial.templates, own, strict=True)) for trial, own in pairs)
+                for index, after in zip(self._trials, edited, strict=True):
+                    found[index] = _effect(base, after)
                 break
             if outputs.trial == 0:
                 break
@@ -90,6 +87,16 @@ class Effects:
             files = [file for key in (*edit.removed, *dict(edit.given)) for file in usage.readers(key)]
         names = {file.helm_path.partition("/")[2] for file in files if not file.is_notes}
         return Trial(values, tuple(sorted(names)), tuple(key for key, _ in defaults))
+
+
+def _effect(base: dict[str, Output], edited: dict[str, Output]) -> Effect:
+    """A template that calls `fail` with and without the edit, as a password guard does, still has its text compared."""
+    effect = Effect({}, {}, any(output.is_refused > base[name].is_refused for name, output in edited.items()))
+    for name, output in edited.items():
+        before, after = (_CHECKSUM.sub("", each.text) for each in (base[name], output))
+        if before.split() != after.split() or base[name].is_refused > output.is_refused:
+            effect.before[name], effect.after[name] = before, after
+    return effect
 
 
 def _tree(leaves: Iterable[tuple[KeyPath, Json]]) -> JsonObject:

@@ -94,6 +94,14 @@ class Render:
         return [line.removeprefix(ENABLED_PREFIX) for line in next(listings, "").split("\n") if line]
 
     @cached_property
+    def texts(self) -> dict[str, str]:
+        """What each template has printed, by Helm's name for it."""
+        found: dict[str, str] = {}
+        for helm_path, text in self._pieces:
+            found[helm_path] = f"{found.get(helm_path, '')}{text}\n"
+        return found
+
+    @cached_property
     def _pieces(self) -> list[tuple[str, str]]:
         return list(pieces(self._ending.output))
 

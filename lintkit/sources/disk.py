@@ -30,8 +30,8 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 def stays_inside(path: Path, boundary: Path) -> bool:
     """Whether a link ends within `boundary`. A git folder is outside too: it may hold credentials."""
-    target, top = Path(os.path.realpath(path)), Path(os.path.realpath(boundary))
-    return target.is_relative_to(top) and ".git" not in target.relative_to(top).parts
+    target, top = (os.path.realpath(each).rstrip(os.sep) + os.sep for each in (path, boundary))
+    return target.startswith(top) and f"{os.sep}.git{os.sep}" not in target[len(top) - 1 :]
 
 
 def is_file_inside(path: Path, boundary: Path) -> bool:
@@ -67,7 +67,7 @@ def folders_below(top: Path) -> Iterator[Path]:
 
 def normal(path: Path) -> Path:
     """An absolute path with no `..` in it; links are left as they are."""
-    return Path(os.path.normpath(path.absolute()))
+    return Path(os.path.normpath(path.absolute())) if ".." in path.parts else path.absolute()
 
 
 def label_near(label: str, labelled: Path, path: Path) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lintkit.checks.values.outputs import Outputs
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.render import value_places
 from lintkit.render.coalesce import GLOBAL
@@ -30,7 +31,7 @@ def ignored(new: Render, old: Render | None) -> list[Ignored]:
 def _ignored(new: Render, old: Render | None) -> list[Ignored]:
     given = [leaf for leaf in new.given.leaves.values() if not _repeats_default(leaf, new)]
     unread = [leaf for leaf in given if _is_unread(leaf, new)]
-    suspects = [leaf for leaf in given if old and _is_read_otherwise(leaf.path, old, new)]
+    suspects = _suspects(given, old, new) if old else []
     if not unread and not suspects:
         return []
     edits = [Edit((leaf.path,)) for leaf in suspects]
@@ -46,6 +47,14 @@ def _ignored(new: Render, old: Render | None) -> list[Ignored]:
         if had_effect and now is not None and not now and leaf.path not in doubtful:
             lost[leaf.path] = Ignored(leaf, was or Effect({}, {}))
     return [*lost.values(), *(Ignored(leaf) for leaf in unread if leaf.path not in lost and leaf.path not in doubtful)]
+
+
+def _suspects(given: list[Leaf], old: Render, new: Render) -> list[Leaf]:
+    outputs = Outputs(old, new)
+    unclear = (leaf for leaf in given if not (new.usage.can_read(leaf.path) and outputs.still_show(leaf)))
+    return [
+        leaf for leaf in unclear if _is_read_otherwise(leaf.path, old, new) and not outputs.lack_its_templates(leaf)
+    ]
 
 
 def _repeats_default(leaf: Leaf, render: Render) -> bool:
