@@ -136,3 +136,21 @@ def test_a_key_is_still_read_in_a_template_whose_guard_stops_the_upgrade():
     chart("old", config_map(value="{{ .Values.speed }}"), files={"values.yaml": "speed: fast"})
     chart("new", guard + config_map(value="{{ upper .Values.speed }}"), files={"values.yaml": "speed: fast"})
     assert report("diff", "old", "new", "--set=speed=slow").found == [("error", "render-failed")]
+
+
+def test_a_key_that_only_the_schema_describes():
+    chart("web", config_map(), files={"values.schema.json": '{"properties": {"team": {"type": "string"}}}'})
+    assert report("check", "web", "--set=team=shop").found == [("note", "value-ignored")]
+    assert report("check", "web", "--set=tean=shop").found == IGNORED
+
+
+@pytest.mark.parametrize("options", [[], ["--reuse-values"]])
+def test_a_value_that_the_chart_takes_from_the_cluster_once_it_is_there(options):
+    stored = '(lookup "v1" "ConfigMap" .Release.Namespace "settings")'
+    chart("old", config_map(value="{{ .Values.speed }}"), files={"values.yaml": "speed: fast"})
+    chart(
+        "new",
+        config_map(value=f'{{{{ dig "data" "mode" .Values.speed {stored} }}}}'),
+        files={"values.yaml": "speed: fast"},
+    )
+    assert report("diff", "old", "new", "--set=speed=slow", *options).found == []

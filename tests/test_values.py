@@ -1,8 +1,10 @@
 """A chart's values as its interface, the values behind a finding, and Helm's ways to keep old values."""
 
+import time
+
 import pytest
 
-from tests.support import chart, config_map, deployment, lintkit, report, service, write
+from tests.support import chart, config_map, deployment, lintkit, package, report, service, write
 
 
 def reading(folder, key, defaults, **more):
@@ -116,3 +118,12 @@ def test_subcharts_that_define_one_template(other, used, fires):
         helper = {"templates/_mode.tpl": f'{{{{ define "mode" }}}}{text}{{{{ end }}}}'}
         chart(f"shop/charts/{name}", template, name=name, files=helper)
     assert report("check", "shop").found == ([("warning", "template-conflict")] if fires else [])
+
+
+def test_the_values_behind_a_finding_in_a_very_long_template():
+    """In an archive the line is not known, so every line with the field's key is a candidate."""
+    ports = "".join(f"    - name: p{number}\n      port: {number}\n" for number in range(100, 8100))
+    archive = package(chart("web", service(port="{{ .Values.port }}") + "      name: web\n" + ports))
+    started = time.monotonic()
+    assert report("check", archive, "--set=port=70000").one("invalid-port")["values"] == ["port"]
+    assert time.monotonic() - started < 30

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lintkit.manifest.values import FieldPath, Json, dig
@@ -14,6 +15,7 @@ from lintkit.render.value_tree import KeyPath
 _INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
 _KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")
 _ACTION = re.compile(r"\{\{.*?\}\}")
+_STARTS_ANEW = re.compile(r"^---|\{\{-?\s*define\s")
 _DEEPEST = 5
 _MOST_VALUES = 4
 
@@ -29,6 +31,12 @@ class Line(NamedTuple):
 
 
 Chain = tuple[Line, ...]  # from the template, through each `include`, to the line that writes the field
+
+
+class _Key(NamedTuple):
+    name: str
+    indent: int
+    has_block: bool  # further keys may stand below it
 
 
 class Provenance(NamedTuple):
@@ -87,15 +95,25 @@ def _strays(chain: Chain, keys: list[str]) -> int:
 
 def _parents(chain: Chain) -> Iterator[str]:
     """The keys under which the last line stands, as far as the indentation shows."""
-    for line in chain:
-        indent = _indent(line.text) if line is chain[-1] else 1000
-        for text in reversed(line.file.lines[: line.number - (line is chain[-1])]):
-            if text.startswith("---") or (line.define and f'"{line.define}"' in text and "define" in text):
-                break
-            if (found := _KEY.match(text)) and _indent(text) < indent:
-                indent = _indent(text)
-                if not text[found.end() :].strip() or "{{" in text:
-                    yield found[1]
+    *callers, last = chain
+    keys = [key for line in callers for key in _open_keys(line.file.text)[line.number]]
+    keys += (key for key in _open_keys(last.file.text)[last.number - 1] if key.indent < _indent(last.text))
+    return (key.name for key in keys if key.has_block)
+
+
+@lru_cache(maxsize=64)
+def _open_keys(template: str) -> list[tuple[_Key, ...]]:
+    """At each line number, the keys that have been opened up to there and not closed again."""
+    found: list[tuple[_Key, ...]] = [()]
+    for text in template.split("\n"):
+        keys = found[-1]
+        if _STARTS_ANEW.search(text):
+            keys = ()
+        elif written := _KEY.match(text):
+            own = _Key(written[1], _indent(text), not text[written.end() :].strip() or "{{" in text)
+            keys = (*(key for key in keys if key.indent < own.indent), own)
+        found.append(keys)
+    return found
 
 
 def _key_above(line: Line) -> int:

@@ -1,5 +1,6 @@
 """One diagnosis for each section of the values that is ignored."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
@@ -9,7 +10,7 @@ from lintkit.checks.values.consequences import consequences
 from lintkit.checks.values.ignored import Ignored
 from lintkit.checks.values.new_keys import NewKey, new_keys
 from lintkit.cluster.release import Release
-from lintkit.manifest.values import mapping_at
+from lintkit.manifest.values import dig, mapping_at
 from lintkit.render import value_places
 from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath
@@ -42,7 +43,18 @@ def diagnoses(
         diagnosis = diagnosis._replace(values=tuple(map(dotted, named)))
         if group[0].former is None and old and all(path in old.given.leaves for path in paths):
             diagnosis = diagnosis.lowered("note", "not new: it had no effect on the old version either")
+        elif group[0].former is None and all(_is_in_schema(path, new) for path in paths):
+            diagnosis = diagnosis.lowered("note", "the chart's values.schema.json describes it, so it may be meant")
         yield diagnosis
+
+
+def _is_in_schema(path: KeyPath, render: Render) -> bool:
+    owner = render.usage.top.owner(path)
+    try:
+        schema = json.loads(owner.chart.files.get("values.schema.json", b"{}"))
+    except ValueError:
+        return False
+    return dig(schema, *(part for step in path[len(owner.path) :] for part in ("properties", step))) is not None
 
 
 def _sections(found: list[Ignored], new: Render) -> dict[KeyPath, list[Ignored]]:
