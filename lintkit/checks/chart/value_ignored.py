@@ -23,12 +23,13 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     from lintkit.checks.values.wording import diagnoses
 
     old = renders.old if scenario.old and not scenario.old.partial else None
-    found = ignored(new, old)
-    if found and old and new.requested.cluster != old.requested.cluster:
+    if old and new.requested.cluster != old.requested.cluster:
         # A chart that prefers what `lookup` finds, as a password in its Secret, has not lost the value.
         unaided = renders.renderer.render(new.chart, renders.fresh.requested._replace(cluster=old.requested.cluster))
         confirmed = {each.leaf.path for each in ignored(unaided, old)}
-        found = [each for each in found if each.leaf.path in confirmed]
+        found = [each for each in ignored(new, old) if each.leaf.path in confirmed] if confirmed else []
+    else:
+        found = ignored(new, old)
     if found:
         for diagnosis in diagnoses(VALUE_IGNORED, found, new, old, scenario.release(new.content)):
             yield diagnosis.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnosis
