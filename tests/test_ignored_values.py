@@ -154,3 +154,9 @@ def test_a_value_that_the_chart_takes_from_the_cluster_once_it_is_there(options)
         files={"values.yaml": "speed: fast"},
     )
     assert report("diff", "old", "new", "--set=speed=slow", *options).found == []
+
+
+def test_a_pinned_value_that_the_chart_now_arrives_at_by_itself():
+    chart("old", config_map(value="{{ .Values.tag }}"), files={"values.yaml": "tag: v1"})
+    chart("new", config_map(value="{{ .Values.tag | default .Chart.AppVersion }}"), metadata="appVersion: v2\n")
+    assert report("diff", "old", "new", "--set=tag=v2").found == []

@@ -46,7 +46,16 @@ def _ignored(new: Render, old: Render | None) -> list[Ignored]:
         had_effect = was or (old and leaf.path in old.usage.switches and _differs_from_default(leaf, old))
         if had_effect and now is not None and not now and leaf.path not in doubtful:
             lost[leaf.path] = Ignored(leaf, was or Effect({}, {}))
+    for path in _still_steering([each.leaf for each in lost.values()], new):
+        del lost[path]
     return [*lost.values(), *(Ignored(leaf) for leaf in unread if leaf.path not in lost and leaf.path not in doubtful)]
+
+
+def _still_steering(leaves: list[Leaf], render: Render) -> list[KeyPath]:
+    """Taking out a pinned tag changes nothing once the chart's appVersion has reached it. Another tag would."""
+    leaves = [leaf for leaf in leaves if type(leaf.value) in (str, int, float)]
+    edits = [Edit(given=((leaf.path, leaf.value + ("0" if isinstance(leaf.value, str) else 1)),)) for leaf in leaves]
+    return [leaf.path for leaf, effect in zip(leaves, Effects(render, edits).read(), strict=True) if effect]
 
 
 def _suspects(given: list[Leaf], old: Render, new: Render) -> list[Leaf]:
