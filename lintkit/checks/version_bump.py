@@ -16,10 +16,9 @@ def breaks(diagnosis: Diagnosis) -> bool:
     from lintkit.checks.chart.value_ignored import VALUE_IGNORED
     from lintkit.checks.chart.values_changed import VALUES_CHANGED
 
-    if diagnosis.rule in (VALUES_CHANGED, VALUE_IGNORED):
-        return diagnosis.rule == VALUES_CHANGED or diagnosis.severity != "note"
-    is_of_upgrades = diagnosis.rule.scope is Scope.UPGRADE and diagnosis.rule != VERSION_BUMP
-    return is_of_upgrades and diagnosis.severity != "note"
+    rule = diagnosis.rule
+    is_of_upgrades = rule == VALUE_IGNORED or (rule.scope is Scope.UPGRADE and rule != VERSION_BUMP)
+    return rule == VALUES_CHANGED or (is_of_upgrades and diagnosis.severity != "note")
 
 
 def demanded(scenario: Scenario, breaking: list[Diagnosis], has_changed: bool) -> Iterator[Diagnosis]:

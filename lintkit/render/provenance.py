@@ -71,7 +71,8 @@ def _chains(usage: Usage, lines: Sequence[Line], above: Chain, seen: set[str]) -
     for line in lines:
         yield (*above, line)
         for name in _INCLUDE.findall(line.text):
-            place = f"{name} {_key_above(line)}"
+            # A helper is followed once from each line of the template, and once from all helpers together.
+            place = f"{name} {0 if line.define else line.number}"
             if len(above) < _DEEPEST and place not in seen and (found := usage.definition(name)):
                 seen.add(place)
                 file, numbers = found
@@ -83,14 +84,15 @@ def _writers(chains: list[Chain], path: FieldPath) -> list[Chain]:
     keys = [step for step in path if isinstance(step, str)]
     for depth in reversed(range(len(keys))):
         named = [chain for chain in chains if (found := _KEY.match(chain[-1].text)) and found[1] == keys[depth]]
-        scores = {chain: sum(key in keys[:depth] for key in _parents(chain)) - _strays(chain, keys) for chain in named}
+        scores = {chain: _fit(chain, keys, depth) for chain in named}
         if named and max(scores.values()) >= 0:
             return [chain for chain in named if scores[chain] == max(scores.values())]
     return []
 
 
-def _strays(chain: Chain, keys: list[str]) -> int:
-    return sum(2 * (key not in keys) for key in _parents(chain))
+def _fit(chain: Chain, keys: list[str], depth: int) -> int:
+    """A parent that the field has too counts for the line, and one that it lacks counts twice against it."""
+    return sum((key in keys[:depth]) - 2 * (key not in keys) for key in _parents(chain))
 
 
 def _parents(chain: Chain) -> Iterator[str]:
@@ -114,10 +116,6 @@ def _open_keys(template: str) -> list[tuple[_Key, ...]]:
             keys = (*(key for key in keys if key.indent < own.indent), own)
         found.append(keys)
     return found
-
-
-def _key_above(line: Line) -> int:
-    return line.number if not line.define else 0
 
 
 def _indent(text: str) -> int:

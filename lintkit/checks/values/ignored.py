@@ -29,7 +29,7 @@ def ignored(new: Render, old: Render | None) -> list[Ignored]:
 
 
 def _ignored(new: Render, old: Render | None) -> list[Ignored]:
-    given = [leaf for leaf in new.given.leaves.values() if not _repeats_default(leaf, new)]
+    given = [leaf for leaf in new.given.leaves.values() if _differs_from_default(leaf, new)]
     unread = [leaf for leaf in given if _is_unread(leaf, new)]
     suspects = _suspects(given, old, new) if old else []
     if not unread and not suspects:
@@ -64,10 +64,6 @@ def _suspects(given: list[Leaf], old: Render, new: Render) -> list[Leaf]:
     return [
         leaf for leaf in unclear if _is_read_otherwise(leaf.path, old, new) and not outputs.lack_its_templates(leaf)
     ]
-
-
-def _repeats_default(leaf: Leaf, render: Render) -> bool:
-    return not _differs_from_default(leaf, render)
 
 
 def _differs_from_default(leaf: Leaf, render: Render) -> bool:
