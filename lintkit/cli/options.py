@@ -55,6 +55,7 @@ deployment = _all(
     click.option("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
     _many("--environment", "-e", metavar="NAME", help="A helmfile environment.  [default: each that is defined]"),
     _many("--crds", metavar="PATH", help="CRDs that the cluster already has."),
+    _many("--policies", metavar="PATH", help="Admission policies to apply, with their bindings and params."),
     click.option("--build-dependencies", is_flag=True, help="Fetch a chart's missing dependencies into a copy."),
     click.option("--pull", is_flag=True, help="Let helm and kustomize download what the input refers to."),
     click.option("--plain-http", is_flag=True, help="As in Helm: reach an OCI registry without TLS."),

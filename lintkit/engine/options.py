@@ -33,3 +33,4 @@ class Options(NamedTuple):
     reset_then_reuse_values: bool = False
     require_bump: bool = False
     accept_major_bump: bool = False
+    policies: Sequence[str | Path] = ()

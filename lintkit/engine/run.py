@@ -116,10 +116,11 @@ class Run:
 
     def run_config(self, selection: Selection) -> RunConfig:
         run_config, target = self.settings.run_config(), self.settings.target
-        if units := self.discover(self._crd_paths(), exclude=False).units():
-            with Renderer() as renderer:
-                crds = start.read_all(units, Loader(run_config, renderer), target, "CRDs")
-            run_config = run_config._replace(cluster=start.assuming(crds, run_config.cluster, target))
+        for what, paths in (("CRDs", self._paths("crds")), ("policies", self._paths("policies"))):
+            if units := self.discover(paths, exclude=False).units():
+                with Renderer() as renderer:
+                    known = start.read_all(units, Loader(run_config, renderer), target, what)
+                run_config = run_config._replace(cluster=start.assuming(known, run_config.cluster, target))
         ways = (variant for each in selection.pairs for variant in self.variants.of(None, each.unit))
         if selection.is_complete and len(list(islice(ways, 2))) < 2:
             return run_config
@@ -144,7 +145,7 @@ class Run:
 
     def shared_files(self) -> set[Path]:
         """Those that every release is judged by."""
-        return {disk.normal(Path(path)) for path in self._crd_paths()}
+        return {disk.normal(Path(path)) for path in (*self._paths("crds"), *self._paths("policies"))}
 
     def labels(self, skipped: Iterable[Path]) -> list[str]:
         """Of the files that are no manifests, those that are not lintkit's own input either."""
@@ -152,8 +153,8 @@ class Run:
         paths = (path for path in skipped if disk.normal(path) not in own and path.name != NAME)
         return [os.path.relpath(path) if path.is_relative_to(Path.cwd()) else os.path.normpath(path) for path in paths]
 
-    def _crd_paths(self) -> list[PathLike]:
-        return [*self.config.paths("crds"), *self.options.crds]
+    def _paths(self, option: str) -> list[PathLike]:
+        return [*self.config.paths(option), *getattr(self.options, option)]
 
     def _unopened(self, selection: Selection) -> Iterator[Case]:
         """What should have been judged and made no job."""
