@@ -80,7 +80,7 @@ def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator
 def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
     target = outcome.release.target
     maker = made_by(resource.key, target.namespace)
-    if maker is None:
+    if maker is None or (maker == "user" and outcome.before.knows_all(*resource.key[:3])):
         return
     reason = "holds the release and so must exist before it" if maker == "user" else "is in every cluster already"
     message = f'{resource} {reason}, and Helm refuses what it does not own ("cannot be imported")'

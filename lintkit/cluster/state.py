@@ -44,6 +44,11 @@ class Entry(NamedTuple):
     managers: tuple[Manager, ...] = ()
     assumed: bool = False  # an option such as --crds names it and says nothing of its owner, so it is in nobody's way
 
+    @property
+    def is_observed(self) -> bool:
+        """Whether it is as `--cluster` shows it. Its resource is then the live object, with its status."""
+        return self.live is not None and self.live.is_observed
+
 
 class StoredRelease(NamedTuple):
     """What a deployer remembers of the last time."""

@@ -25,6 +25,8 @@ class Helm(Deployer):
         present = {resource.key for resource in release.ordinary if operation.stored(resource.key)}
         if not self.takes_ownership:
             self._check_ownership(operation)
+        if not operation.old:
+            operation.create_namespace()
         self._run_hooks(operation, f"pre-{event}")
         for resource in release.ordinary:
             if resource.key not in present:

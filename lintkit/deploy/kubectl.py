@@ -11,6 +11,7 @@ class Kubectl(Deployer):
     field_manager = "kubectl"
 
     def run(self, operation: Operation) -> None:
+        operation.create_namespace()
         sent: dict[Key, Resource] = {}
         for resource in self.in_order(operation):
             operation.resolve(resource)

@@ -8,7 +8,7 @@ from lintkit.cluster.server import Installed, Server, Subject
 from lintkit.cluster.state import Cluster, Entry, Owner
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client, Key, Live, Problem, Response
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import Manifest, Source
 
 if TYPE_CHECKING:
     from lintkit.deploy.deployers import Deployer
@@ -130,6 +130,16 @@ class Operation:
             definition = self.server.definition(resource.manifest, live)
             self.cluster = self.cluster.serving(Installed(resource.manifest, definition))
 
+    def create_namespace(self) -> None:
+        """The release's own, if the deployer is asked to make it and the cluster is known to lack it."""
+        name = self.release.target.namespace
+        key = Key("", "Namespace", "", name)
+        if self.deployer.creates_namespace and self.cluster.knows_all(*key[:3]) and not self.cluster.get(key):
+            labels = {"name": name} if self.deployer.helm else {}
+            body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels}}
+            resource = Resource(Manifest(body, Source("", "")), key, None, in_crds=False)
+            self.cluster = self.cluster.put(Entry(resource, None, Subject(resource, None)))
+
     def refuses_update(self, resource: Resource) -> bool:
         """A dry run of the update, for a deployer that would then delete the object and make it again."""
         subject, entry = self.subject(resource), self.stored(resource.key)
@@ -172,6 +182,9 @@ class Operation:
     def _response(self, subject: Subject, entry: Entry, stored_as: Subject) -> Response:
         client = self.deployer.client_for(subject.resource)
         live = entry.live or self.server.create(stored_as, client).live
+        if live.is_observed:
+            old = self.old.by_key.get(subject.resource.key) if self.old else None
+            live = live._replace(manifest=(old or subject.resource).body)
         if client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds:
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)

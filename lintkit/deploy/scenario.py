@@ -102,7 +102,9 @@ def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluste
         return cluster.recording(spec.owner, StoredRelease(None, content.problems))
     release = Release(content.manifests, spec.target, cluster, content.partial)
     outcome = spec.deployers[0].apply(cluster, release, spec.owner, _server(spec, release, cluster), judge=False)
-    return outcome.cluster.recording(spec.owner, StoredRelease(release, content.problems, render, cluster))
+    if cluster.listed is None:
+        return outcome.cluster.recording(spec.owner, StoredRelease(release, content.problems, render, cluster))
+    return cluster.recording(spec.owner, StoredRelease(release, content.problems, render))
 
 
 def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:

@@ -34,3 +34,10 @@ class Options(NamedTuple):
     require_bump: bool = False
     accept_major_bump: bool = False
     policies: Sequence[str | Path] = ()
+    cluster: str | Path | None = None
+    old_kube_version: str | None = None
+    skip_crds: bool = False
+    create_namespace: bool = False
+    take_ownership: bool = False
+    force_conflicts: bool = False
+    api_versions: Sequence[str] = ()

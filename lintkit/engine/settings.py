@@ -1,6 +1,7 @@
 """Options and config, checked and resolved into what the jobs need."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class ResolvedOptions:
             require_bump=options.require_bump or config.body.get("require-bump", False),
             accept_major_bump=options.accept_major_bump or config.body.get("accept-major-bump", False),
         )
+        self.cluster_file = Path(options.cluster) if options.cluster else next(iter(config.paths("cluster")), None)
         wanted = [options.kube_version] if isinstance(options.kube_version, str) else options.kube_version
         named = wanted or list_at(config.body, "kube-versions")
         wanted = named or [table("helm.yaml")["default_kubernetes"]]
@@ -51,19 +53,35 @@ class ResolvedOptions:
         namespace = options.namespace or config.get("namespace") or "default"
         if problem := name_problem(name, namespace):
             raise LintkitError(f"{problem}.")
+        api_versions = tuple(api for listed in options.api_versions for api in listed.split(",") if api)
         self.targets = {
-            label: Target(name, namespace, minor, full, not options.no_hooks, is_assumed=not named)
+            label: Target(name, namespace, minor, full, not options.no_hooks, api_versions, is_assumed=not named)
             for label, minor, full in map(_kube_version, wanted)
         }
         accepted = next(iter(config.paths("baseline")), "") if options.baseline is None else options.baseline
         self.baseline = Path(accepted) if accepted else None
         self.helm_version = options.helm_version or config.get("helm-version")
         self.environments = list(options.environment or list_at(config.body, "environments"))
-        self.helms = helm.helms(self.helm_version)
+        self.helms = tuple(_with_flags(each, options) for each in helm.helms(self.helm_version))
         self.target = next(iter(self.targets.values()))
 
     def run_config(self) -> RunConfig:
-        return RunConfig(self.options, self.helms, self.helm_version is not None, self.config.switched_off())
+        run_config = RunConfig(self.options, self.helms, self.helm_version is not None, self.config.switched_off())
+        if self.cluster_file is None:
+            return run_config
+        from lintkit.cluster import snapshot
+
+        return run_config._replace(cluster=snapshot.read(self.cluster_file))
+
+
+def _with_flags(deployer: Deployer, options: Options) -> Deployer:
+    return replace(
+        deployer,
+        skips_crds=options.skip_crds,
+        creates_namespace=options.create_namespace,
+        takes_ownership=options.take_ownership,
+        forces_conflicts=options.force_conflicts and deployer.manager.applies,
+    )
 
 
 def _kube_version(text: str) -> tuple[str, int, str]:

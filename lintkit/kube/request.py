@@ -31,7 +31,9 @@ class BuiltinRequest:
     def update(self, live: Live, client: Client) -> Response:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
             return self.create(client)
-        if self._is_plain and live.manifest == self.manifest and not self._installed.problems:
+        if live.is_observed:
+            live = live._replace(stored=self._decoded_again(live.stored))
+        elif self._is_plain and live.manifest == self.manifest and not self._installed.problems:
             return Response(live, self._report([], client))
         from lintkit.kube.update import merge_into
 
@@ -84,6 +86,14 @@ class BuiltinRequest:
         decoded = decode(manifest, self.root)
         storing.prepare(decoded.value, None, self.context)
         return decoded
+
+    def _decoded_again(self, printed: JsonObject) -> JsonObject:
+        """What a server printed, in the form in which the model stores objects."""
+        root = schema.root(printed["apiVersion"], printed["kind"], self.context.minor)
+        assert root is not None
+        stored = decode(printed, root).value
+        storing.drop_server_metadata(stored, self.context.namespace)
+        return stored
 
     def _install(self, obj: JsonObject) -> Response:
         problems = validate(obj, self.context.minor)

@@ -21,11 +21,7 @@ _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"
 def prepare(obj: JsonObject, old: JsonObject | None, context: Context) -> None:
     """Edits a freshly decoded object as the server does before it validates it."""
     obj.pop("status", None)
-    metadata = obj.setdefault("metadata", {})
-    for key in _SERVER_METADATA.intersection(metadata):
-        del metadata[key]
-    if context.namespace:
-        metadata["namespace"] = context.namespace
+    drop_server_metadata(obj, context.namespace)
     match obj["kind"]:
         case "Service":
             services.prepare(obj, old, context.minor)
@@ -37,6 +33,14 @@ def prepare(obj: JsonObject, old: JsonObject | None, context: Context) -> None:
         case "PersistentVolumeClaim":
             _drop_gated(obj["spec"], context.minor)
             _mirror_data_source(obj["spec"], mapping_at(old, "spec"), context.minor)
+
+
+def drop_server_metadata(obj: JsonObject, namespace: str) -> None:
+    metadata = obj.setdefault("metadata", {})
+    for key in _SERVER_METADATA.intersection(metadata):
+        del metadata[key]
+    if namespace:
+        metadata["namespace"] = namespace
 
 
 def for_validation(obj: JsonObject) -> JsonObject:

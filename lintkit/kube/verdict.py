@@ -44,6 +44,7 @@ class Live(NamedTuple):
 
     stored: JsonObject  # as the server holds it, with defaults
     manifest: JsonObject  # as it was last sent
+    is_observed: bool = False  # `stored` is what a real server printed, with its status
 
 
 class Response(NamedTuple):
