@@ -1,1 +1,1 @@
-"""The CEL rules of x-kubernetes-validations: parsed, typed and costed here, and run by cel-expr-python."""
+"""Kubernetes' CEL: parsed, typed and costed here, and run by cel-expr-python. Callers declare the variables."""

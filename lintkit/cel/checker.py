@@ -27,6 +27,12 @@ def check(node: Node, variables: Scope, minor: int) -> None:
     check_literals(node, minor)
 
 
+def _siblings(name: str, scope: Scope) -> list[str]:
+    """The variables whose names start with the same word and a dot, unless that word is a variable itself."""
+    head = name.partition(".")[0]
+    return [] if head in scope else [other for other in scope if other.startswith(f"{head}.")]
+
+
 class _Checker:
     def __init__(self, minor: int) -> None:
         self.minor = minor
@@ -52,15 +58,22 @@ class _Checker:
             return scope[node.value]
         if node.value in facts("type_names"):
             return Type("type", DYN)
+        if _siblings(node.value, scope):
+            raise UndecidedError(f"it reads {node.value} as a whole")
         holders = [name for name, type in scope.items() if type.shape and node.value in type.shape.fields]
         hint = f"; did you mean {holders[0]}.{node.value}?" if holders else nearest(node.value, scope)
         raise InvalidError(f"{node.value} is not declared{hint}")
 
     def _select(self, node: Node, scope: Scope) -> Type:
         name = qualified_name(node)
+        if name in scope and node.kind == "select":
+            node.kind, node.value, node.args = "name", name, []
+            return scope[name]
         if name in _PROTOBUF:
             node.kind, node.value, node.args = "name", name, []
             return Type("type", _PROTOBUF[name])
+        if name.count(".") == 1 and (siblings := _siblings(name, scope)):
+            raise InvalidError(f"{name} is not declared{nearest(name, siblings)}")
         if name.startswith(_OPAQUE_NAMES) and name.partition(".")[0] not in scope:
             raise UndecidedError(f"it names the type {name}")
         holder = self.types.known(self.check(node.args[0], scope))
@@ -114,7 +127,10 @@ class _Checker:
             if node.args[0].kind != "select":
                 raise InvalidError("has() takes a field, as in has(self.a); for a key of a map write 'a' in self")
             self.check(field := node.args[0], scope)
-            node.kind, node.value, node.args = "has", field.value, field.args
+            if field.kind == "name":  # a variable with a dot in its name, which is always there
+                node.kind, node.value, node.args = "literal", True, []
+            else:
+                node.kind, node.value, node.args = "has", field.value, field.args
             return BOOL
         return self._resolve(node, [self.check(arg, scope) for arg in node.args])
 

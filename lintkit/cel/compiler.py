@@ -14,7 +14,10 @@ class Expression(NamedTuple):
 
 
 def compile_expression(text: str, variables: dict[str, Type], results: tuple[str, ...], minor: int) -> Expression:
-    """Raises InvalidError or UndecidedError. `results` are the kinds of type that it may have; none allows any."""
+    """Raises InvalidError or UndecidedError.
+
+    A variable's name may hold a dot. `results` are the kinds of type that it may have; none allows any.
+    """
     try:
         tree = parse(text)
         check(tree, variables, minor)

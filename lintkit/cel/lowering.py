@@ -18,17 +18,27 @@ _SAME_MACROS = {"existsOne": "exists_one", "transformList": "map", "transformMap
 _ONLY_FOR = {"string": ("IP", "CIDR"), "int": ("duration",), "getMilliseconds": ("duration",)}  # else the library's own
 _MOST_GROWTH = 4096
 _LONGEST = 100_000
+_REPEATABLE = 100  # characters of an operand that is written twice, which is faster than a loop
 
 
 class Lowered:
-    """`shapes` are the schema nodes that the text refers to by number."""
+    """`shapes` are the schema nodes that the text refers to by number.
 
-    def __init__(self, expression: Expression) -> None:
-        if _growth(expression.tree, {}) > _MOST_GROWTH:
+    `definitions` give variables that are worked out when first read. Each may read those before it.
+    """
+
+    def __init__(self, expression: Expression, definitions: dict[str, Expression]) -> None:
+        sizes: dict[str, int] = {}
+        for name, each in (*definitions.items(), ("", expression)):
+            sizes[name] = _growth(each.tree, sizes)
+        if max(sizes.values()) > _MOST_GROWTH:
             raise UndecidedError("it could build values too large to hold")
         self.shapes: list[Type] = []
-        self.variables = expression.reads
+        self.variables = expression.reads.union(*(each.reads for each in definitions.values())).difference(definitions)
+        self.defined = {name: f"d{index}" for index, name in enumerate(definitions)}
         self.text = self._write(expression.tree, set())
+        for name, each in reversed(definitions.items()):
+            self.text = f"cel.bind({self.defined[name]}, {self._write(each.tree, set())}, {self.text})"
 
     def _write(self, node: Node, local: set[str]) -> str:
         if node.kind == "literal":
@@ -36,7 +46,7 @@ class Lowered:
         if node.kind == "name":
             if node.value in local:
                 return f"v_{node.value}"
-            return _variable(node) if node.value in self.variables else str(node.value)
+            return _variable(node) if node.value in self.variables else self.defined.get(node.value, str(node.value))
         if node.kind == "loop":
             inner = local | set(node.value[1:])
             return _loop(node, self._write(node.args[0], local), [self._write(arg, inner) for arg in node.args[1:]])
@@ -105,7 +115,7 @@ def _converted(text: str, type: Type) -> str:
     if type.kind in ("duration", "timestamp", "uint"):
         return f"{type.kind}({text})"
     if type.kind in ("list", "optional") and (inner := _converted("t", type.params[0])) != "t":
-        return f"{text}.{'map' if type.kind == 'list' else 'optMap'}(t, {inner})"
+        return f"{text}.map(t, {inner})" if type.kind == "list" else _opt_map(text, "t", inner)
     return text
 
 
@@ -130,18 +140,36 @@ def _container(node: Node, args: list[str]) -> str:
 
 def _select(node: Node, holder: str) -> str:
     type = node.args[0].type
-    is_object = (type.params[0] if type.kind == "optional" else type).kind == "object"
-    name = f"__{node.value}__" if is_object and node.value in RESERVED else node.value
+    shape = (type.params[0] if type.kind == "optional" else type).shape
+    is_escaped = shape and node.value in RESERVED and f"__{node.value}__" in shape.fields
+    name = f"__{node.value}__" if is_escaped else node.value
+    if node.kind != "select" or type.kind == "optional":
+        holder = _searchable(holder, type)
     if node.kind == "has":
         return f"has({holder}.{name})"
     return _taken(f"{holder}.{'?' if node.kind == 'select?' else ''}{name}", type, node.type)
+
+
+def _searchable(holder: str, type: Type) -> str:
+    """Asked whether a null or a scalar has a field, the server says no, where the library would fail."""
+    guarded = "(type({0}) in [map, list, optional_type] ? {0} : {{}})"
+    if type.kind == "dyn":
+        return guarded.format(holder) if len(holder) < _REPEATABLE else f"[{holder}].map(t, {guarded.format('t')})[0]"
+    is_dyn_inside = type.kind == "optional" and type.params[0].kind == "dyn"
+    return _opt_map(holder, "t", guarded.format("t")) if is_dyn_inside else holder
+
+
+def _opt_map(source: str, name: str, body: str) -> str:
+    """The library's own optMap, like any inner cel.bind, may read what a loop that ended early has left behind."""
+    return f"[?{source}].map({name}, {body})[?0]"
 
 
 def _operator(node: Node, args: list[str]) -> str:
     if node.value == "?:":
         return f"({args[0]} ? {args[1]} : {args[2]})"
     if node.value in ("[]", "[?]"):
-        return _taken(f"{args[0]}{node.value[:-1]}{args[1]}]", node.args[0].type, node.type)
+        holder = _searchable(args[0], node.args[0].type) if node.type.kind == "optional" else args[0]
+        return _taken(f"{holder}{node.value[:-1]}{args[1]}]", node.args[0].type, node.type)
     if node.value in ("==", "!=") and all(arg.type.kind == "Quantity" for arg in node.args):
         return f"({args[0]}.Quantity {node.value} {args[1]}.Quantity)"
     if node.value in ("!", "-") and len(args) == 1:
@@ -164,6 +192,14 @@ def _call(node: Node, args: list[str]) -> str:
     return f"{args[0]}.{name}({', '.join(args[1:])})" if node.kind == "method" else f"{name}({', '.join(args)})"
 
 
+def _keys(source: str, held: Type) -> str:
+    """What the first of two loop variables runs over: the keys of a map, or the positions in a list."""
+    if held.kind == "map":
+        return source
+    positions = _kube("lists.range", [f"size({source})"])
+    return positions if held.kind == "list" else f"(type({source}) == list ? {positions} : {source})"
+
+
 def _loop(node: Node, source: str, bodies: list[str]) -> str:
     """Each round asks `going()` first, which is how a rule that runs too long is stopped."""
     macro, first, *second = node.value
@@ -171,17 +207,15 @@ def _loop(node: Node, source: str, bodies: list[str]) -> str:
     if len(source) > _LONGEST:  # a loop with two variables repeats its source
         raise UndecidedError("it is too long")
     if macro.startswith("opt"):
-        return f"{source}.{macro}({name}, {bodies[0]})"
+        return _opt_map(source, name, bodies[0]) + (".orValue(optional.none())" if macro == "optFlatMap" else "")
     if macro == "sortBy":
         return _converted(_kube(macro, [f"{source}.map({name}, going(), [{bodies[0]}, {name}])"]), node.type)
     if macro == "transformMap":
         bodies[-1] = f"{{{name}: {bodies[-1]}}}"
     if second:
-        if held.kind not in ("list", "map"):
-            raise UndecidedError(f"it is not known whether {macro}() runs over a list or a map")
-        value = _taken(f"{source}[{name}]", held, held.params[-1])
+        value = _taken(f"{source}[{name}]", held, held.params[-1] if held.params else held)
         bodies = [f"[{value}].map(v_{second[0]}, {body})[0]" for body in bodies]
-        source = _kube("lists.range", [f"size({source})"]) if held.kind == "list" else source
+        source = _keys(source, held)
     plain = _SAME_MACROS.get(macro, macro)
     if plain == "map" and len(bodies) == 1:
         text = f"{source}.map({name}, going(), {bodies[0]})"

@@ -17,6 +17,10 @@ from lintkit.manifest.values import Json, JsonObject
 _NUMBER = r"(0|[1-9][0-9]*)"
 _LABEL = r"(?:0|[1-9][0-9]*|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
 _SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-({_LABEL}(?:\.{_LABEL})*))?(?:\+[\w-]+(?:\.[\w-]+)*)?", re.A)
+_AUTHORIZER_STEPS = (
+    "path", "group", "serviceAccount", "resource", "subresource", "namespace", "name", "fieldSelector", "labelSelector",
+    "check",
+)  # fmt: skip
 
 
 def _succeeds(function: Callable[..., Json]) -> Callable[..., bool]:
@@ -203,4 +207,8 @@ FUNCTIONS: dict[str, Callable[..., Json]] = {
     "string": lambda value: next(iter(value.values())),
     "format.named": lambda name: [{"Format": name}] if name in _FORMATS else [],
     "validate": _validate,
+    # No authorizer is at hand, so every question is put for someone who has no rights.
+    **dict.fromkeys(_AUTHORIZER_STEPS, lambda authorizer, *_: authorizer),
+    **dict.fromkeys(("allowed", "errored"), lambda decision: False),
+    **dict.fromkeys(("reason", "error"), lambda decision: ""),
 }

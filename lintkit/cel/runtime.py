@@ -30,29 +30,41 @@ class _Run(threading.local):
 _run = _Run()
 
 
-class Program:
-    """Raises UndecidedError where the library cannot take the expression."""
+class Inputs:
+    """The values of variables. Each is converted once, however many programs read it."""
 
-    def __init__(self, expression: Expression) -> None:
-        self.variables = expression.reads
-        nodes = walk(expression.tree)
-        # Only an int-or-string can have the wrong type at run time. Any other such error would be lintkit's own.
+    def __init__(self, variables: JsonObject) -> None:
+        self.activation = _environment(frozenset(variables), False).Activation(variables)
+
+
+class Program:
+    """Raises UndecidedError where the library cannot take the expression.
+
+    `definitions` give variables that are worked out when first read. Each may read those before it.
+    """
+
+    def __init__(self, expression: Expression, definitions: dict[str, Expression] | None = None) -> None:
+        needed = _needed(expression, definitions or {})
+        nodes = [node for each in (expression, *needed.values()) for node in walk(each.tree)]
+        # Only what has no declared type can have the wrong one at run time. Any other such error is lintkit's own.
         types = [node.type for node in nodes]
-        self.may_mistype = any(t.holds("dyn") for t in types) and not any(
-            t.holds("duration", "timestamp") for t in types
-        )
+        holds_times = any(type.holds("duration", "timestamp") for type in types)
+        self.may_mistype = any(type.holds("dyn") for type in types) and not holds_times
         try:
-            lowered = Lowered(expression)
-            self.shapes = lowered.shapes
+            lowered = Lowered(expression, needed)
+            self.shapes, self.variables = lowered.shapes, lowered.variables
             self.compiled = _compile(lowered.text, self.variables, any(node.value == "format" for node in nodes))
         except (RuntimeError, RecursionError):
             raise UndecidedError("it is nested more deeply than the CEL library allows") from None
 
-    def run(self, variables: JsonObject, deadline: float) -> Json:
-        """Raises InvalidError for an evaluation error."""
+    def run(self, variables: JsonObject | Inputs, deadline: float) -> Json:
+        """Raises InvalidError for an evaluation error. `deadline` is in this thread's processor time."""
         _run.deadline, _run.shapes, _run.doubt = deadline, self.shapes, ""
         try:
-            result = self.compiled.eval(data=variables) if _going() else None
+            if isinstance(variables, Inputs):
+                result = self.compiled.eval(variables.activation)
+            else:
+                result = self.compiled.eval(data=variables) if _going() else None
             if result is None or _run.doubt:
                 raise UndecidedError(_run.doubt)
             failed, value = result.type() == cel.Type.ERROR, result.value()
@@ -70,12 +82,22 @@ class Program:
             return UndecidedError("the CEL library failed on it")
         if mistyped and not self.may_mistype:
             return UndecidedError("the CEL library lacks one of its operations")
+        if "non-message type" in reason:
+            return InvalidError("it reads a field of something that is null or has no fields")
         return InvalidError(reason.replace("Key not found in map :", "there is no field or key"))
+
+
+def _needed(expression: Expression, definitions: dict[str, Expression]) -> dict[str, Expression]:
+    names = set(expression.reads)
+    for name, each in reversed(definitions.items()):
+        if name in names:
+            names |= each.reads
+    return {name: each for name, each in definitions.items() if name in names}
 
 
 def _going() -> bool:
     if time.thread_time() > _run.deadline:
-        _run.doubt = "the rules of this object take too long"
+        _run.doubt = "the expressions for this object take too long"
     return not _run.doubt
 
 
@@ -99,9 +121,9 @@ def _compile(text: str, variables: frozenset[str], formats: bool) -> cel.Express
 
 @cache
 def _environment(variables: frozenset[str], formats: bool) -> cel.Env:
-    from cel_expr_python.ext import ext_optional
+    from cel_expr_python.ext import ext_bindings, ext_optional
 
-    extensions: list[cel.CelExtensionBase] = [ext_optional.ExtOptional()]
+    extensions: list[cel.CelExtensionBase] = [ext_optional.ExtOptional(), ext_bindings.ExtBindings()]
     if formats:
         from cel_expr_python.ext import ext_strings
 

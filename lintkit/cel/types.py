@@ -139,6 +139,14 @@ class Shape:
         return room
 
 
+class Record(Shape):
+    """An object type that the server declares itself. Its fields go by their own names, even reserved ones."""
+
+    @cached_property
+    def fields(self) -> dict[str, Shape]:
+        return {name: Record(schema) for name, schema in self.schema.get("properties", {}).items()}
+
+
 def _declares_identity(properties: JsonObject) -> bool:
     metadata = properties.get("metadata", {}).get("properties", {})
     wanted = (properties.get("apiVersion"), properties.get("kind"), metadata.get("name"), metadata.get("generateName"))

@@ -1,4 +1,4 @@
-# What a CEL rule in a CRD may use. `since` is the first server that accepts it in a new rule; a rule that is
+# What a CEL expression may use. `since` is the first server that accepts it in a new rule; a rule that is
 # stored already may use it one release earlier.
 features:
   rules: 25
@@ -107,6 +107,14 @@ libraries:
   - since: 28
     functions:
       matches: [string string -> bool]
+      path: [.Authorizer string -> PathCheck]
+      group: [.Authorizer string -> GroupCheck]
+      serviceAccount: [.Authorizer string string -> Authorizer]
+      resource: [.GroupCheck string -> ResourceCheck]
+      subresource namespace name: [.ResourceCheck string -> ResourceCheck]
+      check: [.PathCheck string -> Decision, .ResourceCheck string -> Decision]
+      allowed errored: [.Decision -> bool]
+      reason error: [.Decision -> string]
   - since: 29
     functions:
       "< <= > >=":
@@ -144,6 +152,7 @@ libraries:
       sets.contains sets.equivalent sets.intersects: [list(A) list(A) -> bool]
   - since: 31
     functions:
+      fieldSelector labelSelector: [.ResourceCheck string -> ResourceCheck]
       ip: [string -> IP, .CIDR -> IP]
       isIP isCIDR ip.isCanonical: [string -> bool]
       family: [.IP -> int]
