@@ -10,7 +10,7 @@ import pytest
 
 from conformance import cases, linting, tools
 from tests.repositories import flux_cluster, flux_kustomization
-from tests.support import ROOT, chart, commit, config_map, lintkit, write
+from tests.support import ROOT, chart, commit, config_map, deployment, lintkit, write
 
 SNAPSHOTS = ROOT / "testdata" / "output"
 EXAMPLES = {case.fires: case for case in cases.examples() if case.fires}
@@ -53,11 +53,17 @@ def shared_object():
     return lintkit("check", ".")
 
 
+def policy_not_applied():
+    write("policy.yaml", (ROOT / "examples/policies/max-replicas.yaml").read_text().rpartition("---")[0])
+    return lintkit("check", write("app.yaml", deployment()), "--policies", "policy.yaml")
+
+
 # The rules whose example is more than a chart.
 SCENES = {
     "broken-dependency": broken_dependency,
     "chart-removed": chart_removed,
     "not-checked": not_checked,
+    "policy-not-applied": policy_not_applied,
     "shared-object": shared_object,
 }
 

@@ -1,0 +1,147 @@
+"""A workload that is accepted, and whose controller is then refused."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lintkit.checks.admission.wording import diagnosis_of
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.cluster.admission import controllers, demand
+from lintkit.cluster.admission.chain import Chain
+from lintkit.cluster.admission.controllers import Child
+from lintkit.cluster.admission.quota import Ledger
+from lintkit.cluster.admission.request import AdmissionRequest, Refusal
+from lintkit.cluster.admission.rules import PODS_REFUSED, POLICY_NOT_APPLIED, POLICY_VIOLATED
+from lintkit.cluster.admission.view import View
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.operation import Outcome, Write
+from lintkit.kube.verdict import Key
+from lintkit.manifest.values import dig
+
+_CHILDREN = {
+    "Pod": "its pods",
+    "ReplicaSet": "its ReplicaSet",
+    "Job": "its Jobs",
+    "PersistentVolumeClaim": "its claims",
+}
+_NOT_NEW = "not new: its pods are not replaced, and the cluster would refuse them already"
+
+
+class _Sent(NamedTuple):
+    resource: Resource
+    request: AdmissionRequest
+    heard: set[str]  # the policies that have had their say on the workload itself
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether it makes no pod now."""
+        new, old = self.request.object, self.request.old
+        if old is None or any(
+            dig(old, "spec", field) != dig(new, "spec", field) for field in ("template", "jobTemplate")
+        ):
+            return False
+        return controllers.pod_count(new) <= controllers.pod_count(old)
+
+
+class Workloads:
+    """A controller keeps trying, so its pods meet the cluster as the release leaves it. A hook's cannot wait."""
+
+    def __init__(self, outcome: Outcome, chain: Chain, ledger: Ledger) -> None:
+        self._chain, self._ledger, self._by_helm = chain, ledger, bool(outcome.deployer.helm)
+        self._before, self._after = (View(each, outcome.server) for each in (outcome.before, outcome.cluster))
+        self._waiting: list[_Sent] = []
+        self._found: list[Diagnosis] = []
+
+    def add(self, write: Write, request: AdmissionRequest, view: View, heard: set[str]) -> None:
+        sent = _Sent(write.after.resource, request, heard) if write.after else None
+        if request.old and self._after.has_quota(request.key.namespace):
+            # The old pods make way for the new ones. With no new ones, only those go that are now too many.
+            staying = demand.pods_wanted(request) if sent and sent.is_unchanged else 0
+            pod = controllers.pod_of(request.old, request.key.namespace, view.minor)
+            leaving = max(demand.pods_running(request.old) - staying, 0)
+            self._ledger.add(request.key.namespace, [demand.charge(pod, -leaving, self._chain, self._before)])
+        if sent is None or not controllers.pod_count(request.object) or dig(request.object, "spec", "paused"):
+            return
+        if sent.resource.hook and self._by_helm and request.key.kind == "Job":
+            self._found += self._judged(sent, view)
+        elif not (request.old and request.key.kind == "Job" and sent.is_unchanged):
+            self._waiting.append(sent)
+
+    def diagnoses(self) -> Iterator[Diagnosis]:
+        yield from self._found
+        rolling = []
+        for sent in self._waiting:
+            found = self._judged(sent, self._after)
+            rolling += [] if found or sent.is_unchanged else [sent]
+            yield from found
+        for sent in rolling:
+            yield from self._without_room_to_surge(sent)
+
+    def _judged(self, sent: _Sent, view: View) -> list[Diagnosis]:
+        found = self._refused(sent, view)
+        if sent.is_unchanged:
+            known = {each.cause for each in self._refused(sent, self._before)} if found else set()
+            return [each.lowered("note", _NOT_NEW) if each.cause in known else each for each in found]
+        if any(each.rule == PODS_REFUSED for each in found) or not view.has_quota(sent.request.key.namespace):
+            return found
+        return [*found, *self._over_quota(sent, view)]
+
+    def _refused(self, sent: _Sent, view: View) -> list[Diagnosis]:
+        found, heard = [], set(sent.heard)
+        for child in self._children(sent.request, view):
+            refusals = self._chain.refusals(self._chain.mutated(child.request, view), view)
+            new = [each for each in refusals if not each.policy or each.policy not in heard]
+            found += [_diagnosis(each, sent, child) for each in new if not self._is_hook_too_early(each)]
+            heard |= {each.policy for each in new}
+            if any(each.is_final for each in refusals):
+                break
+        return found
+
+    def _is_hook_too_early(self, refusal: Refusal) -> bool:
+        """That has a rule of its own."""
+        absent = refusal.absent
+        return bool(absent and absent.kind == "ServiceAccount" and self._after.cluster.get(absent))
+
+    def _children(self, request: AdmissionRequest, view: View) -> Iterator[Child]:
+        workload, namespace = request.object, request.key.namespace
+        group, kind = ("batch", "Job") if request.key.kind == "CronJob" else ("apps", "ReplicaSet")
+        if self._chain.concerns("CREATE", f"{group}/v1", Key(group, kind, namespace, ""), view):
+            yield from filter(None, [controllers.between(workload, namespace, view.minor)])
+        yield from (claim for claim, count in demand.new_claims(request, view) if count)
+        yield controllers.pod_of(workload, namespace, view.minor)
+
+    def _over_quota(self, sent: _Sent, view: View) -> Iterator[Diagnosis]:
+        request, namespace = sent.request, sent.request.key.namespace
+        pods = controllers.pod_of(request.object, namespace, view.minor), demand.pods_wanted(request)
+        for child, count in (*demand.new_claims(request, view), pods):
+            charge = demand.charge(child, count, self._chain, view)
+            noun = "pod" if child.request.key.kind == "Pod" else "claim"
+            who = f"{count} {noun}s need" if count != 1 else f"one {noun} needs"
+            refusals = list(self._ledger.refusals(namespace, [charge], view, who)) if count else []
+            yield from (_diagnosis(each, sent, child) for each in refusals)
+            if refusals:
+                return
+            if request.key.kind not in demand.PASSING:
+                self._ledger.add(namespace, [charge])
+
+    def _without_room_to_surge(self, sent: _Sent) -> Iterator[Diagnosis]:
+        request, view = sent.request, self._after
+        if not view.has_quota(request.key.namespace):
+            return
+        help = "Make room for one more pod, or let an old pod go first: set strategy.rollingUpdate.maxUnavailable to 1."
+        pod = controllers.pod_of(request.object, request.key.namespace, view.minor)
+        for charges in demand.surges(request, self._chain, view):
+            for refusal in self._ledger.refusals(request.key.namespace, charges, view, "the rolling update needs"):
+                yield _diagnosis(refusal._replace(help=help), sent, pod)
+                return
+
+
+def _diagnosis(refusal: Refusal, sent: _Sent, child: Child) -> Diagnosis:
+    resource, children = sent.resource, _CHILDREN[child.request.key.kind]
+    found = diagnosis_of(refusal._replace(path=child.in_workload(refusal.path)), resource, resource)
+    if refusal.rule == POLICY_NOT_APPLIED:
+        return found
+    if refusal.level != "error":
+        fate = "get a warning" if refusal.rule == POLICY_VIOLATED and refusal.level == "warning" else "be let through"
+        return found._replace(message=f"{resource} is accepted, and {children} will {fate}: {refusal.reason}")
+    message = f"{resource} is accepted, but {children} will be refused: {refusal.reason}"
+    return found._replace(rule=PODS_REFUSED, level="warning", message=message)

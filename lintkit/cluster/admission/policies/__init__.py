@@ -1,0 +1,1 @@
+"""ValidatingAdmissionPolicy: compiling policies, matching them to requests, and running them."""

@@ -1,0 +1,103 @@
+"""Which field of an object a failed expression is about, so that the finding lands on its line."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from lintkit.cel.syntax import Node
+from lintkit.cluster.admission.policies.compiling import Clause
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
+
+_EACH = -1  # as a step: every entry of a list
+_KEEPS_ITS_VALUE = ("orValue", "value", "or", "dyn", "+")
+_IDENTITY = {("kind",), ("apiVersion",), ("metadata", "namespace")}
+_MOST_PATHS = 64
+
+_Scope = dict[str, list[FieldPath]]
+
+
+def field_of(clause: Clause, stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath:
+    """The deepest field that it reads. In a list, that of the first entry which fails the expression on its own."""
+    paths = [path for path in paths_read(clause) if path not in _IDENTITY]
+    present = sorted((part for path in paths for part in _present_part(path, stored, ())), key=len, reverse=True)
+    return _culprit(present, stored, fails) or next(iter(present), ())
+
+
+@lru_cache(1024)
+def paths_read(clause: Clause) -> list[FieldPath]:
+    found: dict[FieldPath, None] = {}
+    scope: _Scope = {"object": [()]}
+    for name, each in (*clause.needed.items(), ("", clause)):
+        scope[name] = _follow(each.expression.tree, scope, found) if each.expression else []
+    return list(found)
+
+
+def _follow(node: Node, scope: _Scope, found: dict[FieldPath, None]) -> list[FieldPath]:
+    """The places in the object that the node's value may come from. Each one met on the way goes into `found`."""
+    if node.kind == "name":
+        return scope.get(node.value, [])
+    if node.kind == "loop":
+        return _follow_loop(node, scope, found)
+    args = [_follow(arg, scope, found) for arg in node.args]
+    if node.kind in ("select", "select?", "has"):
+        paths = [(*path, node.value) for path in args[0]]
+    elif node.kind == "literal":
+        paths = []
+    elif node.value in ("[]", "[?]") and node.args[1].type.kind in ("int", "string") and node.args[1].kind == "literal":
+        paths = [(*path, node.args[1].value) for path in args[0]]
+    elif node.value == "in" and node.args[0].kind == "literal" and node.args[0].type.kind == "string":
+        paths = [(*path, node.args[0].value) for path in args[1]]
+    elif node.value in ("?:", *_KEEPS_ITS_VALUE):
+        paths = [path for arg in (args[1:] if node.value == "?:" else args) for path in arg]
+    else:
+        paths = []
+    found.update(dict.fromkeys(paths[:_MOST_PATHS]))
+    return paths[:_MOST_PATHS]
+
+
+def _follow_loop(node: Node, scope: _Scope, found: dict[FieldPath, None]) -> list[FieldPath]:
+    macro, *names = node.value
+    sources = _follow(node.args[0], scope, found)
+    entries = sources if macro.startswith("opt") else [(*path, _EACH) for path in sources]
+    inner: _Scope = scope | {names[0]: []} | {names[-1]: entries}
+    results = [_follow(arg, inner, found) for arg in node.args[1:]]
+    if macro.startswith("opt"):
+        return results[-1]
+    return sources if macro == "filter" else []
+
+
+def _present_part(steps: FieldPath, value: Json, path: FieldPath) -> Iterator[FieldPath]:
+    """The path as far as the object has it, and one step more, for the field that is missing."""
+    if not steps or not isinstance(value, dict | list):
+        yield path
+    elif steps[0] == _EACH:
+        if not isinstance(value, list) or not value:
+            yield path
+        for index, entry in enumerate(value if isinstance(value, list) else ()):
+            yield from _present_part(steps[1:], entry, (*path, index))
+    elif (
+        isinstance(value, dict)
+        if isinstance(steps[0], str)
+        else steps[0] in range(len(value)) and isinstance(value, list)
+    ):
+        yield from _present_part(steps[1:], dig(value, steps[0]), (*path, steps[0]))
+
+
+def _culprit(paths: list[FieldPath], stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath | None:
+    """The first path into a list entry that fails the expression with the other entries of those lists taken out."""
+    by_entry: dict[FieldPath, FieldPath] = {}
+    for path in paths:
+        if positions := [position for position, step in enumerate(path) if isinstance(step, int)]:
+            by_entry.setdefault(path[: positions[0] + 1], path)
+    if len(by_entry) < 2:
+        return None
+    emptied = stored
+    for holder in {entry[:-1] for entry in by_entry}:
+        emptied = _replaced(emptied, holder, [])
+    for entry, path in list(by_entry.items())[:_MOST_PATHS]:
+        if fails(_replaced(emptied, entry[:-1], [dig(stored, *entry)])):
+            return path
+    return None
+
+
+def _replaced(value: Json, path: FieldPath, new: Json) -> Json:
+    return value | {path[0]: _replaced(value[path[0]], path[1:], new)} if path else new

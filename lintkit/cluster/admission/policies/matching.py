@@ -1,0 +1,138 @@
+"""Which requests a policy, a binding or a webhook is for."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from lintkit.cluster.admission.request import AdmissionRequest, Operation
+from lintkit.cluster.admission.rules import REGISTRATION
+from lintkit.cluster.admission.view import View
+from lintkit.kube import apis
+from lintkit.kube.selectors import matches
+from lintkit.kube.verdict import Key
+from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
+
+NAME_LABEL = "kubernetes.io/metadata.name"
+
+
+class Route(NamedTuple):
+    """All that resource rules ask of a request, but for the object's name."""
+
+    operation: Operation
+    plural: str
+    is_namespaced: bool
+    api_versions: tuple[str, ...]  # the request's own, and then the others that serve the same objects
+
+    @staticmethod
+    def of(operation: Operation, api_version: str, key: Key, view: View) -> "Route":
+        if apis.is_builtin_group(key.group):
+            listed = (entry.rpartition("/") for entry in apis.capabilities(view.minor))
+            same_kind = (version for version, _, kind in listed if kind == key.kind)
+            served = [each for each in same_kind if apis.storage_group(apis.group_of(each), key.kind) == key.group]
+        else:
+            versions = list_at(view.crd(key.group, key.kind), "spec", "versions")
+            served = [f"{key.group}/{text_at(each, 'name')}" for each in versions if mapping_at(each).get("served")]
+        plural = view.plural(key.group, key.kind)
+        return Route(operation, plural, bool(key.namespace), tuple(dict.fromkeys((api_version, *served))))
+
+
+class Match(NamedTuple):
+    """What the resource rules of one MatchResources say of a route."""
+
+    included: list[tuple[str, list[str]]]  # the version that a rule names, and its resourceNames
+    excluded: list[tuple[str, list[str]]]
+
+    @staticmethod
+    def of(resources: JsonObject, route: Route, field: str = "resourceRules") -> "Match":
+        versions = route.api_versions[:1] if resources.get("matchPolicy") == "Exact" else route.api_versions
+
+        def covering(rules: list[JsonObject]) -> list[tuple[str, list[str]]]:
+            pairs = ((version, rule) for version in versions for rule in rules)
+            return [
+                (version, rule.get("resourceNames", [])) for version, rule in pairs if _covers(rule, route, version)
+            ]
+
+        rules = list_at(resources, field)
+        included = covering(rules) if rules else [(versions[0], [])]
+        return Match(included, covering(list_at(resources, "excludeResourceRules")))
+
+    def version_for(self, name: str) -> str:
+        """The apiVersion in which the object is shown to the policy; nothing if it is not matched."""
+        for _, names in self.excluded:
+            if not names or name in names:
+                return ""
+        for version, names in self.included:
+            if not names or name in names:
+                return version
+        return ""
+
+
+def _covers(rule: JsonObject, route: Route, api_version: str) -> bool:
+    group, _, version = api_version.rpartition("/")
+    asked = {"operations": route.operation, "apiGroups": group, "apiVersions": version}
+    if not all({"*", value} & set(rule.get(field, ())) for field, value in asked.items()):
+        return False
+    if rule.get("scope", "*") not in ("*", "Namespaced" if route.is_namespaced else "Cluster"):
+        return False
+    return bool({"*", "*/*", route.plural, f"{route.plural}/*"} & set(rule.get("resources", ())))
+
+
+class Attributes:
+    """What selectors ask of a request."""
+
+    def __init__(self, request: AdmissionRequest, view: View) -> None:
+        self.request, self.view = request, view
+
+    @cached_property
+    def namespace(self) -> JsonObject | None:
+        """That of a namespaced object, if it is in sight."""
+        return self.view.namespace(self.request.key.namespace)
+
+    def selected_by(self, resources: JsonObject) -> bool | None:
+        """None if it depends on the labels of a namespace that is not in sight."""
+        request = self.request
+        selector, sides = resources.get("objectSelector"), filter(None, (request.object, request.old))
+        if selector and not any(matches(selector, self._labels(each)) for each in sides):
+            return False
+        if not (selector := resources.get("namespaceSelector")):
+            return True
+        if request.is_for("", "Namespace"):
+            return matches(selector, self._labels(request.object or request.old))
+        if not request.key.namespace:
+            return True
+        labels = mapping_at(self.namespace, "metadata", "labels") | {NAME_LABEL: request.key.namespace}
+        if self.namespace is not None:
+            return matches(selector, labels)
+        terms = list_at(selector, "matchExpressions")
+        terms = [
+            *terms,
+            *({"key": k, "operator": "In", "values": [v]} for k, v in selector.get("matchLabels", {}).items()),
+        ]
+        on_name = [term for term in terms if term.get("key") == NAME_LABEL]
+        if not matches({"matchExpressions": on_name}, labels):
+            return False
+        return True if on_name == terms else None
+
+    def _labels(self, stored: JsonObject | None) -> JsonObject:
+        labels = mapping_at(stored, "metadata", "labels")
+        return labels | {NAME_LABEL: self.request.key.name} if self.request.is_for("", "Namespace") else labels
+
+
+def mutator_of(attributes: Attributes, view: View) -> str:
+    """A mutating webhook or policy of the cluster that may be asked about the request, if there is one."""
+    request = attributes.request
+    mutators = [
+        (f"the webhook {text_at(webhook, 'name')}", webhook, "rules")
+        for configuration in view.of_kind(REGISTRATION, "MutatingWebhookConfiguration")
+        for webhook in list_at(configuration, "webhooks")
+    ]
+    mutators += (
+        (f"the mutating policy {text_at(each, 'metadata', 'name')}", constraints, "resourceRules")
+        for each in view.of_kind(REGISTRATION, "MutatingAdmissionPolicy")
+        if (constraints := mapping_at(each, "spec", "matchConstraints"))
+    )
+    for name, resources, field in mutators:
+        if resources.get(field) and attributes.selected_by(resources) is not False:
+            route = Route.of(request.operation, request.api_version, request.key, attributes.view)
+            if Match.of(resources, route, field).version_for(request.key.name):
+                return name
+    return ""

@@ -1,0 +1,145 @@
+"""What one binding says to one request, and how sure lintkit is of it."""
+
+from collections.abc import Iterator
+
+from lintkit.cluster.admission.policies.bindings import Binding
+from lintkit.cluster.admission.policies.compiling import USER, CompiledPolicy, compiled
+from lintkit.cluster.admission.policies.evaluation import Evaluation, Failure
+from lintkit.cluster.admission.policies.fields import field_of, paths_read
+from lintkit.cluster.admission.policies.matching import Attributes
+from lintkit.cluster.admission.policies.params import ParamFinder, Params
+from lintkit.cluster.admission.policies.variables import variables_of, with_other_picks
+from lintkit.cluster.admission.request import Refusal
+from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED, POLICY_VIOLATED
+from lintkit.cluster.admission.wire import new_object
+from lintkit.formats.errors import UndecidedError
+from lintkit.kube import apis
+from lintkit.manifest import stand_ins
+from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
+from lintkit.rule import Certainty, Severity
+
+_NO_PARAMS = Params([None])
+_LONGEST_QUOTE = 160
+
+
+class Verdicts:
+    def __init__(self, attributes: Attributes, params: ParamFinder) -> None:
+        self._attributes, self._request, self._view = attributes, attributes.request, attributes.view
+        self._finder = params
+        self._evaluations: dict[tuple[str, int], Evaluation] = {}
+
+    def of(self, binding: Binding, api_version: str) -> Iterator[Refusal]:
+        is_stored = binding.policy_entry.is_observed  # and so it may use the next release's CEL
+        policy = compiled(binding.policy_entry.resource, self._view.minor + is_stored)
+        if policy.invalid and not is_stored:
+            return
+        params = _NO_PARAMS
+        if kind := binding.policy.get("paramKind"):
+            params = self._finder.find(kind, binding.spec.get("paramRef"), self._request.key.namespace, self._view)
+            yield from _without_params(binding, params)
+        for param in params.found:
+            evaluation = self._evaluation(api_version, param)
+            for failure in evaluation.failures(policy):
+                if isinstance(failure.error, UndecidedError):
+                    help = "Try it with `kubectl apply --dry-run=server`."
+                    reason = f"lintkit cannot run {_entry(failure)}, since {failure.error}"
+                    yield _not_applied(binding, reason, help)
+                elif binding.fails_closed or not failure.error:
+                    refusal = self._refusal(binding, policy, failure, evaluation)
+                    yield self._with_doubts(refusal, policy, failure, evaluation)
+
+    def _evaluation(self, api_version: str, param: JsonObject | None) -> Evaluation:
+        if (found := self._evaluations.get((api_version, id(param)))) is None:
+            if param is None:
+                found = Evaluation(variables_of(self._attributes, api_version))
+            else:
+                found = self._evaluation(api_version, None).changed(params=param)
+            self._evaluations[api_version, id(param)] = found
+        return found
+
+    def _refusal(self, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation) -> Refusal:
+        clause, stored = failure.clause, evaluation.variables["object"]
+        path = field_of(clause, stored, lambda part: evaluation.changed(object=part).fails(clause)) if stored else ()
+        actions = binding.spec.get("validationActions", ())
+        is_denied = "Deny" in actions or clause.field == "auditAnnotations"
+        level: Severity = "error" if is_denied else "warning" if "Warn" in actions else "note"
+        may_quote = not self._reads_secret(binding, policy, failure)
+        if failure.error:
+            reason = f"policy {binding.name} fails in {_entry(failure)}" + (f": {failure.error}" if may_quote else "")
+            help = (
+                "Set the field, or guard the expression with has(). The server leaves out most false and empty fields."
+            )
+        else:
+            index = int(clause.path[2])
+            worded = evaluation.text_of(policy.messages[index]) if policy.messages[index].text and may_quote else ""
+            said = worded or text_at(binding.policy, "validations", index, "message").strip()
+            quoted = clause.text if len(clause.text) <= _LONGEST_QUOTE else f"{clause.text[:_LONGEST_QUOTE]}..."
+            reason = f"policy {binding.name} says: {said}" if said else f"policy {binding.name} requires {quoted}"
+            help = "Change the object as the policy asks, or exempt it in the policy's binding."
+        source = binding.policy_entry, clause.path
+        return Refusal(POLICY_VIOLATED, self._as_written(path), reason, help, level, binding.name, source)
+
+    def _reads_secret(self, binding: Binding, policy: CompiledPolicy, failure: Failure) -> bool:
+        """Whether its message or its error could quote a Secret's value."""
+        if text_at(binding.policy, "paramKind", "kind") == "Secret":
+            return True
+        if self._request.key.kind != "Secret":
+            return False
+        clauses = (failure.clause, *policy.messages)
+        paths = (path for clause in clauses for path in paths_read(clause))
+        return any("oldObject" in clause.reads for clause in clauses) or any(path[:1] == ("data",) for path in paths)
+
+    def _as_written(self, path: FieldPath) -> FieldPath:
+        is_text = path[:1] == ("data",) and dig(self._request.written, "stringData", *path[1:]) is not None
+        return ("stringData", *path[1:]) if is_text else path
+
+    def _with_doubts(self, found: Refusal, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation) -> Refusal:
+        request, clause, variables = self._request, failure.clause, evaluation.variables
+        reads = clause.reads.union(*(condition.reads for condition in policy.conditions))
+        if USER in reads and (not request.controller or any(name.startswith("authorizer") for name in reads)):
+            found = found.doubted("the policy asks who deploys, and lintkit assumes a user with no special rights")
+        if "namespaceObject" in clause.reads and request.key.namespace and self._attributes.namespace is None:
+            found = found.doubted(f"the policy reads Namespace {request.key.namespace}, which is not in sight")
+        if any(stand_ins.is_in(variables[name]) for name in reads & {"params", "oldObject"}):
+            found = found.doubted("the policy may read a value that only the cluster knows", Certainty.POSSIBLE)
+        if request.is_for("", "Service") and not self._fails_with_other_picks(failure, evaluation):
+            found = found.doubted("it depends on the address or node port that the server picks")
+        if found.path[:1] not in ((), ("metadata",)) and self._may_have_defaults(variables["object"], found.path):
+            found = found.doubted("the server may fill this field in, from the CRD or by converting the object")
+        return found
+
+    def _fails_with_other_picks(self, failure: Failure, evaluation: Evaluation) -> bool:
+        other = self._request._replace(object=with_other_picks(self._request.object))
+        return evaluation.changed(object=new_object(other, self._view.minor)).fails(failure.clause)
+
+    def _may_have_defaults(self, seen: JsonObject, path: FieldPath) -> bool:
+        request = self._request
+        if apis.is_builtin_group(request.key.group):
+            return request.key.kind == "CustomResourceDefinition" and dig(seen, *path) is None
+        if (crd := self._view.crd(*request.key[:2])) is None:
+            return dig(seen, *path) is None
+        is_converted = text_at(seen, "apiVersion") != request.api_version
+        return is_converted and text_at(crd, "spec", "conversion", "strategy") == "Webhook"
+
+
+def _entry(failure: Failure) -> str:
+    return f"{failure.clause.field}[{failure.clause.path[2]}]"
+
+
+def _without_params(binding: Binding, params: Params) -> Iterator[Refusal]:
+    if params.unseen:
+        help = "Add it to --policies, or pass --cluster."
+        yield _not_applied(binding, f"its param, {params.unseen}, is not in sight", help)
+    elif params.fault and binding.fails_closed:
+        reason = f"policy {binding.name} cannot run, since {params.fault}"
+        help = "Make the param first, or change the binding's paramRef. Until then even a binding that warns refuses."
+        source = binding.entry, ("spec", "paramRef")
+        yield Refusal(POLICY_VIOLATED, (), reason, help, policy=binding.name, source=source)
+
+
+def _not_applied(binding: Binding, reason: str, help: str) -> Refusal:
+    """Nobody has asked for the verdict of a policy that is only part of the input."""
+    policy = binding.policy_entry
+    level: Severity = "warning" if policy.assumed or policy.is_observed else "note"
+    source = policy, ("metadata", "name")
+    return Refusal(POLICY_NOT_APPLIED, (), reason, help, level, binding.name, source)
