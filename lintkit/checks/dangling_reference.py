@@ -3,27 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from lintkit.checks import intent
+from lintkit.checks import intent, makers
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_release
 from lintkit.checks.selector_no_match import missed
 from lintkit.cluster import references
 from lintkit.cluster.pods import string_map
-from lintkit.cluster.references import Monitoring, Reference
+from lintkit.cluster.references import CANDIDATES, Monitoring, Reference
 from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import Entry
 from lintkit.kube import apis
 from lintkit.kube.verdict import Key
-from lintkit.manifest.values import Json, dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, define
 
 DANGLING_REFERENCE = define("dangling-reference", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
 _NAME = ("metadata", "name")
-_CONSEQUENCES = {"routes to": "so those requests fail", "scales": "so nothing is scaled"}
-# Beyond this many objects of a kind, a similar name is chance.
-_CANDIDATES = 50
+_CONSEQUENCES = {
+    "routes to": "so those requests fail",
+    "calls": "so the server's calls fail",
+    "scales": "so nothing is scaled",
+}
+_WEBHOOK_PORT = 443
 
-_Reason = tuple[str, str, tuple[Pointer, ...]]
+Reason = tuple[str, str, tuple[Pointer, ...]]
 
 
 @on_release(DANGLING_REFERENCE)
@@ -43,10 +47,9 @@ def check(release: Release) -> Iterator[Diagnosis]:
 
 def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     source, target = reference.source, reference.target
-    port = dig(reference.holder, "port", "number") or dig(reference.holder, "port", "name")
-    port = port or reference.holder.get("servicePort")
-    # `use-annotation` marks an action of the AWS load balancer, which is no Service.
-    if port == "use-annotation" or not apis.is_builtin_group(target.group):
+    port = _port(reference)
+    # `use-annotation` marks an action of the AWS load balancer, and `api@internal` is Traefik's own.
+    if port == "use-annotation" or "@" in target.name or apis.is_namespaced(target.group, target.kind) is None:
         return
     found = release.by_key.get(target)
     problem = _missing_port(found, port) if found else _missing_object(release, reference)
@@ -56,7 +59,16 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
         yield Diagnosis(DANGLING_REFERENCE, "warning", source, reference.path, message, help, related)
 
 
-def _missing_port(service: Resource, port: Json) -> _Reason | None:
+def _port(reference: Reference) -> Json:
+    port = reference.holder.get("port") or reference.holder.get("servicePort")
+    if isinstance(port, dict):
+        return port.get("number") or port.get("name")
+    if isinstance(port, str) and port.isascii() and port.isdigit() and len(port) <= len("65535"):
+        return int(port)
+    return port or (_WEBHOOK_PORT if reference.relation == "calls" else None)
+
+
+def _missing_port(service: Resource, port: Json) -> Reason | None:
     ports = [mapping_at(each) for each in list_at(service.body, "spec", "ports")]
     has_port = any(port in (each.get("port"), each.get("name")) for each in ports)
     if not port or not ports or has_port or text_at(service.body, "spec", "type") == "ExternalName":
@@ -69,39 +81,82 @@ def _missing_port(service: Resource, port: Json) -> _Reason | None:
     )
 
 
-def _missing_object(release: Release, reference: Reference) -> _Reason | None:
+def _missing_object(release: Release, reference: Reference) -> Reason | None:
+    source, target = reference.source, reference.target
+    entry = release.cluster.get(target)
+    # What the old version of the release has left there goes with the upgrade.
+    if entry and not _is_dropped(release, entry):
+        return None
     why = ", which the release does not hold"
     if meant := _meant(release, reference):
+        if meant.key.namespace != target.namespace:
+            why = f" in namespace {target.namespace}, while the release makes it in {meant.key.namespace}"
+            return why, "Use one namespace for both.", (Pointer(meant, _NAME, "the release has this"),)
         return why, f"Did you mean {meant}?", (Pointer(meant, _NAME, "the release has this"),)
-    if _is_own_name(release, reference.target.name) and not intent.has_unseen_pods(release):
-        return why, "Add it, or leave this out under the same condition.", ()
+    is_beside = target.namespace in (source.key.namespace, release.target.namespace)
+    if is_beside and is_own_name(release, source, target.name) and not makers.is_users_choice(source, target.name):
+        is_open = (
+            makers.may_be_made(release, target) if reference.relation == "calls" else intent.has_unseen_pods(release)
+        )
+        return None if is_open else (why, "Add it, or leave this out under the same condition.", ())
+    if release.cluster.knows_all(*target[:3]) and not intent.has_unseen_pods(release):
+        return ", which neither the release nor the cluster holds", "Create it first, or add it to the release.", ()
     return None
 
 
-def _is_own_name(release: Release, name: str) -> bool:
-    return re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
+def _is_dropped(release: Release, entry: Entry) -> bool:
+    is_own = entry.owner is not None and entry.owner[1:] == (release.target.namespace, release.target.name)
+    return is_own and not entry.resource.is_kept
+
+
+def is_own_name(release: Release, source: Resource, name: str) -> bool:
+    """A chart names its objects after the release. kustomize does not, so there such a name says nothing."""
+    is_built = source.manifest.source.origin is not None and not source.manifest.source.template
+    return not is_built and re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
+
+
+def is_near_miss(wanted: str, held: str) -> bool:
+    """Whether one name is the other with a prefix, cut short, or with a slip of the pen. A number is no slip."""
+    from difflib import SequenceMatcher
+
+    if held.endswith(f"-{wanted}") or wanted.endswith(f"-{held}"):
+        return True
+    if re.sub(r"\d", "", wanted) == re.sub(r"\d", "", held):
+        return False
+    shorter, longer = sorted((wanted, held), key=len)
+    is_cut = "-" in shorter and longer.startswith(shorter) and longer.removeprefix(shorter).isalpha()
+    return is_cut or SequenceMatcher(None, wanted, held).ratio() >= 0.93
 
 
 def _meant(release: Release, reference: Reference) -> Resource | None:
-    """An object of that name and another kind, or of that kind and almost that name, which nothing else refers to."""
-    from difflib import SequenceMatcher
-
+    """An object of that name and another kind or namespace, or of that kind and almost that name."""
     target = reference.target
     if target.kind == "Service":
         candidates = release.of_kind("", "Service")
     else:
-        candidates = [
-            workload.resource for workload in release.pods.workloads[: _CANDIDATES + 1] if workload.is_lasting
-        ]
-    if len(candidates) > _CANDIDATES:
+        candidates = [workload.resource for workload in release.pods.workloads[: CANDIDATES + 1] if workload.is_lasting]
+    if len(candidates) > CANDIDATES:
         return None
-    for candidate in sorted(candidates, key=lambda r: (r.key.name != target.name, r.key)):
-        name = candidate.key.name
-        similar = SequenceMatcher(None, name, target.name).ratio() >= 0.8 or name.endswith(f"-{target.name}")
-        is_taken = (reference.relation, candidate.key) in _targets(release)
-        if name == target.name or (similar and not is_taken and not intent.has_unseen_pods(release)):
-            return candidate
-    return None
+    ranked = sorted(candidates, key=lambda r: (r.key.name != target.name, r.key))
+    return next((candidate for candidate in ranked if _is_meant(release, reference, candidate)), None)
+
+
+def _is_meant(release: Release, reference: Reference, candidate: Resource) -> bool:
+    from difflib import SequenceMatcher
+
+    target, name = reference.target, candidate.key.name
+    # One Service answers all the webhooks of a release, while a route has its own.
+    is_taken = reference.relation != "calls" and (reference.relation, candidate.key) in _targets(release)
+    if name == target.name:
+        return not (is_taken and "namespace" in reference.holder)
+    if is_taken or candidate.key.namespace != target.namespace:
+        return False
+    if name.endswith(f"-{target.name}") and is_own_name(release, candidate, name):
+        return not makers.has_operator(release, target)
+    is_similar = name.endswith(f"-{target.name}") or SequenceMatcher(None, name, target.name).ratio() >= 0.8
+    if reference.relation == "calls":
+        return is_similar and not makers.has_operator(release, target)
+    return is_similar and not intent.has_unseen_pods(release)
 
 
 @per_release
@@ -151,7 +206,7 @@ def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
 def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis]:
     monitor, wanted = selection.source, selection.selector.get("matchLabels", {})
     services = release.of_kind("", "Service")
-    if len(services) <= _CANDIDATES and wanted:
+    if len(services) <= CANDIDATES and wanted:
         for service in sorted(services, key=lambda r: r.key):
             labels = string_map(service.manifest.labels)
             misses = intent.differences(wanted, labels)

@@ -95,19 +95,22 @@ def has_unseen_pods(release: Release) -> bool:
     podless = table("pods.yaml")["podless_kinds"]
     kinds = {resource.key[:2] for resource in release.deployed}
     custom = any(not apis.is_builtin_group(group) and kind not in podless for group, kind in kinds)
-    return custom or _grants(release, {"create", "*"}, _BRINGS_PODS)
+    return custom or grants(release, {"create", "*"}, _BRINGS_PODS)
 
 
 @per_release
 def labels_pods(release: Release) -> bool:
     """Leader election often marks the leader's pod with a label at run time."""
-    return _grants(release, {"patch", "update", "*"}, {"pods", "*"})
+    return grants(release, {"patch", "update", "*"}, {"pods", "*"})
 
 
-def _grants(release: Release, verbs: set[str], resources: set[str]) -> bool:
+def grants(release: Release, verbs: set[str], resources: set[str]) -> bool:
+    """Whether a role of the release allows one of the verbs on one of the resources."""
+    return any((verb, resource) in _granted(release) for verb in verbs for resource in resources)
+
+
+@per_release
+def _granted(release: Release) -> set[tuple[str, str]]:
     roles = (r for kind in ("Role", "ClusterRole") for r in release.of_kind("rbac.authorization.k8s.io", kind))
     rules = (rule for role in roles for rule in list_at(role.body, "rules"))
-    return any(
-        verbs & set(map(str, list_at(rule, "verbs"))) and resources & set(map(str, list_at(rule, "resources")))
-        for rule in rules
-    )
+    return {(str(v), str(r)) for rule in rules for v in list_at(rule, "verbs") for r in list_at(rule, "resources")}

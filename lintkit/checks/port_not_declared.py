@@ -1,13 +1,15 @@
-"""A Service's named targetPort that none of its pods declares."""
+"""A port name that a Service, a probe or a lifecycle hook uses, and that is not declared where it is looked up."""
 
 from collections.abc import Iterator
 
+from lintkit.catalog import table
+from lintkit.checks.breakage import workloads as templates
 from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.release import Release
-from lintkit.manifest.values import list_at, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, JsonObject, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, Severity, define
 
 PORT_NOT_DECLARED = define("port-not-declared", "warning", Scope.RELEASE, Needs.WHOLE_RELEASE)
@@ -41,3 +43,27 @@ def _may_have(workload: Workload, name: str, protocol: str) -> bool:
     marks = {**workload.labels, **annotations}
     injected = any("inject" in key and str(value).lower() not in ("false", "disabled") for key, value in marks.items())
     return injected or not list_at(workload.spec, "containers")
+
+
+@on_release(PORT_NOT_DECLARED)
+def check_handlers(release: Release) -> Iterator[Diagnosis]:
+    for workload in templates.workloads(release):
+        for path, container in workload.containers():
+            for place, name, consequence in _named_by_handlers(container):
+                declared = {text_at(port, "name") for port in list_at(container, "ports")} - {""}
+                if name not in declared:
+                    message = (
+                        f"{workload}: the {place[-3]} of the container {text_at(container, 'name')} uses the port "
+                        f"named {name!r}, which that container does not declare, so {consequence}"
+                    )
+                    help = f"Declare it there, or use its number. Declared: {listing(declared) or 'no named port'}."
+                    yield Diagnosis(PORT_NOT_DECLARED, "warning", workload.resource, (*path, *place), message, help)
+
+
+def _named_by_handlers(container: JsonObject) -> Iterator[tuple[FieldPath, str, str]]:
+    for handler, consequence in table("breakage.yaml")["named_ports"].items():
+        steps = handler.split(".")
+        for action in ("httpGet", "tcpSocket") if steps[0] in container else ():
+            # The server refuses a number in quotes.
+            if (name := text_at(container, *steps, action, "port")) and not name.isdigit():
+                yield (*steps, action, "port"), name, consequence

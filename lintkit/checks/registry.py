@@ -52,8 +52,13 @@ on_outcome: "Checks[Outcome]" = Checks()
 on_scenario: "Checks[Scenario]" = Checks()
 
 
+def load() -> None:
+    _load("lintkit.checks")
+    _load("lintkit.checks.breakage")
+
+
 @cache
-def load(package: str = "lintkit.checks") -> None:
+def _load(package: str) -> None:
     folder = Path(importlib.import_module(package).__path__[0])
     for path in sorted(folder.glob("[a-z]*.py")):
         importlib.import_module(f"{package}.{path.stem}")
@@ -61,7 +66,7 @@ def load(package: str = "lintkit.checks") -> None:
 
 def load_chart_checks() -> None:
     """They are apart because they import the renderer, which plain files do not need."""
-    load("lintkit.checks.chart")
+    _load("lintkit.checks.chart")
 
 
 def rules() -> dict[str, Rule]:

@@ -13,6 +13,8 @@ from lintkit.kube.verdict import Key
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 MONITORING = "monitoring.coreos.com"
+# Beyond this many objects of a kind, a similar name is chance.
+CANDIDATES = 50
 
 
 class Reference(NamedTuple):
@@ -43,7 +45,7 @@ def named(release: Release, *relations: str) -> Iterator[Reference]:
     """The references by name, other than a pod's; only those of `relations`, if any are given."""
     for rule in table("references.yaml")["named"]:
         if not relations or rule["relation"] in relations:
-            for resource in release.of_kind(rule["group"], rule["kind"]):
+            for resource in (r for kind in rule["kinds"] for r in release.of_kind(rule["group"], kind)):
                 for pattern in rule["names"]:
                     yield from _references(resource, resource.body, (), pattern, rule["to"], rule["relation"])
 
@@ -52,8 +54,9 @@ def needs(workload: Workload) -> Iterator[Reference]:
     """What must exist before the workload's pods can start."""
     for kind, patterns in table("references.yaml")["pod_needs"].items():
         for pattern in patterns:
-            found = _references(workload.resource, workload.spec, (*workload.path, "spec"), pattern, kind, "needs")
-            yield from (reference for reference in found if reference.holder.get("optional") is not True)
+            if pattern.partition(".")[0] in workload.spec:
+                found = _references(workload.resource, workload.spec, (*workload.path, "spec"), pattern, kind, "needs")
+                yield from (reference for reference in found if reference.holder.get("optional") is not True)
 
 
 def service_selections(release: Release) -> Iterator[Selection]:
@@ -119,9 +122,10 @@ def _holders(value: Json, steps: list[str], path: FieldPath) -> Iterator[tuple[F
 
 def _target(source: Resource, holder: JsonObject, kind: str, name: str) -> Key:
     group = ""
-    if kind == "*":
-        kind = text_at(holder, "kind")
-        group = text_at(holder, "apiGroup") or text_at(holder, "apiVersion").rpartition("/")[0]
-        group = table("pods.yaml")["workloads"].get(kind, {}).get("group", group)
+    if kind.startswith("*"):
+        kind = text_at(holder, "kind") or kind.removeprefix("*")
+        group = text_at(holder, "apiGroup") or text_at(holder, "group") or apis.group_of(text_at(holder, "apiVersion"))
+        if apis.is_builtin_group(group):
+            group = table("references.yaml")["groups"].get(kind, group)
     namespace = text_at(holder, "namespace") or source.key.namespace
     return Key(group, kind, "" if apis.is_namespaced(group, kind) is False else namespace, name)

@@ -1,38 +1,53 @@
-# Fields that name another object. In a path, * is every item of a list. `to: "*"` takes the kind from beside the name.
+# Fields that name another object. In a path, * is every item of a list. `to: "*"` takes the kind from beside the name,
+# and a kind after the star is the default.
 named:
   - relation: routes to
     group: networking.k8s.io
-    kind: Ingress
+    kinds: [Ingress]
     to: Service
     names:
       - spec.defaultBackend.service.name
       - spec.rules.*.http.paths.*.backend.service.name
       - spec.backend.serviceName
       - spec.rules.*.http.paths.*.backend.serviceName
-  - {relation: scales, group: autoscaling, kind: HorizontalPodAutoscaler, to: "*", names: [spec.scaleTargetRef.name]}
-  - {relation: is named by, group: apps, kind: StatefulSet, to: Service, names: [spec.serviceName]}
+  - relation: routes to
+    group: gateway.networking.k8s.io
+    kinds: [HTTPRoute, GRPCRoute, TCPRoute, TLSRoute, UDPRoute]
+    to: "*Service"
+    names: [spec.rules.*.backendRefs.*.name, spec.rules.*.filters.*.requestMirror.backendRef.name]
+  - relation: routes to
+    group: route.openshift.io
+    kinds: [Route]
+    to: "*Service"
+    names: [spec.to.name, spec.alternateBackends.*.name]
+  - relation: routes to
+    group: traefik.io
+    kinds: [IngressRoute, IngressRouteTCP, IngressRouteUDP]
+    to: "*Service"
+    names: [spec.routes.*.services.*.name]
+  - {relation: scales, group: keda.sh, kinds: [ScaledObject], to: "*Deployment", names: [spec.scaleTargetRef.name]}
+  - {relation: scales, group: autoscaling, kinds: [HorizontalPodAutoscaler], to: "*", names: [spec.scaleTargetRef.name]}
+  - {relation: is named by, group: apps, kinds: [StatefulSet], to: Service, names: [spec.serviceName]}
   - relation: calls
     group: admissionregistration.k8s.io
-    kind: ValidatingWebhookConfiguration
+    kinds: [ValidatingWebhookConfiguration, MutatingWebhookConfiguration]
     to: Service
     names: [webhooks.*.clientConfig.service.name]
-  - relation: calls
-    group: admissionregistration.k8s.io
-    kind: MutatingWebhookConfiguration
-    to: Service
-    names: [webhooks.*.clientConfig.service.name]
-  - {relation: calls, group: apiregistration.k8s.io, kind: APIService, to: Service, names: [spec.service.name]}
+  - {relation: calls, group: apiregistration.k8s.io, kinds: [APIService], to: Service, names: [spec.service.name]}
   - relation: calls
     group: apiextensions.k8s.io
-    kind: CustomResourceDefinition
+    kinds: [CustomResourceDefinition]
     to: Service
     names: [spec.conversion.webhook.clientConfig.service.name, spec.conversion.webhookClientConfig.service.name]
-  - {relation: binds, group: rbac.authorization.k8s.io, kind: RoleBinding, to: "*", names: [roleRef.name, subjects.*.name]}
   - relation: binds
     group: rbac.authorization.k8s.io
-    kind: ClusterRoleBinding
+    kinds: [RoleBinding, ClusterRoleBinding]
     to: "*"
     names: [roleRef.name, subjects.*.name]
+
+# The group of a kind that a reference names with no group, or with an old one.
+groups: {Deployment: apps, ReplicaSet: apps, DaemonSet: apps, StatefulSet: apps, Job: batch, CronJob: batch, Pod: "",
+         ReplicationController: "", Service: "", Role: rbac.authorization.k8s.io, ClusterRole: rbac.authorization.k8s.io}
 
 # Within a pod's spec.
 pod_needs:

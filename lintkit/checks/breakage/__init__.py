@@ -1,0 +1,1 @@
+"""What the server accepts and cannot work."""

@@ -1,0 +1,118 @@
+"""A ConfigMap, a Secret, a ServiceAccount or a claim that pods wait for, and that nothing makes."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.checks import makers
+from lintkit.checks.breakage.workloads import is_unused_volume, needs
+from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason, is_near_miss, is_own_name
+from lintkit.checks.diagnosis import Diagnosis, Pointer
+from lintkit.checks.registry import on_release, on_scenario
+from lintkit.cluster import references
+from lintkit.cluster.pods import Workload
+from lintkit.cluster.references import Reference
+from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.resource import Resource
+from lintkit.deploy.scenario import Scenario
+from lintkit.rule import Certainty
+
+_NAME = ("metadata", "name")
+_NOT_HELD = "the release does not hold"
+
+
+@on_release(DANGLING_REFERENCE)
+def check(release: Release) -> Iterator[Diagnosis]:
+    for workload, reference in needs(release):
+        if makers.exists(release, reference.target):
+            continue
+        reason = _evidence(release, reference)
+        if reason and not makers.may_be_made(release, reference.target) and not _is_claimed(release, reference):
+            yield _absent(workload, reference, reason)
+
+
+@on_scenario(DANGLING_REFERENCE)
+def check_deleted(scenario: Scenario) -> Iterator[Diagnosis]:
+    """Only under Helm: what a plain manifest loses may have moved to another."""
+    release = scenario.new
+    if not scenario.old or not scenario.deployers[0].helm:
+        return
+    deleted = {old.key: old for old in scenario.outcomes[0].deleted if old.key not in release.by_key}
+    for workload, reference in needs(release) if deleted else ():
+        old = deleted.get(reference.target)
+        if old and not workload.resource.hook and not makers.may_be_made(release, old.key):
+            help = "Keep it in the chart, or annotate the live object with `helm.sh/resource-policy: keep` first."
+            yield _absent(workload, reference, ("the upgrade deletes", help, (Pointer(old, _NAME, "was made here"),)))
+
+
+def _evidence(release: Release, reference: Reference) -> Reason | None:
+    """That the object is not simply one which the user supplies."""
+    source, target = reference.source, reference.target
+    meant = _near_miss(release, reference)
+    is_absent = release.cluster.knows_all(*target[:3])
+    is_own = makers.render_of(source) is not None and is_own_name(release, source, target.name)
+    if not is_absent and (not (meant or is_own) or makers.is_users_choice(source, target.name)):
+        return None
+    why = "neither the release nor the cluster holds" if is_absent else _NOT_HELD
+    if meant:
+        elsewhere = f", in namespace {meant.key.namespace}" if meant.key.namespace != target.namespace else ""
+        return why, f"Did you mean {meant}{elsewhere}?", (Pointer(meant, _NAME, "the release has this"),)
+    if is_absent:
+        return why, "Create it first, or add it to the release.", ()
+    if target.kind in ("ConfigMap", "ServiceAccount") or _is_switched_off(reference):
+        return why, "Have the chart make it, or leave this out under the same condition.", ()
+    return None
+
+
+@per_release
+def _unused(release: Release) -> dict[str, list[Resource]]:
+    used = {reference.target for _, reference in needs(release)}
+    kinds = {key.kind for key in used}
+    return {kind: [r for r in release.of_kind("", kind) if r.key not in used] for kind in kinds}
+
+
+def _near_miss(release: Release, reference: Reference) -> Resource | None:
+    target, unused = reference.target, _unused(release)[reference.target.kind]
+    for candidate in sorted(unused, key=lambda r: r.key) if len(unused) <= references.CANDIDATES else ():
+        name, is_beside = candidate.key.name, candidate.key.namespace == target.namespace
+        # kustomize adds a hash to a generated name, and to the references from the same namespace only.
+        if re.fullmatch(rf"{re.escape(target.name)}(-[2456789bcdfghkmt]{{10}})?", name):
+            return candidate
+        if is_beside and is_near_miss(target.name, name):
+            return candidate
+    return None
+
+
+def _is_switched_off(reference: Reference) -> bool:
+    """Whether a template for that kind has printed nothing, and not because the user brings such objects."""
+    from lintkit.render import values
+
+    if not (render := makers.render_of(reference.source)):
+        return False
+    kind = reference.target.kind
+    given = values.leaves(render.requested.values)
+    if any(kind.lower() in key.lower() and value == "False" for key, value in given):
+        return False
+    printed = {manifest.source.file for manifest in render.content.manifests if manifest.kind == kind}
+    templates = ((chart, name) for chart in render.chart.family() for name in chart.files if "templates/" in name)
+    silent = (chart.text(name) for chart, name in templates if chart.path(name) not in printed)
+    return any(re.search(rf"(?m)^kind: *{kind}\s*$", text) for text in silent)
+
+
+def _is_claimed(release: Release, reference: Reference) -> bool:
+    """A StatefulSet makes the claims of its own pods, and they replace a volume of the template's name."""
+    if reference.target.kind != "PersistentVolumeClaim":
+        return False
+    owners = release.of_kind("apps", "StatefulSet")
+    if reference.source in owners and reference.source.body["spec"].get("volumeClaimTemplates"):
+        return True
+    return any(re.search(rf"-{re.escape(owner.key.name)}-\d+$", reference.target.name) for owner in owners)
+
+
+def _absent(workload: Workload, reference: Reference, reason: Reason) -> Diagnosis:
+    target, (why, help, related) = reference.target, reason
+    consequence = "are refused" if target.kind == "ServiceAccount" else "cannot start"
+    message = f"{workload} needs {target.kind}/{target.name}, which {why}, so its pods {consequence}"
+    found = Diagnosis(DANGLING_REFERENCE, "warning", workload.resource, reference.path, message, help, related)
+    if is_unused_volume(workload, reference):
+        return found.doubted(Certainty.POSSIBLE, "no container mounts the volume, unless one is injected")
+    return found

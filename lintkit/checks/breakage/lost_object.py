@@ -1,0 +1,36 @@
+"""Objects that share a document, of which only the last is deployed."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis, listing
+from lintkit.checks.registry import on_object
+from lintkit.cluster.resource import Resource
+from lintkit.rule import Scope, define
+
+MISSING_SEPARATOR = define("missing-separator", "warning", Scope.OBJECT)
+_FIRST_INDENT = re.compile(r"^( *)[^\s#]", re.M)
+
+
+@on_object(MISSING_SEPARATOR)
+def check(resource: Resource) -> Iterator[Diagnosis]:
+    manifest = resource.manifest
+    if manifest.root or not _may_repeat_metadata(manifest.source.text):
+        return
+    from lintkit.manifest.joined import objects_in  # ruamel.yaml is slow to import
+
+    written = objects_in(manifest.source.text)
+    if lost := [each for each in written if each != written[-1]]:
+        names = [f"{each.kind}/{each.name}" for each in lost]
+        verb = "is" if len(set(names)) == 1 else "are"
+        message = (
+            f"{listing(names)} {verb} never deployed: with no `---` in between, {resource} overwrites the same keys"
+        )
+        help = "Start each object with a line `---`. In a template, put it inside the `range`, and let no `-}}` eat it."
+        yield Diagnosis(MISSING_SEPARATOR, "warning", resource, ("kind",), message, help)
+
+
+def _may_repeat_metadata(text: str) -> bool:
+    if text.count("metadata:") < 2 or not (first := _FIRST_INDENT.search(text)):
+        return False
+    return f"\n{text}".count(f"\n{first[1]}metadata:") > 1
