@@ -121,6 +121,8 @@
     metadata: {name: db}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: db}, maxReplicas: 5}
   verdict: accepted
+  findings:
+    - warning replicas-autoscaled spec.replicas
 - id: near-miss
   new: |
     apiVersion: apps/v1

@@ -29,14 +29,13 @@ _SERVICE_VARIABLE = r"_SERVICE_(?:HOST|PORT)|_PORT_\d+_(?:TCP|UDP|SCTP)|^KUBERNE
 @on_release(KEY_NOT_FOUND)
 def check_keys(release: Release) -> Iterator[Diagnosis]:
     for workload, reference in needs(release):
-        held = release.by_key.get(reference.target)
-        for path, key in _wanted_keys(reference) if held else ():
+        if (held := release.by_key.get(reference.target)) is None:
+            continue
+        for path, key in _wanted_keys(reference):
             # A variable cannot be set from binaryData.
             keys = _keys(release, reference.target, _DATA if "items" in path else _DATA[:2])
-            if held and key not in keys and not _may_gain(release, held, key):
-                if is_unused_volume(workload, reference):
-                    continue
-                message = f"{workload} needs the key {key!r} of {held}, which has none such, so its pods cannot start"
+            if key not in keys and not _may_gain(release, held, key) and not is_unused_volume(workload, reference):
+                message = f"{workload} needs the key {key!r} of {held}, which lacks it, so its pods cannot start"
                 help = f"Add the key, or mark the reference `optional: true`. It has: {listing(keys) or 'no key'}."
                 related = (Pointer(held, ("metadata", "name"), "lacks the key"),)
                 yield Diagnosis(KEY_NOT_FOUND, "warning", workload.resource, path, message, help, related)

@@ -70,8 +70,9 @@ def _effective(workload: Workload, path: FieldPath, container: JsonObject, field
 def check_images(release: Release) -> Iterator[Diagnosis]:
     for workload in workloads(release):
         for path, image in _images(workload):
-            # An empty image is the server's to refuse, and OpenShift's triggers fill in a blank one.
-            if image.strip() and (problem := _image_problem(image)):
+            # The server refuses an empty image, and spaces around a Pod's. OpenShift's triggers fill in a blank one.
+            is_refused = workload.resource.key.kind == "Pod" and image != image.strip()
+            if image.strip() and not is_refused and (problem := _image_problem(image)):
                 yield _malformed(workload, path, image, problem)
 
 

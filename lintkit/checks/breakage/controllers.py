@@ -39,9 +39,7 @@ def check_replicas(release: Release) -> Iterator[Diagnosis]:
                 f"{scaled} sets replicas while {scaler} scales it, so an upgrade puts the count back to {replicas}, "
                 "or fails on a conflict under server-side apply"
             )
-            help = (
-                "Leave `replicas` out while autoscaling is on. The upgrade that drops it may set the count to 1, once."
-            )
+            help = "Leave `replicas` out while autoscaling is on. Dropping it may set the count to 1, once."
             related = (Pointer(scaler, reference.path, "scales it"),)
             yield Diagnosis(REPLICAS_AUTOSCALED, "warning", scaled, _REPLICAS, message, help, related)
 

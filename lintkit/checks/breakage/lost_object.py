@@ -26,7 +26,7 @@ def check(resource: Resource) -> Iterator[Diagnosis]:
         message = (
             f"{listing(names)} {verb} never deployed: with no `---` in between, {resource} overwrites the same keys"
         )
-        help = "Start each object with a line `---`. In a template, put it inside the `range`, and let no `-}}` eat it."
+        help = "Start each object with `---`, on a line of its own. In a template, put that inside the `range`."
         yield Diagnosis(MISSING_SEPARATOR, "warning", resource, ("kind",), message, help)
 
 
