@@ -10,6 +10,7 @@ from lintkit.cluster.server import Subject
 from lintkit.deploy.operation import Outcome
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.kube.verdict import Client
+from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.rule import Needs, Scope, define
 
 CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HELM)
@@ -19,7 +20,9 @@ CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HE
 def check(outcome: Outcome) -> Iterator[Diagnosis]:
     for crd in skipped(outcome):
         entry = outcome.before.get(crd.key)
-        if defined_kind(crd.manifest) in outcome.before.definitions:
+        if entry and entry.is_observed:
+            message = f"{crd} in crds/ is not the one in the cluster, and an upgrade skips crds/"
+        elif defined_kind(crd.manifest) in outcome.before.definitions:
             message = f"{crd} has changed in crds/, which an upgrade skips: the cluster keeps the old definition"
         else:
             message = f"{crd} is new in crds/, which an upgrade skips: the cluster will not have it"
@@ -38,16 +41,27 @@ def skipped(outcome: Outcome) -> Iterator[Resource]:
         if crd.manifest.is_crd and crd.key not in sent:
             sent.add(crd.key)
             installed = outcome.before.definitions.get(defined_kind(crd.manifest))
-            if installed is None or not _same(installed.crd.body, crd.body):
+            is_unlisted = outcome.before.is_observed and not outcome.before.knows_all(*crd.key[:3])
+            if not _same(installed.crd.body, crd.body) if installed else not is_unlisted:
                 yield crd
 
 
-def _same(old: dict[str, object], new: dict[str, object]) -> bool:
+def _same(old: JsonObject, new: JsonObject) -> bool:
     if old.get("spec") == new.get("spec"):
         return True
     from lintkit.crd.request import same_definition
 
-    return same_definition(old, new)
+    return same_definition(_without_ca(old), _without_ca(new))
+
+
+def _without_ca(crd: JsonObject) -> JsonObject:
+    """A controller puts the conversion webhook's certificate into the stored CRD."""
+    config = mapping_at(crd, "spec", "conversion", "webhook", "clientConfig")
+    if "caBundle" not in config:
+        return crd
+    conversion = crd["spec"]["conversion"]
+    webhook = conversion["webhook"] | {"clientConfig": {key: config[key] for key in config if key != "caBundle"}}
+    return crd | {"spec": crd["spec"] | {"conversion": conversion | {"webhook": webhook}}}
 
 
 def only_adds(crd: Resource, outcome: Outcome) -> bool:

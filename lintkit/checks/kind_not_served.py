@@ -9,6 +9,7 @@ from lintkit.cluster.release import defined_kind
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed
 from lintkit.deploy.operation import Outcome
+from lintkit.kube import apis
 from lintkit.rule import Certainty, Scope, define
 
 KIND_NOT_SERVED = define("kind-not-served", "error", Scope.CLUSTER)
@@ -34,11 +35,42 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             message = f'{resource} is refused with "no matches for kind": Helm drops its CRD, a {_HELM_2_HOOK} hook'
             help, related = "Move the CRD to crds/.", (Pointer(hook, ("metadata", "annotations"), "its CRD"),)
             found = Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help, related)
-            yield found.doubted(Certainty.LIKELY, "the cluster may have the CRD from earlier") if outcome.old else found
+            may_have = outcome.old and not _is_absent(resource, outcome)
+            yield found.doubted(Certainty.LIKELY, "the cluster may have the CRD from earlier") if may_have else found
+        elif _is_absent(resource, outcome):
+            message = f'{resource} is refused with "no matches for kind": the cluster has no CRD for it'
+            help = f"Install the CRD for {resource.manifest.api_version} first, or leave the object out."
+            yield Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help)
         elif not fields_of(resource):  # a cluster that Flux or Argo CD deploys has their CRDs
             message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
             help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
             yield Diagnosis(UNKNOWN_KIND, "note", resource, _PATH, message, help)
+
+
+@on_outcome(KIND_NOT_SERVED)
+def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
+    """Helm resolves every kind of the installed manifest too."""
+    if not (outcome.old and outcome.deployer.helm and outcome.before.is_observed):
+        return
+    unmapped = {(each.resource.key, each.resource.manifest.api_version) for each in outcome.unmapped}
+    for old in outcome.old.ordinary:
+        version, kind = old.manifest.api_version, (old.manifest.group, old.manifest.kind)
+        if apis.is_builtin_group(kind[0]) or (old.key, version) in unmapped:
+            continue
+        installed = outcome.before.definitions.get(kind)
+        if _version(old) not in installed.definition.served_versions if installed else _is_absent(old, outcome):
+            message = (
+                f"{old} of the installed release uses {version}, which the cluster no longer serves, "
+                "so Helm cannot read that release to upgrade it"
+            )
+            help = "Serve that version again for this upgrade, or rewrite the release's record with `helm mapkubeapis`."
+            yield Diagnosis(KIND_NOT_SERVED, "error", old, _PATH, message, help)
+
+
+def _is_absent(resource: Resource, outcome: Outcome) -> bool:
+    manifest, cluster = resource.manifest, outcome.before
+    is_lacking = cluster.lacks_kind(manifest.api_version, manifest.kind)
+    return is_lacking and cluster.external_crd((manifest.group, manifest.kind)) is None
 
 
 def _in_other_case(resource: Resource, outcome: Outcome) -> str | None:

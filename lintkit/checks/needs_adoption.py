@@ -9,6 +9,7 @@ from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
 from lintkit.deploy.kubectl import KUBECTL
 from lintkit.deploy.operation import Outcome
+from lintkit.kube.verdict import Client
 from lintkit.rule import Scope, Severity, define
 
 NEEDS_ADOPTION = define("needs-adoption", "error", Scope.UPGRADE)
@@ -24,7 +25,10 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
     known = {(r.key, r.manifest.api_version) for r in outcome.old.ordinary} if outcome.old else set()
     for old, new in outcome.updated:
         moved = (new.key, new.manifest.api_version) not in known and not (old.hook or old.in_crds or new.hook)
-        if moved and outcome.before.has(new.key) and (outcome.deployer.helm or outcome.deployer is KUBECTL):
+        # The marks of a live object can be seen.
+        entry = outcome.before.get(new.key)
+        is_unseen = entry is not None and not entry.assumed and not entry.is_observed
+        if moved and is_unseen and (outcome.deployer.helm or outcome.deployer is KUBECTL):
             yield from _new_api_version(old, new, outcome)
     if outcome.deployer.helm:
         for resource in outcome.created:
@@ -42,6 +46,12 @@ def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
         other = f"the release {entry.owner.namespace}/{entry.owner.name}"
         message = f'{new} belongs to {other}, and Helm refuses what it does not own ("cannot be imported")'
         help = f"Give it another name. Or, if {other} is to give it up, hand it over first:{_commands(new, outcome)}"
+        return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),))
+    if entry and entry.is_observed:
+        message = f'{new} is in the cluster already, and Helm refuses what it does not own ("cannot be imported")'
+        help = (
+            f"Give it another name. Or pass --take-ownership to Helm, or hand it over first:{_commands(new, outcome)}"
+        )
         return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),))
     origin = "was made from crds/" if old.in_crds else "was made as a hook"
     message = f'{new} {origin}, so Helm does not own it and refuses it as a template ("cannot be imported")'
@@ -80,7 +90,9 @@ def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator
 def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
     target = outcome.release.target
     maker = made_by(resource.key, target.namespace)
-    if maker is None or (maker == "user" and outcome.before.knows_all(*resource.key[:3])):
+    # Helm 4 applies the chart's Namespace over the one that it has just made.
+    makes_it = outcome.deployer.creates_namespace and outcome.deployer.client is Client.HELM4 and not outcome.old
+    if maker is None or (maker == "user" and (makes_it or outcome.before.knows_all(*resource.key[:3]))):
         return
     reason = "holds the release and so must exist before it" if maker == "user" else "is in every cluster already"
     message = f'{resource} {reason}, and Helm refuses what it does not own ("cannot be imported")'

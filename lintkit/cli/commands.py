@@ -35,11 +35,11 @@ def _finish(run: Run, selection: Selection, given: Given) -> int:
 
 @contextmanager
 def _upgrade(paths: tuple[str, ...], against: str | None, given: Given) -> Iterator[tuple[Run, Selection]]:
-    if against is None and len(paths) != 2:
-        raise click.UsageError("Give OLD and NEW, or --against REF.")
     run = _run(given)
     if against is None:
-        yield run, run.upgrade(*paths)
+        if len(paths) != 2 and not (len(paths) == 1 and run.config.cluster):
+            raise click.UsageError("Give OLD and NEW, or --against REF, or --cluster FILE and NEW.")
+        yield run, run.upgrade(*paths) if len(paths) == 2 else run.upgrade_of_installed(*paths)
         return
     from lintkit.engine.against import select
     from lintkit.sources.programs import Workspace
@@ -63,12 +63,12 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
     if changed:
         from lintkit.engine.changed import select
 
-        return _finish(run, select(run, paths), given)
-    return _finish(run, run.install(paths), given)
+        return _finish(run, run.as_it_is(select(run, paths)), given)
+    return _finish(run, run.as_it_is(run.install(paths)), given)
 
 
 @lintkit.command()
-@click.argument("paths", nargs=-1, type=PATH, metavar="OLD NEW | --against REF [PATH...]")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[OLD] NEW | --against REF [PATH...]")
 @click.option("--against", metavar="REF", help="Compare what has changed since this git ref with its old self.")
 @options.deployment
 @options.sides
@@ -77,14 +77,15 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
 def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
     """Would the upgrade from OLD to NEW work?
 
-    OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here.
+    OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here. With --cluster,
+    OLD may be left out: it is the installed release.
     """
     with _upgrade(paths, against, given) as (run, selection):
         return _finish(run, selection, given)
 
 
 @lintkit.command()
-@click.argument("paths", nargs=-1, type=PATH, metavar="OLD NEW | --against REF [PATH...]")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[OLD] NEW | --against REF [PATH...]")
 @click.option("--against", metavar="REF", help="Plan for what has changed since this git ref.")
 @click.option("--format", type=click.Choice(["markdown", "sh"]), default="markdown", show_default=True)
 @click.option("--chart", metavar="REFERENCE", help="The published chart for the commands to name, such as repo/shop.")

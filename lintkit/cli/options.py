@@ -42,6 +42,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 deployment = _all(
     _many("--kube-version", metavar="VERSION", help="The target server; may be repeated.  [default: 1.34]"),
+    click.option("--old-kube-version", metavar="VERSION", help="The earlier server on which OLD was installed."),
     click.option("--helm-version", metavar="VERSION", help="The Helm to model: 3, 4 or 3.17.0.  [default: both]"),
     _many("--values", "-f", metavar="FILE", help="As in Helm."),
     _many("--set", metavar="KEY=VALUE", help="As in Helm."),

@@ -1,69 +1,76 @@
-"""Reading the objects of a cluster from a file, as `kubectl get` or `lintkit snapshot` wrote them."""
+"""Reading the objects of a cluster as `kubectl get` prints them. They keep no text, so no report can quote it."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import Json, text_at
-from lintkit.sources.file import File, spool
 
 _LIST_START = re.compile(r"\s*apiVersion: v1\nitems:\n(?=- )")
 _LIST_END = re.compile(r"^kind: List$", re.M)
 _ITEM = re.compile(r"^- ", re.M)
-HOW = "Make it with `lintkit snapshot`, or with `kubectl get KINDS -A -o yaml --show-managed-fields`."
+_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"))
 
 
-def objects_in(path: Path) -> Iterator[Manifest]:
-    """They keep their line and none of their text, so that no report can quote it."""
-    try:
-        file = File(path, str(path), False) if path.is_file() else spool(path)
-        text = "".join(file.blocks())
-    except OSError as error:
-        raise LintkitError(f"Cannot read {path}: {error.strerror}.") from None
-    for document in documents.split(documents.as_kubectl_decodes(text)):
-        for line, value in _values(document, file.label):
-            if not all(text_at(value, *field) for field in (("apiVersion",), ("kind",), ("metadata", "name"))):
-                raise damaged(file.label, line, "this is not an object with an apiVersion, a kind and a name")
-            yield Manifest(value, Source(file.label, "", line))
+def objects_in(text: str, file: str) -> list[Manifest]:
+    values = (each for document in documents.split(text) for each in _values(document, file))
+    manifests = [stored_object(value, file, line) for line, value in values]
+    if not manifests:
+        raise damaged(file, 0, "there is no object in it")
+    # kubectl prints these last, so an object that lacks them where all others have them was cut short.
+    *others, last = (text_at(manifest.body, "metadata", "uid") for manifest in manifests)
+    if others and all(others) and not last and text_at(manifests[-1].body, "metadata", "creationTimestamp"):
+        raise damaged(file, manifests[-1].source.first_line, "the last object ends within its metadata")
+    return manifests
 
 
-def damaged(label: str, line: int, reason: str) -> LintkitError:
-    return LintkitError(f"{label}:{line}: {reason}, so the file is cut off or does not describe a cluster. {HOW}")
+def stored_object(value: Json, file: str, line: int) -> Manifest:
+    if not all(text_at(value, *field) for field in _IDENTITY):
+        raise damaged(file, line, "this is not an object with an apiVersion, a kind and a name")
+    return Manifest(value, Source(file, "", line))
 
 
-def _values(document: documents.Document, label: str) -> Iterator[tuple[int, Json]]:
+def damaged(file: str, line: int, reason: str) -> LintkitError:
+    return LintkitError(
+        f"{file}{f':{line}' if line else ''}: {reason}, so the file is cut off or does not describe a cluster. "
+        "Write it with `lintkit snapshot`, or with `kubectl get KINDS -A -o yaml --show-managed-fields`."
+    )
+
+
+def _values(document: documents.Document, file: str) -> Iterator[tuple[int, Json]]:
     if start := _LIST_START.match(document.text):
-        yield from _items(document, start.end(), label)
+        yield from _items(document, start.end(), file)
         return
     line = document.first_line + document.text.startswith("\n")
-    value = _parsed(document.text, document.first_line, label)
+    value = _parsed(document.text, document.first_line, file)
     if text_at(value, "kind").endswith("List") and isinstance(value.get("items"), list):
         kind = {"apiVersion": value.get("apiVersion"), "kind": value["kind"].removesuffix("List")}
-        yield from ((line, kind | item if isinstance(item, dict) else item) for item in value["items"])
+        yield from ((0, kind | item if isinstance(item, dict) else item) for item in value["items"])
     elif value is not None:
         yield line, value
 
 
-def _items(document: documents.Document, start: int, label: str) -> Iterator[tuple[int, Json]]:
+def _items(document: documents.Document, start: int, file: str) -> Iterator[tuple[int, Json]]:
     """kubectl's List is read an item at a time, so that one unusual item does not send all to the slow reader."""
     text = document.text
     line = document.first_line + text.count("\n", 0, start)
     end = _LIST_END.search(text, start)
     if end is None:
-        raise damaged(label, line + text.count("\n", start), "the List does not end with its `kind`")
+        raise damaged(file, line + text.rstrip().count("\n", start), "the List does not end with its `kind`")
+    if _LIST_START.search(text, end.end()):
+        raise damaged(file, line + text.count("\n", start, end.end()), "another List follows with no `---` between")
     for item in _ITEM.split(text[start : end.start()])[1:]:
-        yield from ((line, value) for value in _parsed(f"- {item}", line, label))
+        yield from ((line, value) for value in _parsed(f"- {item}", line, file))
         line += item.count("\n")
 
 
-def _parsed(text: str, line: int, label: str) -> Json:
+def _parsed(text: str, line: int, file: str) -> Json:
     try:
         return parse(text)
     except ParseError as error:
-        raise damaged(label, line + error.line - 1, "this is not valid YAML or JSON") from None
+        raise damaged(file, line + error.line - 1, "this is not valid YAML or JSON") from None
     except LimitError as error:
-        raise LimitError(f"{label} {error}.") from None
+        raise LimitError(f"{file} {error}.") from None

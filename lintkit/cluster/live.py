@@ -1,21 +1,24 @@
 """What a chart's templates can see of the cluster: its APIs, and its objects through `lookup`."""
 
 import base64
+import re
 from collections.abc import Iterable, Iterator
 
 from lintkit.catalog import table
-from lintkit.cluster.preexisting import preexisting
+from lintkit.cluster.preexisting import made_by, preexisting
 from lintkit.cluster.release import Target, defined_kind
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client
+from lintkit.kube.verdict import Client, Key
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
 STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
+# The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
+_LOOKUP = re.compile(rb"""\blookup\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
 
 
 def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[Manifest] = ()) -> tuple[str, ...]:
@@ -25,18 +28,32 @@ def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[M
     served = (*crds, *(installed.crd for installed in cluster.definitions.values()))
     named = (crd for crd in served if crd.is_crd and defined_kind(crd)[0].encode() in code)
     custom = {entry for crd in named for entry in api_versions(crd)}
+    custom |= {
+        api for api in cluster.apis if "." in (group := api.partition("/")[0]) and not apis.is_builtin_group(group)
+    }
     return (*apis.capabilities(target.minor), *sorted(custom.union(target.api_versions)))
 
 
 def objects(code: bytes, target: Target, cluster: Cluster) -> tuple[JsonObject, ...]:
     """What `lookup` finds, of the kinds that the templates' `code` names."""
     found = {_identity(body): body for body in preexisting(target.namespace)}
+    if cluster.knows_all("", "Namespace", "") and not made_by(Key("", "Namespace", "", target.namespace), ""):
+        del found["Namespace", "", target.namespace]
+    asked = {kind.decode() for kind in _LOOKUP.findall(code)}
     server = Server(target.minor, [Client.HELM3], lambda _: None)
     for entry in cluster.with_kinds(lambda kind: bool(kind) and kind.encode() in code):
-        if not entry.assumed:
+        if entry.is_observed:
+            # There may be thousands, so a kind that the templates merely make is left out.
+            if "" in asked or entry.resource.key.kind in asked:
+                found[_identity(entry.resource.body)] = _without_managers(entry.resource.body)
+        elif not entry.assumed:
             body = _as_stored(entry, server)
             found[_identity(body)] = body
     return tuple(found.values())
+
+
+def _without_managers(body: JsonObject) -> JsonObject:
+    return body | {"metadata": {key: value for key, value in body["metadata"].items() if key != "managedFields"}}
 
 
 def _identity(body: JsonObject) -> tuple[str, str, str]:

@@ -109,6 +109,10 @@ def defined_kind(crd: Manifest) -> GroupKind:
     return text_at(crd.body, "spec", "group"), text_at(crd.body, "spec", "names", "kind")
 
 
+def is_in_crds(manifest: Manifest) -> bool:
+    return _CRDS_FOLDER.match(manifest.source.template) is not None
+
+
 def _resource(manifest: Manifest, namespace: str, is_cluster_wide: Callable[[GroupKind], bool]) -> Resource:
     group, kind = manifest.group, manifest.kind
     namespaced = apis.is_namespaced(group, kind)
@@ -116,7 +120,7 @@ def _resource(manifest: Manifest, namespace: str, is_cluster_wide: Callable[[Gro
         namespaced = not is_cluster_wide((group, kind))
     namespace = (manifest.namespace or namespace) if namespaced else ""
     key = Key(apis.storage_group(group, kind), kind, namespace, manifest.name)
-    in_crds = _CRDS_FOLDER.match(manifest.source.template) is not None
+    in_crds = is_in_crds(manifest)
     # Helm looks for the annotation before it unpacks a List, so it never sees an item's.
     return Resource(manifest, key, None if in_crds or manifest.root else Hook.of(manifest), in_crds)
 

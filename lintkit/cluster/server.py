@@ -43,12 +43,18 @@ class Subject:
 
 
 class Server:
-    """`find` gives another object's manifest, if the input shows it."""
+    """`find` gives another object's manifest, if the input shows it. `knows_all` is the cluster's."""
 
-    def __init__(self, minor: int, clients: Sequence[Client], find: Callable[[Key], JsonObject | None]) -> None:
+    def __init__(
+        self,
+        minor: int,
+        clients: Sequence[Client],
+        find: Callable[[Key], JsonObject | None],
+        knows_all: Callable[[str, str, str], bool] | None = None,
+    ) -> None:
         self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
-        self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, minor, find))
+        self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, Context(minor, "", find, knows_all)))
         self._verdicts: dict[Subject, list[list[Problem]]] = {}
         self._definitions: dict[GroupKind, list[Installed]] = {}
 
@@ -81,9 +87,9 @@ class Server:
         return same_kind[-1].definition
 
 
-def _new_request(minor: int, find: Callable[[Key], JsonObject | None], subject: Subject) -> Request:
+def _new_request(context: Context, subject: Subject) -> Request:
     manifest = subject.resource.manifest
-    context = Context(minor, subject.resource.key.namespace, find)
+    context = context._replace(namespace=subject.resource.key.namespace)
     if not manifest.is_crd and subject.definition is None:
         return BuiltinRequest(manifest.body, context)
     from lintkit.crd.request import DefinitionRequest, ResourceRequest

@@ -15,6 +15,7 @@ from lintkit.manifest.values import JsonObject, text_at
 from lintkit.sources.content import FileProblem
 
 if TYPE_CHECKING:
+    from lintkit.cluster.records import Record
     from lintkit.render.render import Render
 
 
@@ -57,6 +58,8 @@ class StoredRelease(NamedTuple):
     problems: list[FileProblem]
     render: "Render | None" = None
     base: "Cluster | None" = None  # the cluster without the release, where that is known
+    revision: int = 1
+    is_server_side: bool | None = None  # how Helm has applied it, where that is known
 
 
 _NO_ENTRIES: "HashTrieMap[str, Entry]" = HashTrieMap()
@@ -70,6 +73,18 @@ class Cluster(NamedTuple):
     external_crds: Callable[[GroupKind], Manifest | None] | None = None
     # Says of a group, a kind and a namespace whether every such object is here.
     listed: Callable[[str, str, str], bool] | None = None
+    records: "HashTrieMap[Owner, Record]" = HashTrieMap()  # Helm's own, as `--cluster` shows them
+    apis: frozenset[str] = frozenset()  # seen to be served, in the form of .Capabilities.APIVersions
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether it comes from `--cluster`."""
+        return self.listed is not None
+
+    @property
+    def knows_all_apis(self) -> bool:
+        """Every server has v1, so a list without it is only a part."""
+        return "v1" in self.apis
 
     def get(self, key: Key) -> Entry | None:
         return self.entries.get(key[:3], _NO_ENTRIES).get(key.name)
@@ -94,6 +109,15 @@ class Cluster(NamedTuple):
     def knows_all(self, group: str, kind: str, namespace: str) -> bool:
         """Whether an object that is not here is absent from the real cluster too."""
         return self.listed is not None and self.listed(group, kind, namespace)
+
+    def lacks_kind(self, api_version: str, kind: str) -> bool:
+        """Whether the real cluster is known not to serve a custom kind for which it has no definition here."""
+        group = apis.group_of(api_version)
+        if not self.knows_all("apiextensions.k8s.io", "CustomResourceDefinition", ""):
+            return self.knows_all_apis and api_version not in self.apis
+        # Without a CRD in the group, it is another server that the cluster passes such requests to.
+        is_passed_on = api_version in self.apis and all(other != group for other, _ in self.definitions)
+        return not is_passed_on and not self.of_kind(group, kind)
 
     def external_crd(self, kind: GroupKind) -> Manifest | None:
         return self.external_crds(kind) if self.external_crds else None
@@ -123,7 +147,7 @@ class Cluster(NamedTuple):
         return self._replace(releases=self.releases.insert(owner, stored))
 
     def forgetting(self, owner: Owner) -> "Cluster":
-        return self._replace(releases=self.releases.discard(owner))
+        return self._replace(releases=self.releases.discard(owner), records=self.records.discard(owner))
 
     def _entries_in(self, places: list[tuple[str, str, str]]) -> Iterator[Entry]:
         for place in places:

@@ -61,6 +61,8 @@ class DefinitionRequest:
         return Response(live._replace(manifest=self.manifest), problems)
 
     def update(self, live: Live, client: Client) -> Response:
+        if live.is_observed:
+            live = live._replace(stored=live.stored | {"spec": stored_spec(live.stored, self.minor)})
         outcome = self._outcome(self._merged(live, client), live.stored, client)
         if client is Client.HELM3 and not self.beta:
             outcome.problems.extend(self._unpatchable(live.manifest))

@@ -13,9 +13,10 @@ from lintkit.crd.validator import Excused, validate
 from lintkit.formats.schemas import equal
 from lintkit.kube.refusals import WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
+from lintkit.kube.storing import drop_server_metadata
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
-from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
 
 
 class ResourceRequest:
@@ -38,6 +39,9 @@ class ResourceRequest:
             **self._pruner().prune(live.stored, self.schema, (), root=True),
             "apiVersion": self.manifest["apiVersion"],
         }
+        if live.is_observed:
+            old["metadata"] = dict(mapping_at(old, "metadata"))
+            drop_server_metadata(old, self.context.namespace)
         if client is Client.HELM4:
             merged = merging.applied(old, live.manifest, self.manifest, self.schema)
         else:

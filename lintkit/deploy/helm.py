@@ -27,6 +27,8 @@ class Helm(Deployer):
             self._check_ownership(operation)
         if not operation.old:
             operation.create_namespace()
+        if self.creates_namespace and self.client is Client.HELM4:
+            present.add(Key("", "Namespace", "", release.target.namespace))  # the chart's own is applied over it
         self._run_hooks(operation, f"pre-{event}")
         for resource in release.ordinary:
             if resource.key not in present:
@@ -49,14 +51,20 @@ class Helm(Deployer):
     def _send_crds(self, operation: Operation) -> None:
         for resource in operation.release.crds:
             is_served = resource.manifest.is_crd and defined_kind(resource.manifest) in operation.before.definitions
-            if self.upgrades_crds or not (is_served or operation.stored(resource.key)):
+            entry = operation.stored(resource.key)
+            # An install by Helm 4 applies crds/ over what is there.
+            is_applied = self.client is Client.HELM4 and not operation.old and entry is not None and entry.is_observed
+            if self.upgrades_crds or is_applied or not (is_served or entry):
                 operation.resolve(resource)
                 operation.send(resource, owned=False)
 
     def _check_ownership(self, operation: Operation) -> None:
         for resource in operation.release.ordinary:
             entry = operation.stored(resource.key)
-            if entry and entry.owner != operation.owner:
+            old = operation.installed_as(entry) if entry and entry.is_observed else None
+            # Helm looks at the marks only of what is new to the release.
+            is_known = old is not None and old.manifest.api_version == resource.manifest.api_version
+            if entry and entry.owner != operation.owner and not is_known:
                 operation.unowned.append(Change(entry.resource, resource))
 
     def _run_hooks(self, operation: Operation, event: str) -> None:

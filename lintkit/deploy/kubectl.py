@@ -58,8 +58,9 @@ class Kubectl(Deployer):
             return
         for old in operation.old.deployed:
             entry = operation.stored(old.key)
-            is_own = entry is not None and entry.owner == operation.owner
-            if is_own and old.key not in operation.release.by_key and self.deletes(old):
+            if entry is None or entry.owner != operation.owner or old.key in operation.release.by_key:
+                continue
+            if self.deletes(entry.resource if entry.is_observed else old):
                 operation.delete(old)
 
 
@@ -72,7 +73,7 @@ def _start_from_own_past(operation: Operation, resource: Resource) -> None:
     entry = operation.before.get(resource.key)
     copies = operation.old.copies.get(resource.key, []) if operation.old else []
     same_file = [old for old in copies if _file_name(old) == _file_name(resource)]
-    if entry and same_file and same_file[-1] is not entry.resource:
+    if entry and not entry.is_observed and same_file and same_file[-1] is not entry.resource:
         entry = entry._replace(resource=same_file[-1], subject=operation.subject(same_file[-1]), live=None)
     if entry is not operation.cluster.get(resource.key):
         operation.cluster = operation.cluster.put(entry) if entry else operation.cluster.without(resource.key)

@@ -92,6 +92,11 @@ class Operation:
         entry = self.cluster.get(key)
         return None if entry is None or entry.assumed else entry
 
+    def installed_as(self, entry: Entry) -> Resource | None:
+        """A stored object's manifest in the installed release."""
+        old = self.old.by_key.get(entry.resource.key) if self.old else None
+        return None if old is None or (self.deployer.helm and (old.hook or old.in_crds)) else old
+
     def subject(self, resource: Resource) -> Subject | None:
         return _subject(resource, self.release, self.cluster, self.server)
 
@@ -101,7 +106,7 @@ class Operation:
         if not self.judge or not manifest.api_version or not manifest.kind:
             return
         if apis.is_builtin_group(manifest.group):
-            if problem := apis.availability(manifest.api_version, manifest.kind, self.server.minor):
+            if problem := self._availability(manifest):
                 self.problems.append(ObjectProblem(resource, problem))
             return
         installed = _installed(manifest, self.release, self.cluster, self.server)
@@ -112,10 +117,10 @@ class Operation:
         """Create or update the object. If `owned`, the deployer marks it as the release's own."""
         subject, entry, live = self.subject(resource), self.stored(resource.key), None
         if entry:
-            self.updated.append(Change(entry.resource, resource))
+            self.updated.append(Change((entry.is_observed and self.installed_as(entry)) or entry.resource, resource))
         else:
             self.created.append(resource)
-        if subject and entry and entry.subject:
+        if subject and entry and entry.subject and (self.judge or not entry.is_observed):
             live = self._update(subject, entry, entry.subject)
         elif subject and self.judge:
             self._note(resource, self.server.refusals(subject, self.deployer.client_for(resource)))
@@ -137,7 +142,7 @@ class Operation:
         if self.deployer.creates_namespace and self.cluster.knows_all(*key[:3]) and not self.cluster.get(key):
             labels = {"name": name} if self.deployer.helm else {}
             body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels}}
-            resource = Resource(Manifest(body, Source("", "")), key, None, in_crds=False)
+            resource = Resource(Manifest(body, Source("--create-namespace", "", 0)), key, None, in_crds=False)
             self.cluster = self.cluster.put(Entry(resource, None, Subject(resource, None)))
 
     def refuses_update(self, resource: Resource) -> bool:
@@ -165,6 +170,15 @@ class Operation:
             self.recreated.append(Change(entry.resource, resource))
             self.remove(resource.key)
 
+    def _availability(self, manifest: Manifest) -> Problem | None:
+        """A snapshot tells whether an API that is off by default has been switched on."""
+        problem = apis.availability(manifest.api_version, manifest.kind, self.server.minor)
+        if not (problem and problem.severity == "warning" and self.cluster.knows_all_apis):
+            return problem
+        if manifest.api_version in self.cluster.apis:
+            return None
+        return problem._replace(severity="error", message=f"{problem.message}, and in this cluster it was not")
+
     def _record(self, before: Entry | None, after: Entry | None) -> None:
         if self.judge:
             self.writes.append(Write(before, after, self.cluster))
@@ -183,9 +197,12 @@ class Operation:
         client = self.deployer.client_for(subject.resource)
         live = entry.live or self.server.create(stored_as, client).live
         if live.is_observed:
-            old = self.old.by_key.get(subject.resource.key) if self.old else None
-            live = live._replace(manifest=(old or subject.resource).body)
-        if client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds:
+            from lintkit.deploy.observed import as_met
+
+            live = as_met(entry, subject.resource, self.installed_as(entry), self.deployer)
+        elif (
+            client is Client.HELM3 and (entry.resource.hook or entry.resource.in_crds) and not subject.resource.in_crds
+        ):
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)
         return self.server.update(subject, live, client)

@@ -41,10 +41,10 @@ class Renders:
     @cached_property
     def current(self) -> Render:
         """The install or upgrade in question. Argo CD renders every sync as an install."""
-        if not self.is_upgrade or not self.spec.deployers[0].helm:
+        if not self._stored or not self.is_upgrade or not self.spec.deployers[0].helm:
             return self.fresh
         install = _install_request(self.chart, self.spec, self._base, self.renderer)
-        upgrade = self._upgrade_request(install, self.cluster)
+        upgrade = self._upgrade_request(install._replace(revision=self._stored.revision), self.cluster)
         if upgrade.apis != install.apis or upgrade.cluster or _KNOWS_UPGRADES.search(self._code):
             return self.renderer.render(self.chart, upgrade)
         return self.fresh

@@ -2,6 +2,7 @@
 
 import json
 
+from lintkit.cluster.records import Record
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.errors import LintkitError
 from lintkit.render import coalesce, value_tree, values
@@ -20,3 +21,19 @@ def reusing(new: ReleaseSpec, old: ReleaseSpec) -> ReleaseSpec:
         defaults = coalesce.coalesced(coalesce.Scope(old.source), value_tree.merge(old.values).values)
         chart = chart.with_files({"values.yaml": json.dumps(defaults).encode()})
     return new._replace(source=chart, values=stored + new.values, judges_fresh_install=False)
+
+
+def from_record(new: ReleaseSpec, old: ReleaseSpec | None, record: Record) -> tuple[ReleaseSpec, ReleaseSpec | None]:
+    """Both sides, with the values that Helm takes from its record. Given none at all, it takes them unasked."""
+    has_own = bool(new.values or (old and old.values))
+    if not isinstance(new.source, Chart) or (has_own and not new.reuse):
+        return new, old
+    if record.values is None or (new.reuse == "reuse" and record.defaults is None):
+        if old and new.reuse and (old.values or record.values == {}):
+            return reusing(new, old), old
+        return new._replace(uncertainty="the installed release's values are not known"), old
+    stored = (values.inline("the values of the installed release", record.values),) if record.values else ()
+    chart = new.source
+    if new.reuse == "reuse":
+        chart = chart.with_files({"values.yaml": json.dumps(record.defaults).encode()})
+    return new._replace(source=chart, values=stored + new.values), old and old._replace(values=stored)

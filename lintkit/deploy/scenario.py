@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lintkit.cluster.release import Release
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, StoredRelease
+from lintkit.deploy import installed
 from lintkit.deploy.operation import Outcome
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.kube.verdict import Key
@@ -51,7 +52,11 @@ class Scenario:
     def versions(self) -> tuple[str, str]:
         """Of the old chart and the new one; empty where there is none."""
         old = self.stored.render.chart if self.stored and self.stored.render else None
-        return old.version if old else "", self.renders.chart.version if self.renders else ""
+        record = self.before.records.get(self.spec.owner)
+        return (
+            record.chart_version if record else old.version if old else "",
+            self.renders.chart.version if self.renders else "",
+        )
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
@@ -95,20 +100,26 @@ def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluste
     if isinstance(spec.source, Content):
         content = spec.source
     else:
-        from lintkit.deploy.renders import installed
+        from lintkit.deploy import renders
 
-        render, content = installed(spec.source, spec, cluster, renderer)
+        render, content = renders.installed(spec.source, spec, cluster, renderer)
     if content.partial and not content.manifests:
-        return cluster.recording(spec.owner, StoredRelease(None, content.problems))
+        is_recorded = spec.owner in cluster.records  # then `play` needs no old side
+        return cluster if is_recorded else cluster.recording(spec.owner, StoredRelease(None, content.problems))
     release = Release(content.manifests, spec.target, cluster, content.partial)
     outcome = spec.deployers[0].apply(cluster, release, spec.owner, _server(spec, release, cluster), judge=False)
-    if cluster.listed is None:
-        return outcome.cluster.recording(spec.owner, StoredRelease(release, content.problems, render, cluster))
-    return cluster.recording(spec.owner, StoredRelease(release, content.problems, render))
+    stored = StoredRelease(release, content.problems, render)
+    if cluster.is_observed:
+        return installed.with_old(spec, cluster, stored, outcome.cluster)
+    return outcome.cluster.recording(spec.owner, stored._replace(base=cluster))
 
 
 def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
     """An upgrade if the cluster has the release, and else an install."""
+    if spec.owner in cluster.records and spec.owner not in cluster.releases:
+        cluster = installed.with_record(spec, cluster)
+    if stored := cluster.releases.get(spec.owner):
+        spec = installed.as_applied_before(spec, stored)
     if isinstance(spec.source, Content):
         return Scenario(spec, cluster, spec.source)
     from lintkit.deploy.renders import Renders
@@ -134,7 +145,7 @@ def remove(spec: ReleaseSpec, cluster: Cluster) -> Scenario:
 def _server(spec: ReleaseSpec, release: Release, cluster: Cluster) -> Server:
     clients = list(dict.fromkeys(deployer.client for deployer in spec.deployers))
     # No bound method: with a cycle, every object read would wait for the garbage collector.
-    return Server(spec.target.minor, clients, partial(_find, [release], cluster))
+    return Server(spec.target.minor, clients, partial(_find, [release], cluster), cluster.knows_all)
 
 
 def _find(releases: Sequence[Release], cluster: Cluster, key: Key) -> JsonObject | None:

@@ -24,7 +24,16 @@ from lintkit.sources.problems import NOT_CHECKED
 from lintkit.sources.programs import Workspace
 
 # With another value for one of these, every release is deployed or judged otherwise.
-_KEYS_FOR_ALL = ("kube-versions", "helm-version", "namespace", "release-name", "crds", "policies", "environments")
+_KEYS_FOR_ALL = (
+    "kube-versions",
+    "helm-version",
+    "namespace",
+    "release-name",
+    "crds",
+    "policies",
+    "cluster",
+    "environments",
+)
 
 
 def select(run: Run, ref: str, paths: Sequence[str], workspace: Workspace) -> Selection:
@@ -94,7 +103,7 @@ class _Past:
         return [each for each in pairs if self._reaches(each, kinds)]
 
     def trees(self, new: Tree, asked: list[Path]) -> Trees | None:
-        if not self.change.files:
+        if not (self.change.files or self.run.settings.old_server):
             return None
         # If the new side has nothing of the kind, the old one can have had it only in a file that has changed.
         old_texts = map(disk.peek, self.old_change.files)
@@ -115,6 +124,8 @@ class _Past:
 
     @cached_property
     def _reaches_all(self) -> bool:
+        if self.run.settings.old_server:
+            return True
         now, before = self.run.config.body, self.history.config.body
         return any(now.get(key) != before.get(key) for key in _KEYS_FOR_ALL) or self.change.touches(
             self.run.shared_files()

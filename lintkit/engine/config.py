@@ -23,13 +23,14 @@ class ValueSet(NamedTuple):
 
 
 class Config:
-    """`root` is where its paths start, if that is not its own folder."""
+    """`root` is where its paths start, if that is not its own folder. `cluster` overrides that key."""
 
-    def __init__(self, path: Path | None = None, root: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, root: Path | None = None, cluster: Path | None = None) -> None:
         self.path, self.root = path, root or (path.parent if path else Path())
         self.text, self.body = _read(path) if path else ("", {})
         if path:
             self._validate()
+        self.cluster = cluster or next(iter(self.paths("cluster")), None)
         self.excluded_paths: list[str] = list_at(self.body, "exclude")
         # YAML reads a bare `off` as false.
         self.levels: dict[str, str] = {rule: level or "off" for rule, level in mapping_at(self.body, "rules").items()}
@@ -51,6 +52,8 @@ class Config:
         return [ValueSet(name, self.values(entry), tuple(list_at(entry, "charts"))) for name, entry in sets]
 
     def excludes(self, path: Path) -> bool:
+        if self.cluster and path.name == self.cluster.name and disk.normal(path) == disk.normal(self.cluster):
+            return True
         return any(path_matches(pattern, path, self.root) for pattern in self.excluded_paths)
 
     def switched_off(self) -> frozenset[str]:

@@ -9,6 +9,8 @@ from lintkit.engine.loading import Loader
 from lintkit.engine.settings import RunConfig
 from lintkit.engine.unit_job import UnitJob
 from lintkit.locate import findings as locate
+from lintkit.manifest import stand_ins
+from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
 from lintkit.render import values
 from lintkit.render.renderer import Renderer
@@ -27,6 +29,7 @@ class Result(NamedTuple):
     skipped: tuple[str, ...] = ()
     deployers: tuple[str, ...] = ()
     changes: tuple[ObjectChange, ...] = ()
+    is_upgrade: bool = False
 
 
 def work(job: UnitJob, run_config: RunConfig) -> list[Result]:
@@ -55,7 +58,7 @@ def result_of(case: Case, run_config: RunConfig) -> Result:
         changes = object_changes(scenario.outcomes, [], mask)
         result = result._replace(changes=tuple(change._replace(release=case.name) for change in changes))
     deployers = tuple(deployer.name for deployer in scenario.deployers) if scenario.new.all or found else ()
-    return result._replace(objects=len(scenario.new.all), deployers=deployers)
+    return result._replace(objects=len(scenario.new.all), deployers=deployers, is_upgrade=scenario.old is not None)
 
 
 def located(found: list[Diagnosis], case: Case, mask: Mask) -> list[Finding]:
@@ -71,6 +74,13 @@ def mask_for(scenario: Scenario | None) -> Mask:
         return Mask([])
     releases = filter(None, dict.fromkeys((scenario.new, scenario.old, scenario.fresh)))
     manifests = [resource.manifest for release in releases for resource in release.all]
+    if scenario.renders and scenario.before.is_observed:  # a template may copy what `lookup` has found
+        found = scenario.renders.current.requested.cluster
+        manifests += (
+            Manifest(body, Source("", ""))
+            for body in found
+            if body["kind"] == "Secret" and not stand_ins.is_in(body.get("data"))
+        )
     return Mask(manifests, values.leaves(scenario.renders.given() if scenario.renders else ()), scenario.spec.secrets)
 
 

@@ -46,13 +46,17 @@ class Run:
         self.variants = Variants(self.settings)
 
     def check(self, paths: Sequence[PathLike]) -> Report:
-        return self.judge(self.install(paths))
+        return self.judge(self.as_it_is(self.install(paths)))
 
     def diff(self, old: PathLike, new: PathLike) -> Report:
         return self.judge(self.upgrade(old, new))
 
     def discover(self, paths: Iterable[PathLike], exclude: bool = True) -> Discovery:
-        discovery = Discovery(self.config.excludes) if exclude and self.config.excluded_paths else Discovery()
+        discovery = (
+            Discovery(self.config.excludes)
+            if exclude and (self.config.excluded_paths or self.config.cluster)
+            else Discovery()
+        )
         for path in paths:
             discovery.add(path)
         return discovery
@@ -67,6 +71,21 @@ class Run:
         from lintkit.engine.gitops.inputs import around
 
         return selection._replace(trees=around(paths, discovery, units, self.config))
+
+    def as_it_is(self, selection: Selection) -> Selection:
+        """With --old-kube-version, what is checked was installed before the cluster moved, and is upgraded after."""
+        if not self.settings.old_server:
+            return selection
+        pairs = [each._replace(old=each.new) for each in selection.pairs]
+        trees = selection.trees and selection.trees._replace(old=selection.trees.new, unchanged="all")
+        return selection._replace(pairs=pairs, trees=trees, is_upgrade=True)
+
+    def upgrade_of_installed(self, new: PathLike) -> Selection:
+        """The old side is what `--cluster` shows."""
+        selection, target = self.install([new]), self.settings.target
+        if not (selection.trees or self.settings.is_installed) and any(e.unit.is_chart for e in selection.pairs):
+            raise LintkitError(" ".join(start.no_such_release(self.settings.cluster, target)))
+        return selection._replace(is_upgrade=True)
 
     def upgrade(self, old: PathLike, new: PathLike) -> Selection:
         if str(old) == str(new) == "-":
@@ -83,8 +102,8 @@ class Run:
             return selection
         from lintkit.engine.gitops.inputs import side_of
 
-        trees = Trees(side_of(old, past, before), side_of(new, discovery, after), unchanged="manifests")
-        return selection._replace(trees=trees)
+        trees = Trees(side_of(old, past, before), side_of(new, discovery, after))
+        return selection._replace(trees=trees._replace(unchanged="all" if self.settings.old_server else "manifests"))
 
     def judge(self, selection: Selection, with_changes: bool = False) -> Report:
         run_config = self.run_config(selection)._replace(with_changes=with_changes)
@@ -120,7 +139,10 @@ class Run:
             if units := self.discover(paths, exclude=False).units():
                 with Renderer() as renderer:
                     known = start.read_all(units, Loader(run_config, renderer), target, what)
-                run_config = run_config._replace(cluster=start.assuming(known, run_config.cluster, target))
+                cluster, unobserved = (
+                    start.assuming(known, c, target) for c in (run_config.cluster, run_config.unobserved)
+                )
+                run_config = run_config._replace(cluster=cluster, unobserved=unobserved)
         ways = (variant for each in selection.pairs for variant in self.variants.of(None, each.unit))
         if selection.is_complete and len(list(islice(ways, 2))) < 2:
             return run_config
@@ -145,7 +167,8 @@ class Run:
 
     def shared_files(self) -> set[Path]:
         """Those that every release is judged by."""
-        return {disk.normal(Path(path)) for path in (*self._paths("crds"), *self._paths("policies"))}
+        named = (*self._paths("crds"), *self._paths("policies"), self.config.cluster)
+        return {disk.normal(Path(path)) for path in named if path}
 
     def labels(self, skipped: Iterable[Path]) -> list[str]:
         """Of the files that are no manifests, those that are not lintkit's own input either."""

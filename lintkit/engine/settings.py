@@ -1,13 +1,14 @@
 """Options and config, checked and resolved into what the jobs need."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.cluster.release import Target
-from lintkit.cluster.state import Cluster
+from lintkit.cluster.state import Cluster, Owner
 from lintkit.deploy import helm
 from lintkit.deploy.deployers import Deployer
 from lintkit.engine.config import Config
@@ -32,6 +33,11 @@ class RunConfig(NamedTuple):
     switched_off: frozenset[str]
     cluster: Cluster = Cluster()  # as it is before anything of the input is deployed
     with_changes: bool = False  # work out which fields an upgrade changes
+    old_server: tuple[int, str] | None = None  # the minor and the full version that OLD was installed on
+    unobserved: Cluster = Cluster()  # for the clusters that `--cluster` does not show
+
+    def in_the_past(self, target: Target) -> Target:
+        return target._replace(minor=self.old_server[0], kube_version=self.old_server[1]) if self.old_server else target
 
     def helms_for(self, target: Target) -> tuple[Deployer, ...]:
         is_old = target.minor < table("helm.yaml")["oldest_minor_for_helm_4"]
@@ -40,14 +46,16 @@ class RunConfig(NamedTuple):
 
 class ResolvedOptions:
     def __init__(self, options: Options) -> None:
-        self.config = config = Config(Path(options.config) if options.config else None)
+        self.config = config = Config(
+            Path(options.config) if options.config else None, cluster=Path(options.cluster) if options.cluster else None
+        )
+        self.cluster, seen_version = _observed(config.cluster) if config.cluster else (Cluster(), "")
         self.options = options._replace(
             require_bump=options.require_bump or config.body.get("require-bump", False),
             accept_major_bump=options.accept_major_bump or config.body.get("accept-major-bump", False),
         )
-        self.cluster_file = Path(options.cluster) if options.cluster else next(iter(config.paths("cluster")), None)
         wanted = [options.kube_version] if isinstance(options.kube_version, str) else options.kube_version
-        named = wanted or list_at(config.body, "kube-versions")
+        named = wanted or list_at(config.body, "kube-versions") or list(filter(None, [seen_version]))
         wanted = named or [table("helm.yaml")["default_kubernetes"]]
         name = options.release_name or config.get("release-name") or "rel"
         namespace = options.namespace or config.get("namespace") or "default"
@@ -62,16 +70,38 @@ class ResolvedOptions:
         self.baseline = Path(accepted) if accepted else None
         self.helm_version = options.helm_version or config.get("helm-version")
         self.environments = list(options.environment or list_at(config.body, "environments"))
-        self.helms = tuple(_with_flags(each, options) for each in helm.helms(self.helm_version))
+        # Only Helm 4 has --force-conflicts.
+        helms = helm.helms(self.helm_version or ("4" if options.force_conflicts else None))
+        self.helms = tuple(_with_flags(each, options) for each in helms)
         self.target = next(iter(self.targets.values()))
+        old = options.old_kube_version
+        self.old_server = _old_server(old, self.targets.values()) if old else None
 
     def run_config(self) -> RunConfig:
-        run_config = RunConfig(self.options, self.helms, self.helm_version is not None, self.config.switched_off())
-        if self.cluster_file is None:
-            return run_config
-        from lintkit.cluster import snapshot
+        is_named, off = self.helm_version is not None, self.config.switched_off()
+        return RunConfig(self.options, self.helms, is_named, off, self.cluster, old_server=self.old_server)
 
-        return run_config._replace(cluster=snapshot.read(self.cluster_file))
+    @property
+    def is_installed(self) -> bool:
+        """Whether the cluster has Helm's record of the release that the options name."""
+        return Owner("helm", self.target.namespace, self.target.name) in self.cluster.records
+
+
+def _observed(file: Path) -> tuple[Cluster, str]:
+    """With its Kubernetes version, if the file has that."""
+    from lintkit.cluster import observed, snapshot
+
+    found = snapshot.read(file)
+    return observed.cluster_of(found, str(file)), found.kube_version
+
+
+def _old_server(text: str, targets: Iterable[Target]) -> tuple[int, str]:
+    label, minor, full = _kube_version(text)
+    if earlier := [target.minor for target in targets if target.minor < minor]:
+        raise LintkitError(
+            f"--old-kube-version {label} is later than 1.{earlier[0]}: name the new one with --kube-version."
+        )
+    return minor, full
 
 
 def _with_flags(deployer: Deployer, options: Options) -> Deployer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lintkit.checks.diagnosis import listing
 from lintkit.cluster.release import Release, Target
 from lintkit.cluster.server import Installed
 from lintkit.cluster.state import Cluster, Entry
@@ -29,10 +30,20 @@ def read_all(units: list[Unit], loader: Loader, target: Target, what: str) -> li
 def assuming(manifests: Sequence[Manifest], cluster: Cluster, target: Target) -> Cluster:
     """The cluster with objects that are known to be there, and whose owners are not known."""
     for resource in Release(manifests, target, cluster).all:
-        if not cluster.has(resource.key):
-            cluster = cluster.put(Entry(resource, None, None, assumed=True))
+        if cluster.has(resource.key):
+            continue
+        cluster = cluster.put(Entry(resource, None, None, assumed=True))
         if resource.manifest.is_crd:
             from lintkit.crd.definition import Definition
 
             cluster = cluster.serving(Installed(resource.manifest, Definition(resource.body)))
     return cluster
+
+
+def no_such_release(cluster: Cluster, target: Target) -> tuple[str, str]:
+    """Two sentences: what is missing, and what to do."""
+    missing = f"The cluster's file has no Helm release {target.name} in the namespace {target.namespace}."
+    if not cluster.records:
+        return missing, "Helm keeps its records in Secrets, which the file must list."
+    known = listing(f"{owner.namespace}/{owner.name}" for owner in cluster.records)
+    return missing, f"Name one with --namespace and --release-name: it has {known}."

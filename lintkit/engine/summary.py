@@ -27,7 +27,7 @@ def report_of(results: list[Result], selection: Selection, settings: ResolvedOpt
         len(skipped),
         tuple(settings.targets),
         tuple(sorted({name for result in results for name in result.deployers})),
-        selection.is_upgrade,
+        selection.is_upgrade or any(result.is_upgrade for result in results),
         _coverage(results),
         tuple(skipped),
         tuple(sorted(settings.config.switched_off())),

@@ -1,11 +1,12 @@
 """A chart, a kustomization or a set of files, deployed alone on the run's cluster."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.run import diagnose
-from lintkit.cluster.release import defined_kind
+from lintkit.cluster.release import defined_kind, is_in_crds
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL
@@ -18,13 +19,13 @@ from lintkit.engine.moves import Moves
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair
 from lintkit.engine.release_gate import gated
-from lintkit.engine.start import assuming
+from lintkit.engine.start import assuming, no_such_release
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.sources.content import Content, FileProblem, UnreadableError
 from lintkit.sources.discover import Unit
-from lintkit.sources.problems import CHART_REMOVED
+from lintkit.sources.problems import CHART_REMOVED, NOT_CHECKED
 
 if TYPE_CHECKING:
     from lintkit.render.chart import Chart
@@ -61,6 +62,8 @@ class UnitJob(NamedTuple):
             is_release = scenario.new.all or found or (scenario.old and scenario.old.all)
             case = case._replace(name=case.name if is_release else "", skipped=tuple(source.skipped))
         case = case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario), versions=scenario.versions)
+        if gap := self._gap_in_cluster(scenario):
+            case = case._replace(found=[*found, Diagnosis.of(gap)], unjudged=reason_for([gap]))
         if self.variant.is_outdated:
             case = case._replace(found=list(_for_old_values(found)), unjudged="")
         yield gated(case, scenario, loader.options, history is not None)
@@ -70,16 +73,34 @@ class UnitJob(NamedTuple):
         renderer, cluster = loader.renderer, loader.run_config.cluster
         new = self._new_spec(loader)
         old = self._old_spec(loader, new)
-        if old is None:
-            return scenarios.play(new, cluster, renderer)
-        if new.reuse:
+        if record := cluster.records.get(new.owner):
+            from lintkit.deploy.reuse import from_record
+
+            new, old = from_record(new, old, record)
+        elif old and new.reuse:
             from lintkit.deploy.reuse import reusing
 
             new = reusing(new, old)
+        if old is None:
+            return scenarios.play(new, cluster, renderer)
         cluster = _with_unlisted_crds(old, new, cluster, loader)
         scenarios.prepare(old, cluster, renderer, is_past=True)
         scenarios.prepare(new, cluster, renderer)
         return scenarios.play(new, scenarios.install(old, cluster, renderer), renderer)
+
+    def _gap_in_cluster(self, scenario: Scenario) -> FileProblem | None:
+        """Why the upgrade that was judged is not the one that the user would run."""
+        if not scenario.before.is_observed:
+            return None
+        if scenario.spec.uncertainty:
+            message = "The upgrade reuses the release's values, which the snapshot does not hold"
+            help = "Give them with --values, or take the snapshot with --with-values."
+        elif self.pair.old and scenario.stored is None and scenario.deployers[0].helm:
+            missing, help = no_such_release(scenario.before, scenario.target)
+            message = f"{missing.removesuffix('.')}, so this was judged as an install"
+        else:
+            return None
+        return FileProblem(NOT_CHECKED, message, help, Place(self.pair.unit.label), "warning")
 
     def _by_helm(self, loader: Loader) -> bool:
         if loader.options.server_side and not any(unit and unit.is_chart for unit in self.pair[:2]):
@@ -94,7 +115,11 @@ class UnitJob(NamedTuple):
             source = loader.chart(unit, completed=self.pair.history is not None)
         elif unit:
             source = loader.manifests(unit, not by_helm)
-        kubectl = SERVER_SIDE_KUBECTL if loader.options.server_side else KUBECTL
+            if by_helm and loader.options.skip_crds:
+                source = source.holding(manifest for manifest in source.manifests if not is_in_crds(manifest))
+        kubectl = KUBECTL
+        if loader.options.server_side:
+            kubectl = replace(SERVER_SIDE_KUBECTL, forces_conflicts=loader.options.force_conflicts)
         deployers = loader.run_config.helms_for(target) if by_helm else (kubectl,)
         return ReleaseSpec(source, target, deployers, self.variant.new_values, _reuse(loader.options))
 
@@ -105,7 +130,8 @@ class UnitJob(NamedTuple):
             source = self._old_chart(unit, loader, None if isinstance(new.source, Content) else new.source)
         else:
             source = self.moves.applied_to(self._old_manifests(unit, loader) if unit else None)
-        return new._replace(source=source, values=self.variant.old_values) if source else None
+        target = loader.run_config.in_the_past(new.target)
+        return new._replace(source=source, target=target, values=self.variant.old_values) if source else None
 
     def _old_chart(self, unit: Unit, loader: Loader, spare: "Chart | None") -> "Chart | Content":
         try:
@@ -154,6 +180,8 @@ def _removed(chart: Unit) -> FileProblem:
 def _with_unlisted_crds(old: ReleaseSpec, new: ReleaseSpec, cluster: Cluster, loader: Loader) -> Cluster:
     """`helm get manifest` never prints crds/, so what is absent from its output may well be installed."""
     if not isinstance(old.source, Content) or isinstance(new.source, Content):
+        return cluster
+    if cluster.knows_all("apiextensions.k8s.io", "CustomResourceDefinition", ""):
         return cluster
     if any("/crds/" in manifest.source.template for manifest in old.source.manifests):
         return cluster

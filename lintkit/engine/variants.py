@@ -114,7 +114,8 @@ class Variants:
             for entry, loaded in self._sets
             if entry.name in applying
         ]
-        if named or self._given or self._old or self._new or self.settings.options.no_ci_values:
+        has_values = self._given or self._old or self._new or self.settings.is_installed
+        if named or has_values or self.settings.options.no_ci_values:
             return named
         before, after = ci_values(old) if old else {}, ci_values(new)
         own = [_Values(name, before.get(name, given), given, name not in before) for name, given in after.items()]

@@ -37,6 +37,8 @@ def graph(run: Run, path: str, form: str) -> str:
 
 
 def version_table(run: Run, paths: Sequence[str], form: str) -> str:
+    if run.options.cluster:
+        raise LintkitError("`versions` judges each version against the one before it, and so takes no --cluster.")
     selection = run.install(paths)
     units = [pair.unit for pair in selection.pairs]
     if not units or not all(unit.is_chart for unit in units):
@@ -44,6 +46,7 @@ def version_table(run: Run, paths: Sequence[str], form: str) -> str:
     rows = []
     # The versions of one chart are never in a cluster together, so none sees the CRDs of another.
     with _loading(run, selection._replace(in_sight=list)) as loader:
+        loader = Loader(loader.run_config._replace(cluster=loader.run_config.unobserved), loader.renderer)
         loaded = [(loader.chart(unit._replace(walked=False)), unit) for unit in units]
         if len(names := sorted({chart.name for chart, _ in loaded})) > 1:
             raise LintkitError(f"`versions` takes versions of one chart, not of {names[0]} and {names[1]}.")

@@ -1,6 +1,7 @@
 """Fields that may change in some ways only. Each judge is named by a row of immutable-fields.yaml."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 from lintkit.formats.quantity import parse_quantity
@@ -18,6 +19,7 @@ _STABLE_LABELS = {
 }
 # These came in 1.26, 1.27 and 1.27; the first may have needed its feature gate until 1.28.
 _FIRST_CLASS, _ELASTIC_JOBS, _RENAMED_LABELS = 26, 27, 27
+_TAKES_BACK_GROWTH = 32
 
 
 class Change(NamedTuple):
@@ -26,6 +28,7 @@ class Change(NamedTuple):
     old: JsonObject  # the whole stored object
     new: JsonObject
     context: Context
+    is_observed: bool = False  # `old` is what a real server printed, with its status
 
 
 class UpdateError(NamedTuple):
@@ -139,20 +142,38 @@ def _claim_class(change: Change) -> UpdateError | None:
     if _moves_class_to_field(change):
         return None
     if change.before is None and dig(change.old, *_CLASS_ANNOTATION) is None and change.context.minor >= _FIRST_CLASS:
+        if change.is_observed:
+            return None
         remedy = "name the class that `kubectl get pvc` shows for this claim, or leave the field out"
         return UpdateError("is immutable once the cluster's default StorageClass has filled it in", "warning", remedy)
     return UpdateError()
 
 
+def _smaller_claim(change: Change, size: Fraction | int) -> UpdateError | None:
+    """A request that the volume has not grown to yet may be lowered, to anything above what it has."""
+    capacity = parse_quantity(dig(change.old, "status", "capacity", "storage"))
+    if capacity is not None and size > capacity and change.context.minor >= _TAKES_BACK_GROWTH:
+        return None
+    if not change.is_observed:
+        return UpdateError("may not shrink")
+    return UpdateError("may not shrink", help=f"ask for {change.before}, as the claim in the cluster does")
+
+
 def _claim_size(change: Change) -> UpdateError | None:
     before, after = (parse_quantity(size) or 0 for size in change[:2])
+    if (phase := dig(change.old, "status", "phase")) not in (None, "Bound"):
+        remedy = "keep the old size until the claim is bound, or delete the claim if it holds no data"
+        return UpdateError(f"cannot change while the claim is {phase}", help=remedy)
     if after < before:
-        return UpdateError("may not shrink")
+        return _smaller_claim(change, after)
     name = dig(change.old, *_CLASS_ANNOTATION) or change.old["spec"].get("storageClassName")
-    if name == "":
+    if name == "" or (name is None and change.is_observed):
         return UpdateError("cannot grow, since the claim has no StorageClass")
     storage_class = change.context.find(Key("storage.k8s.io", "StorageClass", "", name)) if name else None
     which = f"StorageClass {show(name)}" if name else "the default StorageClass"
+    knows_all = change.context.knows_all
+    if storage_class is None and name and knows_all and knows_all("storage.k8s.io", "StorageClass", ""):
+        return UpdateError(f"cannot grow, since the cluster has no {which}", help="keep the old size")
     if storage_class is None:
         remedy = "check ALLOWVOLUMEEXPANSION in `kubectl get storageclass` before upgrading"
         return UpdateError(f"can grow only if {which} allows volume expansion", "note", remedy)

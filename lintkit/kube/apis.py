@@ -78,6 +78,11 @@ def is_builtin_kind(kind: str) -> bool:
     return kind in _by_kind()
 
 
+def groups_of(kind: str) -> set[str]:
+    """The built-in groups that have a kind of this name."""
+    return {api.group for api in _by_kind().get(kind, ())}
+
+
 def is_namespaced(group: str, kind: str) -> bool | None:
     """None if the kind is not built in."""
     api = _any_version(group, kind)

@@ -27,6 +27,7 @@ class Update(NamedTuple):
     sent: JsonObject  # `new` before it was decoded
     root: Field
     context: Context
+    is_observed: bool = False  # `old` is what a real server printed
 
 
 def _rows(group: str, kind: str, minor: int) -> list[JsonObject]:
@@ -66,7 +67,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     if not found:
         return None
     refusal = (
-        JUDGES[row["judge"]](Change(before, after, update.old, update.new, update.context))
+        JUDGES[row["judge"]](Change(before, after, update.old, update.new, update.context, update.is_observed))
         if "judge" in row
         else UpdateError()
     )
@@ -76,7 +77,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     where = _common_path(found)
     hidden = update.new["kind"] == "Secret" and path == ("data",)
     message = f"{refusal.rule}: {_describe(found, len(where), hidden)}"
-    if "doubt" in row and holds(row["doubt"]["when"], {"old": update.old}):
+    if "doubt" in row and not update.is_observed and holds(row["doubt"]["when"], {"old": update.old}):
         message += f". The upgrade is refused unless {row['doubt']['unless']}"
         refusal = refusal._replace(severity="warning")
     remedy = refusal.help or table("immutable-fields.yaml")["remedies"][row["remedy"]]

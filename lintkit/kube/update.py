@@ -28,7 +28,7 @@ def merge_into(
     new = decode(patched.value, root).value
     storing.prepare(new, old, context)
 
-    frozen = list(immutable.violations(immutable.Update(old, new, patched.value, root, context)))
+    frozen = list(immutable.violations(immutable.Update(old, new, patched.value, root, context, live.is_observed)))
     invalid = _invalid(new, old, fresh, root, context.minor, patched.tangled)
     # Breaking a frozen field often breaks validation beside it; that is one error.
     invalid = [p for p in invalid if p.rule != MERGE_REFUSED or not any(_near(p.path, f.path) for f in frozen)]
@@ -38,7 +38,8 @@ def merge_into(
         problems.append(problem._replace(path=locate(problem.path, new, manifest, root), old_path=old_path))
     if not any(problem.severity == "error" for problem in problems):
         problems += merge_traps.surprises(fresh, new, root, patched.tangled)
-        problems += _null_class(manifest) + _kept_dual_stack(old, new, context.minor)
+        problems += [] if live.is_observed else _null_class(manifest)
+        problems += _kept_dual_stack(old, new, context.minor)
     return new, problems
 
 

@@ -60,6 +60,8 @@ class Context(NamedTuple):
     minor: int  # the server is Kubernetes 1.minor
     namespace: str  # where the object goes; empty for a cluster-wide kind
     find: Callable[[Key], JsonObject | None]  # another object's manifest, if the input shows it
+    # Says of a group, a kind and a namespace whether what `find` lacks is absent.
+    knows_all: Callable[[str, str, str], bool] | None = None
 
 
 class Request(Protocol):

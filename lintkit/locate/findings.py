@@ -63,7 +63,10 @@ def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
             by_origin[spot[0].source.origin].append(spot)
     places: dict[Spot, Place] = {}
     for same in by_document.values():
-        text = same[0][0].source.text
+        source = same[0][0].source
+        if not (text := source.text):  # an object of the cluster, of which no text is kept
+            places.update(dict.fromkeys(same, Place(source.file, source.first_line or None)))
+            continue
         found, lines = positions(text, [m.root + path for m, path in same]), text.split("\n")
         places.update({(m, path): _in_document(m, found[m.root + path], lines) for m, path in same})
     for origin, wanted in by_origin.items():

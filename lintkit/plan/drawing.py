@@ -19,6 +19,9 @@ class _Edge(NamedTuple):
     broken: bool
 
 
+_SELECTING = ("Service", "PodDisruptionBudget", "ServiceMonitor")
+
+
 class Drawing:
     """`found` are the release's relationship diagnoses."""
 
@@ -69,6 +72,8 @@ def _mark(graph: "graphs.Graph", source: Key, diagnosis: Diagnosis) -> None:
     meant = [pointer.resource.key for pointer in diagnosis.related]
     edges = list(graph.out_edges(source, data=True))
     of_field = [edge for edge in edges if edge[2]["path"] == diagnosis.path]
+    if not of_field and diagnosis.rule != SELECTOR_OVERLAP and source.kind not in _SELECTING:
+        return  # the finding is about no edge
     marked = [e for e in of_field if e[1] in meant] or of_field or [e for e in edges if e[1] in meant or not meant]
     if diagnosis.rule == SELECTOR_OVERLAP:
         marked = [edge for edge in marked if edge[1] in meant and edge[2]["relation"] == "selects"]

@@ -33,6 +33,12 @@ class File(NamedTuple):
         with self._text() as stream:
             yield from self._cut(stream)
 
+    def whole(self) -> str:
+        if self.size > limits.STREAM_BYTES:
+            raise _too_large(self.label)
+        with self._text() as stream:
+            return stream.read()
+
     def head(self) -> str:
         """Enough to tell what kind of file it is, however large."""
         with self._text() as stream:

@@ -96,9 +96,9 @@ kinds:
       remedy: service
 
   /PersistentVolumeClaim:
-    - fields:
-        [spec.accessModes, spec.selector, spec.volumeName, spec.volumeMode, spec.dataSource, spec.dataSourceRef]
-      remedy: claim
+    - {fields: [spec.accessModes, spec.selector, spec.volumeMode, spec.dataSource, spec.dataSourceRef], remedy: claim}
+    - {fields: [spec.volumeName], when: {old.spec.volumeName: "*"}, remedy: claim}
+    - {fields: [spec.volumeAttributesClassName], when: {old.status.phase: [Pending, Lost]}, remedy: claim}
     - {fields: [spec.resources], except: [{fields: [requests.storage]}], remedy: claim}
     - {fields: [spec.resources.requests.storage], judge: claim-size, remedy: claim}
     - {fields: [spec.storageClassName], judge: claim-class, remedy: claim}

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
+from lintkit.cluster.state import Cluster
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
+from lintkit.kube import apis
+from lintkit.manifest import stand_ins
 from lintkit.manifest.places import Place
 from lintkit.render import staging
+from lintkit.render.render import Render
 from lintkit.rule import Certainty
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
 
 
 @on_scenario(NOT_CHECKED)
@@ -29,7 +33,8 @@ def with_lookup_doubts(found: list[Diagnosis], scenario: Scenario, renders: Rend
     suspects = [d for d in found if d.severity == "error" and not d.rule.despite_lookup]
     if not suspects or not scenario.deployers[0].helm or not render.chart.looks_up(render.requested.values):
         return found
-    outside = render.outside_lookups()
+    found = _with_stand_in_doubts(found, render)
+    outside = {file: key for file, key in render.outside_lookups().items() if not _is_answered(key, scenario.before)}
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
     def judged(diagnosis: Diagnosis) -> Diagnosis:
@@ -41,3 +46,27 @@ def with_lookup_doubts(found: list[Diagnosis], scenario: Scenario, renders: Rend
         return diagnosis.doubted(Certainty.POSSIBLE if scenario.new.all else Certainty.LIKELY, why)
 
     return [judged(diagnosis) for diagnosis in found]
+
+
+def _is_answered(key: str, cluster: Cluster) -> bool:
+    """Whether `--cluster` shows that there is no such object. `key` is Kind/namespace/name, or Kind/name."""
+    kind, *namespace = key.split("/")[:-1]
+    groups = {*apis.groups_of(kind), *(group for group, defined in cluster.definitions if defined == kind)}
+    places = [(group, kind, "".join(namespace[:1])) for group in groups]
+    return all(
+        cluster.knows_all(*place) for place in places or [("apiextensions.k8s.io", "CustomResourceDefinition", "")]
+    )
+
+
+def _with_stand_in_doubts(found: list[Diagnosis], render: Render) -> list[Diagnosis]:
+    """A template may fail over the stand-in for a Secret's value, as one does that reads a certificate."""
+    seen = render.requested.cluster
+    real = tuple(body for body in seen if not stand_ins.is_in(body.get("data")))
+    if len(real) == len(seen) or not any(diagnosis.rule == RENDER_FAILED for diagnosis in found):
+        return found
+    without = render.renderer.render(render.chart, render.requested._replace(cluster=real))
+    anyway = {problem.message for problem in without.content.problems}
+    why = "the template has looked up a Secret, whose values the snapshot does not hold"
+    return [
+        d.doubted(Certainty.LIKELY, why) if d.rule == RENDER_FAILED and d.message not in anyway else d for d in found
+    ]

@@ -52,10 +52,12 @@ class ClusterRun:
         self._root, self._name = root, name
         self._judged = {each.new for each in releases if each.new}
         self._ownership = Ownership(root, name, self._judged)
-        self._cluster = loader.run_config.cluster._replace(external_crds=crds.find)
+        self._has_moved = loader.run_config.old_server is not None
+        self._cluster = Cluster()
         self._unloaded: dict[Node, Exception] = {}  # of the old side
 
-    def cases(self) -> Iterator[Case]:
+    def cases(self, start: Cluster) -> Iterator[Case]:
+        self._cluster = start._replace(external_crds=self._crds.find)
         old = [each.old for each in self._releases if each.old and each.old.cluster == self._name]
         new = [each for each in self._releases if each.new and each.new.declaration.installed]
         for index, node in enumerate(old):
@@ -131,7 +133,7 @@ class ClusterRun:
             scenario = self._play(node)
             found = diagnose(scenario, self._off, old_is_history=True)
         except FAILURES as error:
-            return verdicts.unloaded(case, node, error, is_due=self._is_diff and each.has_changed)
+            return verdicts.unloaded(case, node, error, is_due=self._is_diff and (each.has_changed or self._has_moved))
         self._cluster = scenario.cluster
         found = [d for d in node.declaration.review(scenario, found) if not self._finds_claims_again(d)]
         found += self._ownership.claim(node, scenario)
@@ -140,7 +142,8 @@ class ClusterRun:
 
     def _play(self, node: Node) -> Scenario:
         spec = self._spec(node)
-        spec = self._spec(node, is_upgrade=True) if spec.owner in self._cluster.releases else spec
+        if spec.owner in self._cluster.releases or spec.owner in self._cluster.records:
+            spec = self._spec(node, is_upgrade=True)
         scenario = scenarios.play(spec, self._cluster, self._renderer)
         rivals = self._ownership.rivals(node, scenario)
         for rival in rivals:

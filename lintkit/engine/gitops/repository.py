@@ -16,6 +16,7 @@ from lintkit.engine.crd_index import CrdIndex
 from lintkit.engine.gitops import needs
 from lintkit.engine.gitops.asked import Asked
 from lintkit.engine.gitops.cluster_run import ClusterRun
+from lintkit.engine.gitops.observed import ClusterName, not_shown, shown_by
 from lintkit.engine.gitops.removals import Removals
 from lintkit.engine.gitops.roots import Roots, deployed_files, left_of
 from lintkit.engine.gitops.tracking import Tracker, Versions
@@ -53,7 +54,7 @@ class Repository:
     def cases(self) -> Iterator[Case]:
         targets = self._run.settings.targets
         for version, target in targets.items():
-            self._old = self._roots(self._trees.old, target, is_old=True)
+            self._old = self._roots(self._trees.old, self._loader.run_config.in_the_past(target), is_old=True)
             self._new = self._roots(self._trees.new, target, is_old=False)
             label = f"Kubernetes {version}" if len(targets) > 1 else ""
             yield from (case._replace(variant=label) for case in self._cases())
@@ -98,13 +99,19 @@ class Repository:
             root = each.node.root
             clusters[successors.get((root.place, root.environment), root), each.node.cluster].append(each)
         removals, elsewhere = Removals(tracker.all), self._undeployed_crds()
+        run_config, nodes = self._loader.run_config, [each.node for each in tracker.all]
+        is_observed = run_config.cluster.is_observed and clusters
+        shown = shown_by(run_config.cluster, nodes, list(filter(self._asked.includes, nodes))) if is_observed else None
         for (root, name), releases in clusters.items():
+            own = ClusterName.of(releases[0].node)
+            is_shown = shown is None or own == shown
+            if shown and not is_shown:
+                yield self._blank(releases[0].node)._replace(name="", found=[not_shown(releases[0].node, shown)])
             crds = ClusterCrds(
                 root, name, elsewhere if root.is_cluster else self._loader.run_config.cluster.external_crds
             )
-            yield from ClusterRun(
-                root, name, releases, crds, removals, self._loader, self._blank, bool(self._trees.old)
-            ).cases()
+            run = ClusterRun(root, name, releases, crds, removals, self._loader, self._blank, bool(self._trees.old))
+            yield from run.cases(run_config.cluster if is_shown else run_config.unobserved)
         if share == 1:
             yield from self._dependencies(tracker)
 

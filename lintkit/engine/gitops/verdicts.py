@@ -100,6 +100,8 @@ def _without_namespace(node: Node, scenario: Scenario) -> list[Diagnosis]:
     key = Key("", "Namespace", "", namespace)
     if scenario.old or node.parent is None or scenario.deployers[0].creates_namespace or namespace == node.id.namespace:
         return []
+    if scenario.before.knows_all(*key[:3]):
+        return []  # admission has the answer
     is_used = any(resource.key.namespace == namespace for resource in scenario.new.ordinary)
     is_there = scenario.cluster.get(key) or made_by(key, "") or node.root.find(node.cluster, "Namespace", "", namespace)
     field = ("spec", "destination" if node.id.kind == "Application" else "targetNamespace")

@@ -1,0 +1,29 @@
+"""A release whose last operation never ended, so that Helm starts no other."""
+
+from collections.abc import Iterator
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.registry import on_scenario
+from lintkit.deploy.scenario import Scenario
+from lintkit.manifest.places import Place
+from lintkit.rule import Needs, Scope, define
+
+RELEASE_LOCKED = define("release-locked", "error", Scope.CLUSTER, Needs.HELM, despite_lookup=True)
+
+
+@on_scenario(RELEASE_LOCKED)
+def check(scenario: Scenario) -> Iterator[Diagnosis]:
+    record, target = scenario.before.records.get(scenario.spec.owner), scenario.target
+    # Flux unlocks such a release itself.
+    if record is None or not record.status.startswith("pending-") or scenario.deployers[0].advice:
+        return
+    message = (
+        f"Revision {record.revision} of the release {target.namespace}/{target.name} is {record.status}, "
+        'so Helm refuses to upgrade it ("another operation is in progress")'
+    )
+    verb = "uninstall" if record.status == "pending-install" else "rollback"
+    help = (
+        "If a deployment was running, take the snapshot again. If it was interrupted, run this first:\n"
+        f"  helm {verb} {target.name} --namespace={target.namespace}"
+    )
+    yield Diagnosis(RELEASE_LOCKED, "error", None, (), message, help, place=Place(record.file))

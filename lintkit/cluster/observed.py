@@ -1,0 +1,65 @@
+"""The model of a cluster that a snapshot shows."""
+
+from rpds import HashTrieMap
+
+from lintkit.catalog import table
+from lintkit.cluster import records
+from lintkit.cluster.resource import Hook, Resource
+from lintkit.cluster.server import Installed, Subject
+from lintkit.cluster.snapshot import Snapshot
+from lintkit.cluster.state import Cluster, Entry, Manager, Owner
+from lintkit.kube import apis
+from lintkit.kube.verdict import Key, Live
+from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.values import list_at, mapping_at, text_at
+
+
+def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
+    releases = records.by_release(snapshot.revisions, file)
+    cluster = Cluster(
+        listed=snapshot.coverage.includes,
+        records=HashTrieMap({Owner("helm", *key): record for key, record in releases.items()}),
+    )
+    for crd in (manifest for manifest in snapshot.objects if manifest.is_crd):
+        from lintkit.crd.definition import Definition
+
+        cluster = cluster.serving(Installed(crd, Definition(crd.body)))
+    for manifest in snapshot.objects:
+        cluster = cluster.put(_entry(manifest, cluster))
+    # An object proves that its kind is served and that its namespace is there, even if the file lacks those.
+    unexplained = {m.api_version for m in snapshot.objects if (m.group, m.kind) not in cluster.definitions}
+    custom = (api for api in unexplained if not apis.is_builtin_group(apis.group_of(api)))
+    for name in {manifest.namespace for manifest in snapshot.objects} - {""}:
+        cluster = _with_namespace(cluster, name, file)
+    return cluster._replace(apis=frozenset((*snapshot.apis, *custom)))
+
+
+def _entry(manifest: Manifest, cluster: Cluster) -> Entry:
+    if records.is_record(manifest):  # it has been read, and is far too large to hand to a template
+        manifest = Manifest({**manifest.body, "data": {}}, manifest.source)
+    group, kind = manifest.group, manifest.kind
+    key = Key(apis.storage_group(group, kind), kind, manifest.namespace, manifest.name)
+    resource = Resource(manifest, key, Hook.of(manifest), in_crds=False)
+    installed = cluster.definitions.get((group, kind))
+    is_known = installed or apis.is_namespaced(group, kind) is not None
+    subject = Subject(resource, installed.definition if installed else None) if is_known else None
+    managers = tuple(
+        Manager(text_at(each, "manager"), text_at(each, "operation") == "Apply", mapping_at(each, "fieldsV1"))
+        for each in list_at(manifest.body, "metadata", "managedFields")
+    )
+    return Entry(resource, _owner(manifest), subject, Live(manifest.body, {}, is_observed=True), managers)
+
+
+def _owner(manifest: Manifest) -> Owner | None:
+    names = table("helm.yaml")["ownership"]
+    namespace, name = (text_at(manifest.annotations, names[part]) for part in ("namespace", "name"))
+    is_marked = namespace and name and manifest.labels.get(names["label"]) == "Helm"
+    return Owner("helm", namespace, name) if is_marked else None
+
+
+def _with_namespace(cluster: Cluster, name: str, file: str) -> Cluster:
+    key = Key("", "Namespace", "", name)
+    if cluster.get(key) or not cluster.knows_all(*key[:3]):
+        return cluster
+    manifest = Manifest({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}, Source(file, "", 0))
+    return cluster.put(Entry(Resource(manifest, key, None, in_crds=False), None, None, assumed=True))

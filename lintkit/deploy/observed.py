@@ -1,0 +1,58 @@
+"""A stored object that `--cluster` shows, as the client that is about to update it sees it."""
+
+import base64
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from lintkit.cluster.resource import Resource
+from lintkit.cluster.state import Entry
+from lintkit.errors import LimitError
+from lintkit.kube import managed_fields
+from lintkit.kube.verdict import Client, Live
+from lintkit.manifest import stand_ins
+from lintkit.manifest.parse import ParseError, parse_json
+from lintkit.manifest.values import JsonObject, mapping_at, text_at
+
+if TYPE_CHECKING:
+    from lintkit.deploy.deployers import Deployer
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def as_met(entry: Entry, new: Resource, old: Resource | None, deployer: "Deployer") -> Live:
+    """`old` is the object's manifest in the installed release."""
+    stored = entry.resource.body
+    if new.key[:2] == ("", "Secret"):
+        stored = _with_likely_values(stored, new, old)
+    return Live(stored, _last_sent(entry, new, old, deployer), is_observed=True)
+
+
+def _last_sent(entry: Entry, new: Resource, old: Resource | None, deployer: "Deployer") -> JsonObject:
+    """What the client takes for its own last manifest, and so removes if the new one lacks it."""
+    client, stored = deployer.client_for(new), entry.resource.body
+    nothing = {"apiVersion": stored["apiVersion"], "kind": stored["kind"]}
+    if client is Client.HELM3:
+        return (old or new).body  # of an object that it adopts, Helm has no earlier manifest
+    if client is Client.HELM4 and entry.managers:
+        own = next((each for each in entry.managers if each[:2] == (deployer.field_manager, True)), None)
+        others = [each.fields or {} for each in entry.managers if each is not own]
+        owned: JsonObject = managed_fields.owned_alone((own and own.fields) or {}, others, stored, new.body)
+        return nothing | owned
+    if client is Client.KUBECTL:
+        with suppress(ParseError, LimitError):
+            return nothing | mapping_at(parse_json(text_at(entry.resource.manifest.annotations, LAST_APPLIED) or "{}"))
+    return old.body if old else nothing
+
+
+def _with_likely_values(secret: JsonObject, new: Resource, old: Resource | None) -> JsonObject:
+    """A snapshot holds no Secret's values. They are taken to be the old version's, or else to stay as they are."""
+    known = _encoded_values(new.body) | (_encoded_values(old.body) if old else {})
+    data = mapping_at(secret, "data")
+    return secret | {"data": {k: known.get(k, v) if v == stand_ins.ENCODED else v for k, v in data.items()}}
+
+
+def _encoded_values(secret: JsonObject) -> dict[str, str]:
+    texts = ((key, value) for key, value in mapping_at(secret, "stringData").items() if isinstance(value, str))
+    encoded = {key: base64.b64encode(value.encode(errors="replace")).decode() for key, value in texts}
+    values = mapping_at(secret, "data") | encoded
+    return {key: value for key, value in values.items() if isinstance(value, str) and not stand_ins.is_in(value)}
