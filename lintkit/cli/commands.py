@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lintkit import catalog
-from lintkit.cli import options, output
+from lintkit.cli import options, output, snapshot
 from lintkit.cli.options import PATH, Given
 from lintkit.engine.config import unknown_rule
 from lintkit.engine.run import Run
@@ -77,8 +77,8 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
 def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
     """Would the upgrade from OLD to NEW work?
 
-    OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here. With --cluster,
-    OLD may be left out: it is the installed release.
+    OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here.
+    With --cluster, OLD may be left out: it is the installed release.
     """
     with _upgrade(paths, against, given) as (run, selection):
         return _finish(run, selection, given)
@@ -124,6 +124,9 @@ def versions(charts: tuple[str, ...], **given: Any) -> None:
     from lintkit.engine import views
 
     output.write(views.version_table(_run(given), charts, given["format"]), given["output"])
+
+
+lintkit.add_command(snapshot.command)
 
 
 @lintkit.command()

@@ -24,8 +24,8 @@ def protect_inputs(path: Path, option: str, may_replace: str = "") -> None:
         raise LintkitError(f"{flag} would overwrite {path}, which lintkit may read as input: name another file.")
 
 
-def save(path: Path, text: str) -> None:
-    """If the write fails, the old file stays as it was."""
+def save(path: Path, text: str, is_private: bool = False) -> None:
+    """If the write fails, the old file stays as it was. If `is_private`, only its owner may read a new file."""
     data = text.encode(errors="backslashreplace")
     try:
         # A pipe or /dev/stdout cannot be replaced, only written to.
@@ -33,17 +33,19 @@ def save(path: Path, text: str) -> None:
             with path.open("ab") as stream:
                 stream.write(data)
         else:
-            _replace(path.resolve(), data)
+            _replace(path.resolve(), data, is_private)
     except OSError as error:
         raise LintkitError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, data: bytes, is_private: bool) -> None:
     partial = path.with_name(f".lintkit-{os.getpid()}")
     try:
         with partial.open("xb") as file:
             if path.exists():
                 shutil.copymode(path, partial)
+            elif is_private:
+                partial.chmod(0o600)
             file.write(data)
         partial.replace(path)
     finally:

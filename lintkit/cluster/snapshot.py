@@ -69,6 +69,11 @@ class Snapshot(NamedTuple):
         return "{" + ",\n".join(lines) + "}\n"
 
 
+def is_own(path: Path) -> bool:
+    """Whether `lintkit snapshot` has written the file, and so may write it anew."""
+    return path.is_file() and File(path, str(path), walked=False).head().startswith(f'{{"{MARK}"')
+
+
 def read(path: Path) -> Snapshot:
     try:
         file = File(path, str(path), walked=False) if path.is_file() else spool(path)

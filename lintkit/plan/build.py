@@ -1,12 +1,14 @@
 """Finds the steps that get an upgrade through, then runs the model again to see what they leave."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
 from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
 from lintkit.checks.data_loss import DATA_LOSS
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.diagnosis import Diagnosis, listing
+from lintkit.checks.field_conflict import FIELD_CONFLICT
 from lintkit.checks.needs_adoption import NEEDS_ADOPTION
 from lintkit.checks.run import judge
 from lintkit.cluster.pods import workload_of
@@ -18,6 +20,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.verdict import Client, Key
+from lintkit.manifest.values import format_path
 from lintkit.plan import recreate
 from lintkit.plan.crds import CrdRepairs, Published, adoption
 from lintkit.plan.steps import Action, Plan, Step, ordered
@@ -31,6 +34,19 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     repairs = [_Repairs(scenario, outcome, published) for outcome in scenario.outcomes]
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
     again = [scenario.repeat(repair.outcome, repair.cluster) for repair in repairs]
+    conflicts = (
+        [d for d in judge(again) if d.rule == FIELD_CONFLICT and d.severity != "note"]
+        if scenario.before.is_observed
+        else []
+    )
+    # Helm 3 knows no such option, and a controller's command is not ours to write.
+    is_forced = bool(conflicts and upgrade.commands) and all(d.client is Client.HELM4 for d in scenario.deployers)
+    if is_forced:
+        upgrade = _forced(upgrade, conflicts)
+        again = [
+            scenario.repeat(each._replace(deployer=replace(each.deployer, forces_conflicts=True)), each.before)
+            for each in again
+        ]
     adopted = {step.key for step in steps if step.action is Action.ADOPT}
     handled = {step.key for step in steps}
     # What `diff` has lowered, because only the cluster can tell, must not come back as an error.
@@ -39,13 +55,21 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     left += [d for d in found if d.resource is None] + [d for repair in repairs for d in repair.blockers]
     blockers = fold(d for d in left if d.severity == "error")
     cautions = [d for d in found if d.severity == "warning" and not _is_dealt_with(d, handled)]
+    cautions += (d for d in found if d.rule == FIELD_CONFLICT and d.severity == "note")
     # A CRD that is applied by hand breaks nothing in itself: a rule says so if it does.
-    is_breaking = bool(blockers) or any(step.action is not Action.APPLY_CRD for step in steps)
+    is_breaking = bool(blockers) or is_forced or any(step.action is not Action.APPLY_CRD for step in steps)
     cautions += fold(caution for repair in repairs[:1] for caution in repair.cautions)
     is_breaking |= any(d.rule in _BREAKING for d in cautions)
     steps += [_precaution(d.resource, scenario) for d in found if _depends_on_history(d) and d.resource]
     cautions = [d for d in cautions if not _depends_on_history(d)]
     return Plan(ordered([*steps, upgrade]), blockers, cautions, again, is_breaking)
+
+
+def _forced(upgrade: Step, conflicts: list[Diagnosis]) -> Step:
+    fields = listing(f"{format_path(d.path)} of {d.resource}" for d in conflicts)
+    *before, last = upgrade.commands
+    cost = f"{upgrade.cost} --force-conflicts overwrites what others have set: {fields}."
+    return upgrade._replace(cost=cost, commands=[*before, f"{last} --force-conflicts"])
 
 
 class _Repairs:
@@ -62,13 +86,17 @@ class _Repairs:
     def _adopt(self) -> Iterator[Step]:
         outcome = self.outcome
         for _, new in outcome.unowned:
-            if entry := self.cluster.get(new.key):
+            entry = self.cluster.get(new.key)
+            if entry and entry.is_observed and (entry.owner or made_by(new.key, "")):
+                continue  # whether its owner can do without it is not for a plan to say
+            if entry:
                 self.cluster = self.cluster.put(entry._replace(owner=outcome.owner))
             yield adoption(new, outcome)
         if outcome.deployer.helm:
             for new in outcome.created:
                 # Only the release's own namespace: nothing that the cluster itself made is safe to give away.
-                if not new.hook and made_by(new.key, outcome.release.target.namespace) == "user":
+                is_unseen = not outcome.before.knows_all(*new.key[:3])
+                if is_unseen and not new.hook and made_by(new.key, outcome.release.target.namespace) == "user":
                     yield adoption(new, outcome)
 
     def _protect(self) -> Iterator[Step]:
@@ -87,7 +115,18 @@ class _Repairs:
         uses_lookup = renders is not None and renders.chart.looks_up(renders.spec.values)
         for old, new in dict.fromkeys(_in_the_way(outcome)):
             is_builtin = apis.is_builtin_group(old.key.group)  # a custom resource may stand for a database
-            if is_builtin and recreate.is_safe(old, uses_lookup) and outcome.before.has(old.key) and outcome.old:
+            is_others = (
+                (entry := self.cluster.get(old.key)) is not None
+                and entry.is_observed
+                and entry.owner not in (None, outcome.owner)
+            )
+            if (
+                is_builtin
+                and recreate.is_safe(old, uses_lookup)
+                and outcome.before.has(old.key)
+                and outcome.old
+                and not is_others
+            ):
                 self.cluster = self.cluster.without(old.key)
                 yield from recreate.steps(old, new, outcome.old, outcome.release)
 

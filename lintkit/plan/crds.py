@@ -119,12 +119,15 @@ class CrdRepairs:
         return self.server.create(subject, Client.HELM4)
 
     def _live(self, entry: Entry) -> Live:
+        if entry.is_observed:
+            return Live(entry.resource.body, {"apiVersion": entry.resource.manifest.api_version}, is_observed=True)
         return entry.live or self.server.create(Subject(entry.resource, None), self.outcome.deployer.client).live
 
     def _store(self, crd: Resource, live: Live, owned: bool) -> None:
         """Helm's own record of the object is not touched."""
         entry = self.cluster.get(crd.key) or Entry(crd, self.outcome.owner if owned else None, Subject(crd, None))
-        self.cluster = self.cluster.put(entry._replace(live=Live(live.stored, entry.resource.body)))
+        last_sent = (crd if entry.is_observed else entry.resource).body
+        self.cluster = self.cluster.put(entry._replace(live=Live(live.stored, last_sent)))
         definition = self.server.definition(crd.manifest, live)
         self.cluster = self.cluster.serving(Installed(crd.manifest, definition))
 

@@ -1,0 +1,1 @@
+"""`lintkit snapshot`: the only part of lintkit that talks to a cluster."""
