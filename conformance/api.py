@@ -66,14 +66,19 @@ class Api:
     def items(self, path: str) -> list[JsonObject]:
         return list((self.get(path) or {}).get("items") or ())
 
-    def stored(self, manifest: JsonObject, namespace: str = "default") -> JsonObject | None:
-        """The stored object that a manifest stands for, if there is one."""
+    def collection(self, manifest: JsonObject, namespace: str = "default") -> str:
+        """The path at which a manifest is created; empty if its kind is not served."""
         version = manifest["apiVersion"]
         base = f"/apis/{version}" if "/" in version else f"/api/{version}"
         for resource in (self.get(base) or {}).get("resources", ()):
             if resource["kind"] == manifest["kind"] and "/" not in resource["name"]:
                 if resource["namespaced"]:
                     base += f"/namespaces/{text_at(manifest, 'metadata', 'namespace') or namespace}"
-                found: JsonObject | None = self.get(f"{base}/{resource['name']}/{quote(manifest['metadata']['name'])}")
-                return found
-        return None
+                return f"{base}/{resource['name']}"
+        return ""
+
+    def stored(self, manifest: JsonObject, namespace: str = "default") -> JsonObject | None:
+        """The stored object that a manifest stands for, if there is one."""
+        path = self.collection(manifest, namespace)
+        found: JsonObject | None = self.get(f"{path}/{quote(manifest['metadata']['name'])}") if path else None
+        return found

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance import stand_ins, tools
+from conformance import contents, stand_ins, tools
 from conformance.cases import KUBECTL, Case, Side, write_side
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
@@ -38,15 +38,15 @@ class Client:
 
     def install(self, side: Side | Path) -> Answer:
         self.cluster.api.request("POST", "/api/v1/namespaces", {"metadata": {"name": self.namespace}})
-        return self._send("install", side)
+        return self.send("install", side)
 
     def upgrade(self, side: Side | Path) -> Answer:
         """First lets the cluster catch up with the install, as it would have by the time of a real upgrade."""
         stand_ins.bind_claims(self.cluster.api)
         self.cluster.wait_for_custom_apis()
-        return self._send("upgrade", side)
+        return self.send("upgrade", side)
 
-    def _send(self, verb: str, side: Side | Path) -> Answer:
+    def send(self, verb: str, side: Side | Path) -> Answer:
         with tempfile.TemporaryDirectory(dir=self.cluster.folder) as folder:
             path = side if isinstance(side, Path) else write_side(side, Path(folder), self.name)
             if self.name == KUBECTL:
@@ -73,11 +73,11 @@ def real_answer(cluster: Cluster, case: Case, client_name: str) -> Answer:
     """Play a case on a clean cluster, which must run `case.old_kube` if the case has one."""
     cluster.reset()
     client = Client(cluster, client_name, case.args)
-    if case.old is None:
-        return client.install(case.new)
-    first = client.install(case.old)
-    if not first.accepted:
+    if case.old is not None and not (first := client.install(case.old)).accepted:
         raise OldRefusedError(f"The old side was refused: {first.message}")
     if case.old_kube:
         cluster.switch_to(case.kube)
-    return client.upgrade(case.new)
+    if case.cluster is not None:  # it says which namespaces there are, and which claims are bound
+        contents.fill(cluster, case.cluster)
+        return client.send("install" if case.old is None else "upgrade", case.new)
+    return client.install(case.new) if case.old is None else client.upgrade(case.new)

@@ -33,7 +33,7 @@ def test_verdict(case, client):
 
 def test_each_rule_has_an_example_that_fires_and_one_that_does_not():
     wanted = {f"{rule}/{kind}" for rule in set(catalog.rule_ids()) - WITHOUT_EXAMPLE for kind in ("example", "fixed")}
-    assert {case.id for case in PAGES} == wanted
+    assert {case.id for case in PAGES} == wanted - {"release-locked/fixed"}  # no chart mends it
 
 
 def test_rules_lists_every_page():

@@ -78,9 +78,10 @@ class _Repairs:
     def __init__(self, scenario: Scenario, outcome: Outcome, published: Published | None) -> None:
         self.scenario, self.outcome = scenario, outcome
         crds = CrdRepairs(outcome, published)
-        self.steps = list(crds.steps()) if outcome.old else []
+        has_past = outcome.old is not None or outcome.before.is_observed
+        self.steps = list(crds.steps()) if has_past else []
         self.cluster, self.blockers, self.cautions = crds.cluster, crds.blockers, crds.cautions
-        if outcome.old:
+        if has_past:
             self.steps += [*self._adopt(), *self._protect(), *self._recreate()]
 
     def _adopt(self) -> Iterator[Step]:
@@ -115,20 +116,11 @@ class _Repairs:
         uses_lookup = renders is not None and renders.chart.looks_up(renders.spec.values)
         for old, new in dict.fromkeys(_in_the_way(outcome)):
             is_builtin = apis.is_builtin_group(old.key.group)  # a custom resource may stand for a database
-            is_others = (
-                (entry := self.cluster.get(old.key)) is not None
-                and entry.is_observed
-                and entry.owner not in (None, outcome.owner)
-            )
-            if (
-                is_builtin
-                and recreate.is_safe(old, uses_lookup)
-                and outcome.before.has(old.key)
-                and outcome.old
-                and not is_others
-            ):
+            entry = self.cluster.get(old.key)
+            is_others = entry is not None and entry.is_observed and entry.owner not in (None, outcome.owner)
+            if is_builtin and not is_others and recreate.is_safe(old, uses_lookup) and outcome.before.has(old.key):
                 self.cluster = self.cluster.without(old.key)
-                yield from recreate.steps(old, new, outcome.old, outcome.release)
+                yield from recreate.steps(old, new, outcome.old or outcome.release, outcome.release)
 
 
 def _protection(old: Resource, outcome: Outcome) -> Step | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.deploy.operation import Outcome
+from lintkit.kube.verdict import Key
 from lintkit.plan.fields import changed_fields
 from lintkit.plan.steps import Action, Step
 from lintkit.report.finding import ObjectChange
@@ -27,9 +28,16 @@ def _sent(outcome: Outcome, steps: list[Step], mask: Mask) -> Iterator[ObjectCha
         if new.hook or key not in sent:
             continue
         if key not in before:
-            yield ObjectChange(str(new), "created")
+            yield ObjectChange(str(new), _arrival(key, outcome, key in remade))
         elif (fields := tuple(changed_fields(before[key], new, mask))) or key in remade:
             yield ObjectChange(str(new), "recreated" if key in remade else "changed", fields)
+
+
+def _arrival(key: Key, outcome: Outcome, is_remade: bool) -> str:
+    """Of an object that is new to the release, and that the cluster may have all the same."""
+    if is_remade and outcome.before.is_observed:
+        return "recreated"
+    return "changed" if outcome.before.is_observed and outcome.before.has(key) else "created"
 
 
 def _dropped(outcomes: list[Outcome], steps: list[Step]) -> Iterator[ObjectChange]:
