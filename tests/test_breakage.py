@@ -5,7 +5,7 @@ import json
 import pytest
 
 import lintkit
-from tests.support import chart, config_map, write
+from tests.support import chart, config_map, report, write
 
 RBAC = "rbac.authorization.k8s.io/v1"
 DIGEST = "sha256:" + "ab" * 32
@@ -243,6 +243,27 @@ def test_an_absent_secret_counts_only_if_the_chart_has_switched_one_off():
     assert warned_in_chart(reader) == []
     assert warned_in_chart(reader, files={"templates/secret.yaml": secret}) == ["dangling-reference"]
     assert warned_in_chart(reader, settings=["createSecret=false"]) == []
+
+
+def test_a_switch_may_say_that_the_user_brings_it():
+    own = "{{ if not .Values.existingConfigMap }}\n" + config_map("rel-conf") + "{{ end }}\n"
+    assert (
+        warned_in_chart(reading("rel-conf"), settings=["existingConfigMap=true"], files={"templates/c.yaml": own}) == []
+    )
+
+
+@pytest.mark.parametrize(("marks", "fails"), [({}, True), ({"replicator.v1.mittwald.de/replicate-to": "shop"}, False)])
+def test_a_namesake_in_another_namespace(marks, fails):
+    other = thing("v1", "ConfigMap", "conf", {"namespace": "other", "annotations": marks})
+    assert warned(other, reading("conf")) == ["dangling-reference"] * fails
+
+
+@pytest.mark.parametrize(("held", "fails"), [("conf", False), ("other", True)])
+def test_the_cluster_settles_what_is_absent(held, fails):
+    stored = thing("v1", "ConfigMap", held, {"namespace": "shop"})
+    write("cluster.yaml", text_of(thing("v1", "Namespace", "shop"), stored))
+    done = report("check", write("all.yaml", text_of(reading("conf"))), "-n", "shop", "--cluster", "cluster.yaml")
+    assert done.found == [("warning", "dangling-reference")] * fails
 
 
 def webhook(**called):

@@ -99,7 +99,7 @@ def _missing_object(release: Release, reference: Reference) -> Reason | None:
             makers.may_be_made(release, target) if reference.relation == "calls" else intent.has_unseen_pods(release)
         )
         return None if is_open else (why, "Add it, or leave this out under the same condition.", ())
-    if release.cluster.knows_all(*target[:3]) and not intent.has_unseen_pods(release):
+    if makers.is_known_absent(release, target) and not intent.has_unseen_pods(release):
         return ", which neither the release nor the cluster holds", "Create it first, or add it to the release.", ()
     return None
 
@@ -116,10 +116,10 @@ def is_own_name(release: Release, source: Resource, name: str) -> bool:
 
 
 def is_near_miss(wanted: str, held: str) -> bool:
-    """Whether one name is the other with a prefix, cut short, or with a slip of the pen. A number is no slip."""
+    """Whether a name lacks the other's prefix, is cut short, or has a slip of the pen. A number is no slip."""
     from difflib import SequenceMatcher
 
-    if held.endswith(f"-{wanted}") or wanted.endswith(f"-{held}"):
+    if held.endswith(f"-{wanted}"):
         return True
     if re.sub(r"\d", "", wanted) == re.sub(r"\d", "", held):
         return False

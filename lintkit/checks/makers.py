@@ -25,6 +25,11 @@ def exists(release: Release, key: Key) -> bool:
     return key in release.by_key or bool(release.cluster.get(key) or made_by(key, release.target.namespace))
 
 
+def is_known_absent(release: Release, key: Key) -> bool:
+    """For an object that does not exist. Where the input has other releases, a later one may bring it."""
+    return release.cluster.knows_all(*key[:3]) and release.cluster.external_crds is None
+
+
 def may_be_made(release: Release, key: Key) -> bool:
     """Whether something that is in sight may make the object at run time."""
     return has_operator(release, key) or _may_be_written(release, key, {"create", "*"})
@@ -32,10 +37,13 @@ def may_be_made(release: Release, key: Key) -> bool:
 
 def may_be_filled(release: Release, resource: Resource) -> bool:
     """Whether something may add keys to a ConfigMap or a Secret of the release."""
+    return asks_a_controller(resource) or _may_be_written(release, resource.key, {"patch", "update", "*"})
+
+
+def asks_a_controller(resource: Resource) -> bool:
+    """To fill it in, or to copy it to other namespaces."""
     marks = " ".join((*resource.manifest.labels, *resource.manifest.annotations)).lower()
-    if any(word in marks for word in table("breakage.yaml")["filling_words"]):
-        return True
-    return _may_be_written(release, resource.key, {"patch", "update", "*"})
+    return any(word in marks for word in table("breakage.yaml")["controller_words"])
 
 
 def has_operator(release: Release, key: Key) -> bool:
@@ -96,13 +104,20 @@ def render_of(resource: Resource) -> "Render | None":
     return source.origin if isinstance(source.origin, Render) else None
 
 
+def given_values(source: Resource) -> list[tuple[str, str]]:
+    """Each scalar that the user gives to the object's chart, with its dotted key."""
+    if not (render := render_of(source)):
+        return []
+    from lintkit.render import values
+
+    return list(values.leaves(render.requested.values))
+
+
 def is_users_choice(source: Resource, name: str) -> bool:
     """Whether the name comes from a value, as that of an object which the user supplies does."""
     if not (render := render_of(source)):
         return False
-    from lintkit.render import values
-
-    given = (value for key, value in values.leaves(render.requested.values) if not key.lower().endswith("nameoverride"))
+    given = (value for key, value in given_values(source) if not key.lower().endswith("nameoverride"))
     if any(_may_render_as(value, name) for value in given):
         return True
     default = rf"""(?m)^[^#\n]*(?<![Oo]verride): +["']?{re.escape(name)}["']?\s*(?:[#,}}]|$)"""

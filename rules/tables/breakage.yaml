@@ -22,8 +22,8 @@ autoscalers:
   HorizontalPodAutoscaler: {minReplicas: 1, maxReplicas: null}
   ScaledObject: {minReplicaCount: 0, maxReplicaCount: 100}
 
-# A label or an annotation with one of these words in its key asks a controller to fill in a ConfigMap or a Secret.
-filling_words: [inject, generat, replicat, reflect, sealedsecrets, service-account.name, secret-sync, vault]
+# A label or an annotation with one of these words in its key asks a controller to fill in or copy the object.
+controller_words: [kubed, inject, generat, replicat, reflect, sealedsecrets, service-account.name, secret-sync, vault]
 
 # The server asks for these resources in groups that do not serve them, so a rule for another group may be right.
 checked_in_other_groups: [podsecuritypolicies]
@@ -33,3 +33,8 @@ deploying_kinds: [HelmRelease, Kustomization, Application, OCIRepository, HelmRe
 reading_kinds: [ServiceMonitor, PodMonitor, PrometheusRule, HTTPRoute, GRPCRoute, TCPRoute, TLSRoute, UDPRoute, Route,
                 IngressRoute, VirtualService, DestinationRule, ScaledObject, ScaledJob, VerticalPodAutoscaler, Rollout,
                 DeploymentConfig, CloneSet]
+
+# Values, as key=value in lower case, by which users say that they bring an object under the chart's own name for it.
+switches:
+  ConfigMap: existingconfig(map)?=true$
+  Secret: existingsecrets?=true$|secret.*=false$

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lintkit.catalog import table
 from lintkit.checks import makers
 from lintkit.checks.breakage.workloads import is_unused_volume, needs
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason, is_near_miss, is_own_name
@@ -14,6 +15,7 @@ from lintkit.cluster.references import Reference
 from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.scenario import Scenario
+from lintkit.kube.verdict import Key
 from lintkit.rule import Certainty
 
 _NAME = ("metadata", "name")
@@ -23,7 +25,7 @@ _NOT_HELD = "the release does not hold"
 @on_release(DANGLING_REFERENCE)
 def check(release: Release) -> Iterator[Diagnosis]:
     for workload, reference in needs(release):
-        if makers.exists(release, reference.target):
+        if makers.exists(release, reference.target) or _is_for_admission(release, reference.target):
             continue
         reason = _evidence(release, reference)
         if reason and not makers.may_be_made(release, reference.target) and not _is_claimed(release, reference):
@@ -44,11 +46,17 @@ def check_deleted(scenario: Scenario) -> Iterator[Diagnosis]:
             yield _absent(workload, reference, ("the upgrade deletes", help, (Pointer(old, _NAME, "was made here"),)))
 
 
+def _is_for_admission(release: Release, target: Key) -> bool:
+    """Where the cluster's accounts are in sight, the model of admission refuses the pods."""
+    is_listed = target.kind == "ServiceAccount" and release.cluster.knows_all(*target[:3])
+    return is_listed and release.cluster.get(target._replace(name="default")) is not None
+
+
 def _evidence(release: Release, reference: Reference) -> Reason | None:
     """That the object is not simply one which the user supplies."""
     source, target = reference.source, reference.target
     meant = _near_miss(release, reference)
-    is_absent = release.cluster.knows_all(*target[:3])
+    is_absent = target.kind != "ServiceAccount" and makers.is_known_absent(release, target)
     is_own = makers.render_of(source) is not None and is_own_name(release, source, target.name)
     if not is_absent and (not (meant or is_own) or makers.is_users_choice(source, target.name)):
         return None
@@ -58,7 +66,8 @@ def _evidence(release: Release, reference: Reference) -> Reason | None:
         return why, f"Did you mean {meant}{elsewhere}?", (Pointer(meant, _NAME, "the release has this"),)
     if is_absent:
         return why, "Create it first, or add it to the release.", ()
-    if target.kind in ("ConfigMap", "ServiceAccount") or _is_switched_off(reference):
+    is_charts = target.kind in ("ConfigMap", "ServiceAccount") or _has_silent_template(reference)
+    if is_charts and not _user_brings(reference):
         return why, "Have the chart make it, or leave this out under the same condition.", ()
     return None
 
@@ -67,7 +76,10 @@ def _evidence(release: Release, reference: Reference) -> Reason | None:
 def _unused(release: Release) -> dict[str, list[Resource]]:
     used = {reference.target for _, reference in needs(release)}
     kinds = {key.kind for key in used}
-    return {kind: [r for r in release.of_kind("", kind) if r.key not in used] for kind in kinds}
+    return {
+        kind: [r for r in release.of_kind("", kind) if r.key not in used and not makers.asks_a_controller(r)]
+        for kind in kinds
+    }
 
 
 def _near_miss(release: Release, reference: Reference) -> Resource | None:
@@ -82,16 +94,18 @@ def _near_miss(release: Release, reference: Reference) -> Resource | None:
     return None
 
 
-def _is_switched_off(reference: Reference) -> bool:
-    """Whether a template for that kind has printed nothing, and not because the user brings such objects."""
-    from lintkit.render import values
+def _user_brings(reference: Reference) -> bool:
+    """A switch such as `existingConfigMap: true` or `secret.create: false` says so, and names no object."""
+    switch = table("breakage.yaml")["switches"].get(reference.target.kind)
+    given = (f"{key}={value}".lower() for key, value in makers.given_values(reference.source))
+    return bool(switch) and any(re.search(switch, setting) for setting in given)
 
+
+def _has_silent_template(reference: Reference) -> bool:
+    """Whether a template for that kind has printed no such object."""
     if not (render := makers.render_of(reference.source)):
         return False
     kind = reference.target.kind
-    given = values.leaves(render.requested.values)
-    if any(kind.lower() in key.lower() and value == "False" for key, value in given):
-        return False
     printed = {manifest.source.file for manifest in render.content.manifests if manifest.kind == kind}
     templates = ((chart, name) for chart in render.chart.family() for name in chart.files if "templates/" in name)
     silent = (chart.text(name) for chart, name in templates if chart.path(name) not in printed)

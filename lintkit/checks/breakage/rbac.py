@@ -114,10 +114,14 @@ def _is_left_out(reference: Reference, account: Resource) -> bool:
 
 def _misspelt(release: Release, reference: Reference, unbound: list[Resource]) -> Resource | None:
     target = reference.target
-    if len(unbound) > references.CANDIDATES or makers.is_users_choice(reference.source, target.name):
+    if len(unbound) > references.CANDIDATES:
         return None
     near = (r for r in unbound if r.key[1:3] == target[1:3] and is_near_miss(target.name, r.key.name))
-    return None if makers.has_operator(release, target) else next(near, None)
+    meant = next(near, None)
+    is_theirs = meant and (
+        makers.has_operator(release, target) or makers.is_users_choice(reference.source, target.name)
+    )
+    return None if is_theirs else meant
 
 
 def _binds_nothing(reference: Reference, meant: Resource) -> Diagnosis:
