@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import lintkit
@@ -41,7 +41,7 @@ def _options(given: list[str]) -> Options:
     return options_from(commands.diff.make_context("diff", [*given, "--jobs=1"]).params)
 
 
-def errors(found: list[Finding]) -> list[str]:
+def errors(found: Sequence[Finding]) -> list[str]:
     return [f"[{finding.rule}] {finding.message}" for finding in found if finding.severity == "error"]
 
 
