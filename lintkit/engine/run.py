@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.cluster.state import Cluster
 from lintkit.engine import pool, start
 from lintkit.engine.cases import Case, reason_for
 from lintkit.engine.config import NAME
@@ -131,18 +132,19 @@ class Run:
             where = ", ".join("standard input" if str(path) == "-" else str(path) for path in selection.paths)
             raise LintkitError(f"There is no Kubernetes object in {where}; pass --allow-empty if that is fine.")
         results += (result_of(case, run_config) for case in self._unopened(selection))
+        if self._paths("policies") and (self.shard or (1,))[0] == 1:
+            from lintkit.engine import house_rules
+
+            results += (
+                result_of(case, run_config) for case in house_rules.cases(run_config.cluster, self.settings.target)
+            )
         return report_of(results, selection, self.settings)
 
     def run_config(self, selection: Selection) -> RunConfig:
-        run_config, target = self.settings.run_config(), self.settings.target
-        for what, paths in (("CRDs", self._paths("crds")), ("policies", self._paths("policies"))):
-            if units := self.discover(paths, exclude=False).units():
-                with Renderer() as renderer:
-                    known = start.read_all(units, Loader(run_config, renderer), target, what)
-                cluster, unobserved = (
-                    start.assuming(known, c, target) for c in (run_config.cluster, run_config.unobserved)
-                )
-                run_config = run_config._replace(cluster=cluster, unobserved=unobserved)
+        run_config = self.settings.run_config()
+        cluster = self._starting_cluster(run_config)
+        unobserved = self._starting_cluster(run_config._replace(cluster=Cluster())) if cluster.is_observed else cluster
+        run_config = run_config._replace(cluster=cluster, unobserved=unobserved)
         ways = (variant for each in selection.pairs for variant in self.variants.of(None, each.unit))
         if selection.is_complete and len(list(islice(ways, 2))) < 2:
             return run_config
@@ -175,6 +177,19 @@ class Run:
         own = {disk.normal(path) for path in (self.config.path, self.settings.baseline) if path} | self.variants.files()
         paths = (path for path in skipped if disk.normal(path) not in own and path.name != NAME)
         return [os.path.relpath(path) if path.is_relative_to(Path.cwd()) else os.path.normpath(path) for path in paths]
+
+    def _starting_cluster(self, run_config: RunConfig) -> Cluster:
+        """With what --crds and --policies name."""
+        target = self.settings.target
+        if units := self.discover(self._paths("crds"), exclude=False).units():
+            with Renderer() as renderer:
+                crds = start.read_all(units, Loader(run_config, renderer), target, "CRDs")
+            run_config = run_config._replace(cluster=start.assuming(crds, run_config.cluster, target))
+        if not (paths := self._paths("policies")):
+            return run_config.cluster
+        from lintkit.engine import house_rules
+
+        return house_rules.applied(self, paths, run_config)
 
     def _paths(self, option: str) -> list[PathLike]:
         return [*self.config.paths(option), *getattr(self.options, option)]

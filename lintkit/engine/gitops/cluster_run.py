@@ -16,6 +16,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.engine.cases import Case, gap_in
 from lintkit.engine.gitops import needs, verdicts
+from lintkit.engine.gitops.admission_objects import with_admission_objects
 from lintkit.engine.gitops.ownership import Ownership
 from lintkit.engine.gitops.removals import Removals
 from lintkit.engine.gitops.tracking import Versions
@@ -57,7 +58,8 @@ class ClusterRun:
         self._unloaded: dict[Node, Exception] = {}  # of the old side
 
     def cases(self, start: Cluster) -> Iterator[Case]:
-        self._cluster = start._replace(external_crds=self._crds.find)
+        start = start._replace(external_crds=self._crds.find)
+        self._cluster = with_admission_objects(start, self._root, self._name, self._judged, self._is_diff)
         old = [each.old for each in self._releases if each.old and each.old.cluster == self._name]
         new = [each for each in self._releases if each.new and each.new.declaration.installed]
         for index, node in enumerate(old):
