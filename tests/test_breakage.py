@@ -287,6 +287,12 @@ def route(kind="HTTPRoute", **backend):
         (route(), False),
         (route("GRPCRoute", port=8443), True),
         (route(name="webb"), True),
+        (route(namespace="default"), True),
+        (route(namespace="archive"), False),
+        (
+            thing("traefik.io/v1alpha1", "IngressRoute", "web", spec={"routes": [{"services": [{"name": "webb"}]}]}),
+            True,
+        ),
         (route(name="webb", group="multicluster.x-k8s.io", kind="ServiceImport"), False),
         (thing("route.openshift.io/v1", "Route", "web", spec={"to": {"name": "webb"}}), True),
         (thing("keda.sh/v1alpha1", "ScaledObject", "web", spec={"scaleTargetRef": {"name": "web"}}), False),

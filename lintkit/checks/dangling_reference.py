@@ -1,6 +1,5 @@
 """An object that points at what the release evidently meant to hold, and does not."""
 
-import re
 from collections.abc import Iterator
 
 from lintkit.checks import intent, makers
@@ -49,7 +48,8 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     source, target = reference.source, reference.target
     port = _port(reference)
     # `use-annotation` marks an action of the AWS load balancer, and `api@internal` is Traefik's own.
-    if port == "use-annotation" or "@" in target.name or apis.is_namespaced(target.group, target.kind) is None:
+    is_no_service = port == "use-annotation" or "@" in target.name or target.kind != "Service"
+    if not apis.is_builtin_group(target.group) or (is_no_service and reference.relation == "routes to"):
         return
     found = release.by_key.get(target)
     problem = _missing_port(found, port) if found else _missing_object(release, reference)
@@ -94,7 +94,11 @@ def _missing_object(release: Release, reference: Reference) -> Reason | None:
             return why, "Use one namespace for both.", (Pointer(meant, _NAME, "the release has this"),)
         return why, f"Did you mean {meant}?", (Pointer(meant, _NAME, "the release has this"),)
     is_beside = target.namespace in (source.key.namespace, release.target.namespace)
-    if is_beside and is_own_name(release, source, target.name) and not makers.is_users_choice(source, target.name):
+    if (
+        is_beside
+        and intent.is_own_name(release, source, target.name)
+        and not makers.is_users_choice(source, target.name)
+    ):
         is_open = (
             makers.may_be_made(release, target) if reference.relation == "calls" else intent.has_unseen_pods(release)
         )
@@ -107,25 +111,6 @@ def _missing_object(release: Release, reference: Reference) -> Reason | None:
 def _is_dropped(release: Release, entry: Entry) -> bool:
     is_own = entry.owner is not None and entry.owner[1:] == (release.target.namespace, release.target.name)
     return is_own and not entry.resource.is_kept
-
-
-def is_own_name(release: Release, source: Resource, name: str) -> bool:
-    """A chart names its objects after the release. kustomize does not, so there such a name says nothing."""
-    is_built = source.manifest.source.origin is not None and not source.manifest.source.template
-    return not is_built and re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
-
-
-def is_near_miss(wanted: str, held: str) -> bool:
-    """Whether a name lacks the other's prefix, is cut short, or has a slip of the pen. A number is no slip."""
-    from difflib import SequenceMatcher
-
-    if held.endswith(f"-{wanted}"):
-        return True
-    if re.sub(r"\d", "", wanted) == re.sub(r"\d", "", held):
-        return False
-    shorter, longer = sorted((wanted, held), key=len)
-    is_cut = "-" in shorter and longer.startswith(shorter) and longer.removeprefix(shorter).isalpha()
-    return is_cut or SequenceMatcher(None, wanted, held).ratio() >= 0.93
 
 
 def _meant(release: Release, reference: Reference) -> Resource | None:
@@ -148,10 +133,12 @@ def _is_meant(release: Release, reference: Reference, candidate: Resource) -> bo
     # One Service answers all the webhooks of a release, while a route has its own.
     is_taken = reference.relation != "calls" and (reference.relation, candidate.key) in _targets(release)
     if name == target.name:
-        return not (is_taken and "namespace" in reference.holder)
+        # A route that spells out another namespace may well mean a namesake there.
+        is_chosen = reference.relation == "routes to" and reference.holder.get("namespace") not in (None, "default")
+        return not is_chosen or (not is_taken and intent.is_own_name(release, candidate, name))
     if is_taken or candidate.key.namespace != target.namespace:
         return False
-    if name.endswith(f"-{target.name}") and is_own_name(release, candidate, name):
+    if name.endswith(f"-{target.name}") and intent.is_own_name(release, candidate, name):
         return not makers.has_operator(release, target)
     is_similar = name.endswith(f"-{target.name}") or SequenceMatcher(None, name, target.name).ratio() >= 0.8
     if reference.relation == "calls":

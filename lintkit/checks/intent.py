@@ -1,5 +1,6 @@
-"""Evidence of what a selector was meant to match. Without it, one that matches nothing may well be right."""
+"""Evidence of what a selector or a name was meant to match. Without it, one that matches nothing may well be right."""
 
+import re
 from collections.abc import Iterator
 
 from lintkit.catalog import table
@@ -26,6 +27,25 @@ def meant_workload(release: Release, selection: Selection) -> Workload | None:
     if any(_may_gain(wanted, workload.labels, release) for workload in ranked):
         return None
     return next((workload for workload in ranked if _is_evident(release, selection, workload)), None)
+
+
+def is_own_name(release: Release, source: Resource, name: str) -> bool:
+    """A chart names its objects after the release. kustomize does not, so there such a name says nothing."""
+    is_built = source.manifest.source.origin is not None and not source.manifest.source.template
+    return not is_built and re.match(rf"{re.escape(release.target.name)}(-|$)", name) is not None
+
+
+def is_near_miss(wanted: str, held: str) -> bool:
+    """Whether a name lacks the other's prefix, is cut short, or has a slip of the pen. A number is no slip."""
+    from difflib import SequenceMatcher
+
+    if held.endswith(f"-{wanted}"):
+        return True
+    if re.sub(r"\d", "", wanted) == re.sub(r"\d", "", held):
+        return False
+    shorter, longer = sorted((wanted, held), key=len)
+    is_cut = "-" in shorter and longer.startswith(shorter) and longer.removeprefix(shorter).isalpha()
+    return is_cut or SequenceMatcher(None, wanted, held).ratio() >= 0.93
 
 
 def differences(wanted: Labels, labels: Labels) -> list[str]:

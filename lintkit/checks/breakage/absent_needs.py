@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks import makers
+from lintkit.checks import intent, makers
 from lintkit.checks.breakage.workloads import is_unused_volume, needs
-from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason, is_near_miss, is_own_name
+from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_release, on_scenario
 from lintkit.cluster import references
@@ -57,7 +57,7 @@ def _evidence(release: Release, reference: Reference) -> Reason | None:
     source, target = reference.source, reference.target
     meant = _near_miss(release, reference)
     is_absent = target.kind != "ServiceAccount" and makers.is_known_absent(release, target)
-    is_own = makers.render_of(source) is not None and is_own_name(release, source, target.name)
+    is_own = makers.render_of(source) is not None and intent.is_own_name(release, source, target.name)
     if not is_absent and (not (meant or is_own) or makers.is_users_choice(source, target.name)):
         return None
     why = "neither the release nor the cluster holds" if is_absent else _NOT_HELD
@@ -89,7 +89,7 @@ def _near_miss(release: Release, reference: Reference) -> Resource | None:
         # kustomize adds a hash to a generated name, and to the references from the same namespace only.
         if re.fullmatch(rf"{re.escape(target.name)}(-[2456789bcdfghkmt]{{10}})?", name):
             return candidate
-        if is_beside and is_near_miss(target.name, name):
+        if is_beside and intent.is_near_miss(target.name, name):
             return candidate
     return None
 

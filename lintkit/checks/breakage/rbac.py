@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.checks import makers
-from lintkit.checks.dangling_reference import DANGLING_REFERENCE, is_near_miss
+from lintkit.checks import intent, makers
+from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
@@ -116,7 +116,7 @@ def _misspelt(release: Release, reference: Reference, unbound: list[Resource]) -
     target = reference.target
     if len(unbound) > references.CANDIDATES:
         return None
-    near = (r for r in unbound if r.key[1:3] == target[1:3] and is_near_miss(target.name, r.key.name))
+    near = (r for r in unbound if r.key[1:3] == target[1:3] and intent.is_near_miss(target.name, r.key.name))
     meant = next(near, None)
     is_theirs = meant and (
         makers.has_operator(release, target) or makers.is_users_choice(reference.source, target.name)
