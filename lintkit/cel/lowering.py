@@ -9,7 +9,7 @@ import json
 from lintkit.cel.compiler import Expression
 from lintkit.cel.functions import FUNCTIONS
 from lintkit.cel.syntax import Node
-from lintkit.cel.types import RESERVED, Shape, Type
+from lintkit.cel.types import RESERVED, Record, Shape, Type
 from lintkit.formats.errors import UndecidedError
 from lintkit.formats.schemas import LIST_TYPE
 
@@ -153,7 +153,7 @@ def _select(node: Node, holder: str) -> str:
 def _searchable(holder: str, type: Type) -> str:
     """Asked whether a null or a scalar has a field, the server says no, where the library would fail."""
     guarded = "(type({0}) in [map, list, optional_type] ? {0} : {{}})"
-    if type.kind == "dyn":
+    if type.kind == "dyn" or isinstance(type.shape, Record):
         return guarded.format(holder) if len(holder) < _REPEATABLE else f"[{holder}].map(t, {guarded.format('t')})[0]"
     is_dyn_inside = type.kind == "optional" and type.params[0].kind == "dyn"
     return _opt_map(holder, "t", guarded.format("t")) if is_dyn_inside else holder

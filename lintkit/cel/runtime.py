@@ -11,7 +11,7 @@ from lintkit.cel.compiler import Expression
 from lintkit.cel.functions import FUNCTIONS
 from lintkit.cel.lowering import Lowered
 from lintkit.cel.syntax import walk
-from lintkit.cel.types import Type
+from lintkit.cel.types import Record, Type
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.manifest.values import Json, JsonObject
 
@@ -46,10 +46,12 @@ class Program:
     def __init__(self, expression: Expression, definitions: dict[str, Expression] | None = None) -> None:
         needed = _needed(expression, definitions or {})
         nodes = [node for each in (expression, *needed.values()) for node in walk(each.tree)]
-        # Only what has no declared type can have the wrong one at run time. Any other such error is lintkit's own.
+        # Only dyn can have the wrong type at run time, and only a record be null. Any other such error is ours.
         types = [node.type for node in nodes]
         holds_times = any(type.holds("duration", "timestamp") for type in types)
-        self.may_mistype = any(type.holds("dyn") for type in types) and not holds_times
+        self.may_mistype = (
+            any(type.holds("dyn") or isinstance(type.shape, Record) for type in types) and not holds_times
+        )
         try:
             lowered = Lowered(expression, needed)
             self.shapes, self.variables = lowered.shapes, lowered.variables

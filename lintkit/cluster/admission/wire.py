@@ -15,7 +15,9 @@ from lintkit.manifest.values import Json, JsonObject, mapping_at
 
 # Stand-ins for what the server picks.
 UID, _TIME = "00000000-0000-4000-8000-000000000000", "2000-01-01T00:00:00Z"
-_NAME_SUFFIX = "xxxxx"
+_NAME_SUFFIX, _FAMILY = "xxxxx", "IPv4"
+NAME_LABEL = "kubernetes.io/metadata.name"
+_TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _ZERO: JsonObject = {"string": "", "bool": False, "int32": 0, "int64": 0, "Quantity": "0", "IntOrString": 0}
 _OMITS_ZERO_TIME = 34
 
@@ -57,12 +59,26 @@ def stored_object(stored: JsonObject, namespace: str, minor: int) -> JsonObject:
     stored = stored | {"metadata": metadata}
     if (root := root_of(stored, minor)) is None:
         return stored
-    if stored["kind"] == "Namespace":
-        metadata["labels"] = mapping_at(metadata, "labels") | {"kubernetes.io/metadata.name": metadata.get("name", "")}
-        stored["spec"] = {"finalizers": ["kubernetes"]} | mapping_at(stored, "spec")
+    _fill_in(stored)
     written: JsonObject = _written(stored, root)
     # The CEL library takes no subclass of str or int, which is what the stand-ins in these kinds are.
     return dict(json.loads(json.dumps(written))) if stored["kind"] in EDITED_KINDS else written
+
+
+def _fill_in(stored: JsonObject) -> None:
+    """What the server adds, and no other verdict depends on. Only `stored` itself and its metadata are changed."""
+    metadata, spec = stored["metadata"], mapping_at(stored, "spec")
+    match stored["kind"]:
+        case "Namespace":
+            metadata["labels"] = mapping_at(metadata, "labels") | {NAME_LABEL: metadata.get("name", "")}
+            stored["spec"] = {"finalizers": ["kubernetes"]} | spec
+        case "Service" if spec.get("type") != "ExternalName":
+            stored["spec"] = {"ipFamilies": [_FAMILY], "ipFamilyPolicy": "SingleStack"} | spec
+        case "DaemonSet":
+            metadata["annotations"] = {_TEMPLATE_GENERATION: "1"} | mapping_at(metadata, "annotations")
+        case "StatefulSet" if claims := spec.get("volumeClaimTemplates"):
+            typed = [claim | {"apiVersion": "v1", "kind": "PersistentVolumeClaim"} for claim in claims]
+            stored["spec"] = spec | {"volumeClaimTemplates": typed}
 
 
 def _written(value: Json, field: Field) -> Json:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from lintkit.cluster.admission.request import AdmissionRequest, Operation
 from lintkit.cluster.admission.rules import REGISTRATION
 from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.wire import NAME_LABEL
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
 from lintkit.kube.verdict import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
-
-NAME_LABEL = "kubernetes.io/metadata.name"
 
 
 class Route(NamedTuple):
