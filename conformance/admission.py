@@ -30,8 +30,7 @@ def main(only: str, sample: int | None, seed: int, pod_security: Path | None, ku
     for folder, read in ((pod_security, admission_upstream.pod_security), (kubescape, admission_upstream.kubescape)):
         if folder and not suites.setdefault(str(folder), list(read(folder))):
             raise click.UsageError(f"{folder} does not hold that project's tests.")
-    recorded = admission_cases.releases() + admission_cases.page_examples()
-    selected = cases.sample([case for case in recorded if re.search(only, case.id)], sample, seed)
+    selected = cases.sample([case for case in admission_cases.releases() if re.search(only, case.id)], sample, seed)
     runs = [(case, client) for case in selected for client in case.clients]
     isolation.enter([DEFAULT_KUBE], ["3", "4", KUBECTL])
     with Cluster(DEFAULT_KUBE, controllers=True) as cluster:

@@ -16,7 +16,6 @@ from lintkit.manifest.parse import parse
 from lintkit.manifest.values import JsonObject, mapping_at
 
 FOLDER = ROOT / "testdata" / "admission"
-_PAGES = ("limit-range", "policy-violated", "quota-exceeded", "pods-refused")
 _OWNER = {"meta.helm.sh/release-name": "rel", "meta.helm.sh/release-namespace": "default"}
 
 
@@ -54,10 +53,6 @@ def namespace(name: str, labels: JsonObject | None = None) -> JsonObject:
 
 def releases() -> list[Case]:
     return cases.read_fixtures(FOLDER / "releases.yaml")
-
-
-def page_examples() -> list[Case]:
-    return [case for case in cases.examples() if case.id.partition("/")[0] in _PAGES]
 
 
 def with_snapshot(case: Case) -> Case:

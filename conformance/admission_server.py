@@ -7,8 +7,7 @@ from uuid import uuid4
 from conformance.api import Api, wait_for
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
-from lintkit.kube import apis
-from lintkit.manifest.values import JsonObject, dig, list_at, text_at
+from lintkit.manifest.values import JsonObject, dig, text_at
 
 _REGISTRATION = "admissionregistration.k8s.io/v1"
 _REFUSED_EVENTS = ("FailedCreate", "ReplicaSetCreateError")
@@ -29,21 +28,10 @@ def constraints(group: str, resource: str, names: Iterable[str] = ()) -> JsonObj
     return {"resourceRules": [rule | {"resourceNames": list(names)}]}
 
 
-def collection(api: Api, body: JsonObject) -> str:
-    version, kind = body["apiVersion"], body["kind"]
-    base, group = f"/apis/{version}" if "/" in version else f"/api/{version}", apis.group_of(version)
-    plural, is_namespaced = apis.resource_name(group, kind), apis.is_namespaced(group, kind)
-    for served in list_at(api.get(base), "resources") if plural is None else ():
-        if served["kind"] == kind and "/" not in served["name"]:
-            plural, is_namespaced = served["name"], served["namespaced"]
-    namespace = text_at(body, "metadata", "namespace") or "default"
-    return f"{base}/namespaces/{namespace}/{plural}" if is_namespaced else f"{base}/{plural}"
-
-
 def refusal(api: Api, body: JsonObject, dry_run: bool = True) -> str:
     """Why the server does not create the object; nothing if it does."""
     query = "?fieldValidation=Strict" + "&dryRun=All" * dry_run
-    status, answer = api.request("POST", collection(api, body) + query, body)
+    status, answer = api.request("POST", api.collection(body) + query, body)
     if status == 0:
         raise LintkitError(f"The test server is gone, which is no verdict: {answer}")
     return "" if status == 201 else text_at(answer, "message") or str(answer)
@@ -57,7 +45,7 @@ def create(cluster: Cluster, objects: Iterable[JsonObject]) -> None:
         if body["kind"] == "CustomResourceDefinition":
             cluster.wait_for_custom_apis()
         elif body["kind"] == "ResourceQuota" and "status" in body:
-            path = f"{collection(cluster.api, body)}/{body['metadata']['name']}/status"
+            path = f"{cluster.api.collection(body)}/{body['metadata']['name']}/status"
             cluster.api.send("PATCH", path, {"status": body["status"]})
 
 
@@ -73,7 +61,7 @@ def settle(cluster: Cluster) -> None:
     probe = partial(cluster.api.request, "PATCH", "/api/v1/namespaces/default/status?dryRun=All", {})
     wait_for("the policies to take effect", lambda: text_at(probe()[1], "message").endswith(mark))
     for body in canary:
-        cluster.api.send("DELETE", f"{collection(cluster.api, body)}/{body['metadata']['name']}", None)
+        cluster.api.send("DELETE", f"{cluster.api.collection(body)}/{body['metadata']['name']}", None)
 
 
 def pods_are_refused(api: Api, is_upgrade: bool) -> bool:

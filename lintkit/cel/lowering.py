@@ -5,6 +5,8 @@ the data holds them as text, and they are converted wherever a value is taken ou
 """
 
 import json
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from lintkit.cel.compiler import Expression
 from lintkit.cel.functions import FUNCTIONS
@@ -21,24 +23,28 @@ _LONGEST = 100_000
 _REPEATABLE = 100  # characters of an operand that is written twice, which is faster than a loop
 
 
+class Term(NamedTuple):
+    """`definitions` give variables that are worked out when first read. Each may read those before it."""
+
+    expression: Expression
+    definitions: dict[str, Expression]
+
+
 class Lowered:
-    """`shapes` are the schema nodes that the text refers to by number.
+    """Several terms are joined by `&&`. `shapes` are the schema nodes that the text refers to by number."""
 
-    `definitions` give variables that are worked out when first read. Each may read those before it.
-    """
-
-    def __init__(self, expression: Expression, definitions: dict[str, Expression]) -> None:
-        sizes: dict[str, int] = {}
-        for name, each in (*definitions.items(), ("", expression)):
-            sizes[name] = _growth(each.tree, sizes)
-        if max(sizes.values()) > _MOST_GROWTH:
-            raise UndecidedError("it could build values too large to hold")
+    def __init__(self, terms: Sequence[Term]) -> None:
         self.shapes: list[Type] = []
-        self.variables = expression.reads.union(*(each.reads for each in definitions.values())).difference(definitions)
-        self.defined = {name: f"d{index}" for index, name in enumerate(definitions)}
-        self.text = self._write(expression.tree, set())
-        for name, each in reversed(definitions.items()):
-            self.text = f"cel.bind({self.defined[name]}, {self._write(each.tree, set())}, {self.text})"
+        self.variables = frozenset(name for term in terms for name in _inputs(term))
+        texts, bound = [], []
+        for number, (expression, definitions) in enumerate(terms):
+            _check_growth(expression, definitions)
+            self.defined = {name: f"d{number}_{index}" for index, name in enumerate(definitions)}
+            bound += [(self.defined[name], self._write(each.tree, set())) for name, each in definitions.items()]
+            texts.append(self._write(expression.tree, set()))
+        self.text = " && ".join(texts)
+        for name, text in reversed(bound):  # outermost, for the reason that `_opt_map` gives
+            self.text = f"cel.bind({name}, {text}, {self.text})"
 
     def _write(self, node: Node, local: set[str]) -> str:
         if node.kind == "literal":
@@ -68,6 +74,18 @@ class Lowered:
             args = [f"[?{arg}]" for arg in args]
         call = _kube("merged" if node.value == "+" else "alike", [str(len(self.shapes) - 1), *args])
         return f"(!{call})" if node.value == "!=" else _converted(call, node.type)
+
+
+def _inputs(term: Term) -> frozenset[str]:
+    return term.expression.reads.union(*(each.reads for each in term.definitions.values())).difference(term.definitions)
+
+
+def _check_growth(expression: Expression, definitions: dict[str, Expression]) -> None:
+    sizes: dict[str, int] = {}
+    for name, each in (*definitions.items(), ("", expression)):
+        sizes[name] = _growth(each.tree, sizes)
+    if max(sizes.values()) > _MOST_GROWTH:
+        raise UndecidedError("it could build values too large to hold")
 
 
 def _data_type(node: Node) -> Type:

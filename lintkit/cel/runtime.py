@@ -9,7 +9,7 @@ from cel_expr_python import cel
 from lintkit.cel import data
 from lintkit.cel.compiler import Expression
 from lintkit.cel.functions import FUNCTIONS
-from lintkit.cel.lowering import Lowered
+from lintkit.cel.lowering import Lowered, Term
 from lintkit.cel.syntax import walk
 from lintkit.cel.types import Record, Type
 from lintkit.formats.errors import InvalidError, UndecidedError
@@ -38,14 +38,12 @@ class Inputs:
 
 
 class Program:
-    """Raises UndecidedError where the library cannot take the expression.
+    """Raises UndecidedError where the library cannot take the expression. Several are joined by `&&`."""
 
-    `definitions` give variables that are worked out when first read. Each may read those before it.
-    """
-
-    def __init__(self, expression: Expression, definitions: dict[str, Expression] | None = None) -> None:
-        needed = _needed(expression, definitions or {})
-        nodes = [node for each in (expression, *needed.values()) for node in walk(each.tree)]
+    def __init__(self, *given: Expression | Term) -> None:
+        terms = [each if isinstance(each, Term) else Term(each, {}) for each in given]
+        expressions = (each for term in terms for each in (term.expression, *term.definitions.values()))
+        nodes = [node for each in expressions for node in walk(each.tree)]
         # Only dyn can have the wrong type at run time, and only a record be null. Any other such error is ours.
         types = [node.type for node in nodes]
         holds_times = any(type.holds("duration", "timestamp") for type in types)
@@ -53,7 +51,7 @@ class Program:
             any(type.holds("dyn") or isinstance(type.shape, Record) for type in types) and not holds_times
         )
         try:
-            lowered = Lowered(expression, needed)
+            lowered = Lowered(terms)
             self.shapes, self.variables = lowered.shapes, lowered.variables
             self.compiled = _compile(lowered.text, self.variables, any(node.value == "format" for node in nodes))
         except (RuntimeError, RecursionError):
@@ -87,14 +85,6 @@ class Program:
         if "non-message type" in reason:
             return InvalidError("it reads a field of something that is null or has no fields")
         return InvalidError(reason.replace("Key not found in map :", "there is no field or key"))
-
-
-def _needed(expression: Expression, definitions: dict[str, Expression]) -> dict[str, Expression]:
-    names = set(expression.reads)
-    for name, each in reversed(definitions.items()):
-        if name in names:
-            names |= each.reads
-    return {name: each for name, each in definitions.items() if name in names}
 
 
 def _going() -> bool:

@@ -72,7 +72,7 @@ class _Play:
         outcome, request = self._outcome, requests.record_request(self._outcome)
         if missing := namespaces.refusal(request.key.namespace, view):
             help = "Pass --create-namespace, or make it first. A chart cannot bring the namespace of its own release."
-            refusals = [missing if view.namespace(request.key.namespace) else missing._replace(help=help)]
+            refusals = [missing._replace(help=help) if missing.absent else missing]
         else:
             # With its history full, Helm deletes the oldest record first.
             is_full = len(requests.revisions(outcome)) >= table("admission/facts.yaml")["helm_history"]

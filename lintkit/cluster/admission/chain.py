@@ -28,7 +28,7 @@ class Chain:
         """Whether anything would look at such a request. Most objects need not even be decoded."""
         if key.kind in _KINDS_WITH_PLUGINS or self._after.has_quota(key.namespace):
             return True
-        return bool(self._bindings.candidates(operation, api_version, key, view))
+        return self._bindings.concern(operation, api_version, key, view)
 
     def mutated(self, request: AdmissionRequest, view: View) -> AdmissionRequest:
         return request._replace(object=self._filled(request, view)) if request.operation == "CREATE" else request

@@ -119,5 +119,6 @@ def _child(body: JsonObject, owner: JsonObject, own: JsonObject, path: FieldPath
     body = body | {"metadata": kept | {"ownerReferences": [reference]} | own}
     key = Key(body["apiVersion"].rpartition("/")[0], body["kind"], namespace, own.get("name", ""))
     controller = table("admission/facts.yaml")["controllers"][owner["kind"]]
-    stored = as_created(body, namespace, minor)
+    has_defaults = body["kind"] == "ReplicaSet"  # those of its Deployment
+    stored = body if has_defaults else as_created(body, namespace, minor)
     return Child(AdmissionRequest("CREATE", body["apiVersion"], key, stored, None, body, controller), path)

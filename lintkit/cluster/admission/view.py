@@ -27,7 +27,10 @@ class View:
         return self.cluster.of_kind(group, kind, namespace) if (group, kind, namespace) in self.cluster.entries else []
 
     def namespace(self, name: str) -> JsonObject | None:
-        return self.get(Key("", "Namespace", "", name))
+        """None too for one that a snapshot proves only by the objects in it, since its labels are not known."""
+        entry = self.cluster.get(Key("", "Namespace", "", name))
+        is_bare = entry is not None and entry.assumed and not entry.resource.manifest.source.stored
+        return self.stored(entry) if entry and not is_bare else None
 
     def has_quota(self, namespace: str) -> bool:
         return ("", "ResourceQuota", namespace) in self.cluster.entries
@@ -37,13 +40,11 @@ class View:
 
     def stored(self, entry: Entry) -> JsonObject:
         """Callers must not change it."""
-        if entry.live and not entry.is_observed:
-            return entry.live.stored
         resource = entry.resource
         installed = self.cluster.definitions.get(resource.key[:2])
         definition = entry.subject.definition if entry.subject else installed.definition if installed else None
-        if definition is None or entry.is_observed:
-            return _stored(resource, self.minor, entry.is_observed)
+        if definition is None or entry.live:
+            return stored_builtin(entry, self.minor)
         if resource.manifest.api_version.rpartition("/")[2] not in definition.served_versions:
             return resource.body
         return self.server.create(Subject(resource, definition), Client.HELM3).live.stored
@@ -78,7 +79,14 @@ def as_created(body: JsonObject, namespace: str, minor: int) -> JsonObject:
     return services.allocate(stored, minor) if stored["kind"] == "Service" else stored
 
 
-@lru_cache(1024)
+def stored_builtin(entry: Entry, minor: int) -> JsonObject:
+    """It does for any other entry that needs no CRD's defaults, too."""
+    return (
+        entry.live.stored if entry.live and not entry.is_observed else _stored(entry.resource, minor, entry.is_observed)
+    )
+
+
+@lru_cache(256)
 def _stored(resource: Resource, minor: int, is_observed: bool) -> JsonObject:
     if not is_observed:
         return as_created(resource.body, resource.key.namespace, minor)

@@ -1,6 +1,6 @@
 """The expressions of one policy, compiled as the server compiles them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -54,18 +54,25 @@ class Clause:
 
     @cached_property
     def program(self) -> "Program | str":
-        """Or why there is none."""
-        from lintkit.cel.runtime import Program
+        return program_of([self])
 
-        for clause in (*self.needed.values(), self):
-            if clause.fault:
-                is_invalid = isinstance(clause.fault, InvalidError)
-                return f"it does not compile: {clause.fault}" if is_invalid else str(clause.fault)
-        assert self.expression
-        try:
-            return Program(self.expression, {name: c.expression for name, c in self.needed.items() if c.expression})
-        except UndecidedError as error:
-            return str(error)
+
+def program_of(clauses: Sequence[Clause]) -> "Program | str":
+    """One that is true if all of them are, or why there is none."""
+    from lintkit.cel.lowering import Term
+    from lintkit.cel.runtime import Program
+
+    for fault in (each.fault for clause in clauses for each in (*clause.needed.values(), clause) if each.fault):
+        return f"it does not compile: {fault}" if isinstance(fault, InvalidError) else str(fault)
+    terms = (
+        Term(clause.expression, {name: each.expression for name, each in clause.needed.items() if each.expression})
+        for clause in clauses
+        if clause.expression
+    )
+    try:
+        return Program(*terms)
+    except UndecidedError as error:
+        return str(error)
 
 
 class _Scope:
@@ -107,6 +114,10 @@ class CompiledPolicy:
     def __iter__(self) -> Iterator[Clause]:
         clauses = (*self.variables, *self.conditions, *self.validations, *self.messages, *self.annotations)
         return (clause for clause in clauses if clause.text)
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return frozenset(name for clause in self for name in clause.reads)
 
     @cached_property
     def invalid(self) -> list[Clause]:

@@ -4,7 +4,7 @@ import time
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.cel.runtime import Inputs
+from lintkit.cel.runtime import Inputs, Program
 from lintkit.cluster.admission.policies.compiling import Clause, CompiledPolicy
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.manifest.values import Json, JsonObject
@@ -41,6 +41,12 @@ class Evaluation:
         return (
             found + [each for each in self._failing(policy.annotations) if each.error] if policy.annotations else found
         )
+
+    def holds(self, program: Program) -> bool:
+        try:
+            return program.run(self._inputs, self._deadline) is True
+        except (InvalidError, UndecidedError):
+            return False
 
     def fails(self, clause: Clause) -> bool:
         return bool(self._failing([clause]))

@@ -1,6 +1,6 @@
 """Which requests a policy, a binding or a webhook is for."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lintkit.cluster.admission.request import AdmissionRequest, Operation
@@ -24,14 +24,18 @@ class Route(NamedTuple):
     @staticmethod
     def of(operation: Operation, api_version: str, key: Key, view: View) -> "Route":
         if apis.is_builtin_group(key.group):
-            listed = (entry.rpartition("/") for entry in apis.capabilities(view.minor))
-            same_kind = (version for version, _, kind in listed if kind == key.kind)
-            served = [each for each in same_kind if apis.storage_group(apis.group_of(each), key.kind) == key.group]
+            served = _served_versions(key.group, key.kind, view.minor)
         else:
             versions = list_at(view.crd(key.group, key.kind), "spec", "versions")
             served = [f"{key.group}/{text_at(each, 'name')}" for each in versions if mapping_at(each).get("served")]
         plural = view.plural(key.group, key.kind)
         return Route(operation, plural, bool(key.namespace), tuple(dict.fromkeys((api_version, *served))))
+
+
+@cache
+def _served_versions(group: str, kind: str, minor: int) -> list[str]:
+    listed = (entry.rpartition("/") for entry in apis.capabilities(minor))
+    return [each for each, _, name in listed if name == kind and apis.storage_group(apis.group_of(each), kind) == group]
 
 
 class Match(NamedTuple):

@@ -9,23 +9,21 @@ _AUTOSCALER_V1 = "autoscaling/v1"
 _CPU_TARGET = "targetCPUUtilizationPercentage"
 
 
-def variables_of(attributes: Attributes, api_version: str) -> JsonObject:
+def objects_of(attributes: Attributes, api_version: str) -> JsonObject:
     """`api_version` is the one that the policy's rule names."""
     request, minor = attributes.request, attributes.view.minor
-    namespace = request.key.namespace
-    old = wire.stored_object(request.old, namespace, minor) if request.old else None
-    holder = attributes.namespace or {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}
-    return {
-        "object": _converted(wire.new_object(request, minor), api_version),
-        "oldObject": _converted(old, api_version),
-        "request": _request(attributes, api_version),
-        "namespaceObject": wire.stored_object({"status": {"phase": "Active"}} | holder, "", minor)
-        if namespace
-        else None,
-        "params": None,
-        "authorizer": {},
-        "authorizer.requestResource": {},
-    }
+    old = wire.stored_object(request.old, request.key.namespace, minor) if request.old else None
+    new = wire.new_object(request, minor)
+    return {"object": _converted(new, api_version), "oldObject": _converted(old, api_version), "params": None}
+
+
+def context_of(attributes: Attributes, api_version: str) -> JsonObject:
+    name, namespace = attributes.request.key.namespace, None
+    if name:
+        known = attributes.namespace or {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        namespace = wire.stored_object({"status": {"phase": "Active"}} | known, "", attributes.view.minor)
+    authorizers: JsonObject = {"authorizer": {}, "authorizer.requestResource": {}}
+    return {"request": _request(attributes, api_version), "namespaceObject": namespace, **authorizers}
 
 
 def _request(attributes: Attributes, api_version: str) -> JsonObject:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from lintkit.cluster.admission.policies.bindings import Binding
-from lintkit.cluster.admission.policies.compiling import USER, CompiledPolicy, compiled
+from lintkit.cluster.admission.policies.compiling import USER, CompiledPolicy
 from lintkit.cluster.admission.policies.evaluation import Evaluation, Failure
 from lintkit.cluster.admission.policies.fields import field_of, paths_read
+from lintkit.cluster.admission.policies.index import Binding, Candidate, Shortlist
 from lintkit.cluster.admission.policies.matching import Attributes
 from lintkit.cluster.admission.policies.params import ParamFinder, Params
-from lintkit.cluster.admission.policies.variables import variables_of, with_other_picks
+from lintkit.cluster.admission.policies.variables import context_of, objects_of, with_other_picks
 from lintkit.cluster.admission.request import Refusal
 from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED, POLICY_VIOLATED
 from lintkit.cluster.admission.wire import new_object
@@ -19,6 +19,7 @@ from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
 from lintkit.rule import Certainty, Severity
 
 _NO_PARAMS = Params([None])
+_PLAIN = frozenset({"object", "oldObject", "params"})
 _LONGEST_QUOTE = 160
 
 
@@ -26,19 +27,25 @@ class Verdicts:
     def __init__(self, attributes: Attributes, params: ParamFinder) -> None:
         self._attributes, self._request, self._view = attributes, attributes.request, attributes.view
         self._finder = params
-        self._evaluations: dict[tuple[str, int], Evaluation] = {}
+        self._evaluations: dict[tuple[str, int, bool], Evaluation] = {}
+
+    def still_open(self, shortlist: Shortlist) -> list[Candidate]:
+        """The bindings that have to be asked one by one."""
+        program, others = shortlist.shortcut
+        if isinstance(program, str):
+            return list(shortlist.candidates)
+        evaluation = self._evaluation(self._request.api_version, None, program.variables)
+        return list(others if evaluation.holds(program) else shortlist.candidates)
 
     def of(self, binding: Binding, api_version: str) -> Iterator[Refusal]:
-        is_stored = binding.policy_entry.is_observed  # and so it may use the next release's CEL
-        policy = compiled(binding.policy_entry.resource, self._view.minor + is_stored)
-        if policy.invalid and not is_stored:
+        if (policy := binding.compiled) is None:
             return
         params = _NO_PARAMS
         if kind := binding.policy.get("paramKind"):
             params = self._finder.find(kind, binding.spec.get("paramRef"), self._request.key.namespace, self._view)
             yield from _without_params(binding, params)
         for param in params.found:
-            evaluation = self._evaluation(api_version, param)
+            evaluation = self._evaluation(api_version, param, policy.reads)
             for failure in evaluation.failures(policy):
                 if isinstance(failure.error, UndecidedError):
                     help = "Try it with `kubectl apply --dry-run=server`."
@@ -48,13 +55,17 @@ class Verdicts:
                     refusal = self._refusal(binding, policy, failure, evaluation)
                     yield self._with_doubts(refusal, policy, failure, evaluation)
 
-    def _evaluation(self, api_version: str, param: JsonObject | None) -> Evaluation:
-        if (found := self._evaluations.get((api_version, id(param)))) is None:
-            if param is None:
-                found = Evaluation(variables_of(self._attributes, api_version))
+    def _evaluation(self, api_version: str, param: JsonObject | None, reads: frozenset[str]) -> Evaluation:
+        """Most policies read only the objects, so the other variables are left out unless they are needed."""
+        key = api_version, id(param), reads <= _PLAIN
+        if (found := self._evaluations.get(key)) is None:
+            if param is not None:
+                found = self._evaluation(api_version, None, reads).changed(params=param)
+            elif reads <= _PLAIN:
+                found = Evaluation(objects_of(self._attributes, api_version))
             else:
-                found = self._evaluation(api_version, None).changed(params=param)
-            self._evaluations[api_version, id(param)] = found
+                found = self._evaluation(api_version, None, _PLAIN).changed(**context_of(self._attributes, api_version))
+            self._evaluations[key] = found
         return found
 
     def _refusal(self, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation) -> Refusal:
