@@ -82,6 +82,8 @@ class Program:
             return UndecidedError("the CEL library failed on it")
         if mistyped and not self.may_mistype:
             return UndecidedError("the CEL library lacks one of its operations")
+        if "<iter_range>" in reason:
+            return InvalidError("it loops over something that is null, or neither a list nor a map")
         if "non-message type" in reason:
             return InvalidError("it reads a field of something that is null or has no fields")
         return InvalidError(reason.replace("Key not found in map :", "there is no field or key"))

@@ -101,8 +101,8 @@ class _Play:
         request = requests.request_of(write, entry, self._outcome, view)
         refusals = [] if requests.is_skipped(request, entry, self._outcome) else self._admitted(request, view)
         yield from self._diagnosed(refusals, write, resource)
-        if is_workload(key) and not any(refusal.is_final for refusal in refusals):
-            self._workloads.add(write, request, view, {refusal.policy for refusal in refusals})
+        if is_workload(key):
+            self._workloads.add(write, request, view, refusals)
 
     def _admitted(self, request: AdmissionRequest, view: View, is_counted: bool = True) -> list[Refusal]:
         request, namespace = self._chain.mutated(request, view), request.key.namespace

@@ -29,7 +29,7 @@ _NOT_NEW = "not new: its pods are not replaced, and the cluster would refuse the
 class _Sent(NamedTuple):
     resource: Resource
     request: AdmissionRequest
-    heard: set[str]  # the policies that have had their say on the workload itself
+    refusals: list[Refusal]  # of the workload itself
 
     @property
     def is_unchanged(self) -> bool:
@@ -51,8 +51,8 @@ class Workloads:
         self._waiting: list[_Sent] = []
         self._found: list[Diagnosis] = []
 
-    def add(self, write: Write, request: AdmissionRequest, view: View, heard: set[str]) -> None:
-        sent = _Sent(write.after.resource, request, heard) if write.after else None
+    def add(self, write: Write, request: AdmissionRequest, view: View, refusals: list[Refusal]) -> None:
+        sent = _Sent(write.after.resource, request, refusals) if write.after else None
         if request.old and self._after.has_quota(request.key.namespace):
             # The old pods make way for the new ones. With no new ones, only those go that are now too many.
             staying = demand.pods_wanted(request) if sent and sent.is_unchanged else 0
@@ -86,14 +86,15 @@ class Workloads:
         return [*found, *self._over_quota(sent, view)]
 
     def _refused(self, sent: _Sent, view: View) -> list[Diagnosis]:
-        found, heard = [], set(sent.heard)
+        """A policy that is for both a workload and its pods has its say once, unless it is harsher on the pods."""
+        found, heard = [], {each.policy for each in sent.refusals if each.level == "error"}
+        said = {(each.policy, each.level) for each in sent.refusals if each.policy}
         for child in self._children(sent.request, view):
-            refusals = self._chain.refusals(self._chain.mutated(child.request, view), view)
-            new = [each for each in refusals if not each.policy or each.policy not in heard]
+            refusals = self._chain.refusals(self._chain.mutated(child.request, view), view, heard)
+            new = [each for each in refusals if (each.policy, each.level) not in said]
             found += [_diagnosis(each, sent, child) for each in new if not self._is_hook_too_early(each)]
-            heard |= {each.policy for each in new}
-            if any(each.is_final for each in refusals):
-                break
+            heard |= {each.policy for each in new if each.level == "error"}
+            said |= {(each.policy, each.level) for each in new if each.policy}
         return found
 
     def _is_hook_too_early(self, refusal: Refusal) -> bool:
@@ -142,6 +143,8 @@ def _diagnosis(refusal: Refusal, sent: _Sent, child: Child) -> Diagnosis:
         return found
     if refusal.level != "error":
         fate = "get a warning" if refusal.rule == POLICY_VIOLATED and refusal.level == "warning" else "be let through"
-        return found._replace(message=f"{resource} is accepted, and {children} will {fate}: {refusal.reason}")
-    message = f"{resource} is accepted, but {children} will be refused: {refusal.reason}"
+        return found._replace(message=f"{resource}: {children} will {fate}: {refusal.reason}")
+    is_refused = any(each.is_final for each in sent.refusals)
+    verdict = f": {children} would be refused too" if is_refused else f" is accepted, but {children} will be refused"
+    message = f"{resource}{verdict}: {refusal.reason}"
     return found._replace(rule=PODS_REFUSED, level="warning", message=message)

@@ -1,6 +1,6 @@
-"""The plugins in the server's order. The first that refuses an object is the last to see it."""
+"""The plugins in the server's order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from lintkit.cluster.admission import accounts, classes, limit_ranges, pod_security
@@ -33,13 +33,18 @@ class Chain:
     def mutated(self, request: AdmissionRequest, view: View) -> AdmissionRequest:
         return request._replace(object=self._filled(request, view)) if request.operation == "CREATE" else request
 
-    def refusals(self, request: AdmissionRequest, view: View) -> list[Refusal]:
-        """Of a request that is `mutated`."""
+    def refusals(self, request: AdmissionRequest, view: View, heard: Collection[str] = ()) -> list[Refusal]:
+        """Of a request that is `mutated`. The policies in `heard` are not asked.
+
+        The server stops at the first plugin that refuses. Policies are asked all the same, so that an ignored finding
+        hides no house rule.
+        """
         found: list[Refusal] = []
         for answers in self._answers(request, view):
             found += answers
             if any(refusal.is_final for refusal in found):
                 break
+        found += self._bindings.refusals(request, view, heard)
         return self.despite_mutators(found, request, view)
 
     def despite_mutators(self, found: list[Refusal], request: AdmissionRequest, view: View) -> list[Refusal]:
@@ -64,10 +69,14 @@ class Chain:
         return classes.with_runtime(classes.with_priority(pod, view), view)
 
     def _answers(self, request: AdmissionRequest, view: View) -> Iterator[Iterable[Refusal]]:
-        if request.key.kind in _KINDS_WITH_PLUGINS:
-            if self._has_accounts:
-                yield accounts.refusals(request, view)
-            for plugin in (classes.priority_refusals, classes.runtime_refusals, limit_ranges.refusals):
-                yield plugin(request, view)
-            yield pod_security.refusals(request, view)
-        yield self._bindings.refusals(request, view)
+        if request.key.kind not in _KINDS_WITH_PLUGINS:
+            return
+        if self._has_accounts:
+            yield accounts.refusals(request, view)
+        for plugin in (
+            classes.priority_refusals,
+            classes.runtime_refusals,
+            limit_ranges.refusals,
+            pod_security.refusals,
+        ):
+            yield plugin(request, view)

@@ -1,6 +1,6 @@
 """ValidatingAdmissionPolicy: the bound policies that one release meets, and which of them a request falls under."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from lintkit.catalog import table
 from lintkit.cluster.admission.policies.index import Binding, Shortlist, index_of
@@ -37,7 +37,7 @@ class Bindings:
         route = Route.of(operation, api_version, key, view)
         return [self._standing.shortlist(route), *([self._final.shortlist(route)] if self._brought else [])]
 
-    def refusals(self, request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+    def refusals(self, request: AdmissionRequest, view: View, heard: Collection[str]) -> Iterator[Refusal]:
         shortlists = self._shortlists(request.operation, request.api_version, request.key, view)
         if not any(shortlist.candidates for shortlist in shortlists):
             return
@@ -49,7 +49,7 @@ class Bindings:
         candidates += (each for later in shortlists[1:] for each in later.candidates if each.binding in self._brought)
         for binding, constraints, narrowing in candidates:
             version = constraints.version_for(name)
-            if not version or not narrowing.version_for(name):
+            if binding.name in heard or not version or not narrowing.version_for(name):
                 continue
             selected = [attributes.selected_by(each) for each in binding.selecting]
             if False in selected or (binding in self._replaced and not binding.is_in(view)):

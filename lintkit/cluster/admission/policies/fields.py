@@ -9,17 +9,19 @@ from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
 _EACH = -1  # as a step: every entry of a list
 _KEEPS_ITS_VALUE = ("orValue", "value", "or", "dyn", "+")
-_IDENTITY = {("kind",), ("apiVersion",), ("metadata", "namespace")}
+NAMESPACE = ("metadata", "namespace")
+_IDENTITY = {("kind",), ("apiVersion",), NAMESPACE}  # these mostly say which objects an expression is for
 _MOST_PATHS = 64
 
 _Scope = dict[str, list[FieldPath]]
 
 
 def field_of(clause: Clause, stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath:
-    """The deepest field that it reads. In a list, that of the first entry which fails the expression on its own."""
-    paths = [path for path in paths_read(clause) if path not in _IDENTITY]
-    present = sorted((part for path in paths for part in _present_part(path, stored, ())), key=len, reverse=True)
-    return _culprit(present, stored, fails) or next(iter(present), ())
+    """`fails` runs the expression on a changed object, which shows what makes the difference."""
+    read = [path for path in paths_read(clause) if path not in _IDENTITY]
+    parts = dict.fromkeys(part for path in read for part in _present_part(path, stored, ()))
+    found = _culprit(sorted(parts, key=len, reverse=True), stored, fails, 0)
+    return NAMESPACE if found == NAMESPACE[:1] and NAMESPACE in paths_read(clause) else found
 
 
 @lru_cache(1024)
@@ -82,22 +84,39 @@ def _present_part(steps: FieldPath, value: Json, path: FieldPath) -> Iterator[Fi
         yield from _present_part(steps[1:], dig(value, steps[0]), (*path, steps[0]))
 
 
-def _culprit(paths: list[FieldPath], stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath | None:
-    """The first path into a list entry that fails the expression with the other entries of those lists taken out."""
-    by_entry: dict[FieldPath, FieldPath] = {}
+def _culprit(paths: list[FieldPath], stored: JsonObject, fails: Callable[[JsonObject], bool], depth: int) -> FieldPath:
+    """In the lists below `depth`, it lies in the first entry that fails with the others taken out."""
+    by_entry: dict[FieldPath, list[FieldPath]] = {}
     for path in paths:
-        if positions := [position for position, step in enumerate(path) if isinstance(step, int)]:
-            by_entry.setdefault(path[: positions[0] + 1], path)
-    if len(by_entry) < 2:
-        return None
-    emptied = stored
+        positions = (position for position in range(depth, len(path)) if isinstance(path[position], int))
+        by_entry.setdefault(path[: next(positions, -1) + 1], []).append(path)
+    outside, emptied = by_entry.pop((), []), stored
     for holder in {entry[:-1] for entry in by_entry}:
         emptied = _replaced(emptied, holder, [])
-    for entry, path in list(by_entry.items())[:_MOST_PATHS]:
-        if fails(_replaced(emptied, entry[:-1], [dig(stored, *entry)])):
-            return path
-    return None
+    suspects = list(by_entry.items())[:_MOST_PATHS] if by_entry and not fails(emptied) else []
+    for entry, inside in suspects:
+        if fails(alone := _replaced(emptied, entry[:-1], [dig(stored, *entry)])):
+            moved = [(*entry[:-1], 0, *path[len(entry) :]) for path in inside]
+            return (*entry, *_culprit(moved, alone, fails, len(entry))[len(entry) :])
+    return _deciding(outside or paths, stored, fails)
+
+
+def _deciding(paths: list[FieldPath], stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath:
+    """A field without which it would pass; or else the deepest, and of those one that is missing."""
+    leaves = [path for path in paths[:_MOST_PATHS] if not any(other[: len(path)] == path != other for other in paths)]
+    if len(leaves) == 1:
+        return leaves[0]
+    for path in leaves:
+        if isinstance(holder := dig(stored, *path[:-1]), dict) and path[-1] in holder:
+            rest = {key: value for key, value in holder.items() if key != path[-1]}
+            if not fails(_replaced(stored, path[:-1], rest)):
+                return path
+    return max(leaves, key=lambda path: (len(path), dig(stored, *path) is None), default=())
 
 
 def _replaced(value: Json, path: FieldPath, new: Json) -> Json:
-    return value | {path[0]: _replaced(value[path[0]], path[1:], new)} if path else new
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = _replaced(value[path[0]], path[1:], new)
+    return copy

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lintkit.cluster.admission.policies.compiling import USER, CompiledPolicy
 from lintkit.cluster.admission.policies.evaluation import Evaluation, Failure
-from lintkit.cluster.admission.policies.fields import field_of, paths_read
+from lintkit.cluster.admission.policies.fields import NAMESPACE, field_of, paths_read
 from lintkit.cluster.admission.policies.index import Binding, Candidate, Shortlist
 from lintkit.cluster.admission.policies.matching import Attributes
 from lintkit.cluster.admission.policies.params import ParamFinder, Params
@@ -87,6 +87,8 @@ class Verdicts:
             quoted = clause.text if len(clause.text) <= _LONGEST_QUOTE else f"{clause.text[:_LONGEST_QUOTE]}..."
             reason = f"policy {binding.name} says: {said}" if said else f"policy {binding.name} requires {quoted}"
             help = "Change the object as the policy asks, or exempt it in the policy's binding."
+        if path == NAMESPACE and not dig(self._request.written, *NAMESPACE):
+            help = "It goes to the namespace of its release, which --namespace names."
         source = binding.policy_entry, clause.path
         return Refusal(POLICY_VIOLATED, self._as_written(path), reason, help, level, binding.name, source)
 
