@@ -1,5 +1,6 @@
 """Which of a repository's clusters `--cluster` shows. Held against another, it would give false errors."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ class ClusterName(NamedTuple):
         return ClusterName(node.root.place if node.root.is_cluster else "", node.root.environment, node.cluster)
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, self)) or "the cluster of the declarations"
+        place = self.place.removesuffix(f"{os.sep}flux-system")
+        return ", ".join(filter(None, self._replace(place=place))) or "the cluster of the declarations"
 
 
 def shown_by(cluster: Cluster, nodes: Sequence[Node], asked: Sequence[Node]) -> ClusterName:

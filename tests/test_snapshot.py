@@ -1,0 +1,132 @@
+"""`lintkit snapshot`, with a mock for kubectl. The conformance suite runs it against a real server."""
+
+import base64
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.clusters import live, mock_kubectl, namespace, record
+from tests.repositories import helm_release
+from tests.support import chart, config_map, lintkit, refusal, report, widget, widget_crd, write
+
+TAKE = ("snapshot", "--context=prod", "--namespace=web", "--output=cluster.json")
+JUDGE = ("--cluster=cluster.json", "--namespace=web")
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n"
+FLUX_CRD = widget_crd().replace("example.test", "helm.toolkit.fluxcd.io").replace("Widget", "HelmRelease")
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def take(*objects, options=(), **rights):
+    done = lintkit(*TAKE, *options, env=mock_kubectl(namespace("web"), *objects, **rights))
+    assert done.status == 0, done.err
+    return done.err, Path("cluster.json").read_text()
+
+
+def with_secrets_everywhere():
+    applied = {"kubectl.kubernetes.io/last-applied-configuration": '{"spec":"Canary-applied"}'}
+    return [
+        live(f"{SECRET}data: {{password: {encoded('Canary-live')}}}\n", "web", annotations=applied),
+        live(config_map("copy", "db://app:Canary-live@db"), "web"),
+        live(FLUX_CRD, None),
+        live(helm_release("blog", "values: {token: Canary-flux}"), "web", annotations=applied),
+        live("apiVersion: auth.example.test/v1\nkind: Token\nmetadata: {name: Canary-token}\n", "web"),
+        record(
+            f"{SECRET}stringData: {{key: Canary-manifest}}\n",
+            where="web",
+            config={"mode": "Canary-values"},
+            hooks=[{"manifest": "Canary-hook"}],
+            info={"status": "deployed", "notes": "Canary-notes"},
+        ),
+    ]
+
+
+def test_it_holds_no_secret_and_only_reads():
+    said, text = take(*with_secrets_everywhere())
+    assert [word for word in ("Canary", encoded("Canary"), encoded("H4sI")[:5]) if word in text] == []
+    assert '"password"' in text
+    assert "1 Helm release" in said
+    assert Path("cluster.json").stat().st_mode & 0o077 == 0
+    calls = [json.loads(line) for line in Path("../bin/kubectl.log").read_text().splitlines()]
+    assert {call[1] for call in calls} == {"version", "api-versions", "api-resources", "get"}
+    assert all("--namespace=web" in call for call in calls if "secrets" in "".join(call))
+
+
+def test_with_values_it_holds_those_and_still_no_secret():
+    _, text = take(*with_secrets_everywhere(), options=["--with-values"])
+    assert ("Canary-values" in text, "Canary-flux" in text) == (True, True)
+    assert [word for word in ("live", "manifest", "hook", "notes") if f"Canary-{word}" in text] == []
+
+
+def test_what_was_not_listed_is_not_taken_to_be_absent():
+    write("app.yaml", config_map().replace("settings", "settings\n  namespace: other"), widget())
+    take()
+    assert {rule for level, rule in report("check", "app.yaml", *JUDGE).found if level == "error"} == {
+        "kind-not-served",
+        "namespace-missing",
+    }
+    said, _ = take(forbidden=["namespaces"], broken=["configmaps"])
+    assert "(forbidden), so never taken to be absent: Namespace" in said
+    assert "(the server failed), so never taken to be absent: ConfigMap" in said
+    write("app.yaml", config_map(), config_map().replace("settings", "settings\n  namespace: other"))
+    assert report("check", "app.yaml", *JUDGE).found == [("note", "not-checked")] * 2
+    assert "as far as it could be checked, on Kubernetes 1.31.2" in lintkit("check", "app.yaml", *JUDGE).out
+
+
+def test_a_kind_that_another_server_has_is_not_absent():
+    take()
+    write("app.yaml", "apiVersion: auth.example.test/v1\nkind: Token\nmetadata: {name: first}\n")
+    assert report("check", "app.yaml", *JUDGE).found == [("note", "unknown-kind")]
+
+
+def test_a_release_whose_values_are_left_out_is_not_judged_without_them():
+    take(record(config_map(), where="web", config={"mode": "safe"}))
+    chart("new", config_map(value="{{ required `mode` .Values.mode }}"))
+    done = report("diff", "new", *JUDGE)
+    assert (done.found, done.json["releases"][0]["judged"]) == (
+        [("warning", "not-checked"), ("warning", "render-failed")],
+        False,
+    )
+    assert report("diff", "new", *JUDGE, "--set=mode=safe").found == []
+
+
+def test_a_stand_in_neither_changes_an_immutable_secret_nor_fails_a_template():
+    sealed = f"{SECRET}immutable: true\ndata: {{key: {encoded('{}')}}}\n"
+    take(live(sealed, "web", "rel"), record(sealed, where="web"))
+    chart("same", sealed)
+    assert report("diff", "same", *JUDGE).found == [("note", "not-checked")]
+    chart("other", sealed.replace(encoded("{}"), encoded("[]")))
+    assert ("error", "immutable-field") in report("diff", "same", "other", *JUDGE).found
+    chart(
+        "reads", sealed, '# {{ with lookup "v1" "Secret" "web" "login" }}{{ b64dec .data.key | mustFromJson }}{{ end }}'
+    )
+    assert report("diff", "reads", *JUDGE).one("render-failed")["severity"] == "warning"
+
+
+def test_a_failure_leaves_the_last_snapshot():
+    _, text = take()
+    assert "does not exist" in refusal(*TAKE, "--context=test", env=mock_kubectl())
+    assert Path("cluster.json").read_text() == text
+
+
+def test_it_overwrites_no_input():
+    write("values.yaml", "mode: fast\n")
+    assert "would overwrite" in refusal(*TAKE, "--output=values.yaml", env=mock_kubectl())
+
+
+@pytest.mark.parametrize("options", [["-n", "web"], ["--context=prod"], ["--context=prod", "-n", "web,shop"]])
+def test_it_asks_no_cluster_that_was_not_named_in_full(options):
+    assert lintkit("snapshot", *options, env=mock_kubectl()).status == 2
+    assert not Path("../bin/kubectl.log").exists()
+
+
+def test_a_cut_or_newer_snapshot_is_refused():
+    _, text = take()
+    write("app.yaml", config_map())
+    write("cluster.json", text[: text.rindex("\n]")])
+    assert "cut off" in refusal("check", "app.yaml", *JUDGE)
+    write("cluster.json", text.replace('"lintkitSnapshot": 1', '"lintkitSnapshot": 2'))
+    assert "version 1" in refusal("check", "app.yaml", *JUDGE)
