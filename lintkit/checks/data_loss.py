@@ -30,7 +30,12 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
         elif not new and holds(old) and not outcome.release.partial:
             yield _left(old, outcome)
     for old, new in outcome.recreated:
-        if outcome.old and old.key[:2] in _HELD and old not in outcome.deleted:
+        entry = outcome.before.get(old.key)
+        is_live = entry is not None and entry.is_observed and entry.resource is old
+        is_own = old.hook is not None or (outcome.old is not None and old.key in outcome.old.by_key)
+        if is_live and not is_own and new.hook and outcome.deployer.helm:
+            yield _namesake(old, new)
+        elif (outcome.old or is_live) and old.key[:2] in _HELD and old not in outcome.deleted:
             yield _made_again(old, new, outcome)
 
 
@@ -93,6 +98,15 @@ def _left(old: Resource, outcome: Outcome) -> Diagnosis:
 
 def _apart(new: Resource, old: Resource) -> str:
     return f"one in namespace {new.key.namespace}" if new.key.name == old.key.name else str(new)
+
+
+def _namesake(live: Resource, hook: Resource) -> Diagnosis:
+    loss = f", {holds(live)}" if holds(live) else ""
+    message = (
+        f"{hook} is a hook, so Helm deletes the object of that name in the cluster without asking whose it is{loss}"
+    )
+    related = (Pointer(live, _NAME, "is there already"),)
+    return Diagnosis(DATA_LOSS, "warning", hook, _NAME, message, "Give the hook another name.", related)
 
 
 def _made_again(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from lintkit.checks.crd_in_use import unless_unused
 from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem, Outcome
 from lintkit.kube import apis
-from lintkit.kube.refusals import INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
+from lintkit.kube.refusals import CRD_BREAKING_CHANGE, INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import format_path, text_at
 from lintkit.rule import Certainty
@@ -18,6 +19,8 @@ from lintkit.sources.recognition import PLACEHOLDER
 def check(outcome: Outcome) -> Iterator[Diagnosis]:
     for answer in outcome.problems:
         found = diagnosis_of(answer, outcome.deployer.client)
+        if found.rule == CRD_BREAKING_CHANGE and found.severity == "warning":
+            found = unless_unused(found, outcome)
         yield _on_its_own_cluster(found, answer.problem, outcome) if outcome.deployer.advice else found
 
 

@@ -38,6 +38,8 @@ class Coverage(NamedTuple):
         is_named = self.namespaces is None or namespace in self.namespaces
         if not is_named and (namespace or apis.is_namespaced(group, kind)):
             return False
+        if not namespace:
+            return not any(each[:2] in ((group, kind), (group, "*")) for each in self.unlisted)
         return self.unlisted.isdisjoint({(group, kind, namespace), (group, kind, ""), (group, "*", "")})
 
 

@@ -92,7 +92,9 @@ class Helm(Deployer):
             if entry is None or not all(self.treats_as_distinct(old.manifest, manifest) for manifest in new):
                 continue
             # It is the live object's annotation that counts, and a patch in between leaves the old one in place.
-            if not (entry.resource.is_kept or (new and old.is_kept and self.client is Client.HELM3)):
+            # An uninstall reads only the release's own manifest.
+            is_kept = old.is_kept if self.removal and entry.is_observed else entry.resource.is_kept
+            if not (is_kept or (new and old.is_kept and self.client is Client.HELM3)):
                 operation.delete(old)
 
 

@@ -93,6 +93,7 @@ class BuiltinRequest:
         assert root is not None
         stored = decode(printed, root).value
         storing.drop_server_metadata(stored, self.context.namespace)
+        storing.mark_generated(stored)
         return stored
 
     def _install(self, obj: JsonObject) -> Response:

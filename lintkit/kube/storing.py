@@ -43,6 +43,15 @@ def drop_server_metadata(obj: JsonObject, namespace: str) -> None:
         metadata["namespace"] = namespace
 
 
+def mark_generated(stored: JsonObject) -> None:
+    """In an object that a real server printed: the labels that it gave a Job's pods."""
+    if stored["kind"] == "Job" and not dig(stored, "spec", "manualSelector"):
+        labels = mapping_at(stored, "spec", "template", "metadata", "labels")
+        for key in labels:
+            if key.removeprefix("batch.kubernetes.io/") in ("controller-uid", "job-name"):
+                labels[key] = AssignedText(labels[key])
+
+
 def for_validation(obj: JsonObject) -> JsonObject:
     return services.without_stand_ins(obj) if obj["kind"] == "Service" else obj
 

@@ -7,8 +7,8 @@ from lintkit.kube.decode import decode
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
-from lintkit.kube.verdict import Client, Context, Live, Problem
-from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at, text_at
+from lintkit.kube.verdict import Client, Context, Key, Live, Problem
+from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
 _LINKED: set[FieldPath] = {("selector",), ("template",), ("clusterIP",), ("clusterIPs",), ("ipFamilies",)}
@@ -39,7 +39,7 @@ def merge_into(
     if not any(problem.severity == "error" for problem in problems):
         problems += merge_traps.surprises(fresh, new, root, patched.tangled)
         problems += [] if live.is_observed else _null_class(manifest)
-        problems += _kept_dual_stack(old, new, context.minor)
+        problems += _kept_dual_stack(old, new, manifest, context)
     return new, problems
 
 
@@ -89,17 +89,31 @@ def _null_class(manifest: JsonObject) -> list[Problem]:
     return [Problem(IMMUTABLE_FIELD, ("spec", "storageClassName"), message, "leave the field out", "warning")]
 
 
-def _kept_dual_stack(old: JsonObject, new: JsonObject, minor: int) -> list[Problem]:
+def _kept_dual_stack(old: JsonObject, new: JsonObject, manifest: JsonObject, context: Context) -> list[Problem]:
     """On any cluster, a headless Service with no selector gets both IP families, and keeps them."""
     before, after = mapping_at(old, "spec"), mapping_at(new, "spec")
     if new["kind"] != "Service" or "selector" in before or "selector" not in after:
         return []
-    if minor < table("validation/gates.yaml")["dual-stack"]:
+    if context.minor < table("validation/gates.yaml")["dual-stack"]:
         return []
-    if not all(s.get("clusterIP") == "None" and s.keys().isdisjoint(_FAMILY_FIELDS) for s in (before, after)):
+    # The model stores no families, while a real server has filled them in.
+    is_dual = before.keys().isdisjoint(_FAMILY_FIELDS) or after.get("ipFamilyPolicy") == "RequireDualStack"
+    is_headless = before.get("clusterIP") == after.get("clusterIP") == "None"
+    if not (is_dual and is_headless and mapping_at(manifest, "spec").keys().isdisjoint(_FAMILY_FIELDS)):
+        return []
+    ranges = list_at(context.find(Key("networking.k8s.io", "ServiceCIDR", "", "kubernetes")), "spec", "cidrs")
+    if len(ranges) > 1:
         return []
     message = (
         "is new on a headless Service, which the server stored as RequireDualStack: "
         "the upgrade is refused unless the cluster has both IPv4 and IPv6"
     )
-    return [Problem(MERGE_REFUSED, ("spec", "selector"), message, "add `ipFamilyPolicy: SingleStack`", "warning")]
+    return [
+        Problem(
+            MERGE_REFUSED,
+            ("spec", "selector"),
+            message,
+            "add `ipFamilyPolicy: SingleStack`",
+            "error" if ranges else "warning",
+        )
+    ]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks import crd_not_upgraded
+from lintkit.checks.crd_in_use import unless_unused
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.server_answers import diagnosis_of
 from lintkit.cluster.resource import Resource
@@ -80,7 +81,8 @@ class CrdRepairs:
             self.blockers += [diagnosis_of(ObjectProblem(crd, problem), Client.HELM4) for problem in errors]
             return steps
         narrowed = (p for p in response.problems if p.rule == CRD_BREAKING_CHANGE and p.severity == "warning")
-        self.cautions += (diagnosis_of(ObjectProblem(crd, problem), Client.HELM4) for problem in narrowed)
+        harms = (unless_unused(diagnosis_of(ObjectProblem(crd, p), Client.HELM4), self.outcome) for p in narrowed)
+        self.cautions += (harm for harm in harms if harm.severity == "warning")
         existed = self.cluster.has(crd.key)
         cost = "Its resources are judged by the new schema from then on, in the whole cluster." if existed else "None."
         cost += f" {_PRUNING}" if sent is not crd else ""

@@ -245,3 +245,45 @@
     metadata: {name: data}
     spec: {accessModes: [ReadWriteOnce], volumeName: disk, resources: {requests: {storage: 1Gi}}}
   verdict: accepted
+
+- id: hook-replaces-a-namesake
+  cluster: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default}}
+  new: &hook |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings, annotations: {helm.sh/hook: pre-install}}
+  verdict: accepted
+  findings: [warning data-loss metadata.name]
+
+- id: hook-replaces-itself
+  cluster: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default, annotations: {helm.sh/hook: pre-install}}}
+  new: *hook
+  verdict: accepted
+
+- id: narrower-crd-without-resources
+  helm: 3
+  cluster: &sized |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: widgets.example.test
+      labels: {app.kubernetes.io/managed-by: Helm}
+      annotations: {meta.helm.sh/release-name: rel, meta.helm.sh/release-namespace: default}
+    spec:
+      group: example.test
+      scope: Namespaced
+      names: {kind: Widget, plural: widgets}
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer}}}}}]
+  old: *sized
+  new: |
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.example.test}
+    spec:
+      group: example.test
+      scope: Namespaced
+      names: {kind: Widget, plural: widgets}
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+  verdict: accepted
