@@ -57,7 +57,7 @@ def _release_faults(cluster: Cluster, case: Case, name: str) -> Iterator[str]:
         server.pods_are_refused(cluster.api, is_upgrade=False)
     server.create(cluster, objects_in(case.cluster or ""))
     server.settle(cluster)
-    real = client.upgrade(case.new) if case.old else client.install(case.new)
+    real = client.upgrade(case.new) if case.old else client.send("install", case.new)
     found = linting.findings(admission_cases.with_snapshot(case), name)
     if real.accepted == bool(linting.errors(found)) or real.accepted == case.rejected:
         yield f"lintkit says {linting.errors(found) or 'nothing'}, and the server: {real.message or 'accepted'}"

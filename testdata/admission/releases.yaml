@@ -1254,6 +1254,33 @@
   findings:
     - error policy-violated
 
+- id: policy-on-the-created-namespace
+  args: [-n, shop, --create-namespace]
+  cluster: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata: {name: rule}
+    spec:
+      matchConstraints:
+        resourceRules: [{apiGroups: [""], apiVersions: ["*"], operations: [CREATE], resources: [namespaces]}]
+      validations:
+        - expression: "'team' in object.metadata.labels"
+    ---
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata: {name: rule}
+    spec:
+      policyName: rule
+      validationActions: [Deny]
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings}
+    data: {mode: a}
+  verdict: rejected
+  findings:
+    - error policy-violated
+
 - id: policy-brought-by-the-release
   helm: "3"
   new: |

@@ -21,11 +21,12 @@ from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.deploy.operation import Outcome, Write
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client
+from lintkit.kube.verdict import Client, Key
 from lintkit.manifest.places import Place
 from lintkit.rule import Certainty
 
 _MADE_LATER = "the release makes it too, but later, so only the first attempt fails"
+_RETRIES = "the deployer keeps trying, so it gets through if another release makes that"
 
 
 def diagnoses(outcome: Outcome) -> list[Diagnosis]:
@@ -63,10 +64,18 @@ class _Play:
         for write in outcome.writes:
             view = View(write.cluster, outcome.server)
             if write is first and outcome.deployer.field_manager == "helm" and not outcome.deployer.removal:
-                found += self._record(view)
+                found += (*self._new_namespace(view), *self._record(view))
             if entry := write.after or write.before:
                 found += self._write(write, entry, view)
         return _once_each([*found, *self._workloads.diagnoses()])
+
+    def _new_namespace(self, view: View) -> Iterator[Diagnosis]:
+        key = Key("", "Namespace", "", self._outcome.owner.namespace)
+        if (entry := view.cluster.get(key)) and not self._outcome.before.get(key):
+            subject, place = f"The namespace {key.name} that Helm is to create", Place(_home(self._outcome.release))
+            help = "Make the namespace as the policy asks, and leave out --create-namespace."
+            for refusal in self._admitted(AdmissionRequest("CREATE", "v1", key, view.stored(entry)), view):
+                yield diagnosis_of(refusal._replace(path=(), help=help), None, subject)._replace(place=place)
 
     def _record(self, view: View) -> Iterator[Diagnosis]:
         outcome, request = self._outcome, requests.record_request(self._outcome)
@@ -89,7 +98,7 @@ class _Play:
         resource, operation = entry.resource, requests.operation_of(write)
         key, api_version = resource.key, resource.manifest.api_version
         is_unknown = apis.is_builtin_group(key.group) and entry.subject is None
-        if is_unknown or not (key.kind and api_version):
+        if is_unknown or not all(each.resource.manifest.api_version and key.kind for each in write[:2] if each):
             return
         if operation == "CREATE" and key.namespace and (missing := namespaces.refusal(key.namespace, view)):
             yield from self._diagnosed([missing], write, resource)
@@ -122,15 +131,13 @@ class _Play:
         for refusal in refusals:
             if write.after is None:
                 yield self._deletion(refusal, resource)
-            elif not self._is_made_later(refusal, resource):
-                yield diagnosis_of(refusal, resource, resource)
+            elif refusal.absent is None or not self._outcome.cluster.get(refusal.absent):
+                may_recover = refusal.absent is not None and deployer.advice
+                yield diagnosis_of(refusal.doubted(_RETRIES) if may_recover else refusal, resource, resource)
             elif not deployer.helm:
                 yield diagnosis_of(refusal.doubted(_MADE_LATER), resource, resource)
             elif refusal.rule == POD_CLASS or not resource.hook:  # else it is hook-too-early
                 yield diagnosis_of(refusal, resource, resource)._replace(notes=("the release makes it too late",))
-
-    def _is_made_later(self, refusal: Refusal, resource: Resource) -> bool:
-        return refusal.absent is not None and self._outcome.cluster.get(refusal.absent) is not None
 
     def _deletion(self, refusal: Refusal, resource: Resource) -> Diagnosis:
         outcome, deployer = self._outcome, self._outcome.deployer

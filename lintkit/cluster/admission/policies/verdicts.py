@@ -53,7 +53,7 @@ class Verdicts:
                     yield _not_applied(binding, reason, help)
                 elif binding.fails_closed or not failure.error:
                     refusal = self._refusal(binding, policy, failure, evaluation)
-                    yield self._with_doubts(refusal, policy, failure, evaluation)
+                    yield self._with_doubts(refusal, binding, policy, failure, evaluation)
 
     def _evaluation(self, api_version: str, param: JsonObject | None, reads: frozenset[str]) -> Evaluation:
         """Most policies read only the objects, so the other variables are left out unless they are needed."""
@@ -106,11 +106,15 @@ class Verdicts:
         is_text = path[:1] == ("data",) and dig(self._request.written, "stringData", *path[1:]) is not None
         return ("stringData", *path[1:]) if is_text else path
 
-    def _with_doubts(self, found: Refusal, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation) -> Refusal:
+    def _with_doubts(
+        self, found: Refusal, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation
+    ) -> Refusal:
         request, clause, variables = self._request, failure.clause, evaluation.variables
         reads = clause.reads.union(*(condition.reads for condition in policy.conditions))
         if USER in reads and (not request.controller or any(name.startswith("authorizer") for name in reads)):
-            found = found.doubted("the policy asks who deploys, and lintkit assumes a user with no special rights")
+            # A managed cluster has many such policies of its own, and whoever deploys there is often exempt.
+            certainty = Certainty.POSSIBLE if binding.policy_entry.is_observed else Certainty.LIKELY
+            found = found.doubted("the policy asks who deploys, and lintkit assumes a user with no rights", certainty)
         if "namespaceObject" in clause.reads and request.key.namespace and self._attributes.namespace is None:
             found = found.doubted(f"the policy reads Namespace {request.key.namespace}, which is not in sight")
         if any(stand_ins.is_in(variables[name]) for name in reads & {"params", "oldObject"}):
