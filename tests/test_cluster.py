@@ -146,6 +146,8 @@ def test_a_snapshot_is_held_only_against_its_own_cluster():
 def test_a_repository_deletes_only_what_is_live_and_not_marked():
     flux_cluster(flux_kustomization("apps"))
     write("apps/all.yaml", config_map(), claim("gone"), claim("marked"), claim("data"))
+    write("bootstrap/helmfile.yaml", "releases: [{name: seed, chart: ./seed}]\n")  # no cluster of its own
+    chart("bootstrap/seed", config_map("seed"))
     commit()
     write("apps/all.yaml", config_map())
     marked = live(claim("marked"), "web", annotations={"kustomize.toolkit.fluxcd.io/prune": "disabled"})
@@ -169,3 +171,14 @@ def test_a_kind_that_only_the_stored_release_holds():
     chart("new", config_map())
     assert report("diff", "new", option, "--kube-version=1.25").found == [("error", "removed-api")]
     assert "later than 1.23" in refusal("check", "new", "--old-kube-version=1.24", "--kube-version=1.23")
+
+
+def test_a_helm_release_of_flux_is_upgraded_from_its_record():
+    flux_cluster(flux_kustomization("apps"))
+    write("apps/all.yaml", helm_release("shop"))
+    chart("charts/web", deployment(), name="web")
+    commit()
+    old = deployment(app="old")
+    there = [namespace("web"), live(old, "web", "shop"), record(old, claim(), name="shop", where="web")]
+    done = report("check", ".", cluster_file(*there, live(claim(), "web", "shop"), name="../cluster.json"))
+    assert done.one("immutable-field")["release"] == done.one("data-loss")["release"] == "HelmRelease web/shop"

@@ -17,7 +17,7 @@ from lintkit.kube.refusals import CRD_VERSION_DROPPED, IMMUTABLE_FIELD, MISSING_
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
-from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show
+from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show, text_at
 
 __all__ = ["DefinitionRequest", "ResourceRequest", "same_definition"]
 
@@ -120,7 +120,7 @@ class DefinitionRequest:
             problems += last_applied_problems(self.manifest, "")
         if not self.beta:
             problems += approval_problems(self.metadata, spec.get("group", ""), stored and stored["metadata"])
-        kept = list_at(stored, "status", "storedVersions")
+        kept = list(filter(None, map(text_at, list_at(stored, "status", "storedVersions"))))
         if old and not equal(old, in_v1):
             problems += [*_refused_changes(old, in_v1, kept), *self._harmful_changes(old, spec, in_v1)]
         storage = [each.get("name", "") for each in in_v1.get("versions", ()) if "storage" in each and "name" in each][

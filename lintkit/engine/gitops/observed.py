@@ -23,18 +23,24 @@ class ClusterName(NamedTuple):
 
     @staticmethod
     def of(node: Node) -> "ClusterName":
-        return ClusterName(node.root.place if node.root.is_cluster else "", node.root.environment, node.cluster)
+        environment = "" if node.root.environment == "default" else node.root.environment
+        return ClusterName(node.root.place if node.root.is_cluster else "", environment, node.cluster)
 
     def __str__(self) -> str:
         place = self.place.removesuffix(f"{os.sep}flux-system")
-        return ", ".join(filter(None, self._replace(place=place))) or "the cluster of the declarations"
+        return ", ".join(filter(None, self._replace(place=place))) or "the default cluster"
 
 
-def shown_by(cluster: Cluster, nodes: Sequence[Node], asked: Sequence[Node]) -> ClusterName:
-    """`asked` are the releases below the paths that the user has named."""
+_LOOSE = ClusterName("", "", "")
+
+
+def shown_by(cluster: Cluster, nodes: Sequence[Node], asked: Sequence[Node]) -> set[ClusterName]:
+    """All names of that cluster. `asked` are the releases below the paths that the user has named."""
     for candidates in (nodes, asked):
-        if len(names := set(map(ClusterName.of, candidates))) == 1:
-            return names.pop()
+        names = set(map(ClusterName.of, candidates))
+        # Loose declarations beside a single root, such as a helmfile that bootstraps it, are for its cluster.
+        if len(names) == 1 or (len(names) == 2 and _LOOSE in names and any(name.place for name in names)):
+            return names
     # Flux and Argo CD keep their declarations in the cluster. What all clusters declare alike tells none apart.
     matches = {ClusterName.of(node): 0 for node in nodes}
     for node in nodes:
@@ -45,11 +51,11 @@ def shown_by(cluster: Cluster, nodes: Sequence[Node], asked: Sequence[Node]) -> 
             f"The repository deploys to several clusters ({listing(best)}), and the file of --cluster could be of any: "
             "name the folder of one, or its --environment."
         )
-    return best.pop()
+    return best
 
 
-def not_shown(node: Node, shown: ClusterName) -> Diagnosis:
-    message = f"The releases of {ClusterName.of(node)} were judged without --cluster, which shows {shown}"
+def not_shown(node: Node, shown: set[ClusterName]) -> Diagnosis:
+    message = f"The releases of {ClusterName.of(node)} were judged without --cluster, which shows {max(shown)}"
     help = "To have them judged against their own cluster, run lintkit again with a snapshot of it."
     return at(node.declaration.holder, node.declaration.field, NOT_CHECKED, "note", message, help)
 

@@ -104,7 +104,7 @@ class Repository:
         shown = shown_by(run_config.cluster, nodes, list(filter(self._asked.includes, nodes))) if is_observed else None
         for (root, name), releases in clusters.items():
             own = ClusterName.of(releases[0].node)
-            is_shown = shown is None or own == shown
+            is_shown = shown is None or own in shown
             if shown and not is_shown:
                 yield self._blank(releases[0].node)._replace(name="", found=[not_shown(releases[0].node, shown)])
             crds = ClusterCrds(
