@@ -182,3 +182,16 @@ def test_a_helm_release_of_flux_is_upgraded_from_its_record():
     there = [namespace("web"), live(old, "web", "shop"), record(old, claim(), name="shop", where="web")]
     done = report("check", ".", cluster_file(*there, live(claim(), "web", "shop"), name="../cluster.json"))
     assert done.one("immutable-field")["release"] == done.one("data-loss")["release"] == "HelmRelease web/shop"
+
+
+def test_an_absent_crd_is_an_error_unless_a_release_that_was_not_judged_may_bring_it():
+    flux_cluster(flux_kustomization("apps"), flux_kustomization("more"))
+    write("apps/all.yaml", config_map())
+    write("more/all.yaml", config_map("more"))
+    commit()
+    write("apps/all.yaml", widget())
+    write("more/all.yaml", widget().replace("first", "second"))
+    option = cluster_file(namespace("web"), live(helm_release("other"), "web"), name="../cluster.json")
+    assert report("diff", "--against=main", option).found == [("error", "kind-not-served")] * 2
+    write("more/all.yaml", helm_release("operator").replace("kind: GitRepository", "kind: HelmRepository"))
+    assert report("diff", "--against=main", option).one("kind-not-served")["severity"] == "warning"

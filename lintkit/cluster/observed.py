@@ -27,8 +27,7 @@ def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
     for manifest in snapshot.objects:
         cluster = cluster.put(_entry(manifest, cluster))
     # An object proves that its kind is served and that its namespace is there, even if the file lacks those.
-    unexplained = {m.api_version for m in snapshot.objects if (m.group, m.kind) not in cluster.definitions}
-    custom = (api for api in unexplained if not apis.is_builtin_group(apis.group_of(api)))
+    custom = {f"{m.api_version}/{m.kind}" for m in snapshot.objects if not apis.is_builtin_group(m.group)}
     for name in {manifest.namespace for manifest in snapshot.objects} - {""}:
         cluster = _with_namespace(cluster, name, file)
     return cluster._replace(apis=frozenset((*snapshot.apis, *custom)))

@@ -117,7 +117,7 @@ class Cluster(NamedTuple):
             return self.knows_all_apis and api_version not in self.apis
         # Without a CRD in the group, it is another server that the cluster passes such requests to.
         is_passed_on = api_version in self.apis and all(other != group for other, _ in self.definitions)
-        return not is_passed_on and not self.of_kind(group, kind)
+        return not is_passed_on and not any(a.startswith(f"{group}/") and a.endswith(f"/{kind}") for a in self.apis)
 
     def external_crd(self, kind: GroupKind) -> Manifest | None:
         return self.external_crds(kind) if self.external_crds else None

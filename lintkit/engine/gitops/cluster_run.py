@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from lintkit.checks.data_loss import DATA_LOSS
 from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.kind_not_served import KIND_NOT_SERVED
 from lintkit.checks.run import diagnose
 from lintkit.cluster import live
 from lintkit.cluster.release import GroupKind, defined_kind
@@ -27,6 +28,7 @@ from lintkit.gitops.root import Root
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.plan.recreate import deletes_claims
+from lintkit.rule import Certainty
 from lintkit.sources.content import Content
 
 _ASKED_GROUP = re.compile(rb"""Has\b[^"}]*"((?:[a-z0-9-]+\.)+[a-z]+)[/"]""")
@@ -138,9 +140,18 @@ class ClusterRun:
             return verdicts.unloaded(case, node, error, is_due=self._is_diff and (each.has_changed or self._has_moved))
         self._cluster = scenario.cluster
         found = [d for d in node.declaration.review(scenario, found) if not self._finds_claims_again(d)]
+        found = [self._unless_brought(d, scenario) if d.rule == KIND_NOT_SERVED else d for d in found]
         found += self._ownership.claim(node, scenario)
         case = verdicts.reviewed(case, node, scenario, found, self._is_diff)
         return verdicts.without_past(case, node, self._unloaded[old]) if old in self._unloaded else case
+
+    def _unless_brought(self, found: Diagnosis, scenario: Scenario) -> Diagnosis:
+        """A CRD that the cluster lacks may come with another release of this change, whose chart is not at hand."""
+        kind = found.resource.key[:2] if found.resource else None
+        is_absent = scenario.before.is_observed and kind not in scenario.cluster.definitions
+        if not is_absent or all(node.spec for node in self._judged):
+            return found
+        return found.doubted(Certainty.LIKELY, "a release that could not be judged may bring the CRD")
 
     def _play(self, node: Node) -> Scenario:
         spec = self._spec(node)
