@@ -34,6 +34,8 @@ def _unlisted(outcome: Outcome) -> Iterator[Diagnosis]:
     places = {r.key[:3] for r in sent if apis.is_builtin_group(r.key.group) or r.key[:2] in cluster.definitions}
     namespaces = {resource.key.namespace for resource in sent} - {""}
     places |= {place for name in namespaces for place in _deciding(name)}
+    if outcome.deployer.helm and not outcome.deployer.advice:  # for the release's record
+        places.add(("", "Secret", outcome.release.target.namespace))
     if outside := namespaces - {place[2] for place in places if cluster.knows_all(*place)}:
         first = next(resource for resource in sent if resource.key.namespace in outside)
         message = f"The snapshot shows nothing of the namespace {listing(outside)}, so it was taken to be empty"

@@ -6,7 +6,7 @@ from lintkit.cluster.release import Release, defined_kind
 from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster, Entry, StoredRelease
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.kube.verdict import Client, Key
+from lintkit.kube.verdict import Client
 from lintkit.manifest import stand_ins
 from lintkit.manifest.objects import Manifest
 
@@ -63,14 +63,13 @@ def as_applied_before(spec: ReleaseSpec, stored: StoredRelease) -> ReleaseSpec:
 
 def _is_absent(spec: ReleaseSpec, cluster: Cluster, seen: list[Entry]) -> bool:
     """A file that was put together by hand may leave all of Helm's records out."""
-    shows_records = cluster.knows_all("", "Secret", spec.target.namespace) and (
-        cluster.knows_all_apis or cluster.records
-    )
-    return bool(shows_records) and spec.owner not in cluster.records and all(e.owner != spec.owner for e in seen)
+    has_records = cluster.knows_all_apis or bool(cluster.records)
+    is_listed = has_records and cluster.knows_all("", "Secret", spec.target.namespace)
+    return is_listed and spec.owner not in cluster.records and all(e.owner != spec.owner for e in seen)
 
 
 def _with_unlisted(resource: Resource, cluster: Cluster, modelled: Cluster) -> Cluster:
-    key: Key = resource.key
+    key = resource.key
     entry = modelled.get(key)
     if entry is None or cluster.has(key) or cluster.knows_all(*key[:3]):
         return cluster

@@ -53,11 +53,8 @@ class Run:
         return self.judge(self.upgrade(old, new))
 
     def discover(self, paths: Iterable[PathLike], exclude: bool = True) -> Discovery:
-        discovery = (
-            Discovery(self.config.excludes)
-            if exclude and (self.config.excluded_paths or self.config.cluster)
-            else Discovery()
-        )
+        has_exclusions = self.config.excluded_paths or self.config.cluster
+        discovery = Discovery(self.config.excludes) if exclude and has_exclusions else Discovery()
         for path in paths:
             discovery.add(path)
         return discovery

@@ -34,19 +34,10 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     repairs = [_Repairs(scenario, outcome, published) for outcome in scenario.outcomes]
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
     again = [scenario.repeat(repair.outcome, repair.cluster) for repair in repairs]
-    conflicts = (
-        [d for d in judge(again) if d.rule == FIELD_CONFLICT and d.severity != "note"]
-        if scenario.before.is_observed
-        else []
-    )
-    # Helm 3 knows no such option, and a controller's command is not ours to write.
-    is_forced = bool(conflicts and upgrade.commands) and all(d.client is Client.HELM4 for d in scenario.deployers)
-    if is_forced:
+    if conflicts := _to_be_forced(scenario, again, upgrade):
         upgrade = _forced(upgrade, conflicts)
-        again = [
-            scenario.repeat(each._replace(deployer=replace(each.deployer, forces_conflicts=True)), each.before)
-            for each in again
-        ]
+        forcing = (each._replace(deployer=replace(each.deployer, forces_conflicts=True)) for each in again)
+        again = [scenario.repeat(each, each.before) for each in forcing]
     adopted = {step.key for step in steps if step.action is Action.ADOPT}
     handled = {step.key for step in steps}
     # What `diff` has lowered, because only the cluster can tell, must not come back as an error.
@@ -57,12 +48,20 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     cautions = [d for d in found if d.severity == "warning" and not _is_dealt_with(d, handled)]
     cautions += (d for d in found if d.rule == FIELD_CONFLICT and d.severity == "note")
     # A CRD that is applied by hand breaks nothing in itself: a rule says so if it does.
-    is_breaking = bool(blockers) or is_forced or any(step.action is not Action.APPLY_CRD for step in steps)
+    is_breaking = bool(blockers or conflicts) or any(step.action is not Action.APPLY_CRD for step in steps)
     cautions += fold(caution for repair in repairs[:1] for caution in repair.cautions)
     is_breaking |= any(d.rule in _BREAKING for d in cautions)
     steps += [_precaution(d.resource, scenario) for d in found if _depends_on_history(d) and d.resource]
     cautions = [d for d in cautions if not _depends_on_history(d)]
     return Plan(ordered([*steps, upgrade]), blockers, cautions, again, is_breaking)
+
+
+def _to_be_forced(scenario: Scenario, outcomes: list[Outcome], upgrade: Step) -> list[Diagnosis]:
+    """Helm 3 has no --force-conflicts, and where a controller deploys there is no command to add it to."""
+    can_force = upgrade.commands and all(deployer.client is Client.HELM4 for deployer in scenario.deployers)
+    if not (can_force and scenario.before.is_observed):
+        return []
+    return [found for found in judge(outcomes) if found.rule == FIELD_CONFLICT and found.severity != "note"]
 
 
 def _forced(upgrade: Step, conflicts: list[Diagnosis]) -> Step:
