@@ -8,6 +8,7 @@ import click
 
 from lintkit import catalog
 from lintkit.cli import options, output, snapshot
+from lintkit.cli.explore import explore
 from lintkit.cli.options import PATH, Given
 from lintkit.engine.config import unknown_rule
 from lintkit.engine.run import Run
@@ -22,6 +23,9 @@ def lintkit() -> None:
 
     Exit status: 0 nothing found, 1 findings, 2 lintkit could not do its job.
     """
+
+
+lintkit.add_command(explore)
 
 
 def _run(given: Given) -> Run:

@@ -95,7 +95,7 @@ def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     owner = chart.subchart(details.partition(":")[0]) or chart
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
-    problem = FileProblem(VALUES_INVALID, message, help, owner.place("values.schema.json"))
+    problem = FileProblem(VALUES_INVALID, message, help, owner.place("values.schema.json"), is_demand=True)
     return HelmError(problem, spec._replace(without_schemas=True))
 
 
@@ -140,7 +140,7 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
     callers = (_place(chart, location)._replace(label="included from") for location in reversed(locations[:-1]))
     related = tuple(dict.fromkeys(caller for caller in callers if caller[:2] != place[:2]))
     problem = FileProblem(RENDER_FAILED, message, help, place, related=related, values=(key,) if key else ())
-    return HelmError(problem, retry, owner.path(name))
+    return HelmError(problem._replace(is_demand=bool(raised)), retry, owner.path(name))
 
 
 def _place(chart: Chart, location: tuple[str, str, str]) -> Place:

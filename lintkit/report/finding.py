@@ -1,6 +1,6 @@
 """The result of a run, as the Python API returns it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
@@ -45,6 +45,15 @@ class Finding(NamedTuple):
         return self.place.column
 
 
+class Reach(NamedTuple):
+    """How far `explore` got in one chart."""
+
+    branches: int  # of `if`, `with` and `range`, in the chart's own templates and helpers
+    reached: int
+    never_rendered: tuple[str, ...]  # the templates that gave no object under any of the values
+    ending: Literal["finished", "out of budget", "interrupted"]
+
+
 class Coverage(NamedTuple):
     """One release or set of manifests, and whether the verdict covers it."""
 
@@ -53,6 +62,7 @@ class Coverage(NamedTuple):
     reason: str = ""  # why not, and how to get it judged
     old_version: str = ""
     new_version: str = ""
+    reach: Reach | None = None
 
 
 class FieldChange(NamedTuple):

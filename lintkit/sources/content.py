@@ -28,6 +28,7 @@ class FileProblem(NamedTuple):
     related: tuple[Place, ...] = ()
     notes: tuple[str, ...] = ()
     values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it
+    is_demand: bool = False  # the chart itself refuses the values, by `fail`, `required` or its schema
 
 
 class UnreadableError(Exception):

@@ -33,6 +33,8 @@ def _release(release: Coverage) -> JsonObject:
     entry: JsonObject = {"name": release.name, "judged": release.judged}
     if not release.judged:
         entry["reason"] = release.reason
+    if release.reach:
+        entry["explored"] = release.reach._asdict()
     versions = {"old_version": release.old_version, "new_version": release.new_version}
     return entry | {key: version for key, version in versions.items() if version}
 

@@ -6,12 +6,17 @@ from collections.abc import Iterator, Sequence
 from lintkit.catalog import rule_ids
 from lintkit.checks.kind_not_served import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
-from lintkit.report.finding import Finding, Report
+from lintkit.report.finding import Finding, Reach, Report
 from lintkit.report.formats.common import counted, first_few, printable
 from lintkit.sources.problems import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
 _NAMES_SHOWN = 20
+_ENDINGS = {
+    "finished": "",
+    "out of budget": "The budget ran out; a higher --budget tries the rest.",
+    "interrupted": "The search was interrupted.",
+}
 
 
 def verdict(report: Report) -> str:
@@ -38,12 +43,15 @@ def _outcome(report: Report) -> str:
     action = "The upgrade" if report.is_upgrade else "The install"
     if report.deployers == ("kubectl",):
         action = "Applying this"
+    is_exploration = any(release.reach for release in report.releases)
     if report.count_of("error"):
-        return f"{action} would fail"
+        return "Some values would be refused" if is_exploration else f"{action} would fail"
     if report.releases and not any(release.judged for release in report.releases):
         return f"{action} could not be judged"
     if not all(release.judged for release in report.releases):
         action = "What was judged"
+    if is_exploration:
+        action = "The values that were tried"
     reservations = _reservations(report)
     if any(finding.severity == "warning" and finding.rule not in _LEAVES_A_GAP for finding in report.findings):
         return ", ".join([f"{action} may go through", *reservations, "but see the warnings,"])
@@ -69,10 +77,22 @@ def gaps(report: Report) -> Iterator[str]:
             by_reason[release.reason].append(release.name)
     for reason, names in by_reason.items():
         yield printable(f"Not judged: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
+    yield from (printable(_explored(each.name, each.reach)) for each in report.releases if each.reach)
     if report.skipped_files:
         yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
     if report.switched_off:
         yield _switched_off(report.switched_off)
+
+
+def _explored(name: str, reach: Reach) -> str:
+    share = f" ({100 * reach.reached // reach.branches}%)" if reach.branches else ""
+    sentences = [
+        f"Explored {name}: reached {reach.reached} of {reach.branches} branches{share}.",
+        _ENDINGS[reach.ending],
+    ]
+    if reach.never_rendered:
+        sentences.append(f"Never rendered: {first_few(reach.never_rendered, _NAMES_SHOWN)}.")
+    return " ".join(filter(None, sentences))
 
 
 def _switched_off(off: Sequence[str]) -> str:

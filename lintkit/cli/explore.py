@@ -1,0 +1,61 @@
+"""`lintkit explore`."""
+
+import sys
+from typing import Any
+
+import click
+
+from lintkit.cli import options, output
+from lintkit.cli.options import PATH
+from lintkit.engine.run import Run
+
+_BUDGET = 4000
+_BAR_WIDTH = 40
+
+
+@click.command()
+@click.argument("charts", nargs=-1, type=PATH, metavar="CHART...")
+@click.option("--against", metavar="REF", help="Report only what is new since this git ref, and try upgrades from it.")
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    default=_BUDGET,
+    show_default=True,
+    metavar="N",
+    help="The most renders of a template to spend on each chart.",
+)
+@click.option("--save-triggers", is_flag=True, help="Write each finding's values to a new file in its chart's ci/.")
+@options.deployment
+@options.reporting
+def explore(charts: tuple[str, ...], against: str | None, budget: int, save_triggers: bool, **given: Any) -> int:
+    """Find the values that break a chart.
+
+    It tries values that the chart invites, on top of any that you give. Ctrl-C reports what it has found so far.
+    """
+    from lintkit.engine import exploring
+    from lintkit.engine.against import select
+    from lintkit.sources.programs import Workspace
+
+    if not charts and against is None:
+        raise click.UsageError("Give a CHART, or --against REF.")
+    # The files in ci/ are examples to the search, and not a base of their own.
+    run = Run(options.options_from(given)._replace(no_ci_values=True), given["shard"])
+    with Workspace() as workspace:
+        selection = run.install(charts) if against is None else select(run, against, charts, workspace)
+        try:
+            report, is_interrupted = exploring.explore(run, selection, budget, _show_progress)
+        finally:
+            _show("")
+    status = output.finish(report, given, run.config.get("fail-on"))
+    if is_interrupted:
+        raise click.Abort
+    return status
+
+
+def _show_progress(share: float) -> None:
+    _show(f"Exploring [{'#' * int(share * _BAR_WIDTH):-<{_BAR_WIDTH}}] {share:.0%}")
+
+
+def _show(line: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{line}", nl=False, err=True, color=True)

@@ -1,0 +1,102 @@
+"""What to try on a template, and which of those tries can share a render."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lintkit.explore.reading import Branch
+from lintkit.explore.samples import is_guess
+from lintkit.explore.solving import Solver
+from lintkit.explore.symbols import Conditions
+from lintkit.explore.templates import Template
+from lintkit.explore.trees import Assignments, ValuePath, fingerprint, settable
+from lintkit.explore.uses import How
+
+_GROUP_SIZE = 24
+# In one template, a value or branch is come at in only so many ways.
+_MOST_WAYS = 3
+
+
+class Candidate(NamedTuple):
+    """Values with the switches that lead to them. `relies_on` is what must stay as it is for them to get there."""
+
+    assignments: Assignments
+    relies_on: Assignments
+
+
+class Planner:
+    """`base` is in every candidate: what the chart needs to render at all."""
+
+    def __init__(self, template: Template, solver: Solver, base: Assignments) -> None:
+        self.template, self.solver, self.base = template, solver, base
+        self._seen = {fingerprint(base)}
+
+    def for_branches(self, branches: Iterable[Branch], count: int = 1) -> Iterator[Candidate]:
+        ways: Counter[object] = Counter()
+        for place, conditions, _ in branches:
+            if ways[place] < _MOST_WAYS:
+                found = list(self._candidates(conditions, self.base, count))
+                ways[place] += bool(found)
+                yield from found
+
+    def for_objects(self) -> Iterator[Candidate]:
+        for conditions in self.template.objects:
+            yield from self._candidates(conditions, self.base, 1)
+
+    def for_values(self) -> Iterator[Candidate]:
+        ways: Counter[ValuePath] = Counter()
+        for use in self.template.uses:
+            path = settable(use.path)
+            if use.how is How.TEST or not path or ways[path] >= _MOST_WAYS:
+                continue
+            starts = (self.base | {path: sample} for sample in self.solver.samples.of(path))
+            found = [candidate for start in starts for candidate in self._candidates(use.conditions, start, 1)]
+            ways[path] += bool(found)
+            yield from found
+
+    def _candidates(self, conditions: Conditions, start: Assignments, count: int) -> Iterator[Candidate]:
+        for solution in self.solver.solutions(conditions, start, count):
+            if (identity := fingerprint(solution)) not in self._seen:
+                self._seen.add(identity)
+                assignments = self.solver.past_guards(self.template.guards, solution, conditions)
+                evaluation = self.solver.evaluate(assignments)
+                evaluation.holds(conditions)
+                yield Candidate(assignments, evaluation.read)
+
+
+class Group:
+    """Candidates that do not get in each other's way."""
+
+    def __init__(self, is_guessed: bool) -> None:
+        self.is_guessed = is_guessed
+        self.members: list[Candidate] = []
+        self._fixed: Assignments = {}
+        self._parents: set[ValuePath] = set()
+
+    def takes(self, candidate: Candidate) -> bool:
+        for path, value in (candidate.relies_on | candidate.assignments).items():
+            if self._fixed.get(path, value) != value or (not value and path in self._parents):
+                return False
+        parents = (path[:length] for path in candidate.assignments for length in range(1, len(path)))
+        return all(self._fixed.get(parent, True) for parent in parents)
+
+    def add(self, candidate: Candidate) -> None:
+        self.members.append(candidate)
+        self._fixed |= candidate.relies_on | candidate.assignments
+        self._parents.update(path[:length] for path in candidate.assignments for length in range(1, len(path)))
+
+
+def grouped(candidates: Iterable[Candidate], size: int = _GROUP_SIZE) -> list[list[Candidate]]:
+    """Guessed values stay among themselves: an object that the server cannot decode shows no other fault."""
+    groups: list[Group] = []
+    for candidate in sorted(candidates, key=lambda candidate: len(candidate.assignments)):
+        is_guessed = is_guess(list(candidate.assignments.values()))
+        with_room = (group for group in groups if len(group.members) < size and group.is_guessed == is_guessed)
+        if not (group := next((group for group in with_room if group.takes(candidate)), None)):
+            groups.append(group := Group(is_guessed))
+        group.add(candidate)
+    return [group.members for group in groups]
+
+
+def union(candidates: Iterable[Candidate]) -> Assignments:
+    return {path: value for candidate in candidates for path, value in candidate.assignments.items()}

@@ -1,0 +1,83 @@
+"""What a chart says about its values: defaults, commented examples, ci/ files, the schema and the README."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from lintkit.explore import comments
+from lintkit.explore.trees import ITEM, ValuePath, descendants, follow
+from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.render.chart import Chart
+from lintkit.sources.content import UnreadableError
+
+_CI_FILE = re.compile(r"ci/[^/]+\.ya?ml")
+_PLACEHOLDER = re.compile(r"<[\w -]+>|^\.\.\.$")
+_MOST_EXAMPLES = 2
+
+
+class Documentation:
+    """`defaults` are the values as the templates see them, with the user's own."""
+
+    def __init__(self, chart: Chart, defaults: JsonObject, is_read: Callable[[ValuePath], bool]) -> None:
+        self.defaults = defaults
+        try:
+            self.schema = mapping_at(json.loads(chart.text("values.schema.json")))
+        except (ValueError, RecursionError):
+            self.schema = {}  # there is none, or `check` reports it
+        texts = map(chart.text, ("values.yaml", "values.schema.json", "README.md"))
+        self._words = set(re.findall(r"[\w-]+", " ".join(texts)))
+        self._examples: dict[ValuePath, list[Json]] = defaultdict(list)
+        for path, example in comments.examples(chart.text("values.yaml"), defaults, is_read):
+            self._add(path, example)
+        for name in sorted(filter(_CI_FILE.fullmatch, chart.files)):
+            with suppress(UnreadableError):
+                self._add((), chart.document(name))
+
+    def mentions(self, path: ValuePath) -> bool:
+        """Whether a reader of the chart's documentation could know of this value."""
+        return path in self._examples or self.declares(path) or self._words.issuperset(path)
+
+    def declares(self, path: ValuePath) -> bool:
+        return path[-1] in mapping_at(self.defaults, *path[:-1])
+
+    def examples(self, path: ValuePath) -> list[Json]:
+        found = [*self._examples.get(path, ()), *list_at(self.schema_at(path), "examples")]
+        return found[:_MOST_EXAMPLES]
+
+    def choices(self, path: ValuePath) -> list[Json]:
+        return [choice for choice in list_at(self.schema_at(path), "enum") if choice is not None]
+
+    def type_of(self, path: ValuePath) -> type | None:
+        """By the default, an example or the schema."""
+        for value in (follow(self.defaults, path), *self.examples(path)):
+            if value is not None:
+                return type(value)
+        named = self.schema_at(path).get("type")
+        types = {"object": dict, "array": list, "string": str, "boolean": bool, "integer": int, "number": int}
+        return next((kind for name, kind in types.items() if name in descendants(named)), None)
+
+    def schema_at(self, path: ValuePath) -> JsonObject:
+        node = self._resolved(self.schema)
+        for step in path:
+            entry = node.get("items") or node.get("additionalProperties")
+            node = self._resolved(mapping_at(entry) if step == ITEM else mapping_at(node, "properties", step))
+        return node
+
+    def _resolved(self, node: JsonObject) -> JsonObject:
+        reference = text_at(node, "$ref")
+        return mapping_at(self.schema, *reference.split("/")[1:]) if reference.startswith("#/") else node
+
+    def _add(self, path: ValuePath, example: Json) -> None:
+        for at, value in _with_entries(path, example):
+            is_filled_in = not any(isinstance(v, str) and _PLACEHOLDER.search(v) for v in descendants(value))
+            is_new = value not in self._examples.get(at, ()) and value != dig(self.defaults, *at)
+            if value not in (None, "", [], {}) and is_filled_in and is_new:
+                self._examples[at].append(value)
+
+
+def _with_entries(path: ValuePath, value: Json) -> Iterator[tuple[ValuePath, Json]]:
+    yield path, value
+    for key, entry in mapping_at(value).items():
+        yield from _with_entries((*path, key), entry)

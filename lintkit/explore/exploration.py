@@ -1,0 +1,104 @@
+"""One chart explored: the search, and then a real check of each thing that it has found."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from lintkit.checks.diagnosis import Diagnosis
+from lintkit.deploy.scenario import Scenario
+from lintkit.explore.bench import Meter
+from lintkit.explore.checker import Checker, Verdict
+from lintkit.explore.faults import Fault, cause_of, fault_of
+from lintkit.explore.hunt import Witness
+from lintkit.explore.search import Search
+from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
+from lintkit.render.render import Render
+from lintkit.report.finding import Reach
+
+_OTHER_NAMESPACE = "example-namespace"
+
+
+class Bug(NamedTuple):
+    diagnosis: Diagnosis
+    scenario: Scenario
+    assignments: Assignments
+
+
+class Exploration:
+    """`new` and `old` are the renders with the user's own values."""
+
+    def __init__(self, checker: Checker, new: Render, old: Render | None, meter: Meter) -> None:
+        self.checker, self.meter = checker, meter
+        self.search = Search(new, old, checker.refusals, meter)
+        self._causes: set[object] = set()
+
+    def run(self) -> Reach:
+        is_finished = self.search.run()
+        bench, branches = self.search.bench, self.search.branches
+        never_rendered = tuple(name for name in self.search.object_templates if name not in bench.rendered)
+        reach = Reach(len(branches), len(branches & bench.reached), never_rendered, "finished")
+        if is_finished:
+            return reach
+        return reach._replace(ending="interrupted" if self.meter.watch.is_stopped else "out of budget")
+
+    def start(self) -> Verdict:
+        """With nothing but what the chart demands."""
+        return self._news(self.search.guards.base)
+
+    def bugs(self, start: Verdict) -> Iterator[Bug]:
+        """Each cause once, with the fewest values that raise it."""
+        yield from self._unreported(start.found, start, self.search.guards.base)
+        for witness in self.search.witnesses():
+            yield from self._confirmed(witness)
+        if self.meter.watch.is_stopped:
+            return
+        for assignments in self.search.subchart_switches():
+            verdict = self._news(assignments)
+            yield from self._unreported([d for d in verdict.found if d.severity == "error"], verdict, assignments)
+        assignments = self.search.guards.base | {NAMESPACE: _OTHER_NAMESPACE}
+        verdict = self._news(assignments)
+        yield from self._unreported(verdict.found, verdict, assignments)
+
+    def _confirmed(self, witness: Witness) -> Iterator[Bug]:
+        verdict = self._news(witness.assignments)
+        found = [d for d in verdict.found if self._is_witnessed(d, witness.fault, verdict.scenario)]
+        yield from self._unreported(found[:1], verdict, witness.assignments)
+
+    def _is_witnessed(self, diagnosis: Diagnosis, fault: Fault, scenario: Scenario) -> bool:
+        path = self.search.chart.path(fault.template)
+        if diagnosis.resource:
+            return fault_of(diagnosis, fault.template) == fault and diagnosis.resource.manifest.source.file == path
+        places = (diagnosis.place, *diagnosis.related_places)
+        return fault.hides_others and any(place and place.file == path for place in places)
+
+    def _unreported(self, found: list[Diagnosis], verdict: Verdict, assignments: Assignments) -> Iterator[Bug]:
+        if verdict.is_demanded_more:
+            return
+        for diagnosis in found:
+            if (cause := cause_of(diagnosis, assignments)) not in self._causes:
+                self._causes.add(cause)
+                if RELEASE_NAME in assignments:
+                    diagnosis = diagnosis.lowered("warning", "a shorter release name avoids this")
+                yield Bug(diagnosis, verdict.scenario, assignments)
+
+    def _news(self, assignments: Assignments) -> Verdict:
+        return self.meter.watch.undisturbed(partial(self._compared, assignments), self.checker.renderer.forget)
+
+    def _compared(self, assignments: Assignments) -> Verdict:
+        """Against an old version: what is new in an install, or else what is wrong with the upgrade."""
+        checker = self.checker
+        now = checker.install(checker.new, assignments)
+        if checker.old is None or now.is_demanded_more:
+            return now
+        before = checker.install(checker.old, assignments)
+        if not (now.has_errors or before.has_errors):
+            now = checker.upgrade(checker.old, assignments)
+        known = {_gist(diagnosis, before) for diagnosis in before.found}
+        return now._replace(found=[diagnosis for diagnosis in now.found if _gist(diagnosis, now) not in known])
+
+
+def _gist(diagnosis: Diagnosis, verdict: Verdict) -> Fault:
+    """The same in two versions of a chart, though its lines have moved."""
+    renders = verdict.scenario.renders
+    file = diagnosis.resource.manifest.source.file if diagnosis.resource else diagnosis.place and diagnosis.place.file
+    return fault_of(diagnosis, (file or "").removeprefix(renders.chart.path("") if renders else ""))

@@ -1,0 +1,66 @@
+"""Follows the YAML keys in a template's text, to tell in which field an action's output lands."""
+
+import re
+from typing import NamedTuple
+
+# Steps of a landing that are no key: within a block scalar, within a longer string, and under a computed key.
+TEXT, PART, ANY_KEY = "<text>", "<part>", "<any>"
+
+_ACTION = "\0"
+_LINE = re.compile(r"""( *(?:- +)*)(?:["']?([\w./\0-]+)["']?:(?:\s+|$))?(.*)""", re.S)
+
+
+class _Key(NamedTuple):
+    indent: int
+    steps: tuple[str, ...]
+
+
+class Outline:
+    def __init__(self) -> None:
+        self._open: list[_Key] = []  # the keys that have no value on their own line
+        self._line = ""
+        self._is_bare = False  # nothing has followed the last open key
+
+    def add_text(self, text: str) -> None:
+        first, *others = text.split("\n")
+        self._line += first
+        for line in others:
+            self._end_line()
+            self._line = line
+
+    def add_output(self, indent: int | None, starts_line: bool) -> tuple[str, ...]:
+        """The landing of an action whose output is indented so."""
+        if starts_line:
+            self._end_line()
+        lead, key, rest = self._parts()
+        self._line += "" if starts_line else _ACTION
+        if key:
+            return (*self._above(len(lead)), _step(key), *([PART] if rest.strip("\"' ") else []))
+        if self._is_bare and not rest:
+            landing = self._above(self._open[-1].indent + 1)
+        else:
+            landing = self._above(len(lead) + (indent or 0))
+        self._is_bare = False
+        return (*landing, PART) if rest.strip("\"' ") else landing
+
+    def _parts(self) -> tuple[str, str, str]:
+        found = _LINE.fullmatch(self._line)
+        return (found[1], found[2] or "", found[3]) if found else ("", "", "")
+
+    def _above(self, indent: int) -> tuple[str, ...]:
+        return tuple(step for key in self._open if key.indent < indent for step in key.steps)
+
+    def _end_line(self) -> None:
+        lead, key, rest = self._parts()
+        self._line = ""
+        if key:
+            self._open = [above for above in self._open if above.indent < len(lead)]
+            self._is_bare = not rest.strip() or rest[0] in "|>"
+            if self._is_bare:
+                self._open.append(_Key(len(lead), (_step(key), TEXT) if rest.strip() else (_step(key),)))
+        elif rest.strip() and not rest.startswith("#"):
+            self._is_bare = False
+
+
+def _step(key: str) -> str:
+    return ANY_KEY if _ACTION in key else key

@@ -1,0 +1,190 @@
+"""Walks a template with symbols in place of values, through its includes, and notes what depends on which value."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from lintkit.explore.outline import Outline
+from lintkit.explore.symbols import (
+    OPAQUE,
+    ROOT,
+    Applied,
+    Choice,
+    Condition,
+    Conditions,
+    Constant,
+    Piece,
+    Printed,
+    Record,
+    Reference,
+    Symbol,
+    member,
+)
+from lintkit.explore.trees import ITEM, KEY
+from lintkit.render import expressions
+from lintkit.render.expressions import Call, Expression, Field, Literal
+from lintkit.render.syntax import Assignment, Block, Body, Output, Text
+
+_DEEPEST_INCLUDE = 12
+_MOST_INCLUDES = 5000
+
+
+class Branch(NamedTuple):
+    """`place` is the file and the offset of the body. `is_measured` says that a render can tell if it was reached."""
+
+    place: tuple[str, int]
+    conditions: Conditions
+    is_measured: bool
+
+
+class Reading(NamedTuple):
+    """One template or helper. The conditions in it count from its own start."""
+
+    pieces: list[Piece]
+    branches: list[Branch]
+    guards: list[Conditions]  # when the chart itself refuses the values
+    tests: list[tuple[str, Piece]]  # what each `if`, `with` and `range` looks at
+
+
+Definition = tuple[str, Body]
+
+
+class Reader:
+    """`definitions` holds the file and the body of each named template."""
+
+    def __init__(self, definitions: Mapping[str, Definition]) -> None:
+        self.definitions = definitions
+        self._done: dict[tuple[str, Reference], tuple[Reading, Printed]] = {}
+        self._running: list[str] = []
+        self._includes = 0
+
+    def read(self, name: str) -> Reading:
+        self._includes = 0
+        return self.include(name, ROOT)[0]
+
+    def include(self, name: str, context: Symbol) -> tuple[Reading, Symbol]:
+        if isinstance(context, Reference) and (name, context) in self._done:
+            return self._done[name, context]
+        self._includes += 1
+        is_too_much = len(self._running) > _DEEPEST_INCLUDE or self._includes > _MOST_INCLUDES
+        if name not in self.definitions or name in self._running or is_too_much:
+            return Reading([], [], [], []), OPAQUE
+        file, body = self.definitions[name]
+        self._running.append(name)
+        walk = _Walk(self, file, context)
+        walk.body(body, ChainMap({".": context, "$": context}), ())
+        self._running.pop()
+        result = walk.reading, Printed(tuple(walk.reading.pieces))
+        if isinstance(context, Reference):
+            self._done[name, context] = result
+        return result
+
+
+class _Walk:
+    def __init__(self, reader: Reader, file: str, context: Symbol) -> None:
+        self.reader, self.file = reader, file
+        self.has_root = context == ROOT or (isinstance(context, Record) and ROOT in context.entries.values())
+        self.reading = Reading([], [], [], [])
+        self.outline = Outline()
+
+    def body(self, body: Body, scope: ChainMap[str, Symbol], conditions: Conditions) -> None:
+        for node in body.nodes:
+            match node:
+                case Text(text):
+                    self.outline.add_text(text)
+                    if text.strip():
+                        self.reading.pieces.append(Piece(conditions, Constant(text)))
+                case Output(value):
+                    symbol = self._symbol(value, scope, conditions)
+                    self.reading.pieces.append(Piece(conditions, symbol, self.outline.add_output(*_indent(value))))
+                case Assignment(variable, value, True):
+                    scope[variable] = self._symbol(value, scope, conditions)
+                case Assignment(variable, value):
+                    _assign(scope, variable, Piece(conditions, self._symbol(value, scope, conditions)))
+                case Block():
+                    self._block(node, scope, conditions)
+
+    def _block(self, block: Block, scope: ChainMap[str, Symbol], conditions: Conditions) -> None:
+        tested = self._symbol(block.value, scope, conditions)
+        is_loop = block.keyword == "range"
+        self.reading.tests.append(("pairs" if len(block.variables) > 1 else block.keyword, Piece(conditions, tested)))
+        given = (member(tested, ITEM), member(tested, KEY)) if is_loop else (tested,)
+        variables = dict(zip(reversed(block.variables), given, strict=False))
+        dot = {} if block.keyword == "if" else {".": given[0]}
+        for body, names, wanted in ((block.body, variables | dot, True), (block.otherwise, variables, False)):
+            if body:
+                inner = (*conditions, Condition(tested, wanted))
+                self.reading.branches.append(Branch((self.file, body.start), inner, self.has_root))
+                self.body(body, scope.new_child(dict(names)), inner)
+
+    def _symbol(self, expression: Expression, scope: ChainMap[str, Symbol], conditions: Conditions) -> Symbol:
+        if isinstance(expression, Literal):
+            return Constant(expression.value)
+        if isinstance(expression, Field):
+            base = expression.base
+            symbol = scope.get(base, OPAQUE) if isinstance(base, str) else self._symbol(base, scope, conditions)
+            for name in expression.names:
+                symbol = member(symbol, name)
+            return symbol
+        arguments = tuple(self._symbol(argument, scope, conditions) for argument in expression.arguments)
+        function = expression.function if isinstance(expression.function, str) else "method"
+        if function in ("include", "template") and arguments:
+            return self._include(arguments, conditions)
+        if function == "fail":
+            self.reading.guards.append(conditions)
+        elif function == "required" and arguments:
+            self.reading.guards.append((*conditions, Condition(arguments[-1], False)))
+        return _call(function, arguments)
+
+    def _include(self, arguments: tuple[Symbol, ...], conditions: Conditions) -> Symbol:
+        if not isinstance(name := arguments[0], Constant):
+            return OPAQUE
+        inner, printed = self.reader.include(str(name.value), arguments[1] if arguments[1:] else OPAQUE)
+        own = self.reading
+        own.branches.extend(Branch(b.place, conditions + b.conditions, b.is_measured) for b in inner.branches)
+        own.guards.extend(conditions + guard for guard in inner.guards)
+        own.tests.extend((how, Piece(conditions + test.conditions, test.symbol)) for how, test in inner.tests)
+        return printed
+
+
+def _assign(scope: ChainMap[str, Symbol], variable: str, assigned: Piece) -> None:
+    for names in scope.maps:
+        if variable in names:
+            old = names[variable]
+            earlier = old.options if isinstance(old, Choice) else (Piece((), old),)
+            names[variable] = assigned.symbol if names is scope.maps[0] else Choice((assigned, *earlier))
+            return
+
+
+def _call(function: str, arguments: tuple[Symbol, ...]) -> Symbol:
+    if function == "dict":
+        pairs = zip(arguments[::2], arguments[1::2], strict=False)
+        return Record({str(key.value): value for key, value in pairs if isinstance(key, Constant)})
+    if function == "ternary" and len(arguments) == 3:
+        return Choice((Piece((Condition(arguments[2], True),), arguments[0]), Piece((), arguments[1])))
+    if function in ("index", "get") and arguments:
+        return _indexed(arguments[0], arguments[1:])
+    if function == "dig" and len(arguments) > 2:
+        return Applied("default", (arguments[-2], _indexed(arguments[-1], arguments[:-2])))
+    if function == "first" and arguments:
+        return member(arguments[0], ITEM)
+    return Applied(function, arguments)
+
+
+def _indexed(symbol: Symbol, keys: tuple[Symbol, ...]) -> Symbol:
+    for key in keys:
+        step = key.value if isinstance(key, Constant) else None
+        if isinstance(symbol, Applied) and symbol.function == "list" and step in range(len(symbol.arguments)):
+            symbol = symbol.arguments[int(step or 0)]
+        else:
+            symbol = member(symbol, step if isinstance(step, str) else ITEM)
+    return symbol
+
+
+def _indent(expression: Expression) -> tuple[int | None, bool]:
+    """By how much the output is indented, and whether it starts a line of its own."""
+    for part in expressions.parts(expression):
+        match part:
+            case Call("indent" | "nindent" as function, (Literal(int(width)), *_)):
+                return width, function == "nindent"
+    return None, False

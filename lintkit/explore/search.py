@@ -1,0 +1,118 @@
+"""The search in one chart, from reading its templates to the values that are worth a real check."""
+
+from collections.abc import Iterable, Iterator
+
+from lintkit.explore.bench import Bench, Judge, Meter
+from lintkit.explore.candidates import Planner, grouped
+from lintkit.explore.companions import lacks_companions
+from lintkit.explore.documentation import Documentation
+from lintkit.explore.faults import Fault
+from lintkit.explore.guards import Guards
+from lintkit.explore.hunt import Hunt, Witness
+from lintkit.explore.samples import Samples
+from lintkit.explore.solving import Solver
+from lintkit.explore.tasks import Question, Task, ask, together
+from lintkit.explore.templates import Template, read_templates
+from lintkit.explore.trees import Assignments, fingerprint, value_at
+from lintkit.manifest.values import text_at
+from lintkit.render.batch import Batch, Mark, is_rendered
+from lintkit.render.chart import Chart
+from lintkit.render.coalesce import Scope, coalesced
+from lintkit.render.render import Render
+
+_WHOLE_CHART_GROUPS = 3
+_OTHER_WAYS = 3
+# What is found when the budget ends is still looked into, with this many more renders.
+_RESERVE = 500
+
+
+class Search:
+    """Raises BatchError if helm cannot even load the chart with its values."""
+
+    def __init__(self, new: Render, old: Render | None, judge: Judge, meter: Meter) -> None:
+        self.chart, self.meter = new.chart, meter
+        self.templates = {template.name: template for template in read_templates(new.chart)}
+        templates = list(self.templates.values())
+        self.branches = {branch.place for t in templates for branch in t.branches if branch.is_measured}
+        self.object_templates = [name for name in self.templates if not name.endswith("NOTES.txt")]
+        self.bench = Bench(_batch(new, self.branches), _batch(old, ()) if old else None, judge, meter)
+        defaults = coalesced(Scope(new.chart), new.given.values)
+        uses = [use for template in templates for use in template.uses]
+        read = {use.path[:length] for use in uses for length in range(1, len(use.path) + 1)}
+        self.solver = Solver(defaults, Samples(uses, Documentation(new.chart, defaults, read.__contains__)))
+        self.guards = Guards(templates, self.solver)
+        self._witnesses: list[Witness] = []
+        self._hunts: dict[str, Hunt] = {}
+
+    def run(self) -> bool:
+        """Whether everything was tried within the budget."""
+        return self.bench.run(self._search(), self.meter.is_used_up)
+
+    def witnesses(self) -> list[Witness]:
+        """The faults so far that are the chart's, each with values that the whole chart takes. The smallest first."""
+        found: list[Witness] = []
+        most = self.meter.spent + _RESERVE
+        self.bench.run(together(self._vet(w, found) for w in self._witnesses), lambda: self.meter.spent >= most)
+        return sorted(found, key=lambda w: (len(w.assignments), w.fault.template, fingerprint(w.assignments)))
+
+    def subchart_switches(self) -> Iterator[Assignments]:
+        """Helm settles which subcharts are on before any template runs, so each of these needs a render of its own."""
+        conditions = (text_at(entry, "condition").partition(",")[0].strip() for entry in self.chart.dependencies)
+        for path in dict.fromkeys(tuple(condition.split(".")) for condition in conditions):
+            if value_at(self.solver.defaults, {}, path) is True:
+                yield self.guards.complete(self.guards.base | {path: False})
+
+    def _search(self) -> Task[None]:
+        start = self.guards.complete({})
+        self.guards.base = (yield from self.guards.satisfied(Question(start, tuple(self.guards.by_template)))) or start
+        yield from together(map(self._search_template, self.templates.values()))
+        yield from self._search_whole_chart()
+
+    def _search_template(self, template: Template) -> Task[None]:
+        first = yield from ask(Question(self.guards.base, (template.name,)))
+        if self.guards.base:
+            self._witnesses += (Witness(fault, self.guards.base, (template.name,)) for fault in first.faults)
+        if not first.is_clear:
+            return
+        hunt = self._hunts[template.name] = Hunt((template.name,), self.guards, self._witnesses, first.faults)
+        planner = Planner(template, self.solver, self.guards.base)
+        yield from hunt.run(grouped([*planner.for_branches(template.branches), *planner.for_values()]))
+        missed = [branch for branch in template.branches if branch.place in self.branches - self.bench.reached]
+        yield from hunt.run(grouped(planner.for_branches(missed, _OTHER_WAYS)))
+
+    def _search_whole_chart(self) -> Task[None]:
+        """For objects that clash with each other. Each template is switched on in the plainest way that worked."""
+        names = tuple(name for name in self._hunts if name in self.bench.rendered)
+        known: list[Fault] = [fault for hunt in self._hunts.values() for fault in hunt.known]
+        known += (yield from ask(Question(self.guards.base, names))).faults
+        planners = (Planner(self.templates[name], self.solver, self.guards.base) for name in names)
+        switches = {fingerprint(c.assignments): c for planner in planners for c in planner.for_objects()}
+        hunt = Hunt(names, self.guards, self._witnesses, known)
+        yield from hunt.run(
+            grouped(filter(hunt.is_worth_trying, switches.values()), len(switches))[:_WHOLE_CHART_GROUPS]
+        )
+
+    def _vet(self, witness: Witness, found: list[Witness]) -> Task[None]:
+        name = witness.fault.template
+        history = self._hunts[name].history if name in self._hunts else []
+        if (yield from lacks_companions(witness, self.templates[name], self.solver, history)):
+            return
+        others = tuple(other for other in self.guards.by_template if other != name and other in self._hunts)
+        assignments = yield from self.guards.satisfied(Question(self.guards.complete(witness.assignments), others))
+        if assignments and witness.fault in (yield from ask(Question(assignments, witness.templates))).faults:
+            found.append(witness._replace(assignments=assignments))
+
+
+def _batch(render: Render, marks: Iterable[Mark]) -> Batch:
+    spec = render.requested._replace(metadata=render.spec.metadata)
+    return Batch(_lightened(render.chart, is_top=True), spec, render.renderer, marks)
+
+
+def _lightened(chart: Chart, is_top: bool = False) -> Chart:
+    """Without what helm would read at each start and the search does not render: crds/, and subcharts' objects."""
+    files = {
+        name: data
+        for name, data in chart.files.items()
+        if not name.startswith("crds/") and (is_top or not is_rendered(name) or b"define" in data)
+    }
+    return Chart(chart.label, files, list(map(_lightened, chart.subcharts)), on_disk=False)

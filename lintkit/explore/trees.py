@@ -1,0 +1,74 @@
+"""Values as paths with what is set there, and as the tree that helm takes."""
+
+import json
+from collections.abc import Iterator
+from functools import reduce
+
+from lintkit.manifest.values import Json, JsonObject
+
+ValuePath = tuple[str, ...]
+Assignments = dict[ValuePath, Json]
+
+# Steps of a path that stand for any entry of a list or map, and for its key.
+ITEM, KEY = "<item>", "<key>"
+# These are no values to Helm, but they are searched like values.
+RELEASE_NAME, NAMESPACE = ("--release-name",), ("--namespace",)
+OPTIONS = (RELEASE_NAME, NAMESPACE)
+
+
+def settable(path: ValuePath) -> ValuePath:
+    """The part of the path that can be set: a list is only given whole."""
+    return next((path[:index] for index, step in enumerate(path) if step in (ITEM, KEY)), path)
+
+
+def merged(base: Json, overlay: Json) -> Json:
+    """As Helm does it: maps are merged, and all else is replaced."""
+    if not (isinstance(base, dict) and isinstance(overlay, dict)):
+        return overlay
+    return base | {key: merged(base.get(key), value) for key, value in overlay.items()}
+
+
+def as_tree(assignments: Assignments) -> JsonObject:
+    tree: JsonObject = {}
+    for path, value in sorted(assignments.items(), key=lambda item: len(item[0])):
+        if path not in OPTIONS:
+            tree = merged(tree, reduce(lambda inner, key: {key: inner}, reversed(path), value))
+    return tree
+
+
+def follow(value: Json, path: ValuePath) -> Json:
+    """What is at the path. Of a list or map that is ranged over, the first entry stands for all."""
+    for step in path:
+        if step == ITEM and isinstance(value, (list, dict)):
+            value = next(iter(value.values() if isinstance(value, dict) else value), None)
+        elif step == KEY and isinstance(value, (list, dict)):
+            value = next(iter(value), None) if isinstance(value, dict) else 0
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def value_at(defaults: JsonObject, assignments: Assignments, path: ValuePath) -> Json:
+    value = follow(defaults, path)
+    for length in range(len(path), 0, -1):
+        if path[:length] in assignments:
+            given = merged(follow(defaults, path[:length]), assignments[path[:length]])
+            return follow(given, path[length:])
+    if not value and (below := {at[len(path) :]: v for at, v in assignments.items() if at[: len(path)] == path}):
+        return as_tree(below)
+    return value
+
+
+def includes(whole: Assignments, part: Assignments) -> bool:
+    return all(path in whole and whole[path] == value for path, value in part.items())
+
+
+def fingerprint(assignments: Assignments) -> str:
+    return json.dumps(sorted(assignments.items(), key=lambda item: item[0]))
+
+
+def descendants(value: Json) -> Iterator[Json]:
+    yield value
+    if isinstance(value, (list, dict)):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from descendants(inner)

@@ -1,0 +1,128 @@
+"""How a template uses each value: what it expects there, and under which conditions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lintkit.explore.reading import Reading
+from lintkit.explore.symbols import (
+    PASSING,
+    Applied,
+    Choice,
+    Conditions,
+    Constant,
+    Printed,
+    Record,
+    Symbol,
+    value_path,
+)
+from lintkit.explore.trees import ValuePath
+from lintkit.manifest.values import Json
+
+
+class How(Enum):
+    TEST = auto()
+    COMPARED = auto()  # with a constant
+    SCALAR = auto()  # printed as it is
+    STRING = auto()  # given to a function that takes only a string
+    LINES = auto()  # a string that is indented
+    NUMBER = auto()
+    YAML = auto()  # written out whole
+    LIST = auto()
+    MAP = auto()
+    RANGE = auto()
+    PAIRS = auto()  # ranged over with its keys
+
+
+class Use(NamedTuple):
+    path: ValuePath
+    how: How
+    conditions: Conditions
+    landing: tuple[str, ...] = ()
+    constant: Json = None
+
+
+_EXPECTS = {
+    name: how
+    for how, names in {
+        How.TEST: "not empty kindIs typeIs kindOf typeOf len",
+        How.SCALAR: "quote squote print printf toString cat",
+        How.STRING: "tpl b64enc b64dec trim trimSuffix trimPrefix trunc upper lower replace contains hasPrefix "
+        "hasSuffix sha256sum semverCompare split splitList regexMatch fromYaml method",
+        How.LINES: "indent nindent",
+        How.NUMBER: "int int64 float64 add add1 sub mul div mod max min until",
+        How.YAML: "toYaml toYamlPretty toJson toPrettyJson toRawJson mustToJson toToml",
+        How.LIST: "join has last",
+        How.MAP: "hasKey keys values",
+    }.items()
+    for name in names.split()
+}
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "has")
+_KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS}
+# A helper that is called all over one template is followed only the first few times.
+_MOST_VISITS = 6
+
+
+def uses_in(reading: Reading) -> list[Use]:
+    finder = _Finder()
+    found = [use for p in reading.pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
+    for keyword, test in reading.tests:
+        found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
+    return found
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self._visits: Counter[tuple[Symbol, How]] = Counter()
+
+    def find(self, symbol: Symbol, how: How, conditions: Conditions, landing: tuple[str, ...]) -> Iterator[Use]:
+        if isinstance(symbol, Constant):
+            return
+        if path := value_path(symbol):
+            yield Use(path, how, conditions, landing)
+            return
+        self._visits[symbol, how] += 1
+        if self._visits[symbol, how] > _MOST_VISITS:
+            return
+        match symbol:
+            case Record(entries):
+                for key, entry in entries.items():
+                    yield from self.find(entry, how, conditions, (*landing, key))
+            case Choice(options):
+                for option in options:
+                    yield from self.find(option.symbol, how, conditions + option.conditions, landing)
+                    for condition in option.conditions[-1:]:
+                        yield from self.find(condition.symbol, How.TEST, conditions, ())
+            case Printed(pieces):
+                for piece in pieces:
+                    yield from self.find(
+                        piece.symbol, How.SCALAR, conditions + piece.conditions, landing + piece.landing
+                    )
+            case Applied(function, arguments):
+                yield from _comparisons(symbol, conditions)
+                inner = how if function in PASSING or function in ("and", "or", "list") else _EXPECTS.get(function)
+                if how is How.LINES and inner is How.STRING:
+                    inner = how
+                for argument in arguments[:1] if function == "tpl" else arguments:
+                    yield from self.find(argument, inner or How.TEST, conditions, landing)
+
+
+def _comparisons(call: Applied, conditions: Conditions) -> Iterator[Use]:
+    if call.function not in _COMPARISONS:
+        return
+    operands = [leaf for argument in call.arguments for leaf in _unwrapped(argument)]
+    for path in filter(None, map(value_path, operands)):
+        for constant in operands:
+            if isinstance(constant, Constant):
+                yield Use(path, How.COMPARED, conditions, (), constant.value)
+
+
+def _unwrapped(symbol: Symbol) -> Iterator[Symbol]:
+    """Looks through conversions and defaults."""
+    wrappers = ("list", "default", "coalesce", "int", "int64", "float64", "toString", "lower", "upper", "trim")
+    if isinstance(symbol, Applied) and symbol.function in wrappers:
+        for argument in symbol.arguments:
+            yield from _unwrapped(argument)
+    else:
+        yield symbol
