@@ -161,7 +161,7 @@ def _texts(templates: Sequence[str], outputs: list[Output]) -> _Texts:
 def _aborted(abort: Abort) -> Answer:
     if abort.is_refused:
         return Answer(refused_in=(abort.template,))
-    return Answer((Fault(RENDER_FAILED, abort.template, abort.location, hides_others=True),))
+    return Answer((Fault(RENDER_FAILED, abort.template, field=abort.location, hides_others=True),))
 
 
 def _template(diagnosis: Diagnosis) -> str:

@@ -39,9 +39,9 @@ class Planner:
                 ways[place] += bool(found)
                 yield from found
 
-    def for_objects(self) -> Iterator[Candidate]:
+    def for_objects(self, more: Assignments) -> Iterator[Candidate]:
         for conditions in self.template.objects:
-            yield from self._candidates(conditions, self.base, 1)
+            yield from self._candidates(conditions, self.base | more, 1)
 
     def for_values(self) -> Iterator[Candidate]:
         ways: Counter[ValuePath] = Counter()

@@ -13,6 +13,7 @@ from lintkit.manifest.values import Json, JsonObject
 _KEY = re.compile(r"""( *)["']?([\w./-]+)["']?:(?:\s|$)""")
 _COMMENT = re.compile(r"( *)#+(.*)")
 _START = re.compile(r"""( *)(?:- +\S|["']?[\w./-]+["']?:(?:\s|$))""")
+_LINK = re.compile(r" *- +https?://")
 _PROSE = re.compile(r"(?i:refs?|e\.?g\.?|i\.?e\.?|examples?|notes?|see|todo|docs?|warning)|[A-Z][a-z]+")
 
 
@@ -58,6 +59,8 @@ def _snippets(lines: list[str]) -> Iterator[Json]:
         start, first = _START.match(lines[index]), index
         index += 1
         key = _KEY.match(lines[first])
+        while key and _PROSE.fullmatch(key[2]) and index < len(lines) and _LINK.match(lines[index]):
+            index += 1
         if not start or (key and _PROSE.fullmatch(key[2])):
             continue
         inner = re.compile(rf"{start[1]}(?: +\S{'|- ' if key else ''})")

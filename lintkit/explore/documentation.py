@@ -18,10 +18,12 @@ _MOST_EXAMPLES = 2
 
 
 class Documentation:
-    """`defaults` are the values as the templates see them, with the user's own."""
+    """`defaults` are the values as the templates see them, with those that the user has `given`."""
 
-    def __init__(self, chart: Chart, defaults: JsonObject, is_read: Callable[[ValuePath], bool]) -> None:
-        self.defaults = defaults
+    def __init__(
+        self, chart: Chart, defaults: JsonObject, given: JsonObject, is_read: Callable[[ValuePath], bool]
+    ) -> None:
+        self.defaults, self._given, self._own = defaults, given, mapping_at(chart.document("values.yaml"))
         try:
             self.schema = mapping_at(json.loads(chart.text("values.schema.json")))
         except (ValueError, RecursionError):
@@ -38,6 +40,11 @@ class Documentation:
     def mentions(self, path: ValuePath) -> bool:
         """Whether a reader of the chart's documentation could know of this value."""
         return path in self._examples or self.declares(path) or self._words.issuperset(path)
+
+    def is_users_own(self, path: ValuePath) -> bool:
+        """Such a value stays as it is. It may hold a secret too, which must not get into a trigger."""
+        value = dig(self._given, *path)
+        return isinstance(value, (str, list)) and value != dig(self._own, *path)
 
     def declares(self, path: ValuePath) -> bool:
         return path[-1] in mapping_at(self.defaults, *path[:-1])

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.deploy.scenario import Scenario
 from lintkit.explore.bench import Meter
+from lintkit.explore.causes import by_cause
 from lintkit.explore.checker import Checker, Verdict
 from lintkit.explore.faults import Fault, cause_of, fault_of
 from lintkit.explore.hunt import Witness
@@ -16,6 +17,8 @@ from lintkit.render.render import Render
 from lintkit.report.finding import Reach
 
 _OTHER_NAMESPACE = "example-namespace"
+# Of the witnesses of one mistake, so many get a real check before it is given up.
+_MOST_CHECKS = 2
 
 
 class Bug(NamedTuple):
@@ -48,8 +51,8 @@ class Exploration:
     def bugs(self, start: Verdict) -> Iterator[Bug]:
         """Each cause once, with the fewest values that raise it."""
         yield from self._unreported(start.found, start, self.search.guards.base)
-        for witness in self.search.witnesses():
-            yield from self._confirmed(witness)
+        for same in by_cause(self.search.witnesses(), self.search.chart):
+            yield from self._confirmed(same)
         if self.meter.watch.is_stopped:
             return
         for assignments in self.search.subchart_switches():
@@ -59,12 +62,16 @@ class Exploration:
         verdict = self._news(assignments)
         yield from self._unreported(verdict.found, verdict, assignments)
 
-    def _confirmed(self, witness: Witness) -> Iterator[Bug]:
-        verdict = self._news(witness.assignments)
-        found = [d for d in verdict.found if self._is_witnessed(d, witness.fault, verdict.scenario)]
-        yield from self._unreported(found[:1], verdict, witness.assignments)
+    def _confirmed(self, same: list[Witness]) -> Iterator[Bug]:
+        for witness in same[:_MOST_CHECKS]:
+            verdict = self._news(witness.assignments)
+            if found := next((d for d in verdict.found if self._is_witnessed(d, witness.fault)), None):
+                if others := {other.fault.template for other in same} - {witness.fault.template}:
+                    found = found._replace(notes=(*found.notes, f"the search met the same in {listing(others)}"))
+                yield from self._unreported([found], verdict, witness.assignments)
+                return
 
-    def _is_witnessed(self, diagnosis: Diagnosis, fault: Fault, scenario: Scenario) -> bool:
+    def _is_witnessed(self, diagnosis: Diagnosis, fault: Fault) -> bool:
         path = self.search.chart.path(fault.template)
         if diagnosis.resource:
             return fault_of(diagnosis, fault.template) == fault and diagnosis.resource.manifest.source.file == path
@@ -75,7 +82,7 @@ class Exploration:
         if verdict.is_demanded_more:
             return
         for diagnosis in found:
-            if (cause := cause_of(diagnosis, assignments)) not in self._causes:
+            if (cause := cause_of(diagnosis)) not in self._causes:
                 self._causes.add(cause)
                 if RELEASE_NAME in assignments:
                     diagnosis = diagnosis.lowered("warning", "a shorter release name avoids this")

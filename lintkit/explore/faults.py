@@ -8,16 +8,21 @@ from lintkit.explore.samples import GUESS
 from lintkit.explore.trees import Assignments, descendants
 from lintkit.kube.refusals import MISSING_FIELD, UNKNOWN_FIELD
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import FieldPath, Json, dig
+from lintkit.manifest.values import FieldPath, Json, dig, mapping_at
 from lintkit.rule import Rule
 
 
 class Fault(NamedTuple):
     rule: Rule
     template: str
-    where: str = ""  # the kind and field, or the action that fails
+    kind: str = ""
+    field: str = ""  # or the place of the action that fails
     hides_others: bool = False  # the template gives no object to judge
     is_absence: bool = False  # a field is missing or empty
+
+    @property
+    def is_action(self) -> bool:
+        return self.hides_others and bool(self.field)
 
 
 def fault_of(diagnosis: Diagnosis, template: str) -> Fault:
@@ -27,17 +32,15 @@ def fault_of(diagnosis: Diagnosis, template: str) -> Fault:
     field = ".".join(step for step in diagnosis.path if isinstance(step, str))
     is_empty = dig(manifest.body, *diagnosis.path) in (None, "", [], {})
     is_absence = diagnosis.rule == MISSING_FIELD or (is_empty and diagnosis.rule != UNKNOWN_FIELD)
-    return Fault(diagnosis.rule, template, f"{manifest.kind} {re.sub(r'[0-9]+', '', field)}", False, is_absence)
+    return Fault(diagnosis.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
 
 
-def cause_of(diagnosis: Diagnosis, assignments: Assignments) -> object:
+def cause_of(diagnosis: Diagnosis) -> object:
     """Equal for findings that one edit would mend."""
     if diagnosis.resource:
         return fault_of(diagnosis, diagnosis.resource.manifest.source.file)
     place = diagnosis.place or Place("")
-    # Broken YAML has no line in the template. It is told apart by the values that are not switches.
-    given = [path for path, value in assignments.items() if not isinstance(value, bool)] or list(assignments)
-    return diagnosis.rule, place.file, place.line or frozenset(given)
+    return diagnosis.rule, place.file, place.line
 
 
 def is_the_values_own(diagnosis: Diagnosis, assignments: Assignments) -> bool:
@@ -47,6 +50,8 @@ def is_the_values_own(diagnosis: Diagnosis, assignments: Assignments) -> bool:
     body, path = diagnosis.resource.body, diagnosis.path
     if any(GUESS in str(step) for step in path) or _is_guess(dig(body, *path)):
         return diagnosis.rule != UNKNOWN_FIELD or any(GUESS in str(step) for step in path)
+    if _are_given_rivals(diagnosis.message, dig(body, *path), assignments):
+        return True
     given = [part for value in assignments.values() for part in descendants(value) if part and part is not True]
     for length in range(len(path) + 1):
         found = dig(body, *path[:length])
@@ -55,6 +60,13 @@ def is_the_values_own(diagnosis: Diagnosis, assignments: Assignments) -> bool:
         is_misplaced = length == len(path) and diagnosis.rule == UNKNOWN_FIELD
         return not is_misplaced and not _is_repeated(body, path[:length], given)
     return False
+
+
+def _are_given_rivals(message: str, refused: Json, assignments: Assignments) -> bool:
+    """Whether fields of a map exclude each other, as minAvailable and maxUnavailable do, and one was asked for."""
+    rivals = set(re.findall(r"\w+", message)).intersection(mapping_at(refused))
+    given = {path[-1] for path in assignments} | {key for value in assignments.values() for key in mapping_at(value)}
+    return len(rivals) > 1 and not rivals.isdisjoint(given)
 
 
 def _is_guess(value: Json) -> bool:

@@ -51,7 +51,9 @@ class Hunt:
 
     def _news(self, answer: Answer, assignments: Assignments) -> list[Fault]:
         """Broken YAML always looks the same, so it is known only by the values that cause it."""
-        seen = {w.fault for w in self.witnesses if w.fault.where or includes(assignments, w.assignments)}
+        seen = {
+            w.fault for w in self.witnesses if w.fault.field or w.fault.kind or includes(assignments, w.assignments)
+        }
         return [fault for fault in answer.faults if fault not in seen and fault not in self.known]
 
     def _follow_up(self, group: list[Candidate], answer: Answer) -> Task[list[list[Candidate]]]:

@@ -41,6 +41,10 @@ class Numbers:
         return json.loads(text.replace("<n>", str(number)))
 
 
+def long_name() -> str:
+    return str(table("samples.yaml")["long_name"])
+
+
 def structure(places: Sequence[str]) -> JsonObject:
     """The entry for the first of these fields or paths that the table knows; or an empty one."""
     return next(filter(None, (_entry("structures", place) for place in places)), {})

@@ -49,10 +49,15 @@ class Samples:
         if path not in self._found:
             default = follow(self.documentation.defaults, path)
             self._found[path] = []
-            if self.documentation.mentions(path) and not self._is_inside_scalar(path):
+            is_free = not (self._is_inside_scalar(path) or self.documentation.is_users_own(path))
+            if is_free and self.documentation.mentions(path):
                 samples = (sample for sample in self._samples(path, default) if sample not in (None, default))
                 _add(self._found[path], (sample for sample in samples if self.schema.takes(path, sample)))
         return self._found[path]
+
+    def built(self, path: ValuePath) -> Json:
+        """A value that the template prints, of the shape that its use suggests; or None."""
+        return None if How.TEST in self._usage[path].hows else self._build(path, None)
 
     def emptied(self, path: ValuePath) -> list[Json]:
         """The empty value, if the templates test for it."""
@@ -123,6 +128,8 @@ class Samples:
         if constants:
             return next(filter(None, constants), None)
         is_text = hows & {How.STRING, How.LINES} or (How.SCALAR in hows and declared is not list)
+        if is_text and path[-1] == ITEM and not known.structure(self._places(path)):
+            return self._scalar(path, declared)
         if hows & _AS_COLLECTION or (declared in (list, dict) and not is_text):
             return self._structure(path, declared)
         return self._scalar(path, declared)

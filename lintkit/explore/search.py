@@ -9,11 +9,12 @@ from lintkit.explore.documentation import Documentation
 from lintkit.explore.faults import Fault
 from lintkit.explore.guards import Guards
 from lintkit.explore.hunt import Hunt, Witness
+from lintkit.explore.known import long_name
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.tasks import Question, Task, ask, together
 from lintkit.explore.templates import Template, read_templates
-from lintkit.explore.trees import Assignments, fingerprint, value_at
+from lintkit.explore.trees import RELEASE_NAME, Assignments, fingerprint, value_at
 from lintkit.manifest.values import text_at
 from lintkit.render.batch import Batch, Mark, is_rendered
 from lintkit.render.chart import Chart
@@ -39,7 +40,9 @@ class Search:
         defaults = coalesced(Scope(new.chart), new.given.values)
         uses = [use for template in templates for use in template.uses]
         read = {use.path[:length] for use in uses for length in range(1, len(use.path) + 1)}
-        self.solver = Solver(defaults, Samples(uses, Documentation(new.chart, defaults, read.__contains__)))
+        self.solver = Solver(
+            defaults, Samples(uses, Documentation(new.chart, defaults, new.given.values, read.__contains__))
+        )
         self.guards = Guards(templates, self.solver)
         self._witnesses: list[Witness] = []
         self._hunts: dict[str, Hunt] = {}
@@ -79,6 +82,7 @@ class Search:
         yield from hunt.run(grouped([*planner.for_branches(template.branches), *planner.for_values()]))
         missed = [branch for branch in template.branches if branch.place in self.branches - self.bench.reached]
         yield from hunt.run(grouped(planner.for_branches(missed, _OTHER_WAYS)))
+        yield from hunt.run(grouped(planner.for_objects({RELEASE_NAME: long_name()})))
 
     def _search_whole_chart(self) -> Task[None]:
         """For objects that clash with each other. Each template is switched on in the plainest way that worked."""
@@ -86,7 +90,7 @@ class Search:
         known: list[Fault] = [fault for hunt in self._hunts.values() for fault in hunt.known]
         known += (yield from ask(Question(self.guards.base, names))).faults
         planners = (Planner(self.templates[name], self.solver, self.guards.base) for name in names)
-        switches = {fingerprint(c.assignments): c for planner in planners for c in planner.for_objects()}
+        switches = {fingerprint(c.assignments): c for planner in planners for c in planner.for_objects({})}
         hunt = Hunt(names, self.guards, self._witnesses, known)
         yield from hunt.run(
             grouped(filter(hunt.is_worth_trying, switches.values()), len(switches))[:_WHOLE_CHART_GROUPS]

@@ -20,7 +20,7 @@ def shrunk(fault: Fault, question: Question, base: Assignments) -> Task[Assignme
         dropped = (paths[start : start + size] for start in range(0, len(paths), size))
         options = [{path: value for path, value in assignments.items() if path not in gone} for gone in dropped]
         if is_finest:
-            options += (assignments | {path: less} for path in paths for less in _with_fewer_entries(assignments[path]))
+            options += (assignments | {path: less} for path in paths for less in _smaller(assignments[path], fault))
         answers = yield from ask_until_failure([Question(option, question.templates) for option in options])
         failing = [option for option, answer in zip(options, answers, strict=True) if answer and fault in answer.faults]
         if failing:
@@ -31,9 +31,15 @@ def shrunk(fault: Fault, question: Question, base: Assignments) -> Task[Assignme
             parts *= 2
 
 
-def _with_fewer_entries(value: Json) -> Iterator[Json]:
+def _smaller(value: Json, fault: Fault) -> Iterator[Json]:
     """An entry of a list keeps all its fields, since without one it may be of a shape that the chart does not take."""
     if isinstance(value, list) and len(value) > 1:
         yield from (value[:1], value[1:]) if len(value) == 2 else (value[:1], value[:2], value[1:])
-    elif isinstance(value, dict) and len(value) > 1 and all("example" in key for key in value):
-        yield dict(list(value.items())[:1])
+    elif isinstance(value, dict) and not fault.is_absence:
+        entries = list(value.items())
+        if len(entries) > 1:
+            yield from (dict([entry]) for entry in entries[:_FEW])
+        if len(entries) > 2:
+            yield from (dict(entries[:2]), dict(entries[1:]))
+        for key, inner in entries[:_FEW]:
+            yield from (value | {key: less} for less in _smaller(inner, fault))

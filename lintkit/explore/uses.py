@@ -101,11 +101,16 @@ class _Finder:
                     )
             case Applied(function, arguments):
                 yield from _comparisons(symbol, conditions)
-                inner = how if function in PASSING or function in ("and", "or", "list") else _EXPECTS.get(function)
-                if how is How.LINES and inner is How.STRING:
-                    inner = how
                 for argument in arguments[:1] if function == "tpl" else arguments:
-                    yield from self.find(argument, inner or How.TEST, conditions, landing)
+                    yield from self.find(argument, _how_in(function, how), conditions, landing)
+
+
+def _how_in(function: str, outer: How) -> How:
+    """How a function uses its arguments, when its result is used in the `outer` way."""
+    if function in PASSING or function in ("and", "or", "list"):
+        return outer
+    inner = _EXPECTS.get(function, How.TEST)
+    return outer if outer is How.LINES and inner is How.STRING else inner
 
 
 def _comparisons(call: Applied, conditions: Conditions) -> Iterator[Use]:

@@ -25,6 +25,7 @@ _VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml docu
 _GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
 _VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
 _MESSAGE_LENGTH = 400
+_FEW_BROKEN = 2
 GUARD_STOPS = "The chart's password guard stops the upgrade"
 
 
@@ -115,7 +116,11 @@ def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> 
     path = owner.path(name)
     message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
     problem = FileProblem(INVALID_YAML, message, "`helm template --debug` prints the output.", Place(path))
-    return HelmError(problem, spec._replace(traced=spec.traced | {path}), path)
+    traced = spec.traced | {path}
+    if len(traced) > _FEW_BROKEN:
+        # A helper that they all include is broken, and each would cost a render.
+        traced |= {owner.path(name) for name in owner.files if re.fullmatch(r"templates/(.*/)?[^_/][^/]*\.ya?ml", name)}
+    return HelmError(problem, spec._replace(traced=traced), path)
 
 
 def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, spec: RenderSpec) -> HelmError:

@@ -3,7 +3,11 @@
 # The first entry that matches counts. <n> is a number that no other value has, and <port> is a port made from it.
 # With `repeats`, the sample is one entry of a list or map, and is tried with two.
 
+# As long as Helm lets a release's name be.
+long_name: &longName a-name-of-fifty-three-characters-the-most-helm-allows
+
 structures:
+  - {at: targetLabels, sample: [app, team]}
   - {at: 'match(Labels)|labels|nodeSelector', repeats: true, sample: {example.com/label-<n>: "true"}}
   - {at: annotations, repeats: true, sample: {example.com/note-<n>: "true"}}
   - {at: tolerations, repeats: true, sample: [{key: example-<n>, operator: Exists, effect: NoSchedule}]}
@@ -41,7 +45,7 @@ structures:
   - {at: '(gress|from|to)\.ports', repeats: true, sample: [{port: <port>}]}
   - {at: ports, repeats: true, sample: [{name: example-<n>, port: <port>, targetPort: <port>}]}
   - {at: 'args|flags|arguments', repeats: true, sample: [--example-<n>=1]}
-  - {at: command, sample: [sleep, "3600"]}
+  - {at: command, sample: [sleep, infinity]}
   - {at: probe, sample: {exec: {command: ["true"]}, periodSeconds: 20}}
   - {at: 'lifecycle(Hooks)?', sample: {preStop: {exec: {command: [sleep, "5"]}}}}
   - {at: hostAliases, repeats: true, sample: [{ip: 10.0.0.1, hostnames: [host-<n>.example.com]}]}
@@ -64,7 +68,7 @@ structures:
   - {at: egress, repeats: true, sample: [{to: [{ipBlock: {cidr: 10.1.0.0/24}}], ports: [{port: <port>}]}]}
   - {at: 'spec\.ingress|extraIngress', repeats: true, sample: [{ports: [{port: <port>}]}]}
   - {at: '\b(from|to)', repeats: true, sample: [{podSelector: {matchLabels: {app: example-<n>}}}]}
-  - {at: 'relabelings|relabelConfigs', repeats: true, sample: [{sourceLabels: [job], targetLabel: example_<n>}]}
+  - {at: 'relabell?ings|relabelConfigs', repeats: true, sample: [{sourceLabels: [job], targetLabel: example_<n>}]}
   - {at: tlsConfig, sample: {insecureSkipVerify: true, serverName: example.com}}
   - {at: behavior, sample: {scaleDown: {stabilizationWindowSeconds: 300}}}
   - {at: 'namespaces|matchNames', repeats: true, sample: [example-<n>]}
@@ -77,7 +81,7 @@ structures:
 scalars:
   - {at: 'service\w*\.type|serviceType', sample: ClusterIP, also: [NodePort, LoadBalancer]}
   - {at: 'strategy\.type|strategy', sample: RollingUpdate}
-  - {at: fullnameOverride, sample: example-<n>, also: [a-name-that-is-as-long-as-the-name-of-a-release-can-be]}
+  - {at: fullnameOverride, sample: example-<n>, also: [*longName]}
   - {at: 'image\w*\.tag|imageTag', sample: 1.2.3, also: ["10"]}
   - {at: digest, sample: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
   - {at: 'sha(256)?', sample: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
