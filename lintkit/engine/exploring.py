@@ -16,7 +16,7 @@ from lintkit.engine.summary import report_of
 from lintkit.engine.unit_job import UnitJob
 from lintkit.errors import LintkitError
 from lintkit.explore.bench import Meter
-from lintkit.explore.checker import Checker, Verdict
+from lintkit.explore.checker import Checker, Verdict, without_extra_renders
 from lintkit.explore.exploration import Bug, Exploration
 from lintkit.explore.trees import OPTIONS, as_tree
 from lintkit.explore.watch import Watch
@@ -54,8 +54,8 @@ def _work(numbered: tuple[int, UnitJob], shared: _Shared) -> Result:
     (number, job), (run_config, budget, watch) = numbered, shared
     if watch.is_stopped:
         return Result(Coverage(job.pair.unit.label, False, "the search was interrupted"), job.variant.label, [], [])
-    with watch.listening(), Renderer() as renderer:
-        loader = Loader(run_config, renderer)
+    with watch.listening(), Renderer(is_constant=True) as renderer:
+        loader = Loader(run_config._replace(switched_off=without_extra_renders()), renderer)
         (case,) = watch.undisturbed(lambda: list(job.cases(loader)), renderer.forget)
         try:
             result = _explored(case, job, loader, Meter(budget, watch, number))

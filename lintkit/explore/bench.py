@@ -5,12 +5,14 @@ from functools import partial
 from itertools import islice
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.explore.faults import Fault, fault_of, is_the_values_own
+from lintkit.explore.blame import is_the_values_own
+from lintkit.explore.faults import Fault, fault_of
 from lintkit.explore.tasks import Answer, Question, Series, Task
 from lintkit.explore.trees import RELEASE_NAME, Assignments, as_tree, fingerprint
 from lintkit.explore.watch import Watch
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Source
+from lintkit.manifest.values import JsonObject
 from lintkit.render.batch import Abort, Batch, Mark, Output, Trial
 from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.problems import RENDER_FAILED
@@ -46,7 +48,8 @@ class Meter:
 class Bench:
     """`old` renders the version that is upgraded from."""
 
-    def __init__(self, batch: Batch, old: Batch | None, judge: Judge, meter: Meter) -> None:
+    def __init__(self, batch: Batch, old: Batch | None, judge: Judge, meter: Meter, defaults: JsonObject) -> None:
+        self.defaults = defaults
         self.batch, self.old, self.judge, self.meter = batch, old, judge, meter
         self.reached: set[Mark] = set()
         self.rendered: set[str] = set()  # the templates that have given an object
@@ -113,7 +116,11 @@ class Bench:
         diagnoses = self._verdict(texts, None)
         if old and old != texts and not diagnoses and not self._verdict(old, None):
             diagnoses = self._verdict(texts, old)
-        faults = (fault_of(d, _template(d)) for d in diagnoses if not is_the_values_own(d, question.assignments))
+        faults = (
+            fault_of(d, _template(d))
+            for d in diagnoses
+            if not is_the_values_own(d, question.assignments, self.defaults)
+        )
         refused_in = tuple(name for name, output in zip(question.templates, outputs, strict=True) if output.is_refused)
         return Answer(tuple(dict.fromkeys(faults)), refused_in, bool(with_objects))
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from lintkit.explore.building import is_guess
 from lintkit.explore.reading import Branch
-from lintkit.explore.samples import is_guess
 from lintkit.explore.solving import Solver
 from lintkit.explore.symbols import Conditions
 from lintkit.explore.templates import Template

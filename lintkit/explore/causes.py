@@ -22,6 +22,8 @@ def by_cause(witnesses: Iterable[Witness], chart: Chart) -> list[list[Witness]]:
 def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
     if all(known.long_name() in witness.assignments.values() for witness in (first, other)):
         return True
+    if first.fault.template == other.fault.template and first.assignments == other.assignments:
+        return True
     if (first.fault.rule, first.fault.field) != (other.fault.rule, other.fault.field):
         return False
     if first.fault.is_action or first.assignments.keys() == other.assignments.keys():

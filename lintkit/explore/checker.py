@@ -12,6 +12,7 @@ from lintkit.deploy.spec import ReleaseSpec
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments, as_tree
 from lintkit.render import values
 from lintkit.render.renderer import Renderer
+from lintkit.rule import Needs
 from lintkit.sources.content import Content
 
 TRIGGER_LABEL = "the values that explore tried"
@@ -55,9 +56,13 @@ class Checker(NamedTuple):
 
     def _verdict(self, spec: ReleaseSpec, cluster: Cluster) -> Verdict:
         scenario = scenarios.play(spec, cluster, self.renderer)
-        # Switching every rule off spares just those that need renders of their own.
-        found = diagnose(scenario, frozenset(registry.rules()))
+        found = diagnose(scenario, without_extra_renders())
         return Verdict(scenario, [diagnosis for diagnosis in found if diagnosis.severity != "note"])
+
+
+def without_extra_renders() -> frozenset[str]:
+    """The rules to switch off, since they need renders of their own."""
+    return frozenset(rule.id for rule in registry.rules().values() if Needs.CHART in rule.needs)
 
 
 def _with(spec: ReleaseSpec, assignments: Assignments) -> ReleaseSpec:

@@ -13,7 +13,8 @@ from lintkit.render.chart import Chart
 from lintkit.sources.content import UnreadableError
 
 _CI_FILE = re.compile(r"ci/[^/]+\.ya?ml")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|^\.\.\.$")
+# What the reader is to replace, or to define.
+_PLACEHOLDER = re.compile(r"<[\w -]+>|^\.\.\.$|\{\{-? *(?:include|template) ")
 _MOST_EXAMPLES = 2
 
 
@@ -39,15 +40,16 @@ class Documentation:
 
     def mentions(self, path: ValuePath) -> bool:
         """Whether a reader of the chart's documentation could know of this value."""
-        return path in self._examples or self.declares(path) or self._words.issuperset(path)
+        return self.shows(path) or self._words.issuperset(path)
 
     def is_users_own(self, path: ValuePath) -> bool:
         """Such a value stays as it is. It may hold a secret too, which must not get into a trigger."""
         value = dig(self._given, *path)
         return isinstance(value, (str, list)) and value != dig(self._own, *path)
 
-    def declares(self, path: ValuePath) -> bool:
-        return path[-1] in mapping_at(self.defaults, *path[:-1])
+    def shows(self, path: ValuePath) -> bool:
+        """Whether it is among the defaults, in an example or in the schema."""
+        return path[-1] in mapping_at(self.defaults, *path[:-1]) or path in self._examples or bool(self.schema_at(path))
 
     def examples(self, path: ValuePath) -> list[Json]:
         found = [*self._examples.get(path, ()), *list_at(self.schema_at(path), "examples")]
@@ -56,9 +58,9 @@ class Documentation:
     def choices(self, path: ValuePath) -> list[Json]:
         return [choice for choice in list_at(self.schema_at(path), "enum") if choice is not None]
 
-    def type_of(self, path: ValuePath) -> type | None:
+    def type_of(self, path: ValuePath, examples: list[Json]) -> type | None:
         """By the default, an example or the schema."""
-        for value in (follow(self.defaults, path), *self.examples(path)):
+        for value in (follow(self.defaults, path), *examples):
             if value is not None:
                 return type(value)
         named = self.schema_at(path).get("type")

@@ -56,11 +56,18 @@ class Exploration:
         if self.meter.watch.is_stopped:
             return
         for assignments in self.search.subchart_switches():
-            verdict = self._news(assignments)
-            yield from self._unreported([d for d in verdict.found if d.severity == "error"], verdict, assignments)
+            yield from self._without_subchart(assignments)
         assignments = self.search.guards.base | {NAMESPACE: _OTHER_NAMESPACE}
         verdict = self._news(assignments)
         yield from self._unreported(verdict.found, verdict, assignments)
+
+    def _without_subchart(self, assignments: Assignments) -> Iterator[Bug]:
+        """A database that is switched off wants another named in its place, so only what stays then is a bug."""
+        verdict = self._news(assignments)
+        if verdict.has_errors:
+            lasting = set(map(cause_of, self._news(self.search.with_companions(assignments)).found))
+            found = [d for d in verdict.found if d.severity == "error" and cause_of(d) in lasting]
+            yield from self._unreported(found, verdict, assignments)
 
     def _confirmed(self, same: list[Witness]) -> Iterator[Bug]:
         for witness in same[:_MOST_CHECKS]:

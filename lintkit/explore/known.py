@@ -45,13 +45,13 @@ def long_name() -> str:
     return str(table("samples.yaml")["long_name"])
 
 
-def structure(places: Sequence[str]) -> JsonObject:
-    """The entry for the first of these fields or paths that the table knows; or an empty one."""
-    return next(filter(None, (_entry("structures", place) for place in places)), {})
+def structure(landings: Sequence[str], name: str) -> JsonObject:
+    """The entry for the first of the fields that the table knows, or else for the value's name; or an empty one."""
+    return next(filter(None, (_entry("structures", place) for place in (*landings, name))), {})
 
 
-def scalar(places: Sequence[str]) -> JsonObject:
-    return next(filter(None, (_entry("scalars", place) for place in places)), {})
+def scalar(landings: Sequence[str], name: str) -> JsonObject:
+    return _entry("names", name) or next(filter(None, (_entry("scalars", place) for place in (*landings, name))), {})
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from lintkit.explore.bench import Bench, Judge, Meter
 from lintkit.explore.candidates import Planner, grouped
-from lintkit.explore.companions import lacks_companions
+from lintkit.explore.companions import companions, lacks_companions
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.faults import Fault
 from lintkit.explore.guards import Guards
@@ -36,8 +36,8 @@ class Search:
         templates = list(self.templates.values())
         self.branches = {branch.place for t in templates for branch in t.branches if branch.is_measured}
         self.object_templates = [name for name in self.templates if not name.endswith("NOTES.txt")]
-        self.bench = Bench(_batch(new, self.branches), _batch(old, ()) if old else None, judge, meter)
         defaults = coalesced(Scope(new.chart), new.given.values)
+        self.bench = Bench(_batch(new, self.branches), _batch(old, ()) if old else None, judge, meter, defaults)
         uses = [use for template in templates for use in template.uses]
         read = {use.path[:length] for use in uses for length in range(1, len(use.path) + 1)}
         self.solver = Solver(
@@ -64,6 +64,12 @@ class Search:
         for path in dict.fromkeys(tuple(condition.split(".")) for condition in conditions):
             if value_at(self.solver.defaults, {}, path) is True:
                 yield self.guards.complete(self.guards.base | {path: False})
+
+    def with_companions(self, assignments: Assignments) -> Assignments:
+        """With the blanks filled that the assignments bring into play."""
+        uses = [use for template in self.templates.values() for use in template.uses]
+        before, after = (companions(given, uses, self.solver, False) for given in (self.guards.base, assignments))
+        return assignments | {path: value for path, value in after.items() if path not in before}
 
     def _search(self) -> Task[None]:
         start = self.guards.complete({})
@@ -99,7 +105,7 @@ class Search:
     def _vet(self, witness: Witness, found: list[Witness]) -> Task[None]:
         name = witness.fault.template
         history = self._hunts[name].history if name in self._hunts else []
-        if (yield from lacks_companions(witness, self.templates[name], self.solver, history)):
+        if (yield from lacks_companions(witness, self.templates[name].uses, self.solver, history)):
             return
         others = tuple(other for other in self.guards.by_template if other != name and other in self._hunts)
         assignments = yield from self.guards.satisfied(Question(self.guards.complete(witness.assignments), others))

@@ -12,6 +12,7 @@ from lintkit.explore.symbols import (
     Choice,
     Conditions,
     Constant,
+    Piece,
     Printed,
     Record,
     Symbol,
@@ -59,6 +60,8 @@ _EXPECTS = {
     for name in names.split()
 }
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "has")
+# Below a value, these are no keys of it: the template has forgotten that `with` or `range` has moved the dot.
+_BUILT_IN = frozenset(("Values", "Release", "Chart", "Capabilities", "Template", "Files"))
 _KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS}
 # A helper that is called all over one template is followed only the first few times.
 _MOST_VISITS = 6
@@ -69,7 +72,7 @@ def uses_in(reading: Reading) -> list[Use]:
     found = [use for p in reading.pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
     for keyword, test in reading.tests:
         found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
-    return found
+    return [use for use in found if _BUILT_IN.isdisjoint(use.path)]
 
 
 class _Finder:
@@ -90,10 +93,7 @@ class _Finder:
                 for key, entry in entries.items():
                     yield from self.find(entry, how, conditions, (*landing, key))
             case Choice(options):
-                for option in options:
-                    yield from self.find(option.symbol, how, conditions + option.conditions, landing)
-                    for condition in option.conditions[-1:]:
-                        yield from self.find(condition.symbol, How.TEST, conditions, ())
+                yield from self._in_options(options, how, conditions, landing)
             case Printed(pieces):
                 for piece in pieces:
                     yield from self.find(
@@ -103,6 +103,14 @@ class _Finder:
                 yield from _comparisons(symbol, conditions)
                 for argument in arguments[:1] if function == "tpl" else arguments:
                     yield from self.find(argument, _how_in(function, how), conditions, landing)
+
+    def _in_options(
+        self, options: tuple[Piece, ...], how: How, conditions: Conditions, landing: tuple[str, ...]
+    ) -> Iterator[Use]:
+        for option in options:
+            yield from self.find(option.symbol, how, conditions + option.conditions, landing)
+            if option.conditions:
+                yield from self.find(option.conditions[-1].symbol, How.TEST, conditions, ())
 
 
 def _how_in(function: str, outer: How) -> How:

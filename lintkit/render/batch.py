@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.catalog import rules_folder, table
+from lintkit.catalog import rules_folder
 from lintkit.manifest.values import JsonObject
 from lintkit.render import gotemplate, helm_run, lookups
 from lintkit.render.chart import Chart
@@ -76,7 +76,7 @@ class Batch:
         self._marks = sorted(marks)
         copy = _instrumented(chart, self._marks, is_top=True)
         helpers = (rules_folder() / "tables" / "batch.tpl").read_bytes()
-        staged = spec._replace(without_schemas=True, traced=frozenset(), blanked=frozenset(), clock="")
+        staged = spec._replace(without_schemas=True, traced=frozenset(), blanked=frozenset(), is_constant=True)
         self._files = stage(copy.with_files({f"templates/{_MOVED}.tpl": helpers}), staged)
         # Beside the deepest template, which sets the capabilities, and by its name just after it.
         self._driver = max(self._files, key=lambda name: name.count("/")).rpartition("/")[0] + f"/{_DRIVER}"
@@ -123,7 +123,7 @@ def _instrumented(chart: Chart, marks: list[Mark], is_top: bool = False) -> Char
     """A template moves to where helm does not render it, and leaves a stub that only the driver gets through."""
     files = {name: data for name, data in chart.files.items() if name != "README.md"}
     for name in [name for name in files if name.startswith("templates/")]:
-        text = _without_surprises(_marked(chart.text(name), name, marks))
+        text = _without_failing(_marked(chart.text(name), name, marks))
         if is_rendered(name) and not chart.is_library:
             folder, _, file = name.rpartition("/")
             moved = f"{folder}/{_MOVED}{file}"
@@ -141,10 +141,8 @@ def _marked(text: str, name: str, marks: list[Mark]) -> str:
     return text
 
 
-def _without_surprises(text: str) -> str:
-    """Nothing is random, and `fail` only leaves a mark."""
-    for function, (start, end) in table("helm.yaml")["constant_in_batches"].items():
-        text = gotemplate.rewrite_calls(text, function, start, end)
+def _without_failing(text: str) -> str:
+    """`fail` only leaves a mark."""
     return gotemplate.rewrite_calls(text, "fail", "list $", " | include `lintkit.fail`")
 
 

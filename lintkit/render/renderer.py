@@ -42,10 +42,14 @@ class Task:
 
 
 class Renderer(contextlib.ExitStack):
-    """Its programs and its temporary folder end with the `with` block. Plain files need neither, and get none."""
+    """Its programs and its temporary folder end with the `with` block. Plain files need neither, and get none.
 
-    def __init__(self, processes: int = PROCESSES) -> None:
+    If `is_constant`, so is every render: see `RenderSpec`.
+    """
+
+    def __init__(self, processes: int = PROCESSES, is_constant: bool = False) -> None:
         super().__init__()
+        self._is_constant = is_constant
         self.cache: ParseCache = {}
         self._processes = processes
         self._running: list[Task] = []
@@ -76,6 +80,7 @@ class Renderer(contextlib.ExitStack):
         """Helm is started now, unless it has had this request already, and is waited for when `content` is read."""
         from lintkit.render.render import Render
 
+        spec = spec._replace(is_constant=self._is_constant)
         key = chart, _identity(spec)
         if key not in self._renders:
             self._renders[key] = Render.started(chart, spec, self)

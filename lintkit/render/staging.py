@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lintkit.catalog import rules_folder, table
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.render import gotemplate, lookups, trace
 from lintkit.render.chart import Chart
@@ -54,6 +55,7 @@ class RenderSpec(NamedTuple):
     traced: frozenset[str] = frozenset()
     own_names: Sequence[str] | None = None  # if set, a lookup of any other missing object stops the render
     goes_on: bool = True  # past a failure, to find what lies behind it
+    is_constant: bool = False  # nothing is random, the clock stands still, and no key is generated
 
 
 def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
@@ -64,6 +66,8 @@ def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     if chart.looks_up(spec.values):
         answers = lookups.definitions(chart.code_with(spec.values), spec.cluster, spec.own_names)
         files.update({f"templates/_lintkit_lookup_{number}": text.encode() for number, text in enumerate(answers)})
+    if spec.is_constant:
+        files["templates/_lintkit_constants.tpl"] = (rules_folder() / "tables" / "constants.tpl").read_bytes()
     # Helm runs the deepest template first.
     depth = max(name.count("/") for name in files)
     files["templates/" + "z/" * depth + "lintkit.yaml"] = prelude.encode()
@@ -93,12 +97,20 @@ def _template_files(name: str, data: bytes, path: str, number: int, spec: Render
     if path in spec.blanked:
         return {name: b""}
     text = lookups.rewrite(data.decode(errors="surrogateescape"))
+    if spec.is_constant:
+        text = _with_constants(text)
     if spec.ignore_fail:
         text = gotemplate.rewrite_calls(text, "fail", "trunc 0")
     if spec.clock:
         text = gotemplate.rewrite_calls(text, "now", f'(dateModify "{spec.clock}" now)')
     texts = trace.instrument(name, text, number) if path in spec.traced else {name: text}
     return {name: text.encode(errors="surrogateescape") for name, text in texts.items()}
+
+
+def _with_constants(text: str) -> str:
+    for function, (start, end) in table("helm.yaml")["constant_functions"].items():
+        text = gotemplate.rewrite_calls(text, function, start, end)
+    return text
 
 
 def _offline_schema(data: bytes, dropped: list[str]) -> bytes:

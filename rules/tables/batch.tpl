@@ -18,12 +18,6 @@
   {{- if not (include "lintkit.mark" (list (first .) "fail")) }}{{ fail (last .) }}{{ end }}
 {{- end }}
 
-{{- define "lintkit.letters" }}{{ repeat . "x" }}{{ end }}
-
-{{- define "lintkit.digest" }}{{ toJson . | sha256sum }}{{ end }}
-
-{{- define "lintkit.certificate" }}{{ dict "Cert" (include "lintkit.digest" .) "Key" "key" | toJson }}{{ end }}
-
 {{- define "lintkit.merge" }}
   {{- $into := index . 0 }}
   {{- range $key, $value := index . 1 }}

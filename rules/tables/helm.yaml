@@ -40,9 +40,9 @@ install_order:
    ClusterRole, ClusterRoleBinding, Role, RoleBinding, Service, DaemonSet, Pod, ReplicationController, ReplicaSet,
    Deployment, HorizontalPodAutoscaler, StatefulSet, Job, CronJob, IngressClass, Ingress, APIService]
 
-# The functions whose result differs in every render, or is slow to work out. In a batch of renders that are compared with
-# each other, the first text replaces the function's name and the second follows its arguments.
-constant_in_batches:
+# The functions whose result differs in every render, or is slow to work out. Where renders must be repeatable,
+# the first text replaces the function's name and the second follows its arguments.
+constant_functions:
   randAlpha: &text [list, " | first | int | include `lintkit.letters`"]
   randAlphaNum: *text
   randAscii: *text

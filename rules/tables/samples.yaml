@@ -77,11 +77,16 @@ structures:
     repeats: true
     sample: [{apiVersion: v1, kind: ConfigMap, metadata: {name: example-<n>}, data: {key: value}}]
 
+# These land in many fields, and go by their own path alone.
+names:
+  - {at: fullnameOverride, sample: example-<n>, also: [*longName]}
+  - {at: 'nameOverride|namespace(Override)?|secretName|existing\w+', sample: example-<n>}
+  - {at: 'apiVersion\w*|kubeVersion\w*|kubeTarget\w*'}  # what is valid here depends on the cluster
+
 # The first sample is the ordinary one. `also` is tried even where the value has a default, or an example of its own.
 scalars:
   - {at: 'service\w*\.type|serviceType', sample: ClusterIP, also: [NodePort, LoadBalancer]}
   - {at: 'strategy\.type|strategy', sample: RollingUpdate}
-  - {at: fullnameOverride, sample: example-<n>, also: [*longName]}
   - {at: 'image\w*\.tag|imageTag', sample: 1.2.3, also: ["10"]}
   - {at: digest, sample: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
   - {at: 'sha(256)?', sample: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
@@ -118,5 +123,5 @@ scalars:
   - {at: 'percentage|utilization|targetCPU|targetMemory', sample: 50}
   - {at: 'runAsUser|runAsGroup|fsGroup|\b[ug]id', sample: 1000}
   - {at: 'enabled?|create|readOnly|hostNetwork|\bopt(ional)', sample: true}
-  - {at: 'apiVersion|kubeVersion\w*|\bkind'}  # what is valid here depends on the cluster
-  - {at: version, sample: 1.2.3}
+  - {at: 'apiVersion|\bkind'}
+  - {at: 'version(Override)?', sample: 1.2.3}
