@@ -1,13 +1,16 @@
 """`lintkit explore`."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from lintkit.cli import options, output
+from lintkit.cli import destination, options, output
 from lintkit.cli.options import PATH
 from lintkit.engine.run import Run
+from lintkit.report.finding import Report
+from lintkit.report.formats.common import printable
 
 _BUDGET = 4000
 _BAR_WIDTH = 40
@@ -46,10 +49,26 @@ def explore(charts: tuple[str, ...], against: str | None, budget: int, save_trig
             report, is_interrupted = exploring.explore(run, selection, budget, _show_progress)
         finally:
             _show("")
+    if save_triggers:
+        _save(report)
     status = output.finish(report, given, run.config.get("fail-on"))
     if is_interrupted:
         raise click.Abort
     return status
+
+
+def _save(report: Report) -> None:
+    from lintkit.report import saved_triggers
+
+    for release in report.releases:
+        findings = [finding for finding in report.findings if finding.release == release.name]
+        if not Path(release.name).is_dir():
+            click.echo(printable(f"{release.name} is no folder, so its triggers are not saved."), err=True)
+            continue
+        for path, text in list(saved_triggers.files(Path(release.name), findings)):
+            path.parent.mkdir(exist_ok=True)
+            destination.save(path, text)
+            click.echo(printable(f"Wrote {path}."), err=True)
 
 
 def _show_progress(share: float) -> None:

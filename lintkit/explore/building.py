@@ -8,6 +8,7 @@ from lintkit.explore.trees import ITEM, KEY, ValuePath, follow
 from lintkit.explore.usage import AS_COLLECTION, AS_TEXT, Usages
 from lintkit.explore.uses import How
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.report.saved_triggers import as_yaml
 
 # Begins the keys and items that stand in where nothing says what a map or list should hold.
 GUESS = "exampleKey"
@@ -98,7 +99,7 @@ class Builder:
         in_text = any(landing.endswith(TEXT) for landing in usage.landings)
         if in_text or How.LINES in usage.hows:
             whole = None if in_text else self.numbers.fill(self.known_structure(path))
-            return known.as_yaml(whole or {f"{GUESS}{self.numbers.take()}": "example" for _ in range(2)})
+            return as_yaml(whole or {f"{GUESS}{self.numbers.take()}": "example" for _ in range(2)})
         if How.YAML in usage.hows and self.known_structure(path):
             return self._structure(path, None)
         if entry:

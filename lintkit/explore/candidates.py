@@ -9,7 +9,7 @@ from lintkit.explore.reading import Branch
 from lintkit.explore.solving import Solver
 from lintkit.explore.symbols import Conditions
 from lintkit.explore.templates import Template
-from lintkit.explore.trees import Assignments, ValuePath, fingerprint, settable
+from lintkit.explore.trees import Assignments, ValuePath, fingerprint, follow, settable
 from lintkit.explore.uses import How
 
 _GROUP_SIZE = 24
@@ -47,7 +47,8 @@ class Planner:
         ways: Counter[ValuePath] = Counter()
         for use in self.template.uses:
             path = settable(use.path)
-            if use.how is How.TEST or not path or ways[path] >= _MOST_WAYS:
+            is_switch = isinstance(follow(self.solver.defaults, use.path), bool)
+            if (use.how is How.TEST and not is_switch) or not path or ways[path] >= _MOST_WAYS:
                 continue
             starts = (self.base | {path: sample} for sample in self.solver.samples.of(path))
             found = [candidate for start in starts for candidate in self._candidates(use.conditions, start, 1)]

@@ -1,12 +1,9 @@
 """The table of valid values for well-known fields."""
 
-import io
 import json
 import re
 from collections.abc import Sequence
 from functools import cache
-
-from ruamel.yaml import YAML
 
 from lintkit.catalog import table
 from lintkit.explore.outline import TEXT
@@ -77,9 +74,3 @@ def doubled(value: Json) -> Json:
 
 def _other(name: str) -> str:
     return re.sub(r"[A-Za-z0-9]+", r"\g<0>2", name, count=1) if "{{" not in name else f"{name}2"
-
-
-def as_yaml(value: Json) -> str:
-    stream = io.StringIO()
-    YAML().dump(value, stream)
-    return stream.getvalue()

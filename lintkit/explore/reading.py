@@ -99,6 +99,9 @@ class _Walk:
                     self.reading.pieces.append(Piece(conditions, symbol, self.outline.add_output(*_indent(value))))
                 case Assignment(variable, value, True):
                     scope[variable] = self._symbol(value, scope, conditions)
+                    if any(isinstance(part, Call) and part.function == "include" for part in expressions.parts(value)):
+                        # What is taken out of a helper's output later cannot be followed back into the helper.
+                        self.reading.tests.append(("if", Piece(conditions, scope[variable])))
                 case Assignment(variable, value):
                     _assign(scope, variable, Piece(conditions, self._symbol(value, scope, conditions)))
                 case Block():

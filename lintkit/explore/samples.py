@@ -31,7 +31,7 @@ class Samples:
             if is_free and self.documentation.mentions(path):
                 samples = [sample for sample in self._samples(path, default) if sample not in (None, default)]
                 samples += self._with_optional_fields(path, default or next(iter(samples), None))
-                add_new(found, (sample for sample in samples if self.schema.takes(path, sample)))
+                add_new(found, (form for sample in samples for form in self.schema.forms_taken(path, sample)[:1]))
         return self._found[path]
 
     def needed(self, path: ValuePath) -> Json:

@@ -22,7 +22,11 @@ class Schema:
         # With a registry of its own, the validator downloads nothing.
         self._validator = kind(documentation.schema, registry=Registry())
 
-    def takes(self, path: ValuePath, value: Json) -> bool:
+    def forms_taken(self, path: ValuePath, value: Json) -> list[Json]:
+        """A schema that was generated from the defaults calls a number a string, where the default is blank."""
+        return [form for form in (value, *([str(value)] if type(value) is int else [])) if self._takes(path, form)]
+
+    def _takes(self, path: ValuePath, value: Json) -> bool:
         parent = self.documentation.schema_at(path[:-1])
         node = self.documentation.schema_at(path)
         if not node:

@@ -80,6 +80,11 @@ structures:
 # These land in many fields, and go by their own path alone.
 names:
   - {at: fullnameOverride, sample: example-<n>, also: [*longName]}
+  - {at: 'image\w*\.tag|imageTag', sample: 1.2.3, also: ["10"]}
+  - {at: digest, sample: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
+  - {at: 'sha(256)?', sample: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
+  - {at: 'registry', sample: registry.example.com}
+  - {at: 'image\w*\.repository', sample: example/image-<n>}
   - {at: 'nameOverride|namespace(Override)?|secretName|existing\w+', sample: example-<n>}
   - {at: 'apiVersion\w*|kubeVersion\w*|kubeTarget\w*'}  # what is valid here depends on the cluster
 
@@ -87,12 +92,9 @@ names:
 scalars:
   - {at: 'service\w*\.type|serviceType', sample: ClusterIP, also: [NodePort, LoadBalancer]}
   - {at: 'strategy\.type|strategy', sample: RollingUpdate}
-  - {at: 'image\w*\.tag|imageTag', sample: 1.2.3, also: ["10"]}
-  - {at: digest, sample: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
-  - {at: 'sha(256)?', sample: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
   - {at: 'rules\.host|tls\.hosts|ingress\w*\.host(name|s)?', sample: host-<n>.example.com, also: ["*.example.com"]}
   - {at: '(labels|annotations)\.<any>|labelValue', sample: example, also: ["1"]}
-  - {at: 'hosts?|hostname|domain|registry|server', sample: host-<n>.example.com}
+  - {at: 'hosts?|hostname|domain|server', sample: host-<n>.example.com}
   - {at: 'nodePorts?(\.\w+)?', sample: <nodePort>}
   - {at: 'ports?|portNumber', sample: <port>}
   - {at: pathType, sample: Prefix}
