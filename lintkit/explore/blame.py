@@ -8,31 +8,46 @@ from lintkit.checks.diagnosis import Diagnosis
 from lintkit.errors import LimitError
 from lintkit.explore.building import GUESS
 from lintkit.explore.trees import Assignments, descendants
-from lintkit.kube.refusals import UNKNOWN_FIELD
+from lintkit.kube.refusals import UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+from lintkit.rule import Rule
 
 
 def is_the_values_own(diagnosis: Diagnosis, assignments: Assignments, defaults: JsonObject) -> bool:
     if diagnosis.resource is None:
         return False
     body, path = diagnosis.resource.body, diagnosis.path
+    refused = dig(body, *path)
     if any(GUESS in str(step) for step in path):
         return True
-    is_unknown = diagnosis.rule == UNKNOWN_FIELD
-    if _is_guess(dig(body, *path)):
-        return not is_unknown
-    if _are_given_rivals(diagnosis.message, dig(body, *path), assignments):
-        return True
-    if path and not is_unknown and _is_at_odds_with_a_default(body, path, assignments, defaults):
-        return True
     given = [part for value in assignments.values() for part in _parts(value) if part and part is not True]
-    for length in range(len(path) + 1):
-        found = dig(body, *path[:length])
-        if any(found == part and type(found) is type(part) for part in given):
-            is_misplaced = length == len(path) and is_unknown
-            return not is_misplaced and not _is_repeated(body, path[:length], given)
-    return False
+    if diagnosis.rule == UNKNOWN_FIELD:
+        # A value in a field that does not exist is misplaced by the chart, unless the field came with it.
+        return any(_is_among(dig(body, *path[:length]), given) for length in range(len(path)))
+    if _is_guess(refused) or _are_given_rivals(diagnosis.message, refused, assignments):
+        return True
+    if path and _is_passed_on(diagnosis.rule, body, path, assignments, defaults):
+        return True
+    copied = next((path[:n] for n in range(len(path) + 1) if _is_among(dig(body, *path[:n]), given)), None)
+    return copied is not None and not _is_repeated(body, copied, given)
+
+
+def _is_among(found: Json, given: list[Json]) -> bool:
+    return any(found == part and type(found) is type(part) for part in given)
+
+
+def _is_passed_on(rule: Rule, body: Json, path: FieldPath, assignments: Assignments, defaults: JsonObject) -> bool:
+    """Whether a scalar that the server refuses is just what was asked for."""
+    refused, field = dig(body, *path), str(path[-1])
+    if refused is True and field.lower().endswith("name"):
+        return True  # a default of `false` stands for no name, and is no switch
+    if isinstance(refused, bool) and rule != WRONG_TYPE:
+        if any(given[-1] == field and value is refused for given, value in assignments.items()):
+            return True
+    elif isinstance(refused, str) and any(f"{field}: {refused}\n" in str(value) for value in assignments.values()):
+        return True
+    return _is_at_odds_with_a_default(body, path, assignments, defaults)
 
 
 def _parts(value: Json) -> Iterator[Json]:

@@ -85,7 +85,8 @@ class Builder:
         if entry := self.known_structure(path):
             whole = self.numbers.fill(entry)
             return whole[0] if path[-1] == ITEM and isinstance(whole, list) else whole
-        if declared not in (list, dict) and self.known_scalar(path):
+        is_a_name = any(landing.lower().endswith("name") for landing in self._usages[path].landings)
+        if is_a_name or (declared not in (list, dict) and self.known_scalar(path)):
             return self._scalar(path, declared)
         keys = [f"{GUESS}{self.numbers.take()}" for _ in range(2)]
         if declared is list or (declared is None and self._usages[path].hows & {How.LIST, How.RANGE}):
@@ -98,7 +99,7 @@ class Builder:
             return True
         in_text = any(landing.endswith(TEXT) for landing in usage.landings)
         if in_text or How.LINES in usage.hows:
-            whole = None if in_text else self.numbers.fill(self.known_structure(path))
+            whole = None if in_text else self.numbers.fill(known.structure(usage.landings, ""))
             return as_yaml(whole or {f"{GUESS}{self.numbers.take()}": "example" for _ in range(2)})
         if How.YAML in usage.hows and self.known_structure(path):
             return self._structure(path, None)

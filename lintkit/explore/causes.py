@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from lintkit.explore import known
 from lintkit.explore.hunt import Witness
 from lintkit.explore.trees import RELEASE_NAME, ValuePath
+from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.render.chart import Chart
 
 
@@ -22,8 +23,8 @@ def by_cause(witnesses: Iterable[Witness], chart: Chart) -> list[list[Witness]]:
 def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
     if all(known.long_name() in witness.assignments.values() for witness in (first, other)):
         return True
-    if first.fault.template == other.fault.template and first.assignments == other.assignments:
-        return True
+    if first.fault.template == other.fault.template and first.assignments.keys() == other.assignments.keys():
+        return first.assignments == other.assignments or first.fault.rule == other.fault.rule == UNKNOWN_FIELD
     if (first.fault.rule, first.fault.field) != (other.fault.rule, other.fault.field):
         return False
     if first.fault.is_action or first.assignments.keys() == other.assignments.keys():

@@ -24,7 +24,12 @@ def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_abse
         is_printed = use.how in _NEED_TEXT or (for_absence and use.how is not How.TEST)
         if not path or not is_printed or path in given or value_at(solver.defaults, given, path) not in _EMPTY:
             continue
-        if samples.documentation.shows(path) and evaluation.holds(use.conditions) is not False and samples.of(path):
+        is_nearby = any(len(other) > 1 and path[: len(other) - 1] == other[:-1] for other in given)
+        if (
+            (is_nearby or samples.documentation.shows(path))
+            and evaluation.holds(use.conditions) is not False
+            and samples.of(path)
+        ):
             found[path] = samples.of(path)[0]
     return found
 

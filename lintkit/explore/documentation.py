@@ -40,7 +40,7 @@ class Documentation:
 
     def mentions(self, path: ValuePath) -> bool:
         """Whether a reader of the chart's documentation could know of this value."""
-        return self.shows(path) or self._words.issuperset(path)
+        return self._words.issuperset(path) or self.shows(path)
 
     def is_users_own(self, path: ValuePath) -> bool:
         """Such a value stays as it is. It may hold a secret too, which must not get into a trigger."""

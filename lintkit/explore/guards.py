@@ -18,12 +18,12 @@ class Guards:
         self.by_template = {template.name: template.guards for template in templates if template.guards}
 
     def complete(self, assignments: Assignments) -> Assignments:
-        """The values with what the schema requires, and what the guards that can be foretold ask for."""
+        """The values with what the schema requires."""
         samples = self.solver.samples
         for path in samples.schema.lacking(as_tree(assignments)):
             if path not in assignments and (found := samples.of(path)):
                 assignments = assignments | {path: found[0]}
-        return self.solver.past_guards([g for guards in self.by_template.values() for g in guards], assignments)
+        return assignments
 
     def satisfied(self, question: Question) -> Task[Assignments | None]:
         """The question's values, with what it takes for none of its templates to refuse them."""

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-# Steps of a landing that are no key: within a block scalar, within a longer string, and under a computed key.
+# Steps of a landing that are no key: within a block scalar, within a longer string or a list's item, and under a computed key.
 TEXT, PART, ANY_KEY = "<text>", "<part>", "<any>"
 
 _ACTION = "\0"
@@ -19,6 +19,7 @@ class Outline:
     def __init__(self) -> None:
         self._open: list[_Key] = []  # the keys that have no value on their own line
         self._line = ""
+        self._dash = -1  # the column at which the current item of a list starts
         self._is_bare = False  # nothing has followed the last open key
 
     def add_text(self, text: str) -> None:
@@ -39,7 +40,9 @@ class Outline:
         if self._is_bare and not rest:
             landing = self._above(self._open[-1].indent + 1)
         else:
-            landing = self._above(len(lead) + (indent or 0))
+            column = len(lead) + (indent or 0)
+            is_in_item = "-" not in lead and 0 <= self._dash < column and not self._has_key_between(self._dash, column)
+            landing = (*self._above(column), *([PART] if is_in_item else []))
         self._is_bare = False
         return (*landing, PART) if rest.strip("\"' ") else landing
 
@@ -50,9 +53,14 @@ class Outline:
     def _above(self, indent: int) -> tuple[str, ...]:
         return tuple(step for key in self._open if key.indent < indent for step in key.steps)
 
+    def _has_key_between(self, start: int, end: int) -> bool:
+        return any(start < key.indent < end for key in self._open)
+
     def _end_line(self) -> None:
         lead, key, rest = self._parts()
         self._line = ""
+        if "-" in lead or (key and len(lead) <= self._dash):
+            self._dash = lead.find("-")
         if key:
             self._open = [above for above in self._open if above.indent < len(lead)]
             self._is_bare = not rest.strip() or rest[0] in "|>"

@@ -28,7 +28,7 @@ class Samples:
         if path not in self._found:
             default, found = follow(self.documentation.defaults, path), self._found.setdefault(path, [])
             is_free = not (self._is_inside_scalar(path) or self.documentation.is_users_own(path))
-            if is_free and self.documentation.mentions(path):
+            if is_free and self._is_invited(path):
                 samples = [sample for sample in self._samples(path, default) if sample not in (None, default)]
                 samples += self._with_optional_fields(path, default or next(iter(samples), None))
                 add_new(found, (form for sample in samples for form in self.schema.forms_taken(path, sample)[:1]))
@@ -44,6 +44,13 @@ class Samples:
         default = follow(self.documentation.defaults, path)
         is_tested = How.TEST in self._usages[path].hows
         return [type(default)()] if default and is_tested and isinstance(default, (str, list)) else []
+
+    def _is_invited(self, path: ValuePath) -> bool:
+        """By the documentation; or by a template that tests for a well-known field beside documented values."""
+        if self.documentation.mentions(path):
+            return True
+        is_tested = How.TEST in self._usages[path].hows and self.documentation.mentions(path[:-1])
+        return is_tested and bool(self._builder.known_structure(path))
 
     def _is_inside_scalar(self, path: ValuePath) -> bool:
         parents = (follow(self.documentation.defaults, path[:length]) for length in range(1, len(path)))
@@ -82,7 +89,7 @@ class Samples:
         """A comment may be about a neighbour of the key. This tells by the shape."""
         usage, item = self._usages[path], self._usages[(*path, ITEM)]
         if not isinstance(example, (list, dict)) or type(example) is type(follow(self.documentation.defaults, path)):
-            return not (item.fields and not item.hows and isinstance(follow(example, (ITEM,)), str))
+            return not (item.fields and item.hows <= {How.TEST} and isinstance(follow(example, (ITEM,)), str))
         if usage.hows & AS_TEXT and not (usage.hows & AS_COLLECTION or usage.children):
             return False
         return isinstance(self._builder.known_structure(path).get("sample", example), type(example))

@@ -63,7 +63,8 @@ class Search:
         conditions = (text_at(entry, "condition").partition(",")[0].strip() for entry in self.chart.dependencies)
         for path in dict.fromkeys(tuple(condition.split(".")) for condition in conditions):
             if value_at(self.solver.defaults, {}, path) is True:
-                yield self.guards.complete(self.guards.base | {path: False})
+                guards = [guard for own in self.guards.by_template.values() for guard in own]
+                yield self.solver.past_guards(guards, self.guards.complete(self.guards.base | {path: False}))
 
     def with_companions(self, assignments: Assignments) -> Assignments:
         """With the blanks filled that the assignments bring into play."""

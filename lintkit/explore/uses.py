@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from lintkit.explore.outline import PART
 from lintkit.explore.reading import Reading
 from lintkit.explore.symbols import (
     PASSING,
@@ -101,8 +102,9 @@ class _Finder:
                     )
             case Applied(function, arguments):
                 yield from _comparisons(symbol, conditions)
+                inner = (*landing, PART) if function in ("printf", "print", "cat") and arguments[2:] else landing
                 for argument in arguments[:1] if function == "tpl" else arguments:
-                    yield from self.find(argument, _how_in(function, how), conditions, landing)
+                    yield from self.find(argument, _how_in(function, how), conditions, inner)
 
     def _in_options(
         self, options: tuple[Piece, ...], how: How, conditions: Conditions, landing: tuple[str, ...]
