@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.manifest.parse import parse
+import yaml12
+
 from lintkit.manifest.values import Json
 
 
@@ -24,9 +25,12 @@ def rules_folder() -> Path:
 
 @cache
 def table(name: str) -> Json:
-    """A YAML or JSON file of rules/tables, read once. Callers must not change it."""
+    """A YAML or JSON file of rules/tables, read once. Callers must not change it.
+
+    These files are lintkit's own and are YAML 1.2, so they need none of the care with which input is read.
+    """
     text = (rules_folder() / "tables" / name).read_text(encoding="utf-8")
-    return json.loads(text) if name.endswith(".json") else parse(text)
+    return json.loads(text) if name.endswith(".json") else yaml12.parse_yaml(text)
 
 
 @cache
@@ -37,5 +41,5 @@ def rule_ids() -> list[str]:
 @cache
 def page(rule: str) -> Page:
     _, front, text = (rules_folder() / f"{rule}.md").read_text(encoding="utf-8").split("---\n", 2)
-    facts = parse(front)
+    facts: Json = yaml12.parse_yaml(front)
     return Page(rule, facts["summary"], text.strip())

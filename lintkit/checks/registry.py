@@ -73,3 +73,8 @@ def rules() -> dict[str, Rule]:
     load()
     load_chart_checks()
     return dict(sorted(DEFINED.items()))
+
+
+def rule(id: str) -> Rule:
+    """The other rules are loaded only if this one is not known yet."""
+    return DEFINED.get(id) or rules()[id]

@@ -1,7 +1,6 @@
 """The files that a command writes: never one of its inputs, and never half of one."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -39,6 +38,8 @@ def save(path: Path, text: str, is_private: bool = False) -> None:
 
 
 def _replace(path: Path, data: bytes, is_private: bool) -> None:
+    import shutil
+
     partial = path.with_name(f".lintkit-{os.getpid()}")
     try:
         with partial.open("xb") as file:

@@ -1,9 +1,9 @@
 """What a chart's templates can see of the cluster: its APIs, and its objects through `lookup`."""
 
 import base64
-import re
 from collections.abc import Iterable, Iterator
 
+from lintkit import regex
 from lintkit.catalog import table
 from lintkit.cluster.preexisting import made_by, preexisting
 from lintkit.cluster.release import Target, defined_kind
@@ -18,7 +18,7 @@ from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 # The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
-_LOOKUP = re.compile(rb"""\blookup\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
+_LOOKUP = regex.deferred(rb"""\blookup\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
 
 
 def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[Manifest] = ()) -> tuple[str, ...]:

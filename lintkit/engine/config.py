@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.catalog import rule_ids, rules_folder
+from lintkit.catalog import rule_ids
 from lintkit.errors import LimitError, LintkitError
-from lintkit.manifest.parse import ParseError, parse, parse_json
+from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, mapping_at
 from lintkit.render.values import Values
@@ -61,13 +61,9 @@ class Config:
         return frozenset(unselected | {rule for rule, level in self.levels.items() if level == "off"})
 
     def ignores(self) -> list[Ignore]:
-        entries = list_at(self.body, "ignore")
-        places = self.places([("ignore", index) for index in range(len(entries))])
         return [
-            Ignore(
-                entry.get("rule", ""), entry.get("object", ""), entry.get("path", ""), place, entry.get("policy", "")
-            )
-            for entry, place in zip(entries, places, strict=True)
+            Ignore(number, *(entry.get(part, "") for part in ("rule", "object", "path", "policy")))
+            for number, entry in enumerate(list_at(self.body, "ignore"))
         ]
 
     def places(self, paths: list[FieldPath]) -> list[Place]:
@@ -85,16 +81,12 @@ class Config:
         return LintkitError(f"{self.path}:{self.places([path])[0].line}: {format_path(path) or 'the file'}: {reason}.")
 
     def _validate(self) -> None:
-        from jsonschema import Draft202012Validator, exceptions
+        from lintkit.engine.config_schema import fault_in
 
         if isinstance(version := dig(self.body, "version"), int) and version > VERSION:
             raise self._refuse(("version",), f"this lintkit reads version {VERSION}; upgrade it")
-        schema = parse_json((rules_folder() / "config.schema.json").read_text(encoding="utf-8"))
-        if error := exceptions.best_match(Draft202012Validator(schema).iter_errors(self.body)):
-            is_unquoted = error.validator == "type" and isinstance(error.instance, (int, float))
-            raise self._refuse(
-                tuple(error.absolute_path), error.message + ("; put it in quotes" if is_unquoted else "")
-            )
+        if fault := fault_in(self.body):
+            raise self._refuse(*fault)
         named: list[tuple[FieldPath, str]] = [(("rules", rule), rule) for rule in mapping_at(self.body, "rules")]
         named += [(("select", index), rule) for index, rule in enumerate(list_at(self.body, "select"))]
         named += [(("ignore", i, "rule"), e["rule"]) for i, e in enumerate(list_at(self.body, "ignore")) if "rule" in e]

@@ -2,14 +2,12 @@
 
 import os
 import signal
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lintkit.errors import LintkitError
-from lintkit.sources import programs
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -55,6 +53,8 @@ def _in_workers(
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
+    from lintkit.sources import programs
+
     others = set(multiprocessing.active_children())
     with (
         programs.scratch_for_workers() as scratch,
@@ -71,6 +71,8 @@ def _in_workers(
 
 
 def _prepare(function: Callable[[Any], Any], scratch: Path) -> None:
+    import tempfile
+
     global _function
     _function = function
     tempfile.tempdir = str(scratch)

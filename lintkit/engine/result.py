@@ -48,7 +48,7 @@ def result_of(case: Case, run_config: RunConfig) -> Result:
     hidden = located(list(case.accepted), case, mask)
     for diagnosis, finding in zip(found, located(found, case, mask), strict=True):
         (hidden if annotations.is_ignored(diagnosis) else shown).append(finding)
-    coverage = Coverage(case.name, not case.unjudged, mask.text(case.unjudged), *case.versions)
+    coverage = Coverage(case.name, not case.unjudged, case.unjudged and mask.text(case.unjudged), *case.versions)
     result = Result(coverage, case.variant, shown, hidden, skipped=case.skipped)
     if scenario is None:
         return result

@@ -11,7 +11,6 @@ from lintkit.cluster.state import Cluster
 from lintkit.engine import pool, start
 from lintkit.engine.cases import Case, reason_for
 from lintkit.engine.config import NAME
-from lintkit.engine.crd_index import CrdIndex
 from lintkit.engine.loading import Loader
 from lintkit.engine.moves import Moves
 from lintkit.engine.moves import find as find_moves
@@ -145,6 +144,8 @@ class Run:
         ways = (variant for each in selection.pairs for variant in self.variants.of(None, each.unit))
         if selection.is_complete and len(list(islice(ways, 2))) < 2:
             return run_config
+        from lintkit.engine.crd_index import CrdIndex
+
         index = CrdIndex(selection.in_sight, self.variants, run_config)
         return run_config._replace(cluster=run_config.cluster._replace(external_crds=index.find))
 

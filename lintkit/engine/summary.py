@@ -62,7 +62,8 @@ def _suppress(findings: list[Finding], selection: Selection, settings: ResolvedO
         checked = [disk.normal(Path(path)) for path in selection.paths]
         unused = [ignore for ignore in unused if ignore.rule not in off]
         stale = ignores.stale(unused, checked, disk.normal(config.root), selection.is_upgrade)
-        shown += ignores.with_levels(stale, config.levels, config.select)
+        places = config.places([("ignore", ignore.number) for ignore in stale])
+        shown += ignores.with_levels(map(ignores.stale_finding, places), config.levels, config.select)
     if not settings.baseline:
         return shown, suppressed
     from lintkit.report import baseline

@@ -18,7 +18,6 @@ from lintkit.engine.loading import Loader, NotAChartError
 from lintkit.engine.moves import Moves
 from lintkit.engine.options import Options
 from lintkit.engine.pairing import Pair
-from lintkit.engine.release_gate import gated
 from lintkit.engine.start import assuming, no_such_release
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError
@@ -66,7 +65,11 @@ class UnitJob(NamedTuple):
             case = case._replace(found=[*found, Diagnosis.of(gap)], unjudged=reason_for([gap]))
         if self.variant.is_outdated:
             case = case._replace(found=list(_for_old_values(found)), unjudged="")
-        yield gated(case, scenario, loader.options, history is not None)
+        if scenario.renders:
+            from lintkit.engine.release_gate import gated
+
+            case = gated(case, scenario, loader.options, history is not None)
+        yield case
 
     def scenario(self, loader: Loader) -> Scenario:
         """Raises UnreadableError for a chart that cannot even be loaded."""

@@ -2,21 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.resource import Resource
 from lintkit.manifest.objects import Manifest, Origin, Source
 from lintkit.manifest.places import Place, block_excerpt
-from lintkit.manifest.positions import Position, positions
 from lintkit.manifest.values import FieldPath, format_path
 from lintkit.report import secrets
 from lintkit.report.finding import Finding, ObjectId
+
+if TYPE_CHECKING:
+    from lintkit.manifest.positions import Position
 
 Spot = tuple[Manifest, FieldPath]
 _NEVER_FROM_VALUES = ((), ("apiVersion",), ("kind",))
 
 
 def findings(diagnoses: list[Diagnosis], mask: secrets.Mask) -> list[Finding]:
+    if not diagnoses:
+        return []
     spots = [(d.resource.manifest, d.path) for d in diagnoses if d.resource]
     spots += [(pointer.resource.manifest, pointer.path) for d in diagnoses for pointer in d.related]
     places = _places(dict.fromkeys(spots))
@@ -55,6 +60,8 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
+    from lintkit.manifest.positions import positions  # a run with no finding does without ruamel.yaml
+
     by_document: dict[Source, list[Spot]] = defaultdict(list)
     by_origin: dict[Origin, list[Spot]] = defaultdict(list)
     for spot in spots:
@@ -76,7 +83,7 @@ def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
     return {spot: secrets.without_secret_lines(place, *spot) for spot, place in places.items()}
 
 
-def _in_document(manifest: Manifest, position: Position, lines: list[str]) -> Place:
+def _in_document(manifest: Manifest, position: "Position", lines: list[str]) -> Place:
     source, index = manifest.source, min(position.line, len(lines)) - 1
     number = source.first_line + index
     excerpt = block_excerpt(lines, index, number, position.column, following=len(position.path) > len(manifest.root))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from lintkit import limits
+from lintkit import limits, regex
 from lintkit.catalog import table
 from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
@@ -21,9 +21,9 @@ from lintkit.sources import archive, disk
 from lintkit.sources.content import FileProblem, UnreadableError
 from lintkit.sources.problems import INVALID_YAML, RENDER_FAILED
 
-_HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
-_DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
-_CRD_FILE = re.compile(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
+_HOOK_EVENTS = regex.deferred(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
+_DATA_FILE = regex.deferred(r"(?!templates/|crds/)[^/]+/")
+_CRD_FILE = regex.deferred(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
 
 
 class Chart:

@@ -4,6 +4,7 @@ import re
 import shlex
 from typing import NamedTuple
 
+from lintkit import regex
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import gotemplate
@@ -18,12 +19,12 @@ from lintkit.sources.problems import (
     VALUES_INVALID,
 )
 
-_LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
-_RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
-_BAD_OUTPUT = re.compile(r"YAML parse error on ([^:\n]+): (.*)", re.S)
-_VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
-_GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
-_VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
+_LOCATION = regex.deferred(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
+_RAISED = regex.deferred(r"execution error at \(.*?\): (.*)", re.S)
+_BAD_OUTPUT = regex.deferred(r"YAML parse error on ([^:\n]+): (.*)", re.S)
+_VALUES_FILE = regex.deferred(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
+_GUARD = regex.deferred(r"password.*upgrad|upgrad.*password", re.I | re.S)
+_VALUE_PATH = regex.deferred(r"\.Values\.([\w.]+)")
 _MESSAGE_LENGTH = 400
 _FEW_BROKEN = 2
 GUARD_STOPS = "The chart's password guard stops the upgrade"

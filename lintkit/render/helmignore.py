@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
+from lintkit import regex
+
 _DEFAULT = "templates/.?*"
-_TOKEN = re.compile(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
+_TOKEN = regex.deferred(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
 
 
 class _Rule(NamedTuple):

@@ -33,4 +33,4 @@ def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool, off: fro
 
 def can_be_stale(rule: str, is_upgrade: bool) -> bool:
     """A run that compares no versions cannot tell whether an ignore for an upgrade rule is still needed."""
-    return is_upgrade or registry.rules()[rule].scope is not Scope.UPGRADE
+    return is_upgrade or registry.rule(rule).scope is not Scope.UPGRADE

@@ -8,23 +8,24 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
+from lintkit import regex
 from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import can_be_stale
 from lintkit.report.finding import Finding, ObjectId
 from lintkit.rule import Severity
 
-_WILDCARD = re.compile(r"[*?]|\[.*\]")
+_WILDCARD = regex.deferred(r"[*?]|\[.*\]")
 
 
 class Ignore(NamedTuple):
     """Every part that is set must match. `object` is `Kind/name` or `namespace/Kind/name`, with wildcards."""
 
+    number: int  # in the config's list
     rule: str
     object: str
     path: str
-    place: Place
-    policy: str = ""
+    policy: str
 
     def matches(self, finding: Finding, root: Path) -> bool:
         if self.rule and finding.rule != self.rule:
@@ -102,14 +103,14 @@ def apply(findings: list[Finding], ignores: Sequence[Ignore], root: Path) -> tup
     return kept, [ignore for ignore in ignores if ignore not in used]
 
 
-def stale(unused: Iterable[Ignore], checked: Sequence[Path], root: Path, is_upgrade: bool) -> list[Finding]:
+def stale(unused: Iterable[Ignore], checked: Sequence[Path], root: Path, is_upgrade: bool) -> list[Ignore]:
     """Only those that this run would have used: their path was checked, or names nothing any more."""
-    message, help = "This ignore matches no finding", "Remove it."
-    return [
-        Finding(STALE_IGNORE.id, "note", message, help, None, None, ignore.place)
-        for ignore in unused
-        if (not ignore.rule or can_be_stale(ignore.rule, is_upgrade)) and _is_covered(ignore.path, checked, root)
-    ]
+    covered = (ignore for ignore in unused if _is_covered(ignore.path, checked, root))
+    return [ignore for ignore in covered if not ignore.rule or can_be_stale(ignore.rule, is_upgrade)]
+
+
+def stale_finding(place: Place) -> Finding:
+    return Finding(STALE_IGNORE.id, "note", "This ignore matches no finding", "Remove it.", None, None, place)
 
 
 def _is_covered(pattern: str, checked: Sequence[Path], root: Path) -> bool:

@@ -1,13 +1,12 @@
 """Objects that SOPS has encrypted. Their keys can be read, and their values cannot."""
 
-import re
-
+from lintkit import regex
 from lintkit.manifest import stand_ins
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import Json, JsonObject, mapping_at
 from lintkit.sources.content import Content
 
-_ENCRYPTED = re.compile(r"ENC\[AES256_GCM,.*?(?:type:(\w+))?\]")
+_ENCRYPTED = regex.deferred(r"ENC\[AES256_GCM,.*?(?:type:(\w+))?\]")
 _TYPED: dict[str, Json] = {"int": 1, "float": 1.0, "bool": True}
 
 

@@ -1,8 +1,8 @@
 """A whole number from the values that a template prints as 1e+06, in a place where it stays text."""
 
-import re
 from collections.abc import Iterator
 
+from lintkit import regex
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.resource import Resource
@@ -13,9 +13,9 @@ from lintkit.render.values import dotted
 from lintkit.rule import Needs, Scope, define
 
 LARGE_NUMBER = define("large-number", "warning", Scope.RELEASE, Needs.CHART)
-_EXPONENT = re.compile(r"(?<![\w.+])[1-9](?:\.\d+)?e\+(?:0[6-9]|1\d)(?!\d)")
+_EXPONENT = regex.deferred(r"(?<![\w.+])[1-9](?:\.\d+)?e\+(?:0[6-9]|1\d)(?!\d)")
 # Quantities and PromQL take an exponent, and so does whatever reads YAML.
-_TAKES_EXPONENT = re.compile(r"resources|expr|query|sizeLimit|hard|averageValue|.*TargetValue|.*\.(?:ya?ml|rules)")
+_TAKES_EXPONENT = regex.deferred(r"resources|expr|query|sizeLimit|hard|averageValue|.*TargetValue|.*\.(?:ya?ml|rules)")
 
 
 @on_scenario(LARGE_NUMBER)

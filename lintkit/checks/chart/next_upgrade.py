@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from lintkit import regex
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.release import Release
@@ -22,8 +23,8 @@ from lintkit.rule import Needs, Scope, Severity, define
 
 NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
-_PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
-_BCRYPT = re.compile(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
+_PASSWORD = regex.deferred(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
+_BCRYPT = regex.deferred(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
 # Distinct from each other and from any real version, so that a changed value shows its cause.
 _VERSION_MARK, _APP_MARK = "7919", "7927"
 

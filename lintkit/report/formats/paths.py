@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from lintkit import regex
 from lintkit.manifest.places import Place
 from lintkit.sources import disk
 
-_ARCHIVE = re.compile(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
+_ARCHIVE = regex.deferred(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
 # Standard input, a remote chart, or a file at a git ref.
-_NOT_ON_DISK = re.compile(r"<.*>$|[^:]+:|$")
+_NOT_ON_DISK = regex.deferred(r"<.*>$|[^:]+:|$")
 
 
 def repository_place(place: Place) -> Place:

@@ -23,7 +23,7 @@ BetaSpec:
   conversion: BetaConversion
   preserveUnknownFields: "*boolean"
 Names: {plural: "!string", kind: "!string", singular: string, listKind: string, shortNames: "[string]", categories: "[string]"}
-Version: &version
+Version:
   name: "!string"
   served: "!boolean"
   storage: "!boolean"
@@ -33,7 +33,16 @@ Version: &version
   subresources: Subresources
   additionalPrinterColumns: "[Column]"
   selectableFields: "[Selectable] 30 31"
-BetaVersion: {<<: *version, additionalPrinterColumns: "[BetaColumn]"}
+BetaVersion:
+  name: "!string"
+  served: "!boolean"
+  storage: "!boolean"
+  deprecated: boolean 19
+  deprecationWarning: "*string 19"
+  schema: Validation
+  subresources: Subresources
+  additionalPrinterColumns: "[BetaColumn]"
+  selectableFields: "[Selectable] 30 31"
 Validation: {openAPIV3Schema: RootSchema}
 Subresources: {status: Empty, scale: Scale}
 Empty: {}

@@ -5,14 +5,14 @@
 Pod: {shape: pods.Pod}
 PodTemplate: {shape: pods.PodTemplate}
 Deployment: {shape: workloads.Deployment}
-StatefulSet: {shape: workloads.StatefulSet, name_since: {27: dns-label}}
+StatefulSet: {shape: workloads.StatefulSet, name_since: {"27": dns-label}}
 DaemonSet: {shape: workloads.DaemonSet}
 ReplicaSet: {shape: workloads.ReplicaSet}
 ReplicationController: {shape: workloads.ReplicationController}
 ControllerRevision: {shape: workloads.ControllerRevision}
 Job: {shape: jobs.Job}
 CronJob: {shape: jobs.CronJob}
-Service: {shape: services.Service, name: dns-1035-label, name_since: {36: dns-label}}
+Service: {shape: services.Service, name: dns-1035-label, name_since: {"36": dns-label}}
 Endpoints: {shape: network.Endpoints}
 EndpointSlice: {shape: network.EndpointSlice}
 NetworkPolicy: {shape: network.NetworkPolicy}
