@@ -114,7 +114,7 @@ def find() -> Path | None:
 
 def _read(path: Path) -> tuple[str, JsonObject]:
     try:
-        text = "\n".join(disk.decode(disk.read_bytes(path)).splitlines())
+        text = "".join(f"{line}\n" for line in disk.decode(disk.read_bytes(path)).splitlines())
         return text, parse(text) or {}
     except ParseError as error:
         raise LintkitError(f"{path}:{error.line}: this is not valid YAML: {error.reason}.") from None
