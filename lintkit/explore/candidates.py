@@ -29,7 +29,7 @@ class Planner:
 
     def __init__(self, template: Template, solver: Solver, base: Assignments) -> None:
         self.template, self.solver, self.base = template, solver, base
-        self._seen = {fingerprint(base)}
+        self._planned = {fingerprint(base): Candidate(base, {})}
 
     def for_branches(self, branches: Iterable[Branch], count: int = 1) -> Iterator[Candidate]:
         ways: Counter[object] = Counter()
@@ -57,12 +57,17 @@ class Planner:
 
     def _candidates(self, conditions: Conditions, start: Assignments, count: int) -> Iterator[Candidate]:
         for solution in self.solver.solutions(conditions, start, count):
-            if (identity := fingerprint(solution)) not in self._seen:
-                self._seen.add(identity)
+            is_new = (identity := fingerprint(solution)) not in self._planned
+            if is_new:
                 assignments = self.solver.past_guards(self.template.guards, solution, conditions)
-                evaluation = self.solver.evaluate(assignments)
-                evaluation.holds(conditions)
-                yield Candidate(assignments, evaluation.read)
+                self._planned[identity] = Candidate(assignments, {})
+            # One candidate may open several branches, and it relies on the conditions of them all.
+            candidate = self._planned[identity]
+            evaluation = self.solver.evaluate(candidate.assignments)
+            evaluation.holds(conditions)
+            candidate.relies_on.update(evaluation.read)
+            if is_new:
+                yield candidate
 
 
 class Group:

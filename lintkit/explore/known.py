@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import starmap
 
 from lintkit.catalog import table
 from lintkit.explore.outline import TEXT
@@ -47,8 +48,10 @@ def structure(landings: Sequence[str], name: str) -> JsonObject:
     return next(filter(None, (_entry("structures", place) for place in (*landings, name))), {})
 
 
-def scalar(landings: Sequence[str], name: str) -> JsonObject:
-    return _entry("names", name) or next(filter(None, (_entry("scalars", place) for place in (*landings, name))), {})
+def scalar(landings: Sequence[str], name: str, is_in_entry: bool) -> JsonObject:
+    places = [("entries", landing) for landing in landings if is_in_entry]
+    places += [("names", name), *(("scalars", place) for place in (*landings, name))]
+    return next(filter(None, starmap(_entry, places)), {})
 
 
 @cache

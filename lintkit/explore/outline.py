@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-# Steps of a landing that are no key: within a block scalar, within a longer string or a list's item, and under a computed key.
+# Steps of a landing that are no key: in a block scalar, in a longer string or a list's item, under a computed key.
 TEXT, PART, ANY_KEY = "<text>", "<part>", "<any>"
 
 _ACTION = "\0"

@@ -131,7 +131,8 @@ class Samples:
             yield from ([variant] for variant in self._variants((*path, ITEM), value[0]))
         elif isinstance(value, dict):
             for key, inner in value.items():
-                yield from (value | {key: variant} for variant in self._variants((*path, key), inner))
+                step = key if key in self._usages[path].children else ITEM
+                yield from (value | {key: variant} for variant in self._variants((*path, step), inner))
         elif self._usages[path].hows & AS_TEXT and self.documentation.type_of(path, []) in (str, None):
             yield from self._builder.known_scalar(path).get("also", ())
 

@@ -88,6 +88,10 @@ names:
   - {at: 'nameOverride|namespace(Override)?|secretName|existing\w+', sample: example-<n>}
   - {at: 'apiVersion\w*|kubeVersion\w*|kubeTarget\w*'}  # what is valid here depends on the cluster
 
+# In the entries of a list or map, which are the user's to choose, these fields take any string.
+entries:
+  - {at: 'env\.value', sample: "1", also: ["1"]}
+
 # The first sample is the ordinary one. `also` is tried even where the value has a default, or an example of its own.
 scalars:
   - {at: 'service\w*\.type|serviceType', sample: ClusterIP, also: [NodePort, LoadBalancer]}

@@ -1,0 +1,271 @@
+"""`lintkit explore`: it finds the values that break a chart, and nothing else."""
+
+import json
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, chart, commit, config_map, deployment, lintkit, package, refusal, report, service, write
+
+BLOG = ROOT / "examples" / "blog"
+INGRESS = """\
+{{- if .Values.ingress.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+spec:
+  defaultBackend: {service: {name: web, port: {number: 80}}}
+  rules:
+    {{- range .Values.ingress.hosts }}
+    - host: HOST
+    {{- end }}
+{{- end }}
+"""
+LABELLED = """\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  {{- with .Values.labels }}
+  labels:
+    LABELS
+  {{- end }}
+"""
+ENVIRONMENT = """\
+          env:
+            {{- range $name, $value := .Values.env }}
+            - name: {{ $name }}
+              value: VALUE
+            {{- end }}
+"""
+PORTS = """\
+    {{- range .Values.extraPorts }}
+    - name: NAME
+      port: {{ .port }}
+    {{- end }}
+"""
+NAMED_PORT = service().replace("- port:", "- name: http\n      port:")
+# A template with a gap, its values.yaml, what fills the gap wrongly and rightly, and the value that shows it.
+MISTAKES = {
+    "a wildcard host without quotes": (
+        INGRESS,
+        "ingress: {enabled: false, hosts: [web.example.test]}",
+        ("HOST", "{{ . }}", "{{ . | quote }}"),
+        "ingress",
+    ),
+    "the dot inside a range": (
+        INGRESS,
+        "ingress: {enabled: false, hosts: []}",
+        ("HOST", "{{ .Release.Name }}.test", "{{ $.Release.Name }}.test"),
+        "ingress",
+    ),
+    "an indent that holds for one entry": (
+        LABELLED,
+        "labels: {}",
+        ("LABELS", "{{ toYaml . }}", "{{- toYaml . | nindent 4 }}"),
+        "labels",
+    ),
+    "a number without quotes": (
+        deployment() + ENVIRONMENT,
+        "env: {}\n  # WORKERS: 4\n",
+        ("VALUE", "{{ $value }}", "{{ $value | quote }}"),
+        "env",
+    ),
+    "one name for each entry": (
+        NAMED_PORT + PORTS,
+        "extraPorts: []\n  # - name: admin\n  #   port: 8081\n",
+        ("NAME", "extra", "{{ .name }}"),
+        "extraPorts",
+    ),
+    "a compared constant": (
+        config_map() + '{{ if eq .Values.mode "clustered" }}\n  peers: PEERS\n{{ end }}',
+        "mode: single",
+        ("PEERS", "3", '"3"'),
+        "mode",
+    ),
+}
+
+
+def with_values(folder, template, values, **files):
+    return chart(folder, template, files={"values.yaml": values + "\n", **files})
+
+
+def switched(folder, body="  workers: 4\n", values="extra: {enabled: false}"):
+    return with_values(folder, f"{config_map()}{{{{- if .Values.extra.enabled }}}}\n{body}{{{{- end }}}}\n", values)
+
+
+def test_the_example_chart(each_helm):
+    assert report("check", BLOG).found == []
+    (finding,) = report("explore", BLOG).findings
+    assert (finding["rule"], finding["line"]) == ("wrong-type", 19)
+    assert finding["trigger"] == {"metrics": {"enabled": True}}
+    assert "--set metrics.enabled=true" in lintkit("explore", BLOG).out
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_is_found_once_and_its_trigger_repeats_it(name):
+    template, values, (gap, wrong, _), key = MISTAKES[name]
+    folder = with_values("web", template.replace(gap, wrong), values)
+    assert report("check", folder, "--allow-empty").found == []
+    (finding,) = report("explore", folder, "--helm-version=4").findings
+    assert (finding["severity"], list(finding["trigger"])) == ("error", [key])
+    again = report("check", folder, "--helm-version=4", "-f", write("trigger.yaml", json.dumps(finding["trigger"])))
+    assert ("error", finding["rule"]) in again.found
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_the_mended_chart_is_quiet(name):
+    template, values, (gap, _, right), _ = MISTAKES[name]
+    done = report("explore", with_values("web", template.replace(gap, right), values))
+    explored = done.json["releases"][0]["explored"]
+    assert (done.status, done.found) == (0, [])
+    assert explored["reached"] == explored["branches"] > 0
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        '  user: {{ required "Name a user." .Values.extra.user | quote }}\n',
+        '  {{- if not .Values.extra.user }}{{ fail "Name a user." }}{{ end }}\n',
+    ],
+)
+def test_a_guard_is_satisfied_and_not_reported(guard):
+    values = 'extra: {enabled: false, user: ""}'
+    assert report("explore", switched("sound", guard, values)).found == []
+    (finding,) = report("explore", switched("broken", guard + "  workers: 4\n", values)).findings
+    assert (finding["rule"], set(finding["trigger"]["extra"])) == ("wrong-type", {"enabled", "user"})
+
+
+def test_a_value_that_the_schema_forbids_is_not_tried():
+    schema = {"properties": {"extra": {"properties": {"enabled": {"const": False}}}}}
+    write(switched("web") / "values.schema.json", json.dumps(schema))
+    assert report("explore", "web").found == []
+
+
+def test_a_value_that_is_passed_on_is_not_the_charts_fault():
+    passed_on = service() + "  {{- with .Values.extraSpec }}{{ toYaml . | nindent 2 }}{{ end }}\n"
+    assert report("explore", with_values("web", passed_on, "extraSpec: {}\n  # sessionAffinity: Sticky")).found == []
+
+
+def test_a_broken_helper_is_one_finding():
+    helper = '{{- define "labels" -}}\napp: web\n{{- if .Values.canary }}\ncanary: true\n{{- end }}\n{{- end }}\n'
+    labels = '  labels: {{- include "labels" . | nindent 4 }}\ndata:'
+    files = {f"templates/{name}.yaml": config_map(name).replace("data:\n  mode", labels + "\n  mode") for name in "abc"}
+    folder = chart("web", files={"values.yaml": "canary: false\n", "templates/_helpers.tpl": helper, **files})
+    (finding,) = report("explore", folder).findings
+    assert finding["trigger"] == {"canary": True}
+
+
+def test_a_long_release_name():
+    (finding,) = report("explore", chart("web", service(name="{{ .Release.Name }}-metrics-headless"))).findings
+    assert (finding["severity"], finding["rule"]) == ("warning", "invalid-name")
+    assert finding["settings"][0].startswith("--release-name ")
+
+
+def test_given_values_are_the_base():
+    folder = switched(
+        "web", "  {{- if .Values.more }}\n  workers: 4\n  {{- end }}\n", "extra: {enabled: false}\nmore: false"
+    )
+    assert report("explore", folder).one("wrong-type")["trigger"] == {"extra": {"enabled": True}, "more": True}
+    assert report("explore", folder, "--set=more=true").one("wrong-type")["trigger"] == {"extra": {"enabled": True}}
+    assert report("explore", folder, "--set=more=true,extra.enabled=true").one("wrong-type")["trigger"] == {}
+
+
+def test_a_template_that_never_renders_is_named():
+    never = f'{{{{ if .Capabilities.APIVersions.Has "example.test/v1" }}}}\n{config_map("other")}{{{{ end }}}}\n'
+    folder = chart("web", config_map(), files={"templates/other.yaml": never})
+    assert report("explore", folder).json["releases"][0]["explored"]["never_rendered"] == ["templates/other.yaml"]
+    assert "templates/other.yaml" in lintkit("explore", folder).out
+
+
+def test_a_budget_that_runs_out_is_said():
+    done = report("explore", BLOG, "--budget=1")
+    assert done.json["releases"][0]["explored"]["ending"] == "out of budget"
+    assert "--budget" in lintkit("explore", BLOG, "--budget=1").out
+
+
+def test_several_charts_give_one_report_on_every_run():
+    switched("charts/a"), switched("charts/b", "  workers: four\n"), package(switched("c"), "charts")
+    first, second = (report("explore", "charts", f"--jobs={jobs}") for jobs in (1, 2))
+    assert first.out == second.out
+    assert [finding["release"] for finding in first.findings] == ["charts/a", "charts/demo-1.0.0.tgz"]
+
+
+def test_a_baseline_and_an_ignore_hide_findings():
+    folder = switched("web")
+    lintkit("explore", folder, "--write-baseline=baseline.json")
+    assert report("explore", folder, "--baseline=baseline.json").json["summary"]["suppressed"] == 1
+    write(".lintkit.yaml", "version: 1\nignore: [{rule: wrong-type, reason: Known.}]\n")
+    done = report("explore", folder)
+    assert (done.found, done.json["summary"]["suppressed"]) == ([], 1)
+
+
+@pytest.mark.parametrize("format", ["sarif", "github", "gitlab", "junit", "markdown"])
+def test_each_format_has_the_trigger(format):
+    assert "extra.enabled=true" in lintkit("explore", switched("web"), f"--format={format}").out
+
+
+def test_saved_triggers_keep_a_bug_in_sight():
+    folder = switched("web")
+    lintkit("explore", folder)
+    assert not (folder / "ci").exists()
+    lintkit("explore", folder, "--save-triggers")
+    saved = {path: path.read_text() for path in (folder / "ci").iterdir()}
+    assert len(saved) == 2
+    assert report("check", folder).found == [("error", "wrong-type")]
+    lintkit("explore", folder, "--save-triggers")
+    assert {path: path.read_text() for path in (folder / "ci").iterdir()} == saved
+
+
+def test_against_git_only_what_is_new():
+    old_bug = "  workers: 4\n"
+    switched("web", old_bug, "extra: {enabled: false}\nmore: false")
+    commit()
+    write("web/templates/more.yaml", f"{{{{ if .Values.more }}}}\n{config_map('more', '1')}{{{{ end }}}}\n")
+    assert [finding["trigger"] for finding in report("explore", "--against=HEAD").findings] == [{"more": True}]
+
+
+def test_against_git_an_upgrade_that_is_refused():
+    def worker(app):
+        template = f"{{{{ if .Values.worker }}}}\n{deployment(app=app)}{{{{ end }}}}\n"
+        chart("web", config_map(), template, files={"values.yaml": "worker: false\n"})
+
+    worker("old")
+    commit()
+    worker("new")
+    assert report("diff", "--against=HEAD").found == []
+    assert report("explore", "--against=HEAD").one("immutable-field")["trigger"] == {"worker": True}
+
+
+def test_a_chart_whose_demand_cannot_be_met_is_not_vouched_for():
+    guard = '{{ if ne (sha256sum .Values.key) "0" }}{{ fail "Wrong key." }}{{ end }}\n'
+    done = report("explore", with_values("web", guard + config_map(), 'key: ""'))
+    assert (done.found, done.json["releases"][0]["judged"]) == ([("warning", "not-checked")], False)
+
+
+def test_input_that_is_no_chart():
+    assert "only charts have values" in refusal("explore", write("web.yaml", service()))
+
+
+def test_ctrl_c_reports_what_was_found(tmp_path):
+    switched("charts/a")
+    switches = "".join(f"{{{{ if .Values.s{n} }}}}  k{n}: {n}\n{{{{ end }}}}" for n in range(400))
+    for name in "bcd":
+        with_values(f"charts/{name}", config_map() + switches, "".join(f"s{n}: false\n" for n in range(400)))
+    started = Path("started")
+    helm = write("helm", f'#!/bin/sh\ngrep -rqs s399 "$TMPDIR" && touch {started.resolve()}\nexec "$HELM3" "$@"\n')
+    helm.chmod(0o755)
+    (scratch := tmp_path / "scratch").mkdir()
+    command = ["env", f"HELM_BIN={helm.resolve()}", f"TMPDIR={scratch}", "lintkit", "explore", "charts"]
+    with subprocess.Popen([*command, "--jobs=1", "--format=json"], stdout=subprocess.PIPE) as process:
+        while not started.exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        said = json.loads(process.communicate()[0])
+    assert (process.returncode, list(scratch.iterdir())) == (130, [])
+    assert said["findings"][0]["release"] == "charts/a"
+    assert said["releases"][-1] == {"name": "charts/d", "judged": False, "reason": "the search was interrupted"}
