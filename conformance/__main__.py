@@ -5,7 +5,19 @@ from pathlib import Path
 
 import click
 
-from conformance import batches, deployers, differential, isolation, mutations, plans, replay, tools
+from conformance import (
+    admission,
+    batches,
+    deployers,
+    differential,
+    explore,
+    isolation,
+    mutations,
+    plans,
+    replay,
+    snapshot,
+    tools,
+)
 from conformance.cases import DEFAULT_KUBE, KUBECTL
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
@@ -53,6 +65,9 @@ def mutate(
 main.add_command(replay.command)
 main.add_command(plans.command)
 main.add_command(deployers.command)
+main.add_command(admission.command)
+main.add_command(snapshot.command)
+main.add_command(explore.command)
 
 if __name__ == "__main__":
     try:

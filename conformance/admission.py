@@ -24,7 +24,7 @@ _CHECKOUT = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed draws the same sample.")
 @click.option("--pod-security", type=_CHECKOUT, help="A checkout of kubernetes/pod-security-admission.")
 @click.option("--kubescape", type=_CHECKOUT, help="A checkout of kubescape/cel-admission-library.")
-def main(only: str, sample: int | None, seed: int, pod_security: Path | None, kubescape: Path | None) -> None:
+def command(only: str, sample: int | None, seed: int, pod_security: Path | None, kubescape: Path | None) -> None:
     """Play the cases in testdata/admission, and the tests of the checkouts that are named."""
     suites = {"expressions": list(admission_cases.expressions())}
     for folder, read in ((pod_security, admission_upstream.pod_security), (kubescape, admission_upstream.kubescape)):
@@ -89,7 +89,3 @@ def _trial_faults(batch: Batch, answer: str, found: list[Finding]) -> Iterator[s
     if bool(answer) != bool(rules) or (batch.words in answer) == rules.isdisjoint(batch.rules):
         yield f"lintkit says {linting.errors(found) or 'nothing'}, and the server: {answer or 'accepted'}"
     yield from (finding.message for finding in found if finding.rule == "policy-not-applied")
-
-
-if __name__ == "__main__":
-    main()

@@ -31,7 +31,7 @@ _RBAC = "rbac.authorization.k8s.io"
     "--fixtures", type=click.IntRange(0), default=0, metavar="N", help="Play N upgrade fixtures this way too."
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed draws the same fixtures.")
-def main(kube_version: str, fixtures: int, seed: int) -> None:
+def command(kube_version: str, fixtures: int, seed: int) -> None:
     """Install the releases of testdata/snapshots.yaml, edit them by hand, and judge them from a snapshot."""
     releases = parse((cases.ROOT / "testdata" / "snapshots.yaml").read_text(encoding="utf-8"))
     upgrades = [c for c in cases.fixtures() if c.old and c.kube == kube_version and not (c.old_kube or c.cluster)]
@@ -160,11 +160,3 @@ def _fixture(cluster: Cluster, case: Case, helm: str) -> Iterator[str]:
     errors = linting.errors(linting.findings(alone._replace(cluster=text), helm))
     if (real := client.upgrade(case.new)).accepted == bool(errors):
         yield f"Helm says {real.message or 'yes'}, and lintkit {errors or 'yes'}"
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except LintkitError as error:
-        click.echo(error, err=True)
-        sys.exit(2)

@@ -1,4 +1,4 @@
-# Releases for `python -m conformance.snapshot`. Each is installed by `helm` in a namespace of its own, with the value
+# Releases for `python -m conformance snapshot`. Each is installed by `helm` in a namespace of its own, with the value
 # `password`, and then `edit` is run with kubectl. `upgrade` is the Helm that upgrades it, if that is another.
 # `status` is written into its record, as an interrupted Helm would leave it.
 

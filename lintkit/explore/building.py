@@ -28,7 +28,7 @@ class Builder:
         return known.structure(self._usages[path].landings, _name(path))
 
     def known_scalar(self, path: ValuePath) -> JsonObject:
-        return known.scalar(self._usages[path].landings, _name(path), ITEM in path)
+        return known.scalar(self._usages[path].landings, _name(path), ITEM in path and path[-1] in (ITEM, "value"))
 
     def build(self, path: ValuePath, declared: type | None = None) -> Json:
         """`declared` is the type that the chart documents. None if nothing tells what the value should be."""

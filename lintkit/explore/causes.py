@@ -25,6 +25,8 @@ def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
         return True
     if first.fault.template == other.fault.template and first.assignments.keys() == other.assignments.keys():
         return first.assignments == other.assignments or first.fault.rule == other.fault.rule == UNKNOWN_FIELD
+    if _is_misplaced_block(first, other) or _is_misplaced_block(other, first):
+        return True
     if (first.fault.rule, first.fault.field) != (other.fault.rule, other.fault.field):
         return False
     if first.fault.is_action or first.assignments.keys() == other.assignments.keys():
@@ -32,6 +34,14 @@ def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
     culprits, text = _culprits(first), chart.text(other.fault.template)
     is_through_helper = not any(path[-1] in text for path in culprits)
     return is_through_helper and all(path in other.assignments for path in culprits)
+
+
+def _is_misplaced_block(stray: Witness, emptied: Witness) -> bool:
+    """With too little indent, a block's keys land beside their own key, which is left empty."""
+    holder, _, key = emptied.fault.field.rpartition(".")
+    is_beside = stray.fault.template == emptied.fault.template and stray.fault.field.rpartition(".")[0] == holder
+    is_pair = stray.fault.rule == UNKNOWN_FIELD and emptied.fault.is_absence
+    return is_pair and is_beside and any(key in path for path in stray.assignments)
 
 
 def _culprits(witness: Witness) -> list[ValuePath]:

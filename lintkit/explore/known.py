@@ -48,8 +48,9 @@ def structure(landings: Sequence[str], name: str) -> JsonObject:
     return next(filter(None, (_entry("structures", place) for place in (*landings, name))), {})
 
 
-def scalar(landings: Sequence[str], name: str, is_in_entry: bool) -> JsonObject:
-    places = [("entries", landing) for landing in landings if is_in_entry]
+def scalar(landings: Sequence[str], name: str, is_free: bool) -> JsonObject:
+    """`is_free` is for the value of a name-value pair that the user adds."""
+    places = [("pairs", landing) for landing in landings if is_free]
     places += [("names", name), *(("scalars", place) for place in (*landings, name))]
     return next(filter(None, starmap(_entry, places)), {})
 

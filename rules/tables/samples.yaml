@@ -85,11 +85,11 @@ names:
   - {at: 'sha(256)?', sample: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
   - {at: 'registry', sample: registry.example.com}
   - {at: 'image\w*\.repository', sample: example/image-<n>}
-  - {at: 'nameOverride|namespace(Override)?|secretName|existing\w+', sample: example-<n>}
+  - {at: 'nameOverride|namespace(Override)?|secretName|existing\w+|hostPrefix', sample: example-<n>}
   - {at: 'apiVersion\w*|kubeVersion\w*|kubeTarget\w*'}  # what is valid here depends on the cluster
 
-# In the entries of a list or map, which are the user's to choose, these fields take any string.
-entries:
+# Where the user adds name-value pairs of their own, these fields take any string.
+pairs:
   - {at: 'env\.value', sample: "1", also: ["1"]}
 
 # The first sample is the ordinary one. `also` is tried even where the value has a default, or an example of its own.
