@@ -1,6 +1,7 @@
 """Where a report goes, and the paths in it."""
 
 import json
+import re
 import resource
 import subprocess
 from pathlib import Path
@@ -72,3 +73,12 @@ def test_sarif_has_what_github_asks_for_even_in_an_archive():
 def test_a_cache_that_cannot_be_written_is_named():
     write("file", "")
     assert "LINTKIT_CACHE" in refusal("install-helm", env={"LINTKIT_CACHE": "file/cache"})
+
+
+@pytest.mark.parametrize("command", ["check", "diff", "plan", "explore"])
+def test_help_has_its_options_in_sections(command):
+    _, *parts = re.split(r"^([A-Z][\w ]+):\n", lintkit(command, "--help").out, flags=re.M)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    assert "--set-json" in sections["Values"]
+    assert "--kube-version" in sections["The cluster"]
+    assert max(len(re.findall(r"^  -", text, flags=re.M)) for text in sections.values()) <= 10

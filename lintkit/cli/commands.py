@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lintkit import catalog
-from lintkit.cli import options, output, snapshot
+from lintkit.cli import options, output, sections, snapshot
 from lintkit.cli.explore import explore
 from lintkit.cli.options import PATH, Given
 from lintkit.engine.config import unknown_rule
@@ -25,7 +25,9 @@ def lintkit() -> None:
     """
 
 
+lintkit.command_class = sections.Command
 lintkit.add_command(explore)
+lintkit.add_command(snapshot.command)
 
 
 def _run(given: Given) -> Run:
@@ -128,9 +130,6 @@ def versions(charts: tuple[str, ...], **given: Any) -> None:
     from lintkit.engine import views
 
     output.write(views.version_table(_run(given), charts, given["format"]), given["output"])
-
-
-lintkit.add_command(snapshot.command)
 
 
 @lintkit.command()

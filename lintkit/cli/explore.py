@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lintkit.cli import destination, options, output
+from lintkit.cli import destination, options, output, sections
 from lintkit.cli.options import PATH
 from lintkit.engine.run import Run
 from lintkit.report.finding import Report
@@ -16,7 +16,7 @@ _BUDGET = 4000
 _BAR_WIDTH = 40
 
 
-@click.command()
+@click.command(cls=sections.Command)
 @click.argument("charts", nargs=-1, type=PATH, metavar="CHART...")
 @click.option("--against", metavar="REF", help="Report only what is new since this git ref, and try upgrades from it.")
 @click.option(

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from lintkit.cli.sections import section
 from lintkit.engine import config
 from lintkit.engine.options import Options
 from lintkit.render.values import Values
@@ -15,6 +16,14 @@ from lintkit.report import formats
 Given = dict[str, Any]
 Command = Callable[..., Any]
 PATH = click.Path(allow_dash=True, readable=False)
+
+_values = section("Values")
+_sides = section("Old and new")
+_release = section("The release")
+_cluster = section("The cluster")
+_downloads = section("Downloads")
+_report = section("The report")
+_run = section("The run")
 
 
 def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -26,9 +35,8 @@ def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]
     return decorate
 
 
-def _many(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    kind = PATH if metavar in ("FILE", "PATH") else str
-    return click.option(*names, multiple=True, metavar=metavar, type=kind, help=help)
+def _many(metavar: str) -> dict[str, Any]:
+    return {"multiple": True, "metavar": metavar, "type": PATH if metavar in ("FILE", "PATH") else str}
 
 
 def _shard(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -41,67 +49,61 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 
 deployment = _all(
-    _many("--kube-version", metavar="VERSION", help="The target server; may be repeated.  [default: 1.34]"),
-    click.option("--old-kube-version", metavar="VERSION", help="The earlier server on which OLD was installed."),
-    click.option("--helm-version", metavar="VERSION", help="The Helm to model: 3, 4 or 3.17.0.  [default: both]"),
-    _many("--values", "-f", metavar="FILE", help="As in Helm."),
-    _many("--set", metavar="KEY=VALUE", help="As in Helm."),
-    _many("--set-string", metavar="KEY=VALUE", help="As in Helm."),
-    _many("--set-json", metavar="KEY=JSON", help="As in Helm."),
-    _many("--set-file", metavar="KEY=FILE", help="As in Helm."),
-    _many("--set-literal", metavar="KEY=VALUE", help="As in Helm."),
-    click.option("--namespace", "-n", metavar="NAME", help="The release's namespace.  [default: default]"),
-    click.option("--release-name", metavar="NAME", help="The release's name.  [default: rel]"),
-    click.option("--no-hooks", is_flag=True, help="As in Helm."),
-    click.option("--skip-crds", is_flag=True, help="As in Helm."),
-    click.option("--create-namespace", is_flag=True, help="As in Helm."),
-    click.option("--take-ownership", is_flag=True, help="As in Helm."),
-    click.option("--force-conflicts", is_flag=True, help="As in Helm 4 and `kubectl apply --server-side`."),
-    _many("--api-versions", "-a", metavar="API", help="As in Helm: more for .Capabilities.APIVersions."),
-    click.option("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
-    _many("--environment", "-e", metavar="NAME", help="A helmfile environment.  [default: each that is defined]"),
-    click.option("--cluster", type=PATH, metavar="FILE", help="What the cluster holds; see `lintkit snapshot`."),
-    _many("--crds", metavar="PATH", help="CRDs that the cluster already has."),
-    _many("--policies", metavar="PATH", help="Admission policies to apply, with their bindings and params."),
-    click.option("--build-dependencies", is_flag=True, help="Fetch a chart's missing dependencies into a copy."),
-    click.option("--pull", is_flag=True, help="Let helm and kustomize download what the input refers to."),
-    click.option("--plain-http", is_flag=True, help="As in Helm: reach an OCI registry without TLS."),
-    click.option("--config", type=PATH, metavar="FILE", help=f"The config file.  [default: the nearest {config.NAME}]"),
-    click.option("--no-config", is_flag=True, help="Read no config file."),
-    click.option("--output", "-o", type=PATH, metavar="FILE", help="Write to FILE instead of standard output."),
+    _values("--values", "-f", **_many("FILE"), help="A values file. These options are Helm's, and may be repeated."),
+    _values("--set", **_many("KEY=VALUE"), help="Set a value."),
+    _values("--set-string", **_many("KEY=VALUE"), help="Set a value as a string."),
+    _values("--set-json", **_many("KEY=JSON"), help="Set a value as JSON."),
+    _values("--set-file", **_many("KEY=FILE"), help="Set a value to a file's content."),
+    _values("--set-literal", **_many("KEY=VALUE"), help="Set a value as a string, with no escapes."),
+    _release("--release-name", metavar="NAME", help="The release's name.  [default: rel]"),
+    _release("--namespace", "-n", metavar="NAME", help="The release's namespace.  [default: default]"),
+    _release("--helm-version", metavar="VERSION", help="The Helm to model: 3, 4 or 3.17.0.  [default: both]"),
+    _release("--no-hooks", is_flag=True, help="Helm runs no hooks."),
+    _release("--skip-crds", is_flag=True, help="Helm does not install crds/."),
+    _release("--create-namespace", is_flag=True, help="Helm creates the release's namespace."),
+    _release("--take-ownership", is_flag=True, help="Helm adopts objects that are there already."),
+    _release("--force-conflicts", is_flag=True, help="Helm 4, or --server-side, overwrites fields that others own."),
+    _release("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
+    _release("--environment", "-e", **_many("NAME"), help="A helmfile environment.  [default: each that is defined]"),
+    _cluster("--kube-version", **_many("VERSION"), help="The target server; may be repeated.  [default: 1.34]"),
+    _cluster("--old-kube-version", metavar="VERSION", help="The earlier server on which OLD was installed."),
+    _cluster("--cluster", type=PATH, metavar="FILE", help="What the cluster holds; see `lintkit snapshot`."),
+    _cluster("--crds", **_many("PATH"), help="CRDs that the cluster already has."),
+    _cluster("--policies", **_many("PATH"), help="Admission policies to apply, with their bindings and params."),
+    _cluster("--api-versions", "-a", **_many("API"), help="As in Helm: more for .Capabilities.APIVersions."),
+    _downloads("--build-dependencies", is_flag=True, help="Fetch a chart's missing dependencies into a copy."),
+    _downloads("--pull", is_flag=True, help="Let helm and kustomize download what the input refers to."),
+    _downloads("--plain-http", is_flag=True, help="Reach an OCI registry without TLS."),
+    _run("--config", type=PATH, metavar="FILE", help=f"The config file.  [default: the nearest {config.NAME}]"),
+    _run("--no-config", is_flag=True, help="Read no config file."),
+    _report("--output", "-o", type=PATH, metavar="FILE", help="Write to FILE instead of standard output."),
 )
 sides = _all(
     *(
-        _many(f"--{side}-{name}", metavar=metavar, help=f"--{name} for {side.upper()} only.")
+        _sides(f"--{side}-{name}", **_many(metavar), help=f"--{name} for {side.upper()} only.")
         for side in ("old", "new")
         for name, metavar in (("values", "FILE"), ("set", "KEY=VALUE"), ("set-string", "KEY=VALUE"))
     ),
-    click.option("--reuse-values", is_flag=True, help="As in Helm."),
-    click.option("--reset-then-reuse-values", is_flag=True, help="As in Helm."),
+    _sides("--reuse-values", is_flag=True, help="As in Helm: NEW also gets OLD's values and defaults."),
+    _sides("--reset-then-reuse-values", is_flag=True, help="As in Helm: NEW also gets OLD's values."),
 )
 release_gate = _all(
-    click.option(
-        "--require-bump", is_flag=True, help="A changed chart needs a higher version, and a break a major one."
-    ),
-    click.option(
-        "--accept-major-bump", is_flag=True, help="Accept what breaks the upgrade under a major version bump."
-    ),
+    _sides("--require-bump", is_flag=True, help="A changed chart needs a higher version, and a break a major one."),
+    _sides("--accept-major-bump", is_flag=True, help="Accept what breaks the upgrade under a major version bump."),
 )
 reporting = _all(
-    click.option("--format", type=click.Choice(formats.NAMES), default="text", show_default=True),
-    click.option(
+    _report("--format", type=click.Choice(formats.NAMES), default="text", show_default=True),
+    _report(
         "--fail-on",
         type=click.Choice(["error", "warning", "note", "never"]),
         help="The least severity that gives exit status 1.  [default: warning]",
     ),
-    click.option("--allow-empty", is_flag=True, help="Finding nothing to check is no failure."),
-    click.option("--no-ci-values", is_flag=True, help="Use a chart's defaults, not each of its ci/*-values.yaml."),
-    click.option("--baseline", type=PATH, metavar="FILE", help="Hide the findings that FILE accepts."),
-    click.option(
-        "--write-baseline", type=PATH, metavar="FILE", help="Accept today's findings, and write them to FILE."
-    ),
-    click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"),
-    click.option("--shard", metavar="I/N", callback=_shard, help="Check only the I-th of N shares of the input."),
+    _report("--allow-empty", is_flag=True, help="Finding nothing to check is no failure."),
+    _report("--baseline", type=PATH, metavar="FILE", help="Hide the findings that FILE accepts."),
+    _report("--write-baseline", type=PATH, metavar="FILE", help="Accept today's findings, and write them to FILE."),
+    _values("--no-ci-values", is_flag=True, help="Use a chart's defaults, not each of its ci/*-values.yaml."),
+    _run("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"),
+    _run("--shard", metavar="I/N", callback=_shard, help="Check only the I-th of N shares of the input."),
 )
 
 
