@@ -35,7 +35,7 @@ SERVED += "  creationTimestamp: '2025-01-31T10:00:00Z'\n  name: web\n"
 FORMS = {
     "utf-8-bom": CLEAN.encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
-    "line-separator-in-a-value": CLEAN.replace("web:1", '"web:1\u2028"').encode(),
+    "line-separator-in-a-value": CLEAN.replace("image: web:1", 'image: web:1\n          args: ["a\u2028b"]').encode(),
     "latin-1-comment": ("# café\n" + CLEAN).encode("latin-1"),
     "powershell": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),

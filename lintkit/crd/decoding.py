@@ -8,7 +8,7 @@ from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
 from lintkit.crd.schema_key import SchemaKey
-from lintkit.formats.schemas import identity, json_type, marked
+from lintkit.formats.schemas import SCALAR_TYPES, Plain, identity, json_type, marked
 from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
@@ -117,16 +117,28 @@ class _Decoder:
         return self.struct(value, type, path)
 
     def schema(self, value: JsonObject, path: FieldPath) -> JsonObject:
-        """As `struct`, with a short way for the three keywords that make up most of a large CRD."""
+        """As `struct`, with a short way for the keywords that make up most of a large CRD."""
+        if _is_bare_scalar(value):
+            return Plain(value)
         found: JsonObject = {}
         for key, inner in value.items():
             if key in ("description", "type") and type(inner) is str and inner:
                 found[key] = inner
             elif key == "properties" and type(inner) is dict and inner:
-                found[key] = {name: self.entry(part, "Schema", (*path, key, name)) for name, part in inner.items()}
+                found[key] = self.properties(inner, (*path, key))
+            elif key == "items" and type(inner) is dict:
+                found[key] = self.either(inner, "SchemaOrList", (*path, key))
+            elif key == "required" and type(inner) is list and set(map(type, inner)) == {str}:
+                found[key] = inner
             else:
                 self.field(found, key, inner, _fields("Schema", self.minor), path)
         return marked(found)
+
+    def properties(self, written: JsonObject, path: FieldPath) -> JsonObject:
+        return {
+            name: self.schema(part, (*path, name)) if type(part) is dict else self.entry(part, "Schema", (*path, name))
+            for name, part in written.items()
+        }
 
     def struct(self, value: JsonObject, name: str, path: FieldPath) -> JsonObject:
         fields = _fields(name, self.minor)
@@ -194,6 +206,14 @@ class _Decoder:
         else:
             return value
         return None
+
+
+def _is_bare_scalar(schema: JsonObject) -> bool:
+    """A type and at most a description, which is all that half of a CRD's schemas say."""
+    if schema.get("type") not in SCALAR_TYPES:
+        return False
+    description = schema.get("description")
+    return len(schema) == 1 or (len(schema) == 2 and type(description) is str and description != "")
 
 
 def _scalar_fault(value: Json, type: str) -> tuple[str, str] | None:

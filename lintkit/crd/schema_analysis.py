@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lintkit.crd import keywords, structure
 from lintkit.crd.facts import fact
 from lintkit.crd.keywords import SchemaProblem, invalid
-from lintkit.crd.schema_key import SchemaKey
+from lintkit.crd.schema_key import DecodedKey
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, RULES, branches, notable_parts
 from lintkit.kube.refusals import CRD_INVALID_DEFAULT
 from lintkit.kube.verdict import Problem
@@ -22,11 +22,11 @@ class _Place(NamedTuple):
 
 def analyse(schema: JsonObject, minor: int) -> "SchemaAnalysis":
     """A schema is mostly the same in all versions of a CRD and in both releases, and is analysed once."""
-    return _analysis(SchemaKey(schema), minor)
+    return _analysis(DecodedKey(schema), minor)
 
 
 @lru_cache(256)
-def _analysis(key: SchemaKey, minor: int) -> "SchemaAnalysis":
+def _analysis(key: DecodedKey, minor: int) -> "SchemaAnalysis":
     return SchemaAnalysis(key.schema, minor)
 
 

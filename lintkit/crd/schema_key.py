@@ -17,3 +17,16 @@ class SchemaKey:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SchemaKey) and self.text == other.text
+
+
+class DecodedKey:
+    """Schemas that are written alike decode to one object, so identity is enough, and costs nothing."""
+
+    def __init__(self, schema: JsonObject) -> None:
+        self.schema = schema
+
+    def __hash__(self) -> int:
+        return id(self.schema)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DecodedKey) and self.schema is other.schema

@@ -32,9 +32,10 @@ class CrdIndex:
         if kind not in self._found:
             words = [os.fsencode(word) for word in kind]
             suspects = (unit for unit, text in self._texts if all(word in text for word in words))
-            offered = [crd for unit in suspects if (crd := self._definitions(unit).get(kind))]
-            agree = all(crd.body.get("spec") == offered[0].body.get("spec") for crd in offered)
-            self._found[kind] = offered[0] if offered and agree else None
+            offered = (crd for unit in suspects if (crd := self._definitions(unit).get(kind)))
+            first = next(offered, None)
+            agree = first is not None and all(crd.body.get("spec") == first.body.get("spec") for crd in offered)
+            self._found[kind] = first if agree else None
         return self._found[kind]
 
     @cached_property

@@ -19,7 +19,8 @@ _JSON_TYPES = {list: "array", str: "string", bool: "boolean", int: "integer", fl
 
 SCALAR_TYPES = ("string", "integer", "number", "boolean")
 _HOLDERS = frozenset(("properties", "items", "additionalProperties"))
-_PLAIN_KEYWORDS = _HOLDERS | {"type", "description", "format", "required", "minimum", "maximum"}
+_BOUNDS = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
+_PLAIN_KEYWORDS = _HOLDERS | _BOUNDS | {"type", "description", "format", "required", "enum", MAP_TYPE}
 
 Step = tuple[FieldPath, JsonObject]
 
@@ -38,6 +39,10 @@ def marked(schema: JsonObject) -> JsonObject:
     if not _PLAIN_KEYWORDS.issuperset(schema):
         return schema
     named = schema.get("type")
+    if MAP_TYPE in schema and (named, schema[MAP_TYPE]) != ("object", "atomic"):
+        return schema
+    if "enum" in schema and None in schema["enum"]:
+        return schema
     if named in SCALAR_TYPES:
         fits = _HOLDERS.isdisjoint(schema)
     elif named == "array":

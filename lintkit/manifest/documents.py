@@ -52,8 +52,8 @@ def as_kubectl_decodes(text: str) -> str:
 
 def _without_byte_order_mark(piece: str) -> str:
     """Files that were joined each keep their mark. It is allowed there, as the separator's line is cut off."""
-    rest_of_separator, _, body = piece.partition("\n")
-    return f"{rest_of_separator}\n{body[1:]}" if body.startswith("\ufeff") else piece
+    start = piece.find("\n") + 1
+    return piece[:start] + piece[start + 1 :] if start and piece.startswith("\ufeff", start) else piece
 
 
 def without_helm_chatter(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from ruamel.yaml import YAML, events
+from ruamel.yaml.cyaml import CBaseLoader
 from ruamel.yaml.scanner import ScannerError
 
 NextEvent = Callable[[], Any]
@@ -27,10 +28,15 @@ def consume(text: str, reader: Callable[[NextEvent], T]) -> T:
 
 
 def _events(text: str, pure: bool) -> Iterator[Any]:
-    stream: Iterator[Any] = YAML(typ="base", pure=pure).parse(text)
+    stream: Iterator[Any] = YAML(typ="base", pure=True).parse(text) if pure else _compiled_events(text)
     if "\\/" in text:
         stream = _refusing_escaped_slash(stream, text)
     return _refusing_question_mark(stream) if pure else stream
+
+
+def _compiled_events(text: str) -> Iterator[Any]:
+    """The loader that `YAML` would use. Making a `YAML` takes longer than reading an ordinary document."""
+    return iter(CBaseLoader(text).get_event, None)
 
 
 def _refusing_escaped_slash(stream: Iterator[Any], text: str) -> Iterator[Any]:

@@ -5,6 +5,7 @@ reader, as is every error. A property test holds the two to the same values.
 """
 
 import re
+from collections.abc import Iterator
 from sys import intern
 
 import yaml12
@@ -13,24 +14,28 @@ from lintkit import limits
 from lintkit.manifest import scalars
 from lintkit.manifest.values import Json
 
-_ORDINARY_BYTES = bytes([10, *range(32, 127), *range(128, 256)])
+_ORDINARY_BYTES = bytes([10, *range(32, 127)])
 _SPECIAL_CHARACTER = re.compile("[\x80-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff\ufffe\uffff]")
 _SPECIAL_LINE = re.compile(r"\n(?:%|---|\.\.\.|[|>])")  # a directive, a document's end, or a bare block of text
 _DEEP_LIST = re.compile(r"- (?: *- ){4}")
 _DEEP_INDENT = " " * 256
 # The rest of the line from a bracket, anchor, alias, tag, explicit or empty key, or number that may not be decimal.
-# It starts with one set of characters, which `re` finds quickly, and only then looks around.
 _MARKED = re.compile(
     r"""[\[{&*!?:0] (?: (?<=[-:\s]\s.) | (?<=\n.) | (?<=\s[-+]0) )
         (?: (?<![0*]) | (?<=\*)(?=\S) | (?<=0)(?=[0-9]+\s|[ox]) ) .*""",
     re.VERBOSE,
 )
+# `re` finds one character several times faster than any of a set, so marks are sought in a copy where all are `[`.
+_MARKS_ALIKE = bytes.maketrans(b"{&*!?:0", b"[" * 7)
+_POSSIBLE_MARK = re.compile(rb"\[(?<=[\s+-].)")
 _KEY = re.compile(r"\?(?:\s|$)|[&!].*:(?:\s|$)|:(?:\s|$)|\*\S*:\s*$")
 _SIMPLE_FLOW = re.compile(
     r"""[\[{](?:[][{}, ]|"(?:[^"\\]|\\.)*"(?:: )?|'[^']*'|(?![-+]?0[0-9ox]|- )[-\w./=+$()]+(?:: |(?=[]}, ])))*"""
 )
 # YAML 1.2 gives these a type too, so as strings they must have been quoted.
 _TYPED_ALIKE = re.compile(r"[tT]rue|[fF]alse|null|[0-9]{1,18}(?:\.[0-9]+)?")
+_NEVER_SURE = ("<<", "\n")  # py-yaml12 reads an empty block at the end as "\n"
+_DOUBTFUL_WORDS = frozenset((*scalars.WORDS, *_NEVER_SURE))
 
 
 class UnsureError(Exception):
@@ -55,10 +60,20 @@ def _is_everyday(text: str) -> bool:
         return False
     if _DEEP_INDENT in text or _DEEP_LIST.search(text):
         return False  # it may be deep enough to overflow the parser's stack
-    has_control_character = text.encode(errors="surrogatepass").translate(None, _ORDINARY_BYTES)
+    in_ascii = text.encode("ascii", "replace")  # a byte for each character
+    has_control_character = in_ascii.translate(None, _ORDINARY_BYTES)
     if has_control_character or (not text.isascii() and _SPECIAL_CHARACTER.search(text)):
         return False
-    return all(_is_simple_flow(mark[0]) or not _may_start_node(mark) for mark in _MARKED.finditer(text))
+    return all(_is_simple_flow(mark[0]) or not _may_start_node(mark) for mark in _marks(text, in_ascii))
+
+
+def _marks(text: str, in_ascii: bytes) -> Iterator[re.Match[str]]:
+    """The first in each line."""
+    end = 0
+    for possible in _POSSIBLE_MARK.finditer(in_ascii.translate(_MARKS_ALIKE)):
+        if possible.start() >= end and (mark := _MARKED.match(text, possible.start())):
+            end = mark.end()
+            yield mark
 
 
 def _may_start_node(mark: re.Match[str]) -> bool:
@@ -104,12 +119,18 @@ class _Converter:
         return self.string(value)
 
     def string(self, value: Json) -> str:
-        if type(value) is not str or value in ("<<", "\n"):  # py-yaml12 reads an empty block at the end as "\n"
+        if type(value) is not str:
             raise UnsureError
-        if value and type(scalars.resolve(value)) is not str and self.may_be_unquoted(value):
-            raise UnsureError  # such as `yes` or `1_000`
+        if value and (value in _DOUBTFUL_WORDS or value[0] in scalars.NUMBER_STARTS) and self.may_differ(value):
+            raise UnsureError
         self.strings[value] = interned = intern(value)
         return interned
+
+    def may_differ(self, value: str) -> bool:
+        """Whether go-yaml might read something else, as it does for `yes` or `1_000`."""
+        if value in _NEVER_SURE:
+            return True
+        return type(scalars.resolve(value)) is not str and self.may_be_unquoted(value)
 
     def may_be_unquoted(self, value: str) -> bool:
         if _TYPED_ALIKE.fullmatch(value):

@@ -91,7 +91,7 @@ class Mask:
 
     def text(self, text: str) -> str:
         pieces, copied_to = [], 0
-        if self._spellings:
+        if text and self._spellings:
             for start in range(len(text)):
                 if end := self._end_of_secret(text, start):
                     if start >= copied_to:

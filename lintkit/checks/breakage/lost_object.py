@@ -31,6 +31,5 @@ def check(resource: Resource) -> Iterator[Diagnosis]:
 
 
 def _may_repeat_metadata(text: str) -> bool:
-    if text.count("metadata:") < 2 or not (first := _FIRST_INDENT.search(text)):
-        return False
-    return f"\n{text}".count(f"\n{first[1]}metadata:") > 1
+    first = _FIRST_INDENT.search(text)
+    return first is not None and f"\n{text}".count(f"\n{first[1]}metadata:") > 1
