@@ -98,9 +98,9 @@ def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
 @options.deployment
 @options.sides
 def plan(paths: tuple[str, ...], against: str | None, chart: str | None, **given: Any) -> int:
-    """Print upgrade notes: what changes, and the commands that get the upgrade through.
+    """Which commands get the upgrade through?
 
-    lintkit runs none of them. The exit status is 1 where no safe step exists.
+    It prints upgrade notes with the steps, and runs none of them. The exit status is 1 where no safe step exists.
     """
     from lintkit.engine import upgrade_notes
 
@@ -115,7 +115,10 @@ def plan(paths: tuple[str, ...], against: str | None, chart: str | None, **given
 @click.option("--format", type=click.Choice(["mermaid", "dot"]), default="mermaid", show_default=True)
 @options.deployment
 def graph(path: str, **given: Any) -> None:
-    """Print which object selects or names which, with the broken edges marked."""
+    """Print which object selects or names which.
+
+    The broken edges are marked.
+    """
     from lintkit.engine import views
 
     output.write(views.graph(_run(given), path, given["format"]), given["output"])
@@ -126,7 +129,10 @@ def graph(path: str, **given: Any) -> None:
 @click.option("--format", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
 @options.deployment
 def versions(charts: tuple[str, ...], **given: Any) -> None:
-    """Print a table of a chart's versions: the images that each runs, and the verdict of each hop."""
+    """Print a table of a chart's versions.
+
+    It has the images that each runs, and the verdict of each hop.
+    """
     from lintkit.engine import views
 
     output.write(views.version_table(_run(given), charts, given["format"]), given["output"])
@@ -134,7 +140,7 @@ def versions(charts: tuple[str, ...], **given: Any) -> None:
 
 @lintkit.command()
 def rules() -> None:
-    """List the rules, each with the highest severity that it gives."""
+    """List the rules, each with its highest severity."""
     from lintkit.checks import registry
 
     found = registry.rules().values()
@@ -145,7 +151,7 @@ def rules() -> None:
 @lintkit.command()
 @click.argument("rule", shell_complete=lambda _c, _p, start: [r for r in catalog.rule_ids() if r.startswith(start)])
 def explain(rule: str) -> None:
-    """Print a rule's page: what happens, an example, and how to fix it."""
+    """Print a rule's page, with an example and its fix."""
     if rule not in catalog.rule_ids():
         raise LintkitError(f"T{unknown_rule(rule)[1:]}.")
     from lintkit.checks import registry
@@ -156,7 +162,10 @@ def explain(rule: str) -> None:
 
 @lintkit.command("install-helm")
 def install_helm() -> None:
-    """Put a pinned helm from conda-forge in your cache, for when there is none on PATH."""
+    """Put a pinned helm from conda-forge in your cache.
+
+    It is used when there is none on PATH.
+    """
     from lintkit import toolbox
     from lintkit.sources import helm_program
 

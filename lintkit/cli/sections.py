@@ -21,7 +21,7 @@ class Command(click.Command):
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         rows: dict[str, list[tuple[str, str]]] = {_OWN: []}
         for parameter in self.get_params(context):
-            if row := parameter.get_help_record(context):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(context)):
                 rows.setdefault(parameter.section if isinstance(parameter, Option) else _OWN, []).append(row)
         for title, own in rows.items():
             with formatter.section(title):
