@@ -4,17 +4,18 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import click
 
-from benchmark import repositories, values, workloads
-from benchmark.measure import LINTKIT, Command, Cost, InFolder, once, side_by_side
+from benchmark import policies, repositories, snapshot, values, workloads
+from benchmark.measure import LINTKIT, Command, Cost, InFolder, combined, once, side_by_side
 
-PARTS = ("files", "diff", "start", "scale", "gitops", "linear", "values")
+PARTS = ("files", "diff", "start", "scale", "gitops", "linear", "values", "policies", "snapshot")
 OBJECTS = 6000
 KEYS = 200
+_CONFIG = "version: 1\nnamespace: shop\nexclude: [third-party]\nrules: {deprecated-api: note}\n"
 _AGAINST = [LINTKIT, "diff", "--against", "main"]
 
 
@@ -25,29 +26,30 @@ _AGAINST = [LINTKIT, "diff", "--against", "main"]
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Runs behind each median.")
 def main(charts: Path, schemas: str | None, only: tuple[str, ...], rounds: int) -> None:
     """Measure lintkit on the chart archives in the folder CHARTS."""
-    parts = only or PARTS
     if schemas and "://" in schemas:
         raise click.UsageError("--schemas must be local: a download would be measured too.")
-    outputs = workloads.rendered(charts) if {"files", "scale"} & set(parts) else ["unused"]
-    if not outputs:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, outputs = Path(folder), cache(partial(_rendered, charts))
+        files = cache(lambda: workloads.write_files(outputs(), OBJECTS, scratch / "files"))
+        measures: dict[str, Callable[[], None]] = {
+            "files": lambda: _files(files(), schemas, rounds),
+            "diff": lambda: _diffs(workloads.pairs(charts)),
+            "start": lambda: _start(scratch, rounds),
+            "scale": lambda: _scale(outputs(), scratch),
+            "gitops": lambda: _gitops(scratch, rounds),
+            "linear": lambda: _linear(scratch, rounds),
+            "values": lambda: _values(scratch, rounds),
+            "policies": lambda: policies.measure(files(), scratch, rounds),
+            "snapshot": lambda: snapshot.measure(scratch, rounds),
+        }
+        for part in dict.fromkeys(only or PARTS):
+            measures[part]()
+
+
+def _rendered(charts: Path) -> list[str]:
+    if not (outputs := workloads.rendered(charts)):
         raise click.UsageError(f"No archive in {charts} renders.")
-    with tempfile.TemporaryDirectory() as scratch:
-        if "files" in parts:
-            _files(workloads.write_files(outputs, OBJECTS, Path(scratch, "files")), schemas, rounds)
-        if "diff" in parts:
-            _diffs(workloads.pairs(charts))
-        if "start" in parts:
-            small = workloads.write_services(1, Path(scratch, "small.yaml"))
-            ours, python = side_by_side([_check(small), [sys.executable, "-c", "pass"]], 10 * rounds)
-            _print("check, one small manifest", ours, "python -c pass", python)
-        if "scale" in parts:
-            _scale(outputs, Path(scratch))
-        if "gitops" in parts:
-            _gitops(Path(scratch), rounds)
-        if "linear" in parts:
-            _linear(Path(scratch), rounds)
-        if "values" in parts:
-            _values(Path(scratch), rounds)
+    return outputs
 
 
 def _check(path: Path) -> Command:
@@ -70,8 +72,18 @@ def _diffs(pairs: list[workloads.Pair]) -> None:
         theirs += [once(workloads.bare_render(chart, options)) for chart in (old, new)]
         ours.append(once([LINTKIT, "diff", "--no-config", old, new, *options]))
     if pairs:
-        totals = (Cost(sum(c.seconds for c in costs), max(c.mebibytes for c in costs)) for costs in (ours, theirs))
-        _print(f"diff, {len(pairs)} pairs of archives", next(totals), "two helm template runs each", next(totals))
+        work = f"diff, {len(pairs)} pairs of archives"
+        _print(work, combined(ours, sum), "two helm template runs each", combined(theirs, sum))
+
+
+def _start(scratch: Path, rounds: int) -> None:
+    small = workloads.write_services(1, scratch / "small.yaml")
+    config = scratch / "lintkit.yaml"
+    config.write_text(_CONFIG, encoding="utf-8")
+    commands: list[Command] = [_check(small), [LINTKIT, "check", "--config", config, small]]
+    bare, configured, python = side_by_side([*commands, [sys.executable, "-c", "pass"]], 10 * rounds)
+    _print("check, one small manifest", bare, "python -c pass", python)
+    _print("check, one small manifest and a config file", configured, "python -c pass", python)
 
 
 def _scale(outputs: list[str], scratch: Path) -> None:

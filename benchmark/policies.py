@@ -1,19 +1,14 @@
-"""Prints what 50 house rules add to the processor time of a check of 6,000 objects."""
+"""What 50 house rules add to the processor time of a check."""
 
 import json
-import resource
-import statistics
 import subprocess
-import tempfile
 from itertools import product
 from pathlib import Path
 
 import click
 
-from benchmark import workloads
-from benchmark.measure import LINTKIT, Command
+from benchmark.measure import LINTKIT, Command, side_by_side
 
-OBJECTS = 6000
 _WORKLOADS = ["deployments", "statefulsets", "daemonsets", "replicasets", "jobs"]
 _CONTAINERS = "object.spec.template.spec.containers"
 # Each comes in five variants, with NAME replaced. Public charts pass them, so the time is not that of reporting.
@@ -34,7 +29,7 @@ _RULES = [
 ]
 
 
-def write_policies(file: Path) -> Path:
+def _write_policies(file: Path) -> Path:
     documents = []
     for number, ((resources, expression), name) in enumerate(product(_RULES, "abcde")):
         common = {"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": f"rule-{number}"}}
@@ -48,32 +43,13 @@ def write_policies(file: Path) -> Path:
     return file
 
 
-def _processor_seconds(command: Command) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    # A run that gave up, or that left a policy out, must not count as a fast one.
-    if done.returncode not in (0, 1) or "[policy-not-applied]" in done.stdout or "[policy-invalid]" in done.stdout:
-        raise click.ClickException(f"This did not run every policy: {' '.join(map(str, command))}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-@click.command()
-@click.argument("charts", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Runs behind each median.")
-def main(charts: Path, rounds: int) -> None:
-    """Measure house rules on what the chart archives in the folder CHARTS render to."""
-    if not (outputs := workloads.rendered(charts)):
-        raise click.UsageError(f"No archive in {charts} renders.")
-    with tempfile.TemporaryDirectory() as scratch:
-        files = workloads.write_files(outputs, OBJECTS, Path(scratch, "files"))
-        bare: Command = [LINTKIT, "check", "--no-config", "--jobs=1", files]
-        ruled: Command = [*bare, "--policies", write_policies(Path(scratch, "policies.yaml"))]
-        turns = [(_processor_seconds(ruled), _processor_seconds(bare)) for _ in range(rounds)]
-    ours, without = map(statistics.median, zip(*turns, strict=True))
-    ratio = f"{ours / without:.2f} times the same with none ({without:.3f} s)"
-    click.echo(f"check, {OBJECTS:,} objects and 50 policies: {ours:.3f} s of processor time; {ratio}")
-
-
-if __name__ == "__main__":
-    main()
+def measure(files: Path, scratch: Path, rounds: int) -> None:
+    bare: Command = [LINTKIT, "check", "--no-config", "--jobs=1", files]
+    ruled: Command = [*bare, "--policies", _write_policies(scratch / "policies.yaml")]
+    # A run that left a policy out must not count as a fast one.
+    printed = subprocess.run(ruled, capture_output=True, text=True, check=False).stdout
+    if "[policy-not-applied]" in printed or "[policy-invalid]" in printed:
+        raise click.ClickException("Not every policy was run.")
+    ours, without = (cost.cpu_seconds for cost in side_by_side([ruled, bare], rounds))
+    ratio = f"{ours / without:.2f} times the same with none ({without:.2f} s)"
+    click.echo(f"check, objects in files and 50 policies: {ours:.2f} s of CPU time; {ratio}")

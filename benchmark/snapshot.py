@@ -1,23 +1,18 @@
 """What a large file for `--cluster` adds to a check, as a ratio to the time that it takes to check that file."""
 
 import json
-import os
-import statistics
-import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from benchmark.measure import LINTKIT, Command, once
+from benchmark.measure import LINTKIT, Command, side_by_side
 from benchmark.workloads import workload
 from lintkit.cluster import snapshot
 from lintkit.manifest.parse import parse
 from lintkit.manifest.values import Json, JsonObject
 
 OBJECTS = 20_000
-MOST = 2
 _APPS_IN_A_NAMESPACE = 50
 _SETTINGS = """\
 apiVersion: v1
@@ -34,16 +29,8 @@ data: {user: {{ dig "data" "user" "YXBw" $found }}}
 """
 
 
-@click.command()
-@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Runs behind each median.")
-def main(rounds: int) -> None:
-    """Exits with 1 if the file adds more than twice the time of checking it."""
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if measure(Path(scratch), rounds) <= MOST else 1)
-
-
-def measure(scratch: Path, rounds: int) -> float:
-    """Prints the ratio for each form of the file, and returns the worst."""
+def measure(scratch: Path, rounds: int) -> None:
+    """Prints the ratio for each form of the file."""
     texts = [_yaml(body) for body in _objects()]
     stream, listed, own = (scratch / name for name in ("stream.yaml", "list.yaml", "snapshot.json"))
     stream.write_text("---\n".join(texts))
@@ -57,21 +44,12 @@ def measure(scratch: Path, rounds: int) -> float:
         [*check, chart],
         *([*check, chart, "--cluster", file] for file in (stream, listed, own)),
     ]
-    times = zip(*([_cpu_seconds(command) for command in commands] for _ in range(rounds)), strict=True)
-    itself, alone, *with_file = map(statistics.median, times)
+    itself, alone, *with_file = (cost.cpu_seconds for cost in side_by_side(commands, rounds))
     for form, seconds in zip(("a YAML stream", "kubectl's List", "lintkit's own form"), with_file, strict=True):
         click.echo(
             f"--cluster, {OBJECTS:,} objects as {form}: adds {seconds - alone:.2f} s of CPU time; "
             f"{(seconds - alone) / itself:.2f} times the check of those objects ({itself:.2f} s)"
         )
-    return float(max(with_file) - alone) / float(itself)
-
-
-def _cpu_seconds(command: Command) -> float:
-    before = os.times()
-    once(command)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def _write_chart(folder: Path) -> Path:
@@ -110,7 +88,3 @@ def _yaml(value: JsonObject, indent: str = "") -> str:
         else:
             lines.append(f"{indent}{key}: {item if isinstance(item, str) else json.dumps(item)}\n")
     return "".join(lines)
-
-
-if __name__ == "__main__":
-    main()

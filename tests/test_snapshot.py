@@ -8,7 +8,7 @@ import pytest
 
 from tests.clusters import live, mock_kubectl, namespace, record
 from tests.repositories import helm_release
-from tests.support import chart, config_map, lintkit, refusal, report, widget, widget_crd, write
+from tests.support import ROOT, chart, config_map, deployment, lintkit, refusal, report, widget, widget_crd, write
 
 TAKE = ("snapshot", "--context=prod", "--namespace=web", "--output=cluster.json")
 JUDGE = ("--cluster=cluster.json", "--namespace=web")
@@ -130,3 +130,10 @@ def test_a_cut_or_newer_snapshot_is_refused():
     assert "cut off" in refusal("check", "app.yaml", *JUDGE)
     write("cluster.json", text.replace('"lintkitSnapshot": 1', '"lintkitSnapshot": 2'))
     assert "version 1" in refusal("check", "app.yaml", *JUDGE)
+
+
+def test_a_stored_snapshot_of_version_1_still_opens():
+    stored = ROOT / "testdata" / "stored" / "snapshot-1.json"
+    done = report("diff", chart("web", deployment(app="site")), f"--cluster={stored}", "--namespace=web")
+    assert done.found == [("error", "immutable-field")]
+    assert done.json["assumed"]["kube_versions"] == ["1.31.2"]
