@@ -27,12 +27,14 @@ class Checks(Generic[Subject]):
 
     def __init__(self) -> None:
         self._registered: list[tuple[tuple[Rule, ...], Check[Subject]]] = []
+        self._runnable: dict[tuple[Needs, frozenset[str]], list[Check[Subject]]] = {}
 
     def __call__(self, *rules: Rule) -> Callable[[Check[Subject]], Check[Subject]]:
         def register(check: Check[Subject]) -> Check[Subject]:
             self._registered.append((rules, check))
             # The order of imports must not show in a report.
             self._registered.sort(key=lambda registered: registered[1].__module__)
+            self._runnable.clear()
             return check
 
         return register
@@ -41,7 +43,10 @@ class Checks(Generic[Subject]):
         def can_run(rule: Rule) -> bool:
             return rule.needs in available and not (rule.id in off and Needs.CHART in rule.needs)
 
-        return [check for rules, check in self._registered if not rules or any(map(can_run, rules))]
+        if (available, off) not in self._runnable:
+            found = [check for rules, check in self._registered if not rules or any(map(can_run, rules))]
+            self._runnable[available, off] = found
+        return self._runnable[available, off]
 
 
 on_object: "Checks[Resource]" = Checks()

@@ -3,7 +3,8 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,8 +36,22 @@ def run_all(
         return _collect(map(function, items), done)
     # The heaviest go first, so that no worker is left alone with one at the end.
     order = sorted(range(len(items)), key=lambda index: -weights[index])
-    results = dict(zip(order, _in_workers(function, [items[index] for index in order], workers, done), strict=True))
+    batches = [[items[index] for index in batch] for batch in _batches(order, weights, workers)]
+    results = dict(zip(order, _in_workers(function, batches, workers, done), strict=True))
     return [results[index] for index in range(len(items))]
+
+
+def _batches(order: list[int], weights: list[int], workers: int) -> Iterator[list[int]]:
+    """Light items travel together, since a trip costs as much as a small file. Batches shrink towards the end."""
+    batch, load, left = [], 0, sum(weights)
+    for index in order:
+        batch.append(index)
+        load += weights[index]
+        if load >= min(WORTH_A_POOL, left // (4 * workers)):
+            yield batch
+            batch, load, left = [], 0, left - load
+    if batch:
+        yield batch
 
 
 def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
@@ -48,7 +63,7 @@ def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Res
 
 
 def _in_workers(
-    function: Callable[[Item], Result], items: list[Item], workers: int, done: Callable[[int], None]
+    function: Callable[[Item], Result], batches: list[list[Item]], workers: int, done: Callable[[int], None]
 ) -> list[Result]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -58,10 +73,10 @@ def _in_workers(
     others = set(multiprocessing.active_children())
     with (
         programs.scratch_for_workers() as scratch,
-        ProcessPoolExecutor(min(workers, len(items)), initializer=_prepare, initargs=(function, scratch)) as pool,
+        ProcessPoolExecutor(min(workers, len(batches)), initializer=_prepare, initargs=(function, scratch)) as pool,
     ):
         try:
-            return _collect(pool.map(_call, items), done)
+            return _collect(chain.from_iterable(pool.map(_call, batches)), done)
         except BrokenExecutor:
             raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
         except BaseException:
@@ -98,12 +113,12 @@ def _stop(*_: object) -> None:
     raise _StoppedError
 
 
-def _call(item: object) -> Any:
+def _call(batch: list[Any]) -> list[Any]:
     assert _function is not None
     try:
         signal.signal(signal.SIGTERM, _stop)
         try:
-            return _function(item)
+            return list(map(_function, batch))
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _StoppedError:

@@ -28,10 +28,12 @@ _MARKED = re.compile(
 # `re` finds one character several times faster than any of a set, so marks are sought in a copy where all are `[`.
 _MARKS_ALIKE = bytes.maketrans(b"{&*!?:0", b"[" * 7)
 _POSSIBLE_MARK = re.compile(rb"\[(?<=[\s+-].)")
-_KEY = re.compile(r"\?(?:\s|$)|[&!].*:(?:\s|$)|:(?:\s|$)|\*\S*:\s*$")
+_KEY = re.compile(r"\?(?:\s|$)|[&!0].*:(?:\s|$)|:(?:\s|$)|\*\S*:\s*$")
 _SIMPLE_FLOW = re.compile(
     r"""[\[{](?:[][{}, ]|"(?:[^"\\]|\\.)*"(?:: )?|'[^']*'|(?![-+]?0[0-9ox]|- )[-\w./=+$()]+(?:: |(?=[]}, ])))*"""
 )
+_FILE_MODE = re.compile(r"ode: (0[0-7]{3})(?=\n)")  # mode and defaultMode: octal for go-yaml, decimal in YAML 1.2
+_RESPELT = "#respelt"
 # YAML 1.2 gives these a type too, so as strings they must have been quoted.
 _TYPED_ALIKE = re.compile(r"[tT]rue|[fF]alse|null|[0-9]{1,18}(?:\.[0-9]+)?")
 _NEVER_SURE = ("<<", "\n")  # py-yaml12 reads an empty block at the end as "\n"
@@ -44,8 +46,19 @@ class UnsureError(Exception):
 
 def read(text: str) -> Json:
     text = f"\n{text}"  # so that the first line starts like any other
-    if not _is_everyday(text):
+    if _is_everyday(text):
+        return _read_everyday(text)
+    # File modes are what most often keeps a manifest from being everyday.
+    text, modes = _FILE_MODE.subn(lambda mode: f"ode: {int(mode[1], 8)} {_RESPELT}", text)
+    if not modes or not _is_everyday(text):
         raise UnsureError
+    value = _read_everyday(text)
+    if _RESPELT in repr(value):
+        raise UnsureError  # the line was part of some text, which must stay as it is
+    return value
+
+
+def _read_everyday(text: str) -> Json:
     try:
         value = yaml12.parse_yaml(text)
     except ValueError:

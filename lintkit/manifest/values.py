@@ -13,6 +13,10 @@ _PLAIN_KEY = re.compile(r"[\w$-]+", re.ASCII)
 
 def dig(value: Json, *path: str | int) -> Json:
     """The value at `path`, or None where the path leads nowhere."""
+    return _follow(value, path)
+
+
+def _follow(value: Json, path: FieldPath) -> Json:
     for step in path:
         if isinstance(value, dict):
             value = value.get(step)
@@ -24,17 +28,17 @@ def dig(value: Json, *path: str | int) -> Json:
 
 
 def mapping_at(value: Json, *path: str | int) -> JsonObject:
-    found = dig(value, *path)
+    found = _follow(value, path)
     return found if isinstance(found, dict) else {}
 
 
 def list_at(value: Json, *path: str | int) -> list[Json]:
-    found = dig(value, *path)
+    found = _follow(value, path)
     return found if isinstance(found, list) else []
 
 
 def text_at(value: Json, *path: str | int) -> str:
-    found = dig(value, *path)
+    found = _follow(value, path)
     return found if isinstance(found, str) else ""
 
 
