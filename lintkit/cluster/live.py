@@ -18,7 +18,8 @@ from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 # The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
-_LOOKUP = regex.deferred(rb"""\blookup\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
+# It starts with the word and not with `\b`, since `re` finds plain text many times faster.
+_LOOKUP = regex.deferred(rb"""lookup(?<!\wlookup)\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
 
 
 def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[Manifest] = ()) -> tuple[str, ...]:

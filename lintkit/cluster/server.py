@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.cluster.resource import Resource
-from lintkit.kube.request import BuiltinRequest
 from lintkit.kube.verdict import Client, Context, Key, Live, Problem, Request, Response
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject
@@ -91,6 +90,8 @@ def _new_request(context: Context, subject: Subject) -> Request:
     manifest = subject.resource.manifest
     context = context._replace(namespace=subject.resource.key.namespace)
     if not manifest.is_crd and subject.definition is None:
+        from lintkit.kube.request import BuiltinRequest  # not before helm has been started
+
         return BuiltinRequest(manifest.body, context)
     from lintkit.crd.request import DefinitionRequest, ResourceRequest
 

@@ -16,6 +16,7 @@ from lintkit.sources.content import Content
 
 if TYPE_CHECKING:
     from lintkit.deploy.renders import Renders
+    from lintkit.render.render import Render
     from lintkit.render.renderer import Renderer
 
 
@@ -86,12 +87,13 @@ class Scenario:
         return outcome.deployer.apply(cluster, outcome.release, outcome.owner, self.server)
 
 
-def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: bool = False) -> None:
+def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: bool = False) -> "Render | None":
     """Start the first render that `play` will need, or `install` if `is_past`, so that several run side by side."""
-    if not isinstance(spec.source, Content):
-        from lintkit.deploy.renders import start_install
+    if isinstance(spec.source, Content):
+        return None
+    from lintkit.deploy.renders import start_install
 
-        start_install(spec.source, spec, cluster, renderer, is_past)
+    return start_install(spec.source, spec, cluster, renderer, is_past)
 
 
 def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluster:
@@ -125,7 +127,9 @@ def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
     from lintkit.deploy.renders import Renders
 
     renders = Renders(spec.source, spec, cluster, renderer)
-    return Scenario(spec, cluster, renders.content, renders.fresh_content, renders)
+    # In this order, the install's output is read while helm renders the upgrade.
+    _, fresh = renders.current, renders.fresh_content
+    return Scenario(spec, cluster, renders.content, fresh, renders)
 
 
 def objects_alone(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Content:

@@ -103,6 +103,7 @@ def _end_with_parent() -> None:
     """A worker whose parent was killed would wait for more work for ever."""
     import multiprocessing
 
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # when to take it is for the main thread to say
     if parent := multiprocessing.parent_process():
         parent.join()
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)

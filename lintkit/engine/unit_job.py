@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.run import diagnose
 from lintkit.cluster.release import defined_kind, is_in_crds
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
@@ -54,6 +53,8 @@ class UnitJob(NamedTuple):
         except UnreadableError as error:
             yield case._replace(found=[Diagnosis.of(error.problem)], unjudged=reason_for([error.problem]))
             return
+        from lintkit.checks.run import diagnose  # only now, so that helm has not had to wait for the import
+
         old_is_history = history is not None or self.variant.borrowed
         found = diagnose(scenario, loader.run_config.switched_off, old_is_history)
         source = scenario.spec.source
@@ -85,10 +86,11 @@ class UnitJob(NamedTuple):
 
             new = reusing(new, old)
         if old is None:
+            if not cluster.is_observed:
+                _start_renders(None, new, cluster, loader)
             return scenarios.play(new, cluster, renderer)
         cluster = _with_unlisted_crds(old, new, cluster, loader)
-        scenarios.prepare(old, cluster, renderer, is_past=True)
-        scenarios.prepare(new, cluster, renderer)
+        _start_renders(old, new, cluster, loader)
         return scenarios.play(new, scenarios.install(old, cluster, renderer), renderer)
 
     def _gap_in_cluster(self, scenario: Scenario) -> FileProblem | None:
@@ -152,6 +154,18 @@ class UnitJob(NamedTuple):
                 "pass --allow-empty if that is fine."
             )
         return content
+
+
+def _start_renders(old: ReleaseSpec | None, new: ReleaseSpec, cluster: Cluster, loader: Loader) -> None:
+    """All that depend on no other run side by side, and lintkit gets ready for their output meanwhile."""
+    past = scenarios.prepare(old, cluster, loader.renderer, is_past=True) if old else None
+    if install := scenarios.prepare(new, cluster, loader.renderer):
+        from lintkit.deploy.renders import start_upgrade
+        from lintkit.engine.meanwhile import chores
+
+        if old:
+            start_upgrade(install, new, cluster)
+        loader.renderer.meanwhile(chores(install, past, loader.run_config.switched_off))
 
 
 def _reuse(options: Options) -> Reuse:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _TOKEN = re.compile(
@@ -56,6 +57,7 @@ class _Token(NamedTuple):
     is_attached: bool  # no space stands before it
 
 
+@lru_cache(maxsize=8192)  # charts repeat the same actions again and again
 def parse_pipeline(code: str) -> Pipeline:
     declared = _DECLARATION.match(code)
     found = _TOKEN.finditer(code, declared.end() if declared else 0)

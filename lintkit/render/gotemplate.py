@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lintkit import regex
 
@@ -35,6 +36,11 @@ def rewrite_calls(text: str, function: str, replacement: str, after: str = "") -
     """Turn each `function ARGS` into `replacement ARGS after`."""
     if function not in text:
         return text
+    return _rewritten(text, function, replacement, after)
+
+
+@lru_cache(maxsize=256)  # for each render of a chart, and each copy of a library chart in it
+def _rewritten(text: str, function: str, replacement: str, after: str) -> str:
     return "".join(
         _rewrite_action(piece, function, replacement, after)
         if is_action and function in piece and first_word(piece) != "/*"

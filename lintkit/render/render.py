@@ -82,10 +82,7 @@ class Render:
     @cached_property
     def usage(self) -> "Usage":
         """Where the templates may read each value. Most runs never ask."""
-        from lintkit.render.coalesce import Scope
-        from lintkit.render.reads.usage import Usage
-
-        return Usage(Scope(self.chart), self.given.values)
+        return self.renderer.usage(self.chart, self.given.values)
 
     @cached_property
     def enabled(self) -> list[str]:

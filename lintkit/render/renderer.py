@@ -2,37 +2,53 @@
 
 import contextlib
 import json
-from collections.abc import Hashable, Mapping, Sequence
+import signal
+from collections import deque
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lintkit import limits
 from lintkit.errors import LintkitError
+from lintkit.manifest.values import JsonObject
 from lintkit.sources.content import ParseCache
 
 if TYPE_CHECKING:
     from lintkit.render.chart import Chart
+    from lintkit.render.reads.usage import Usage
     from lintkit.render.render import Render
     from lintkit.render.staging import RenderSpec
     from lintkit.sources.programs import Process, Result, Workspace
 
 PROCESSES = 4
+_DONE = object()
 
 
 class Task:
     """A program that has been started. Its result, or the reason why it has none, can be asked for again and again."""
 
-    def __init__(self, process: "Process") -> None:
-        self._process = process
+    def __init__(self, process: "Process", chores: deque[Iterator[object]]) -> None:
+        self._process, self._chores = process, chores
         self.ending: Result | LintkitError | None = None
 
     def finish(self) -> "Result | LintkitError":
         if self.ending is None:
+            while self._chores and not self._process.has_printed():
+                self._do_a_chore()
             try:
                 self.ending = self._process.wait()
             except LintkitError as error:
                 self.ending = error
         return self.ending
+
+    def _do_a_chore(self) -> None:
+        # Chores import, and Python loses an interrupt that lands in the clean-up of an import. So it waits a moment.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
+        try:
+            if next(self._chores[0], _DONE) is _DONE:
+                self._chores.popleft()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     def wait(self) -> "Result":
         ending = self.finish()
@@ -54,7 +70,11 @@ class Renderer(contextlib.ExitStack):
         self._processes = processes
         self._running: list[Task] = []
         self._renders: dict[Hashable, Render] = {}
+        self._usages: dict[Hashable, Usage] = {}
+        self._chores: deque[Iterator[object]] = deque()
         self.callback(self._renders.clear)
+        self.callback(self._usages.clear)
+        self.callback(self._chores.clear)
 
     @cached_property
     def workspace(self) -> "Workspace":
@@ -73,7 +93,7 @@ class Renderer(contextlib.ExitStack):
         self._running = [running for running in self._running if running.ending is None]
         if len(self._running) >= self._processes:
             self._running.pop(0).finish()
-        self._running.append(Task(self.workspace.start(command, task, env, seconds)))
+        self._running.append(Task(self.workspace.start(command, task, env, seconds), self._chores))
         return self._running[-1]
 
     def render(self, chart: "Chart", spec: "RenderSpec") -> "Render":
@@ -86,9 +106,25 @@ class Renderer(contextlib.ExitStack):
             self._renders[key] = Render.started(chart, spec, self)
         return self._renders[key]
 
+    def usage(self, chart: "Chart", given: JsonObject) -> "Usage":
+        """The renders of one chart with the same values share it, since reading the templates is slow."""
+        from lintkit.render.coalesce import Scope
+        from lintkit.render.reads.usage import Usage
+
+        key = chart, repr(given)
+        if key not in self._usages:
+            self._usages[key] = Usage(Scope(chart), given)
+        return self._usages[key]
+
+    def meanwhile(self, chores: Iterator[object]) -> None:
+        """Steps to take in place of waiting for a program. They may never be taken, and must not wait for one."""
+        self._chores.append(chores)
+
     def forget(self) -> None:
         """Let go of what has been rendered, for a caller that goes through very many renders."""
         self._renders.clear()
+        self._usages.clear()
+        self._chores.clear()
         self.cache.clear()
 
 

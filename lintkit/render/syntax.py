@@ -11,6 +11,7 @@ from lintkit.render.expressions import Call, Expression, Literal, Pipeline, Temp
 _TRIMMED = " \t\r\n"
 _ACTION = re.compile(r"\{\{(-\s)?\s*(.*?)(\s-)?\}\}", re.S)
 _KEYWORD = re.compile(r"(if|with|range|else|end|define|block|template|break|continue)\b\s*(.*)", re.S)
+_TRIMS_BEFORE = re.compile(r"\{\{-\s")
 _DEEPEST = 100
 
 
@@ -82,7 +83,7 @@ def parse(text: str) -> Template:
         else:
             kept = piece.lstrip(_TRIMMED) if trims else piece
             first_line = line + piece.count("\n", 0, len(piece) - len(kept))
-            if index + 1 < len(pieces) and re.match(r"\{\{-\s", pieces[index + 1][0]):
+            if index + 1 < len(pieces) and _TRIMS_BEFORE.match(pieces[index + 1][0]):
                 kept = kept.rstrip(_TRIMMED)
             builder.add_text(kept, first_line)
         line += piece.count("\n")

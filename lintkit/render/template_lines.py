@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Origin, Source
 from lintkit.manifest.places import Place, line_excerpt
-from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath
 from lintkit.render.chart import Chart
 from lintkit.render.trace import Traced
@@ -48,6 +47,8 @@ def places(
         template = manifest.source.template
         if twin := _twin(manifest, twins.get(template, [])):
             owner, name = chart.resolve(template)
+            from lintkit.manifest.positions import positions
+
             located = positions(twin.source.text, [twin.root + path for path in own])
             for path in own:
                 position = located[twin.root + path]

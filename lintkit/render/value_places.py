@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from lintkit.manifest.places import Excerpt, Place
-from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath, dig
 from lintkit.render.values import Argument, Holder
 from lintkit.sources import disk
@@ -31,12 +30,16 @@ def holds_anchor(argument: Argument, path: FieldPath) -> bool | None:
     text = disk.decode(argument.data or b"", errors="replace")
     if argument.flag != "--values" or "&" not in text:
         return False
+    from lintkit.manifest.positions import positions
+
     lines, found = text.split("\n"), positions(text, [path[:end] for end in range(1, len(path) + 1)])
     return any(_ANCHOR.search(lines[min(line, len(lines)) - 1]) for line, _, _ in found.values())
 
 
 def in_file(file: str, text: str, paths: Sequence[FieldPath], first_line: int = 1) -> list[Place]:
     """The excerpts show a key and never its value, which may be a password."""
+    from lintkit.manifest.positions import positions
+
     lines, found = text.split("\n"), positions(text, paths)
     result = []
     for path in paths:
@@ -64,6 +67,8 @@ def _in_manifest(holder: Holder, paths: Sequence[FieldPath], is_document: bool) 
 
 def _is_literal_block(holder: Holder) -> bool:
     """Only in a `|` block does each line of the string stand on a line of the file."""
+    from lintkit.manifest.positions import positions
+
     text, path = holder.manifest.source.text, holder.manifest.root + holder.path
     line = positions(text, [path])[path].line
     return _LITERAL_BLOCK.search("".join(text.split("\n")[line - 1 : line])) is not None

@@ -5,6 +5,7 @@ import io
 import posixpath
 import tarfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from lintkit import limits
@@ -59,10 +60,15 @@ def may_be_chart(path: Path) -> bool:
 def pack(files: dict[str, bytes]) -> bytes:
     parts = []
     for name, data in files.items():
-        member = tarfile.TarInfo(f"chart/{name}")
-        member.size = len(data)
-        parts += [member.tobuf(tarfile.GNU_FORMAT, "utf-8"), data, bytes(-len(data) % tarfile.BLOCKSIZE)]
+        parts += [_header(name, len(data)), data, bytes(-len(data) % tarfile.BLOCKSIZE)]
     return gzip.compress(b"".join([*parts, bytes(2 * tarfile.BLOCKSIZE)]), compresslevel=0)
+
+
+@lru_cache(maxsize=4096)  # the renders of a chart share nearly all their files
+def _header(name: str, size: int) -> bytes:
+    member = tarfile.TarInfo(f"chart/{name}")
+    member.size = size
+    return member.tobuf(tarfile.GNU_FORMAT, "utf-8")
 
 
 def _split_name(member: str) -> tuple[str, str]:

@@ -28,6 +28,13 @@ def ignored(new: Render, old: Render | None) -> list[Ignored]:
     return [each for each in found if each.leaf.path not in meant]
 
 
+def read_ahead(new: Render, old: Render | None) -> Iterator[object]:
+    """Reads the templates that `ignored` will ask about, one at each step. It needs no output of either render."""
+    keys = [leaf.path for leaf in new.given.leaves.values() if _differs_from_default(leaf, new)]
+    for render in filter(None, (new, old)):
+        yield from render.usage.read_ahead(key for key in keys if key not in new.usage.switches)
+
+
 def _ignored(new: Render, old: Render | None) -> list[Ignored]:
     given = [leaf for leaf in new.given.leaves.values() if _differs_from_default(leaf, new)]
     unread = [leaf for leaf in given if _is_unread(leaf, new)]

@@ -1,7 +1,7 @@
 """Questions about where a chart uses its values."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from lintkit.manifest.values import JsonObject, dig
@@ -46,6 +46,11 @@ class Usage:
     def run(self, helm_path: str) -> Result:
         file = self._library.files[helm_path]
         return self._interpreters[file.scope].run(self._library.of_file(file), one(Builtin(file.scope)))
+
+    def read_ahead(self, keys: Iterable[KeyPath]) -> Iterator[Result]:
+        """Runs the templates that questions about these keys will need, one at each step."""
+        for scope in dict.fromkeys(scope for key in keys for scope, _ in self._concerned(key)):
+            yield from (self.run(file.helm_path) for file in _run_by_helm(scope))
 
     def can_read(self, key: KeyPath) -> bool:
         """Whether anything reads this key, or a key below it, under any values."""
