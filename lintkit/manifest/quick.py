@@ -60,6 +60,8 @@ def read(text: str) -> Json:
 
 def _read_everyday(text: str) -> Json:
     try:
+        if "\\/" in text:  # go-yaml has no such escape. With one that neither has in its place, py-yaml12 refuses too
+            yaml12.parse_yaml(text.replace("\\/", "\\q"))
         value = yaml12.parse_yaml(text)
     except ValueError:
         raise UnsureError from None
@@ -69,7 +71,7 @@ def _read_everyday(text: str) -> Json:
 
 
 def _is_everyday(text: str) -> bool:
-    if not text.endswith("\n") or "\\/" in text or _SPECIAL_LINE.search(text):
+    if not text.endswith("\n") or _SPECIAL_LINE.search(text):
         return False
     if _DEEP_INDENT in text or _DEEP_LIST.search(text):
         return False  # it may be deep enough to overflow the parser's stack
