@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import jsonschema
 import pytest
@@ -11,11 +12,12 @@ from hypothesis import strategies as st
 from lintkit import catalog
 from lintkit.engine.config_schema import fault_in
 from lintkit.manifest.parse import parse
-from tests.support import ROOT, deployment, lintkit, service, write
+from tests.support import NEW_SHOP, OLD_SHOP, ROOT, deployment, lintkit, must, service, write
 
 _HEAVY_PACKAGES = {"cel_expr_python", "jsonschema", "multiprocessing", "networkx", "pathspec", "re2", "ruamel"}
 _HEAVY_PACKAGES |= {"subprocess", "tarfile", "tempfile"}
-_UNNEEDED_PARTS = ("cel", "checks.chart", "crd", "engine.gitops", "explore", "gitops", "plan", "render.chart")
+_UNNEEDED_PARTS = ("cel", "crd", "explore", "gitops", "plan")
+_UNNEEDED_PARTS += ("checks.chart", "checks.observed", "engine.gitops", "render.chart")
 _CONFIG = """\
 version: 1
 kube-versions: ["1.34"]
@@ -40,6 +42,17 @@ def test_a_small_check_imports_nothing_heavy(config):
     imported = set(re.findall(r"^import '([\w.]+)'", done.err, re.M))
     assert "lintkit.checks.port_not_declared" in imported
     assert imported & {*_HEAVY_PACKAGES, *(f"lintkit.{part}" for part in _UNNEEDED_PARTS)} == set()
+
+
+def test_a_diff_starts_both_renders_before_it_imports_the_server_model():
+    script = """
+import sys, lintkit
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and print("lintkit.kube.request" in sys.modules))
+lintkit.diff(*sys.argv[1:])
+print("lintkit.kube.request" in sys.modules)
+"""
+    first, second, *_, in_the_end = must(sys.executable, "-c", script, OLD_SHOP, NEW_SHOP).split()
+    assert (first, second, in_the_end) == ("False", "False", "True")
 
 
 @pytest.mark.parametrize("name", sorted(str(path.relative_to(_TABLES)) for path in _TABLES.rglob("*.yaml")))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.live import STAND_IN_UID
 from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome
 from lintkit.kube import apis
+from lintkit.kube.assigned import STAND_IN_UID
 from lintkit.kube.verdict import Client
 from lintkit.manifest.values import text_at
 from lintkit.rule import Needs, Scope, define

@@ -74,9 +74,15 @@ def load_chart_checks() -> None:
     _load("lintkit.checks.chart")
 
 
+def load_observed_checks() -> None:
+    """They are apart because most runs have no `--cluster`."""
+    _load("lintkit.checks.observed")
+
+
 def rules() -> dict[str, Rule]:
     load()
     load_chart_checks()
+    load_observed_checks()
     return dict(sorted(DEFINED.items()))
 
 

@@ -27,6 +27,8 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     registry.load()
     if scenario.renders:
         registry.load_chart_checks()
+    if scenario.before.is_observed:
+        registry.load_observed_checks()
     available = _available(scenario.new, bool(scenario.deployers[0].helm))
     if scenario.renders:
         available |= Needs.CHART
@@ -52,6 +54,8 @@ def judge(outcomes: list[Outcome]) -> list[Diagnosis]:
     registry.load()
     by_deployer = {}
     for outcome in outcomes:
+        if outcome.before.is_observed:
+            registry.load_observed_checks()
         checks = registry.on_outcome.runnable(_available(outcome.release, bool(outcome.deployer.helm)))
         by_deployer[outcome.deployer] = [for_deployer(d, outcome.deployer) for check in checks for d in check(outcome)]
     return agree(by_deployer)

@@ -10,12 +10,12 @@ from lintkit.cluster.release import Target, defined_kind
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis
+from lintkit.kube.assigned import STAND_IN_UID
 from lintkit.kube.verdict import Client, Key
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
-STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 # The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
 # It starts with the word and not with `\b`, since `re` finds plain text many times faster.

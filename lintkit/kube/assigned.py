@@ -2,6 +2,8 @@
 
 from lintkit.manifest.values import Json
 
+STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
+
 
 class AssignedText(str):
     __slots__ = ()

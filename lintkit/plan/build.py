@@ -8,8 +8,8 @@ from lintkit.checks.consensus import fold
 from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
 from lintkit.checks.data_loss import DATA_LOSS
 from lintkit.checks.diagnosis import Diagnosis, listing
-from lintkit.checks.field_conflict import FIELD_CONFLICT
 from lintkit.checks.needs_adoption import NEEDS_ADOPTION
+from lintkit.checks.observed.field_conflict import FIELD_CONFLICT
 from lintkit.checks.run import judge
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.preexisting import made_by
