@@ -63,6 +63,13 @@ MISTAKES = {
         ("HOST", "{{ .Release.Name }}.test", "{{ $.Release.Name }}.test"),
         "ingress",
     ),
+    "the dot inside a with": (
+        config_map()
+        + "{{- with .Values.env }}{{ range $k, $v := LOOP }}\n  {{ $k }}: {{ quote $v }}{{ end }}{{ end }}",
+        "env: null",
+        ("LOOP", ".Values.env", "."),
+        "env",
+    ),
     "an indent that holds for one entry": (
         LABELLED,
         "labels: {}",
@@ -158,6 +165,13 @@ def test_a_broken_helper_is_one_finding():
     folder = chart("web", files={"values.yaml": "canary: false\n", "templates/_helpers.tpl": helper, **files})
     (finding,) = report("explore", folder).findings
     assert finding["trigger"] == {"canary": True}
+
+
+def test_two_switches_that_clash():
+    unbroken = "{{ if .Values.a }}  a: one{{ end }}{{ if .Values.b }}  b: two{{ end }}"
+    either = config_map() + "{{ if or .Values.a .Values.b }}" + unbroken + "{{ end }}"
+    (finding,) = report("explore", with_values("web", either, "a: false\nb: false")).findings
+    assert finding["trigger"] == {"a": True, "b": True}
 
 
 def test_a_long_release_name():

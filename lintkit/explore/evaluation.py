@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from lintkit.explore.symbols import Applied, Choice, Conditions, Constant, Piece, Printed, Record, Symbol, value_path
 from lintkit.explore.trees import Assignments, value_at
@@ -62,6 +63,10 @@ class Evaluation:
         self.read: Assignments = {}
         self._known: dict[Symbol, Json] = {}
 
+    @cached_property
+    def _unrecorded(self) -> "Evaluation":
+        return Evaluation(self.defaults, self.assignments)
+
     def truth(self, symbol: Symbol) -> bool | None:
         value = self.value(symbol)
         return None if value is UNKNOWN else bool(value)
@@ -119,6 +124,8 @@ class Evaluation:
         return (_SOMETHING if text else UNKNOWN) if is_unsure else text
 
     def _applied(self, function: str, arguments: tuple[Symbol, ...]) -> Json:
+        if function == "or" and (deciding := next(filter(self._unrecorded.truth, arguments), None)):
+            return self.value(deciding)  # it does not rest on the others, so they can be switched on beside it
         if function in ("and", "or", "coalesce", "default"):
             return self._first(arguments[::-1] if function == "default" else arguments, function != "and")
         if function in ("not", "empty") and arguments:

@@ -73,7 +73,13 @@ def uses_in(reading: Reading) -> list[Use]:
     found = [use for p in reading.pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
     for keyword, test in reading.tests:
         found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
-    return [use for use in found if _BUILT_IN.isdisjoint(use.path)]
+    meant = (use._replace(path=_meant(use.path)) for use in found)
+    return [use for use in meant if use.path and _BUILT_IN.isdisjoint(use.path)]
+
+
+def _meant(path: ValuePath) -> ValuePath:
+    """`.Values.env` within `with .Values.env` fails, and still shows what shape the value should have."""
+    return path[path.index("Values") + 1 :] if "Values" in path else path
 
 
 class _Finder:
