@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit import regex
 from lintkit.catalog import rule_ids
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse
@@ -14,6 +15,7 @@ from lintkit.sources import disk
 
 NAME = ".lintkit.yaml"
 VERSION = 1
+_BLOCK_OF_TEXT = regex.deferred(r"\s[|>]")
 
 
 class ValueSet(NamedTuple):
@@ -114,9 +116,12 @@ def find() -> Path | None:
 
 def _read(path: Path) -> tuple[str, JsonObject]:
     try:
-        text = "".join(f"{line}\n" for line in disk.decode(disk.read_bytes(path)).splitlines())
-        return text, parse(text) or {}
+        lines = disk.decode(disk.read_bytes(path)).splitlines()
+        text = "\n".join(lines)
+        # The fast reader needs a last line break, which would become part of a block of text at the end.
+        return text, parse(text if _BLOCK_OF_TEXT.search(text) else f"{text}\n") or {}
     except ParseError as error:
-        raise LintkitError(f"{path}:{error.line}: this is not valid YAML: {error.reason}.") from None
+        line = error.line and min(error.line, len(lines))
+        raise LintkitError(f"{path}:{line}: this is not valid YAML: {error.reason}.") from None
     except (UnicodeDecodeError, LimitError) as error:
         raise LintkitError(f"Cannot read {path}: {error}.") from None
