@@ -14,6 +14,7 @@ from conformance.cases import DEFAULT_KUBE, KUBECTL
 from conformance.clients import Answer, Client
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
+from lintkit.kube.refusals import REMOVED_API
 from lintkit.manifest.values import JsonObject
 
 _PATH = click.Path(exists=True, path_type=Path)
@@ -63,7 +64,11 @@ def _is_real(cluster: Cluster, trigger: Trigger) -> bool:
     values.write_text(json.dumps(finding["trigger"]), encoding="utf-8")
     options = [f"--values={values}", *(word for setting in finding["settings"] for word in setting.split())]
     answers = {helm: _installed(cluster, helm, chart, options) for helm in _HELMS}
-    refusals = [a.message for helm, a in answers.items() if _is_due_to_trigger(a, _installed(cluster, helm, chart, []))]
+    refusals = [
+        answer.message
+        for helm, answer in answers.items()
+        if _is_due_to_trigger(finding, answer, _installed(cluster, helm, chart, []))
+    ]
     is_real = len(refusals) >= (len(_HELMS) if finding["severity"] == "error" else 1)
     click.echo(f"{'real' if is_real else 'FAIL'} {finding['file']}: {json.dumps(finding['trigger'])}")
     click.echo(f"  lintkit: {finding['message']}")
@@ -76,6 +81,8 @@ def _installed(cluster: Cluster, helm: str, chart: Path, options: list[str]) -> 
     return Client(cluster, helm, options).install(chart)
 
 
-def _is_due_to_trigger(answer: Answer, with_defaults: Answer) -> bool:
-    """A kind that the server lacks would be refused whatever the values."""
-    return not answer.accepted and answer != with_defaults and "no matches for kind" not in answer.message
+def _is_due_to_trigger(finding: JsonObject, answer: Answer, with_defaults: Answer) -> bool:
+    """A kind that the server lacks is refused whatever its fields, which proves only a finding about the kind."""
+    is_about_kind = finding["rule"] == REMOVED_API.id
+    lacks_kind = "no matches for kind" in answer.message
+    return not answer.accepted and answer != with_defaults and lacks_kind == is_about_kind
