@@ -58,6 +58,12 @@ def test_config(text, found, suppressed):
 
 
 @pytest.mark.usefixtures("two_findings")
+def test_a_block_of_text_that_ends_the_config_has_no_line_break():
+    configure("ignore:\n  - reason: known\n    rule: >\n      invalid-port")
+    assert report("check", ".").found == BOTH[1:]
+
+
+@pytest.mark.usefixtures("two_findings")
 def test_config_is_found_from_below_and_its_paths_are_its_own():
     configure("ignore: [{path: other/b.yaml, reason: r}, {path: apps/a.yaml, reason: r}]")
     assert report("check", ".", cwd="other").found == []
