@@ -8,7 +8,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, chart, commit, config_map, deployment, lintkit, package, refusal, report, service, write
+from tests.support import (
+    ROOT,
+    chart,
+    commit,
+    config_map,
+    deployment,
+    lintkit,
+    package,
+    refusal,
+    report,
+    service,
+    widget,
+    widget_crd,
+    write,
+)
 
 BLOG = ROOT / "examples" / "blog"
 INGRESS = """\
@@ -165,6 +179,14 @@ def test_a_broken_helper_is_one_finding():
     folder = chart("web", files={"values.yaml": "canary: false\n", "templates/_helpers.tpl": helper, **files})
     (finding,) = report("explore", folder).findings
     assert finding["trigger"] == {"canary": True}
+
+
+def test_a_block_with_too_little_indent_is_one_finding():
+    crd = write("crd.yaml", widget_crd("{type: object, additionalProperties: {type: integer}}"))
+    template = widget().replace("size: 1", "{{- with .Values.size }}\nsize: {{ toYaml . | nindent 0 }}\n{{- end }}")
+    folder = with_values("web", template, "size: {}\n  # width: 3\n  # height: 4\n")
+    (finding,) = report("explore", folder, "--crds", crd, "--helm-version=4").findings
+    assert finding["trigger"] == {"size": {"height": 4}}
 
 
 def test_two_switches_that_clash():

@@ -23,10 +23,10 @@ def by_cause(witnesses: Iterable[Witness], chart: Chart) -> list[list[Witness]]:
 def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
     if all(known.long_name() in witness.assignments.values() for witness in (first, other)):
         return True
-    if first.fault.template == other.fault.template and first.assignments.keys() == other.assignments.keys():
-        return first.assignments == other.assignments or first.fault.rule == other.fault.rule == UNKNOWN_FIELD
     if _is_misplaced_block(first, other) or _is_misplaced_block(other, first):
         return True
+    if first.fault.template == other.fault.template and first.assignments.keys() == other.assignments.keys():
+        return first.assignments == other.assignments or first.fault.rule == other.fault.rule == UNKNOWN_FIELD
     if (first.fault.rule, first.fault.field) != (other.fault.rule, other.fault.field):
         return False
     if first.fault.is_action or first.assignments.keys() == other.assignments.keys():
