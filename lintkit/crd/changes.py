@@ -91,6 +91,8 @@ class _Comparison:
         self.minor = minor
 
     def node(self, old: JsonObject, new: JsonObject, path: FieldPath, root: bool = False) -> Iterator[Problem]:
+        if equal(old, new):
+            return
         before, after = _types(old), _types(new)
         if after and not (before and before <= after) and (before or PRESERVE in old):
             was, now = (schema.get("type", "int-or-string" if _types(schema) else "any") for schema in (old, new))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.resource import Resource
-from lintkit.manifest.objects import Manifest, Origin, Source
+from lintkit.manifest.objects import Manifest, Origin
 from lintkit.manifest.places import Place, block_excerpt
 from lintkit.manifest.values import FieldPath, format_path
 from lintkit.report import secrets
@@ -62,17 +62,16 @@ def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
     from lintkit.manifest.positions import positions  # a run with no finding does without ruamel.yaml
 
-    by_document: dict[Source, list[Spot]] = defaultdict(list)
+    by_text: dict[str | bytes, list[Spot]] = defaultdict(list)  # copies of a document are read once
     by_origin: dict[Origin, list[Spot]] = defaultdict(list)
     for spot in spots:
-        by_document[spot[0].source].append(spot)
+        by_text[spot[0].source.stored].append(spot)
         if spot[0].source.origin:
             by_origin[spot[0].source.origin].append(spot)
     places: dict[Spot, Place] = {}
-    for same in by_document.values():
-        source = same[0][0].source
-        if not (text := source.text):  # an object of the cluster, of which no text is kept
-            places.update(dict.fromkeys(same, Place(source.file, source.first_line or None)))
+    for same in by_text.values():
+        if not (text := same[0][0].source.text):  # objects of the cluster, of which no text is kept
+            places.update({(m, path): Place(m.source.file, m.source.first_line or None) for m, path in same})
             continue
         found, lines = positions(text, [m.root + path for m, path in same]), text.split("\n")
         places.update({(m, path): _in_document(m, found[m.root + path], lines) for m, path in same})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from ruamel.yaml import YAML, events
-from ruamel.yaml.cyaml import CBaseLoader
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.scanner import ScannerError
 
 NextEvent = Callable[[], Any]
@@ -35,8 +35,8 @@ def _events(text: str, pure: bool) -> Iterator[Any]:
 
 
 def _compiled_events(text: str) -> Iterator[Any]:
-    """The loader that `YAML` would use. Making a `YAML` takes longer than reading an ordinary document."""
-    return iter(CBaseLoader(text).get_event, None)
+    """The parser that `YAML` would use. A `YAML` is slow to make, and holds its text until cycles are collected."""
+    return iter(CParser(text).get_event, None)
 
 
 def _refusing_escaped_slash(stream: Iterator[Any], text: str) -> Iterator[Any]:

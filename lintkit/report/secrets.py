@@ -110,6 +110,8 @@ class Mask:
     def _end_of_secret(self, text: str, start: int) -> int:
         """Where the secret that starts here ends, or 0. A message may have cut it short."""
         for secret in self._spellings.get(text[start : start + _SHORTEST_PASSWORD], ()):
+            if not (text.startswith(secret, start) or "..." in text or "…" in text):
+                continue
             end = start + len(commonprefix([secret, text[start : start + len(secret)]]))  # noqa: RUF071
             if end - start == len(secret) and not _is_there_by_chance(text, start, end):
                 return end

@@ -1,7 +1,8 @@
 """A NetworkPolicy that opens a Service's port in place of its pods', and a node port that is asked for twice."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from lintkit.checks.diagnosis import Diagnosis, Pointer
@@ -45,13 +46,18 @@ def check_policies(release: Release) -> Iterator[Diagnosis]:
     stored = (entry.resource for entry in release.cluster.of_kind(*_POLICIES))
     policies = [*own, *(policy for policy in stored if policy.key not in release.by_key)]
     openings: dict[Workload, list[_Opening]] = defaultdict(list)
+    to_all: dict[str, list[_Opening]] = defaultdict(list)  # by namespace, as there may be many of these and of pods
     for opening in (opening for policy in policies for opening in _openings(policy)):
+        if _leads_anywhere(opening):
+            to_all[opening.policy.key.namespace].append(opening)
+            continue
         for workload in _destinations(release, opening):
             openings[workload].append(opening)
     for workload, forwards in _forwards(release).items():
+        others = openings[workload], to_all[workload.resource.key.namespace]
         for opening in openings[workload]:
             if opening.policy.key in release.by_key and workload.spec.get("hostNetwork") is not True:
-                yield from _on_service_ports(workload, opening, openings[workload], forwards)
+                yield from _on_service_ports(workload, opening, others, forwards)
 
 
 def _openings(policy: Resource) -> Iterator[_Opening]:
@@ -62,13 +68,19 @@ def _openings(policy: Resource) -> Iterator[_Opening]:
                 yield _Opening(policy, direction, index, mapping_at(rule))
 
 
+def _leads_anywhere(opening: _Opening) -> bool:
+    """Such a rule is never at fault, and can only make up for another."""
+    peers = list_at(opening.rule, "to")
+    return opening.direction == "egress" and not (peers and all(dig(peer, "podSelector") for peer in peers))
+
+
 def _destinations(release: Release, opening: _Opening) -> Iterator[Workload]:
     """The release's pods that the rule lets traffic reach."""
     namespace = opening.policy.key.namespace
     if opening.direction == "ingress":
         yield from release.pods.select(namespace, label_selector(dig(opening.policy.body, "spec", "podSelector")))
         return
-    for peer in list_at(opening.rule, "to") or [{}]:
+    for peer in list_at(opening.rule, "to"):
         yield from release.pods.select(namespace, label_selector(dig(peer, "podSelector")))
 
 
@@ -89,7 +101,7 @@ def _number(workload: Workload, port: Json) -> int | None:
 
 
 def _on_service_ports(
-    workload: Workload, opening: _Opening, others: list[_Opening], forwards: list[_Forward]
+    workload: Workload, opening: _Opening, others: Sequence[list[_Opening]], forwards: list[_Forward]
 ) -> Iterator[Diagnosis]:
     if opening.direction == "egress" and not _names_its_pods(opening):
         return
@@ -101,7 +113,7 @@ def _on_service_ports(
         for forward in forwards:
             is_meant = port in (forward.port.get("port"), forward.port.get("name"))
             if is_meant and _protocol(entry) == _protocol(forward.port):
-                if not any(_admits(other, opening, workload, forward) for other in others):
+                if not any(_admits(other, opening, workload, forward) for other in chain(*others)):
                     yield _closed(workload, opening, index, forward)
                 break
 
