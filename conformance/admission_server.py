@@ -7,10 +7,12 @@ from uuid import uuid4
 from conformance.api import Api, wait_for
 from conformance.cluster import Cluster
 from lintkit.errors import LintkitError
-from lintkit.manifest.values import JsonObject, dig, text_at
+from lintkit.manifest.values import JsonObject, dig, list_at, text_at
 
 _REGISTRATION = "admissionregistration.k8s.io/v1"
 _REFUSED_EVENTS = ("FailedCreate", "ReplicaSetCreateError")
+_APPS = ("deployments", "replicasets", "statefulsets", "daemonsets")  # owners come first
+_WORKLOADS = (*(f"/apis/apps/v1/{plural}" for plural in _APPS), "/apis/batch/v1/jobs")
 
 
 def policy(name: str, spec: JsonObject, binding: JsonObject | None = None) -> list[JsonObject]:
@@ -64,11 +66,23 @@ def settle(cluster: Cluster) -> None:
         cluster.api.send("DELETE", f"{cluster.api.collection(body)}/{body['metadata']['name']}", None)
 
 
+def _workload_uids(api: Api) -> set[str]:
+    """Of the stored workloads, and of the ReplicaSets whose owner is stored too."""
+    uids: set[str] = set()
+    for path in _WORKLOADS:
+        for each in api.items(path):
+            if all(owner["uid"] in uids for owner in list_at(each, "metadata", "ownerReferences")):
+                uids.add(each["metadata"]["uid"])
+    return uids
+
+
 def pods_are_refused(api: Api, is_upgrade: bool) -> bool:
     """Waits until a controller is refused, or all have what they want. No pod gets ready, so a rollout only starts."""
 
     def is_refused() -> bool:
-        return any(event.get("reason") in _REFUSED_EVENTS for event in api.items("/api/v1/events"))
+        # Controllers write events late, so one about the last case can arrive after the reset.
+        refusals = [event for event in api.items("/api/v1/events") if event.get("reason") in _REFUSED_EVENTS]
+        return not _workload_uids(api).isdisjoint(text_at(event, "involvedObject", "uid") for event in refusals)
 
     def has_pods(workload: JsonObject) -> bool:
         wanted, status = dig(workload, "spec", "replicas"), workload["status"]
