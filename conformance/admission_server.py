@@ -80,9 +80,10 @@ def pods_are_refused(api: Api, is_upgrade: bool) -> bool:
     """Waits until a controller is refused, or all have what they want. No pod gets ready, so a rollout only starts."""
 
     def is_refused() -> bool:
+        refusals = (event for event in api.items("/api/v1/events") if event.get("reason") in _REFUSED_EVENTS)
+        refused_uids = {text_at(event, "involvedObject", "uid") for event in refusals}
         # Controllers write events late, so one about the last case can arrive after the reset.
-        refusals = [event for event in api.items("/api/v1/events") if event.get("reason") in _REFUSED_EVENTS]
-        return not _workload_uids(api).isdisjoint(text_at(event, "involvedObject", "uid") for event in refusals)
+        return bool(refused_uids and refused_uids & _workload_uids(api))
 
     def has_pods(workload: JsonObject) -> bool:
         wanted, status = dig(workload, "spec", "replicas"), workload["status"]
