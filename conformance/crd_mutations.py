@@ -117,7 +117,7 @@ def _accepted(make: Callable[[], JsonObject], minor: int) -> JsonObject:
     """Draws until lintkit accepts the definition. If the server then does not, that shows as a missed refusal."""
     while True:
         request = DefinitionRequest(crd := make(), Context(minor, "", lambda key: None))
-        if not any(problem.severity == "error" for problem in request.create(Client.HELM4).problems):
+        if not any(problem.severity == "error" for problem in request.create(Client.SERVER_SIDE).problems):
             return crd
 
 

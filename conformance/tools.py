@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from lintkit import toolbox
+from lintkit import tool_cache
 from lintkit.errors import LintkitError
 
 # The build that stands for each minor version. conda-forge has none for the others.
@@ -50,25 +50,25 @@ def server_folder(version: str) -> Path:
     """The programs of the server for a version such as 1.34."""
     if not has_server(version):
         raise LintkitError(f"There is no server for Kubernetes {version}. Use one of {', '.join(sorted(SERVERS))}.")
-    return toolbox.install("kubernetes-server", SERVERS[f"1.{minor(version)}"])
+    return tool_cache.install("kubernetes-server", SERVERS[f"1.{minor(version)}"])
 
 
 def etcd() -> Path:
-    return toolbox.install("etcd", ETCD) / "etcd"
+    return tool_cache.install("etcd", ETCD) / "etcd"
 
 
 def client(name: str) -> Path:
     """The program for "kubectl", for "3" or "4" (which HELM3 and HELM4 override), or for an exact Helm version."""
     if name == "kubectl":
-        return toolbox.install("kubernetes-client", KUBECTL) / "kubectl"
+        return tool_cache.install("kubernetes-client", KUBECTL) / "kubectl"
     if chosen := os.environ.get(f"HELM{name}"):
         return Path(chosen)
-    return toolbox.install("kubernetes-helm", HELMS.get(name, name)) / "helm"
+    return tool_cache.install("kubernetes-helm", HELMS.get(name, name)) / "helm"
 
 
 def search_path() -> str:
     """PATH, with the programs that were installed for the tests in front."""
-    folders = [str(toolbox.bin_folder(package, version)) for package, version in FOR_TESTS]
+    folders = [str(tool_cache.bin_folder(package, version)) for package, version in FOR_TESTS]
     return os.pathsep.join([*folders, os.environ["PATH"]])
 
 
@@ -78,7 +78,7 @@ def install_all(server_versions: list[str]) -> None:
     if server_versions:
         packages.append(("etcd", ETCD))
     with ProcessPoolExecutor() as pool:
-        for install in [pool.submit(toolbox.install, package, version) for package, version in packages]:
+        for install in [pool.submit(tool_cache.install, package, version) for package, version in packages]:
             install.result()
 
 

@@ -3,11 +3,9 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml12
-
-from lintkit.manifest.values import Json
 
 
 class Page(NamedTuple):
@@ -24,7 +22,7 @@ def rules_folder() -> Path:
 
 
 @cache
-def table(name: str) -> Json:
+def table(name: str) -> Any:
     """A YAML or JSON file of rules/tables, read once. Callers must not change it.
 
     These files are lintkit's own and are YAML 1.2, so they need none of the care with which input is read.
@@ -41,5 +39,5 @@ def rule_ids() -> list[str]:
 @cache
 def page(rule: str) -> Page:
     _, front, text = (rules_folder() / f"{rule}.md").read_text(encoding="utf-8").split("---\n", 2)
-    facts: Json = yaml12.parse_yaml(front)
+    facts: Any = yaml12.parse_yaml(front)
     return Page(rule, facts["summary"], text.strip())

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from conformance import tools
-from lintkit import toolbox
+from lintkit import tool_cache
 
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=50, derandomize=True, **common)
@@ -23,7 +23,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     for major, version in tools.HELMS.items():
-        os.environ.setdefault(f"HELM{major}", str(toolbox.bin_folder("kubernetes-helm", version) / "helm"))
+        os.environ.setdefault(f"HELM{major}", str(tool_cache.bin_folder("kubernetes-helm", version) / "helm"))
     folders = [Path(sys.executable).parent, Path(os.environ["HELM3"]).parent]
     os.environ["PATH"] = os.pathsep.join([*map(str, folders), tools.search_path()])
     for program in (os.environ["HELM3"], os.environ["HELM4"], "kustomize", "helmfile", "kubectl"):

@@ -16,7 +16,7 @@ from tests.support import NEW_SHOP, OLD_SHOP, ROOT, deployment, lintkit, must, s
 
 _HEAVY_PACKAGES = {"cel_expr_python", "jsonschema", "multiprocessing", "networkx", "pathspec", "re2", "ruamel"}
 _HEAVY_PACKAGES |= {"subprocess", "tarfile", "tempfile"}
-_UNNEEDED_PARTS = ("cel", "crd", "explore", "gitops", "plan")
+_UNNEEDED_PARTS = ("cel", "crd", "explore", "discovery", "plan")
 _UNNEEDED_PARTS += ("checks.chart", "checks.observed", "engine.gitops", "render.chart")
 _CONFIG = """\
 version: 1

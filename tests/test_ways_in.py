@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lintkit import toolbox
+from lintkit import tool_cache
 from lintkit.manifest.parse import parse
 from tests.support import NEW_SHOP, OLD_SHOP, ROOT, chart, commit, deployment, must, run, source_repository, write
 
@@ -49,7 +49,7 @@ def test_the_action_passes_actionlint(tmp_path):
         f"on: pull_request\njobs:\n  lintkit:\n    runs-on: ubuntu-latest\n    steps: {steps}\n",
     )
     commit()
-    assert run(toolbox.install("actionlint", ACTIONLINT) / "actionlint") == (0, "", "")
+    assert run(tool_cache.install("actionlint", ACTIONLINT) / "actionlint") == (0, "", "")
 
 
 def test_the_actions_steps(tmp_path, pull_request):

@@ -1,1 +1,1 @@
-"""The rules: short generators that read the model and yield diagnoses."""
+"""The rules: short generators that read the model and yield diagnostics."""

@@ -3,13 +3,12 @@
 import ipaddress
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.deploy.operation import Outcome, Write
+from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.kube.assigned import is_assigned
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.rule import Certainty, Scope, define
 
@@ -21,7 +20,7 @@ Address = int | str  # a node port, or a cluster IP
 
 
 @on_outcome(ADDRESS_TAKEN)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     asked = [(write, *each) for write in outcome.writes for each in newly_asked(write).items()]
     services = outcome.before.of_kind(*_SERVICE) if asked else []
     holders = {address: entry.resource.key for entry in services for address in _held(entry)}
@@ -33,7 +32,7 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             yield from _taken(service, path, address, holder, outcome)
         elif isinstance(address, str) and not holder and (why := _unavailable(address, service, write.cluster)):
             help = "Leave the field out, so that the server picks an address."
-            yield Diagnosis(ADDRESS_TAKEN, "error", service, path, f"{service} asks for {address}, {why}", help)
+            yield Diagnostic(ADDRESS_TAKEN, "error", service, path, f"{service} asks for {address}, {why}", help)
 
 
 def newly_asked(write: Write) -> dict[Address, FieldPath]:
@@ -65,7 +64,7 @@ def _addresses(service: JsonObject) -> dict[Address, FieldPath]:
 
 def _taken(
     service: Resource, path: FieldPath, address: Address, holder: Entry, outcome: Outcome
-) -> Iterator[Diagnosis]:
+) -> Iterator[Diagnostic]:
     key = holder.resource.key
     is_own = key in outcome.release.by_key or (outcome.old is not None and key in outcome.old.by_key)
     last = outcome.cluster.get(key)
@@ -83,7 +82,7 @@ def _taken(
         message += " until later in this upgrade"
         help = f"Delete {holder.resource} before the upgrade, or free it in an upgrade of its own."
     related = (Pointer(holder.resource, _held(holder)[address], "has it"),)
-    found = Diagnosis(ADDRESS_TAKEN, "error", service, path, message, help, related)
+    found = Diagnostic(ADDRESS_TAKEN, "error", service, path, message, help, related)
     if is_freed and not outcome.deployer.helm:
         yield found.doubted(Certainty.LIKELY, "a second attempt gets through if the first has freed it")
     elif holder.is_observed or is_own:

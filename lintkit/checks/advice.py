@@ -2,14 +2,14 @@
 
 from lintkit.catalog import table
 from lintkit.checks.data_loss import holds
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.selector_changes import SELECTOR_DROPS_PODS
 from lintkit.deploy.deployers import Deployer
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE
 
 
-def for_deployer(found: Diagnosis, deployer: Deployer) -> Diagnosis:
+def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
     if not deployer.advice or found.resource is None:
         return found
     texts, resource = table("advice.yaml")[deployer.advice], found.resource

@@ -1,9 +1,9 @@
 """What is wrong between the releases of one cluster. The engine finds the cases, since it knows what is declared."""
 
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE
-from lintkit.checks.diagnosis import Diagnosis, Pointer
-from lintkit.cluster.resource import Resource
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.places import Place
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath
 from lintkit.rule import Rule, Scope, Severity, define
 
@@ -14,25 +14,25 @@ _NAME = ("metadata", "name")
 Holder = Resource | Place
 
 
-def at(holder: Holder, path: FieldPath, rule: Rule, level: Severity, message: str, help: str) -> Diagnosis:
+def at(holder: Holder, path: FieldPath, rule: Rule, level: Severity, message: str, help: str) -> Diagnostic:
     """About a declaration: an object, or a line of a helmfile."""
     if isinstance(holder, Place):
-        return Diagnosis(rule, level, None, (), message, help, place=holder)
-    return Diagnosis(rule, level, holder, path, message, help)
+        return Diagnostic(rule, level, None, (), message, help, place=holder)
+    return Diagnostic(rule, level, holder, path, message, help)
 
 
-def missing_dependency(holder: Holder, path: FieldPath, release: str, needed: str) -> Diagnosis:
+def missing_dependency(holder: Holder, path: FieldPath, release: str, needed: str) -> Diagnostic:
     message = f"{release} depends on {needed}, which its cluster does not have, so it is never deployed"
     help = "Correct the name and the namespace, or take the dependency out."
     return at(holder, path, BROKEN_DEPENDENCY, "warning", message, help)
 
 
-def circular_dependency(holder: Holder, path: FieldPath, circle: list[str]) -> Diagnosis:
+def circular_dependency(holder: Holder, path: FieldPath, circle: list[str]) -> Diagnostic:
     message = f"{' waits for '.join([*circle, circle[0]])}, so none of them is ever deployed"
     return at(holder, path, BROKEN_DEPENDENCY, "warning", message, "Take one of these dependencies out.")
 
 
-def shared_object(resource: Resource, release: str, rival: Resource, other: str, is_deleted: bool) -> Diagnosis:
+def shared_object(resource: Resource, release: str, rival: Resource, other: str, is_deleted: bool) -> Diagnostic:
     """If `is_deleted`, one of the two deletes the object when it drops it."""
     is_alike = resource.body == rival.body
     harms = [
@@ -42,10 +42,10 @@ def shared_object(resource: Resource, release: str, rival: Resource, other: str,
     message = f"{resource} belongs both to {release} and to {other}" + (f": {', and '.join(harms)}" if harms else "")
     help = "Deploy it from one release only, or give each its own name."
     related = (Pointer(rival, _NAME, f"as {other} has it"),)
-    return Diagnosis(SHARED_OBJECT, "warning" if harms else "note", resource, _NAME, message, help, related)
+    return Diagnostic(SHARED_OBJECT, "warning" if harms else "note", resource, _NAME, message, help, related)
 
 
-def missing_namespace(holder: Holder, path: FieldPath, release: str, namespace: str) -> Diagnosis:
+def missing_namespace(holder: Holder, path: FieldPath, release: str, namespace: str) -> Diagnostic:
     message = f"{release} deploys to the namespace {namespace}, which nothing in the repository is seen to create"
     help = "Add the Namespace, or have the release create it, unless the cluster has it already."
     return at(holder, path, DANGLING_REFERENCE, "note", message, help)

@@ -1,13 +1,13 @@
 """Whether the cluster holds a resource that a change to its CRD could hurt."""
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import defined_kind
 from lintkit.cluster.state import Entry
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.values import list_at, text_at
 
 
-def unless_unused(found: Diagnosis, outcome: Outcome) -> Diagnosis:
+def unless_unused(found: Diagnostic, outcome: Outcome) -> Diagnostic:
     """`found` is about a CRD that now takes less."""
     assert found.resource is not None
     crd, cluster = found.resource.manifest, outcome.before

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.release import defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Subject
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.kube.verdict import Client
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.rule import Needs, Scope, define
 
@@ -17,7 +17,7 @@ CRD_NOT_UPGRADED = define("crd-not-upgraded", "warning", Scope.UPGRADE, Needs.HE
 
 
 @on_outcome(CRD_NOT_UPGRADED)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     for crd in skipped(outcome):
         entry = outcome.before.get(crd.key)
         if entry and entry.is_observed:
@@ -28,7 +28,7 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             message = f"{crd} is new in crds/, which an upgrade skips: the cluster will not have it"
         help = "Apply it before the upgrade with `kubectl apply --server-side`; `lintkit plan` prints the commands."
         related = (Pointer(entry.resource, ("spec",), "stays as"),) if entry else ()
-        yield Diagnosis(CRD_NOT_UPGRADED, "warning", crd, ("spec",), message, help, related)
+        yield Diagnostic(CRD_NOT_UPGRADED, "warning", crd, ("spec",), message, help, related)
 
 
 def skipped(outcome: Outcome) -> Iterator[Resource]:
@@ -70,5 +70,5 @@ def only_adds(crd: Resource, outcome: Outcome) -> bool:
     if entry is None:
         return True
     live = entry.live or outcome.server.create(Subject(entry.resource, None), outcome.deployer.client).live
-    problems = outcome.server.update(Subject(crd, None), live, Client.HELM4).problems
+    problems = outcome.server.update(Subject(crd, None), live, Client.SERVER_SIDE).problems
     return not any(p.severity == "error" or (p.rule == CRD_BREAKING_CHANGE and p.severity != "note") for p in problems)

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks import intent, makers
-from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
+from lintkit.checks import creators, heuristics
 from lintkit.checks.registry import on_release
 from lintkit.checks.selector_no_match import missed
 from lintkit.cluster import references
 from lintkit.cluster.pods import string_map
 from lintkit.cluster.references import CANDIDATES, Monitoring, Reference
 from lintkit.cluster.release import Release, per_release
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Entry
+from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import Json, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, define
 
@@ -30,7 +29,7 @@ Reason = tuple[str, str, tuple[Pointer, ...]]
 
 
 @on_release(DANGLING_REFERENCE)
-def check(release: Release) -> Iterator[Diagnosis]:
+def check(release: Release) -> Iterator[Diagnostic]:
     for reference in references.named(release, *_CONSEQUENCES):
         yield from _named(release, reference)
     for reference in references.named(release, "is named by"):
@@ -38,13 +37,13 @@ def check(release: Release) -> Iterator[Diagnosis]:
     budgets = list(references.budget_selections(release))
     protected = {workload for selection in budgets for workload in selection.found}
     for selection in budgets:
-        if not selection.found and (meant := intent.meant_workload(release, selection)) and meant not in protected:
+        if not selection.found and (meant := heuristics.meant_workload(release, selection)) and meant not in protected:
             yield missed(DANGLING_REFERENCE, selection, meant, "so it protects nothing")
     for monitor in references.monitor_selections(release):
         yield from _monitor_ports(monitor) if monitor.found else _monitor_miss(release, monitor)
 
 
-def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
+def _named(release: Release, reference: Reference) -> Iterator[Diagnostic]:
     source, target = reference.source, reference.target
     port = _port(reference)
     # `use-annotation` marks an action of the AWS load balancer, and `api@internal` is Traefik's own.
@@ -56,7 +55,7 @@ def _named(release: Release, reference: Reference) -> Iterator[Diagnosis]:
     if problem:
         why, help, related = problem
         message = f"{source} {reference.relation} {target.kind}/{target.name}{why}, {_CONSEQUENCES[reference.relation]}"
-        yield Diagnosis(DANGLING_REFERENCE, "warning", source, reference.path, message, help, related)
+        yield Diagnostic(DANGLING_REFERENCE, "warning", source, reference.path, message, help, related)
 
 
 def _port(reference: Reference) -> Json:
@@ -96,14 +95,16 @@ def _missing_object(release: Release, reference: Reference) -> Reason | None:
     is_beside = target.namespace in (source.key.namespace, release.target.namespace)
     if (
         is_beside
-        and intent.is_own_name(release, source, target.name)
-        and not makers.is_users_choice(source, target.name)
+        and heuristics.is_own_name(release, source, target.name)
+        and not creators.is_users_choice(source, target.name)
     ):
         is_open = (
-            makers.may_be_made(release, target) if reference.relation == "calls" else intent.has_unseen_pods(release)
+            creators.may_be_made(release, target)
+            if reference.relation == "calls"
+            else heuristics.has_unseen_pods(release)
         )
         return None if is_open else (why, "Add it, or leave this out under the same condition.", ())
-    if makers.is_known_absent(release, target) and not intent.has_unseen_pods(release):
+    if creators.is_known_absent(release, target) and not heuristics.has_unseen_pods(release):
         return ", which neither the release nor the cluster holds", "Create it first, or add it to the release.", ()
     return None
 
@@ -135,15 +136,15 @@ def _is_meant(release: Release, reference: Reference, candidate: Resource) -> bo
     if name == target.name:
         # A route that spells out another namespace may well mean a namesake there.
         is_chosen = reference.relation == "routes to" and reference.holder.get("namespace") not in (None, "default")
-        return not is_chosen or (not is_taken and intent.is_own_name(release, candidate, name))
+        return not is_chosen or (not is_taken and heuristics.is_own_name(release, candidate, name))
     if is_taken or candidate.key.namespace != target.namespace:
         return False
-    if name.endswith(f"-{target.name}") and intent.is_own_name(release, candidate, name):
-        return not makers.has_operator(release, target)
+    if name.endswith(f"-{target.name}") and heuristics.is_own_name(release, candidate, name):
+        return not creators.has_operator(release, target)
     is_similar = name.endswith(f"-{target.name}") or SequenceMatcher(None, name, target.name).ratio() >= 0.8
     if reference.relation == "calls":
-        return is_similar and not makers.has_operator(release, target)
-    return is_similar and not intent.has_unseen_pods(release)
+        return is_similar and not creators.has_operator(release, target)
+    return is_similar and not heuristics.has_unseen_pods(release)
 
 
 @per_release
@@ -159,7 +160,7 @@ def _headless(release: Release) -> dict[Resource, Resource]:
     return {workload.resource: selection.source for selection in headless for workload in selection.found}
 
 
-def _governing_service(release: Release, reference: Reference) -> Iterator[Diagnosis]:
+def _governing_service(release: Release, reference: Reference) -> Iterator[Diagnostic]:
     """Many StatefulSets name no real Service and do not need one; a headless Service for their pods shows the need."""
     source = reference.source
     meant = _headless(release).get(source) if reference.target not in release.by_key else None
@@ -169,7 +170,7 @@ def _governing_service(release: Release, reference: Reference) -> Iterator[Diagn
             f"names under {meant}"
         )
         help = "Give the Service that name. serviceName itself cannot change on an installed StatefulSet."
-        yield Diagnosis(
+        yield Diagnostic(
             DANGLING_REFERENCE,
             "warning",
             source,
@@ -180,29 +181,33 @@ def _governing_service(release: Release, reference: Reference) -> Iterator[Diagn
         )
 
 
-def _monitor_ports(selection: Monitoring) -> Iterator[Diagnosis]:
+def _monitor_ports(selection: Monitoring) -> Iterator[Diagnostic]:
     monitor = selection.source
     names = {text_at(port, "name") for service in selection.found for port in list_at(service.body, "spec", "ports")}
     for index, endpoint in enumerate(list_at(monitor.body, "spec", "endpoints")):
         if (port := text_at(endpoint, "port")) and port not in names:
             message = f"{monitor} scrapes a port named {port!r}, which {listing(selection.found)} does not have"
             help = f"Use the name of a Service port: {listing(names - {''}) or 'none has a name yet'}."
-            yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, ("spec", "endpoints", index, "port"), message, help)
+            yield Diagnostic(
+                DANGLING_REFERENCE, "warning", monitor, ("spec", "endpoints", index, "port"), message, help
+            )
 
 
-def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnosis]:
+def _monitor_miss(release: Release, selection: Monitoring) -> Iterator[Diagnostic]:
     monitor, wanted = selection.source, selection.selector.get("matchLabels", {})
     services = release.of_kind("", "Service")
     if len(services) <= CANDIDATES and wanted:
         for service in sorted(services, key=lambda r: r.key):
             labels = string_map(service.manifest.labels)
-            misses = intent.differences(wanted, labels)
-            by_selector = not intent.differences(wanted, string_map(mapping_at(service.body, "spec", "selector")))
+            misses = heuristics.differences(wanted, labels)
+            by_selector = not heuristics.differences(wanted, string_map(mapping_at(service.body, "spec", "selector")))
             near = len(misses) <= 1 < len(wanted) or service.key.name == monitor.key.name or by_selector
-            if not misses or (near and not intent.has_unseen_pods(release)):
-                why = f"its labels {intent.describe_miss(wanted, labels)}" if misses else "it is in another namespace"
+            if not misses or (near and not heuristics.has_unseen_pods(release)):
+                why = (
+                    f"its labels {heuristics.describe_miss(wanted, labels)}" if misses else "it is in another namespace"
+                )
                 message = f"{monitor} selects no Service, so nothing is scraped: it misses {service}, as {why}"
                 help = "Select the Service's own labels, in a namespace that namespaceSelector covers."
                 related = (Pointer(service, ("metadata", "labels"), "the Service's labels"),)
-                yield Diagnosis(DANGLING_REFERENCE, "warning", monitor, selection.path, message, help, related)
+                yield Diagnostic(DANGLING_REFERENCE, "warning", monitor, selection.path, message, help, related)
                 return

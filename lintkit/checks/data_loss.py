@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import RESOURCE_POLICY, Resource
 from lintkit.deploy import commands
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.manifest.resource import RESOURCE_POLICY, Resource
 from lintkit.manifest.values import FieldPath, list_at, text_at
 from lintkit.rule import Scope, define
 
@@ -22,7 +22,7 @@ _HELD = {
 
 
 @on_outcome(DATA_LOSS)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     for old in outcome.deleted:
         new = outcome.release.by_key.get(old.key)
         if new and (holds(old) or is_still_wanted(new, outcome)):
@@ -59,7 +59,7 @@ def _keep_help(old: Resource) -> str:
     return f"To keep it, run this before the upgrade:\n  {commands.keep(old.key)}"
 
 
-def _still_declared(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
+def _still_declared(old: Resource, new: Resource, outcome: Outcome) -> Diagnostic:
     loss, help = f", {holds(old)}" if holds(old) else "", _keep_help(old)
     if new.hook or new.in_crds:
         move = "becomes a hook" if new.hook else "moves to crds/"
@@ -70,15 +70,15 @@ def _still_declared(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis
         message = f"{new} {move}: {outcome.deployer.name} patches it, then deletes it as a leftover{loss}"
         help = f"Add `{RESOURCE_POLICY}: keep` to the new manifest for one version. {help}"
         path = ("apiVersion",)
-    return Diagnosis(DATA_LOSS, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
+    return Diagnostic(DATA_LOSS, "warning", new, path, message, help, (Pointer(old, path, "was installed as"),))
 
 
-def _left(old: Resource, outcome: Outcome) -> Diagnosis:
+def _left(old: Resource, outcome: Outcome) -> Diagnostic:
     deployer = outcome.deployer
     if deployer.removal:
         message = f"{deployer.removal}, so {old} is deleted, {holds(old)}"
         help = _advice(outcome, "uninstall") or f"To keep it, first deploy it with `{RESOURCE_POLICY}: keep`."
-        return Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help)
+        return Diagnostic(DATA_LOSS, "warning", old, _NAME, message, help)
     same_kind = [r for r in outcome.created if r.key[:2] == old.key[:2] and not r.hook]
     renamed = same_kind[0] if len(same_kind) == 1 and not old.manifest.is_crd else None
     why = (
@@ -93,30 +93,30 @@ def _left(old: Resource, outcome: Outcome) -> Diagnosis:
     else:
         who = deployer.name if deployer.prunes else "a deployment that prunes"
         message, help = f"{old} {why}, so {who} deletes it, {holds(old)}", _advice(outcome, "keep") or _ANY_PRUNER
-    return Diagnosis(DATA_LOSS, "warning", old, _NAME, message, help, related)
+    return Diagnostic(DATA_LOSS, "warning", old, _NAME, message, help, related)
 
 
 def _apart(new: Resource, old: Resource) -> str:
     return f"one in namespace {new.key.namespace}" if new.key.name == old.key.name else str(new)
 
 
-def _namesake(live: Resource, hook: Resource) -> Diagnosis:
+def _namesake(live: Resource, hook: Resource) -> Diagnostic:
     loss = f", {holds(live)}" if holds(live) else ""
     message = (
         f"{hook} is a hook, so Helm deletes the object of that name in the cluster without asking whose it is{loss}"
     )
     related = (Pointer(live, _NAME, "is there already"),)
-    return Diagnosis(DATA_LOSS, "warning", hook, _NAME, message, "Give the hook another name.", related)
+    return Diagnostic(DATA_LOSS, "warning", hook, _NAME, message, "Give the hook another name.", related)
 
 
-def _made_again(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
+def _made_again(old: Resource, new: Resource, outcome: Outcome) -> Diagnostic:
     if new.hook or not outcome.deployer.advice:
         message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
         help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
     else:
         message = f"{outcome.deployer.name} is told to force the change, so it deletes {new}, {holds(old)}"
         help = _advice(outcome, "replaced")
-    return Diagnosis(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
+    return Diagnostic(DATA_LOSS, "warning", new, ("metadata", "annotations"), message, help)
 
 
 def _advice(outcome: Outcome, topic: str) -> str:

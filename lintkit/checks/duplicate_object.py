@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube.verdict import Client
+from lintkit.manifest.resource import Resource
 from lintkit.rule import Scope, define
 
 DUPLICATE_OBJECT = define("duplicate-object", "error", Scope.RELEASE)
@@ -16,7 +16,7 @@ _RACE = 'Helm 4 can send both copies at the same moment, and then fails with "al
 
 
 @on_outcome(DUPLICATE_OBJECT)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     refuses = outcome.deployer.helm and outcome.deployer.client is Client.HELM3
     reported = set()
     for first, second in outcome.collisions:
@@ -33,7 +33,7 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             yield _overwritten(first, resource)
 
 
-def _refused(first: Resource, second: Resource) -> Diagnosis:
+def _refused(first: Resource, second: Resource) -> Diagnostic:
     if second.hook and second.manifest.is_crd:
         message = f'{second} is a hook, but Helm never deletes a CRD, so making it again fails with "already exists"'
         help = "Move the CRD to crds/ or templates/, or run the hook on install only."
@@ -46,14 +46,14 @@ def _refused(first: Resource, second: Resource) -> Diagnosis:
     else:
         message, help = f"{second} is declared twice, and Helm cannot create it a second time", _ONE_COPY
     related = () if first is second else (Pointer(first, _NAME, "made here first"),)
-    return Diagnosis(DUPLICATE_OBJECT, "error", second, _NAME, message, help, related)
+    return Diagnostic(DUPLICATE_OBJECT, "error", second, _NAME, message, help, related)
 
 
-def _overwritten(first: Resource, second: Resource) -> Diagnosis:
+def _overwritten(first: Resource, second: Resource) -> Diagnostic:
     related = (Pointer(first, _NAME, "declared here first"),)
     if first.body == second.body:
-        return Diagnosis(
+        return Diagnostic(
             DUPLICATE_OBJECT, "note", second, _NAME, f"{second} is declared twice, alike", _ONE_COPY, related
         )
     message = f"{second} is declared twice, and the copy that is sent last overwrites the other"
-    return Diagnosis(DUPLICATE_OBJECT, "warning", second, _NAME, message, _ONE_COPY, related)
+    return Diagnostic(DUPLICATE_OBJECT, "warning", second, _NAME, message, _ONE_COPY, related)

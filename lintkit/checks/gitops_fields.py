@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube.refusals import UNKNOWN_FIELD
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path, list_at, mapping_at
 
 
 @on_outcome(UNKNOWN_FIELD)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     for resource, installed in outcome.unmapped:
         if installed is None and (fields := fields_of(resource)):
             for path, known in _unknown(mapping_at(resource.body, "spec"), fields["spec"], ("spec",)):
@@ -42,7 +42,7 @@ def _unknown(value: Json, known: Json, above: FieldPath) -> Iterator[tuple[Field
                 yield (*above, key), known
 
 
-def _misspelt(resource: Resource, path: FieldPath, known: JsonObject, fields: JsonObject) -> Diagnosis:
+def _misspelt(resource: Resource, path: FieldPath, known: JsonObject, fields: JsonObject) -> Diagnostic:
     """Another version of Flux or Argo CD has other fields, so a name that is like none of these is only a note."""
     from lintkit.kube.spelling import nearest
 
@@ -51,11 +51,11 @@ def _misspelt(resource: Resource, path: FieldPath, known: JsonObject, fields: Js
         f"{resource}: {format_path(path)} is not a field of {resource.key.kind}, so it is refused or has no effect"
     )
     if close := nearest(name, known):
-        return Diagnosis(UNKNOWN_FIELD, "warning", resource, path, message, f"Did you mean {close}?")
+        return Diagnostic(UNKNOWN_FIELD, "warning", resource, path, message, f"Did you mean {close}?")
     if homes := list(_homes(name, fields, ())):
         help = f"Did you mean to put it in {format_path(min(homes, key=len))}? Check its indentation."
-        return Diagnosis(UNKNOWN_FIELD, "warning", resource, path, message, help)
-    return Diagnosis(UNKNOWN_FIELD, "note", resource, path, message, "Remove it, unless your version has it.")
+        return Diagnostic(UNKNOWN_FIELD, "warning", resource, path, message, help)
+    return Diagnostic(UNKNOWN_FIELD, "note", resource, path, message, "Remove it, unless your version has it.")
 
 
 def _homes(name: str, known: Json, above: FieldPath) -> Iterator[FieldPath]:

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
-from lintkit.checks.server_answers import diagnosis_of
+from lintkit.checks.server_answers import diagnostic_of
 from lintkit.cluster import references
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.preexisting import made_by
-from lintkit.cluster.resource import HOOK, Resource
 from lintkit.deploy.operation import ObjectProblem, Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import HOOK, Key, Resource
 from lintkit.manifest.values import FieldPath
 from lintkit.rule import Needs, Scope, Severity, define
 
@@ -22,7 +21,7 @@ _INSTALL = ("pre-install", "post-install")
 
 
 @on_outcome(HOOK_TOO_EARLY)
-def check_order(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_order(outcome: Outcome) -> Iterator[Diagnostic]:
     release = outcome.release
     event = "pre-upgrade" if outcome.old else "pre-install"
     hooks = release.hooks_for(event)
@@ -43,7 +42,7 @@ def _needs(hook: Resource) -> Iterator[tuple[FieldPath, Key]]:
         yield from ((reference.path, reference.target) for reference in references.needs(workload))
 
 
-def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) -> Diagnosis:
+def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) -> Diagnostic:
     refused = needed.key.kind == "Namespace" or (hook.key.kind, needed.key.kind) == ("Pod", "ServiceAccount")
     consequence = (
         "the server refuses the hook" if refused else "its pod cannot start, and Helm waits until it times out"
@@ -53,11 +52,11 @@ def _too_early(hook: Resource, path: FieldPath, needed: Resource, event: str) ->
     help = f"Make {needed} a {event} hook with a lower helm.sh/hook-weight, or run this hook as {afterwards}."
     severity: Severity = "error" if needed.key.kind == "Namespace" else "warning"
     related = (Pointer(needed, ("metadata", "name"), "is made later"),)
-    return Diagnosis(HOOK_TOO_EARLY, severity, hook, path, message, help, related, cause=str(needed))
+    return Diagnostic(HOOK_TOO_EARLY, severity, hook, path, message, help, related, cause=str(needed))
 
 
 @on_outcome()
-def check_unsent(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_unsent(outcome: Outcome) -> Iterator[Diagnostic]:
     release = outcome.release
     if outcome.old or not outcome.deployer.helm or not release.target.hooks:
         return
@@ -70,17 +69,17 @@ def check_unsent(outcome: Outcome) -> Iterator[Diagnosis]:
             yield from (found.lowered("warning", note) for found in _refusals(hook, outcome))
 
 
-def _ignored(hook: Resource, event: str) -> Diagnosis:
+def _ignored(hook: Resource, event: str) -> Diagnostic:
     message = f"{hook} is never created: Helm does not know the hook event {event!r} and drops the object"
     help = "Put the CRD in crds/." if event == "crd-install" else "Use an event such as pre-install or post-upgrade."
     path = ("metadata", "annotations", HOOK)
-    return Diagnosis(HOOK_IGNORED, "note" if event == "test-failure" else "warning", hook, path, message, help)
+    return Diagnostic(HOOK_IGNORED, "note" if event == "test-failure" else "warning", hook, path, message, help)
 
 
-def _refusals(hook: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _refusals(hook: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     client, manifest, subject = outcome.deployer.client, hook.manifest, outcome.subject(hook)
     problems = [apis.availability(manifest.api_version, manifest.kind, outcome.server.minor)]
     problems += outcome.server.refusals(subject, client) if subject else []
     for problem in problems:
         if problem and problem.severity == "error":
-            yield diagnosis_of(ObjectProblem(hook, problem), client)
+            yield diagnostic_of(ObjectProblem(hook, problem), client)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.gitops_fields import fields_of
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.release import defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
+from lintkit.manifest.resource import Resource
 from lintkit.rule import Certainty, Scope, define
 
 KIND_NOT_SERVED = define("kind-not-served", "error", Scope.CLUSTER)
@@ -19,7 +19,7 @@ _HELM_2_HOOK = "crd-install"
 
 
 @on_outcome(KIND_NOT_SERVED, UNKNOWN_KIND)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     for resource, installed in outcome.unmapped:
         own = outcome.release.definitions.get((resource.manifest.group, resource.manifest.kind))
         if own and (served := outcome.server.definition(own.manifest).served_versions) and _version(resource) in served:
@@ -30,25 +30,25 @@ def check(outcome: Outcome) -> Iterator[Diagnosis]:
             yield _other_version(resource, Installed(own.manifest, outcome.server.definition(own.manifest)))
         elif kind := _in_other_case(resource, outcome):
             message = f'{resource} is refused with "no matches for kind": its CRD spells the kind {kind}'
-            yield Diagnosis(KIND_NOT_SERVED, "error", resource, ("kind",), message, f"Write `kind: {kind}`.")
+            yield Diagnostic(KIND_NOT_SERVED, "error", resource, ("kind",), message, f"Write `kind: {kind}`.")
         elif hook := _dropped_crd(resource, outcome):
             message = f'{resource} is refused with "no matches for kind": Helm drops its CRD, a {_HELM_2_HOOK} hook'
             help, related = "Move the CRD to crds/.", (Pointer(hook, ("metadata", "annotations"), "its CRD"),)
-            found = Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help, related)
+            found = Diagnostic(KIND_NOT_SERVED, "error", resource, _PATH, message, help, related)
             may_have = outcome.old and not _is_absent(resource, outcome)
             yield found.doubted(Certainty.LIKELY, "the cluster may have the CRD from earlier") if may_have else found
         elif _is_absent(resource, outcome):
             message = f'{resource} is refused with "no matches for kind": the cluster has no CRD for it'
             help = f"Install the CRD for {resource.manifest.api_version} first, or leave the object out."
-            yield Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help)
+            yield Diagnostic(KIND_NOT_SERVED, "error", resource, _PATH, message, help)
         elif not fields_of(resource):  # a cluster that Flux or Argo CD deploys has their CRDs
             message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
             help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
-            yield Diagnosis(UNKNOWN_KIND, "note", resource, _PATH, message, help)
+            yield Diagnostic(UNKNOWN_KIND, "note", resource, _PATH, message, help)
 
 
 @on_outcome(KIND_NOT_SERVED)
-def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_old_release(outcome: Outcome) -> Iterator[Diagnostic]:
     """Helm resolves every kind of the installed manifest too."""
     if not (outcome.old and outcome.deployer.helm and outcome.before.is_observed):
         return
@@ -64,7 +64,7 @@ def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
                 "so Helm cannot read that release to upgrade it"
             )
             help = "Serve that version again for this upgrade, or rewrite the release's record with `helm mapkubeapis`."
-            yield Diagnosis(KIND_NOT_SERVED, "error", old, _PATH, message, help)
+            yield Diagnostic(KIND_NOT_SERVED, "error", old, _PATH, message, help)
 
 
 def _is_absent(resource: Resource, outcome: Outcome) -> bool:
@@ -90,7 +90,7 @@ def _version(resource: Resource) -> str:
     return resource.manifest.api_version.rpartition("/")[2]
 
 
-def _too_late(resource: Resource, crd: Resource, outcome: Outcome) -> Diagnosis:
+def _too_late(resource: Resource, crd: Resource, outcome: Outcome) -> Diagnostic:
     start = f'{resource} is refused with "no matches for kind"'
     if crd.in_crds and outcome.old:
         message = f"{start}: {resource.manifest.api_version} comes with a CRD in crds/, which an upgrade skips"
@@ -99,10 +99,10 @@ def _too_late(resource: Resource, crd: Resource, outcome: Outcome) -> Diagnosis:
         message = f"{start}: its CRD is in the same release, and Helm looks kinds up before it sends anything"
         event = "post-upgrade" if outcome.old else "post-install"
         help = f"Move the CRD to crds/ or to a release of its own, or make the resource a {event} hook."
-    return Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, help, (Pointer(crd, (), "its CRD"),))
+    return Diagnostic(KIND_NOT_SERVED, "error", resource, _PATH, message, help, (Pointer(crd, (), "its CRD"),))
 
 
-def _other_version(resource: Resource, installed: Installed) -> Diagnosis:
+def _other_version(resource: Resource, installed: Installed) -> Diagnostic:
     served = ", ".join(sorted(installed.definition.served_versions)) or "none"
     message = f"{resource} uses {resource.manifest.api_version}, a version that its CRD does not serve"
-    return Diagnosis(KIND_NOT_SERVED, "error", resource, _PATH, message, f"Use a version that it serves: {served}.")
+    return Diagnostic(KIND_NOT_SERVED, "error", resource, _PATH, message, f"Use a version that it serves: {served}.")

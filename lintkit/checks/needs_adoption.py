@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.preexisting import made_by
-from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
 from lintkit.deploy.kubectl import KUBECTL
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube.verdict import Client
+from lintkit.manifest.resource import Resource
 from lintkit.rule import Scope, Severity, define
 
 NEEDS_ADOPTION = define("needs-adoption", "error", Scope.UPGRADE)
@@ -17,7 +17,7 @@ _NAME = ("metadata", "name")
 
 
 @on_outcome(NEEDS_ADOPTION)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     if outcome.deployer.takes_ownership:
         return
     for old, new in outcome.unowned:
@@ -40,19 +40,23 @@ def _commands(resource: Resource, outcome: Outcome) -> str:
     return "".join(f"\n  {command}" for command in commands.adopt(resource.key, outcome.release.target))
 
 
-def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
+def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnostic:
     entry = outcome.before.get(old.key)
     if entry and entry.owner and entry.owner != outcome.owner:
         other = f"the release {entry.owner.namespace}/{entry.owner.name}"
         message = f'{new} belongs to {other}, and Helm refuses what it does not own ("cannot be imported")'
         help = f"Give it another name. Or, if {other} is to give it up, hand it over first:{_commands(new, outcome)}"
-        return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),))
+        return Diagnostic(
+            NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),)
+        )
     if entry and entry.is_observed:
         message = f'{new} is in the cluster already, and Helm refuses what it does not own ("cannot be imported")'
         help = (
             f"Give it another name. Or pass --take-ownership to Helm, or hand it over first:{_commands(new, outcome)}"
         )
-        return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),))
+        return Diagnostic(
+            NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, "is there already"),)
+        )
     origin = "was made from crds/" if old.in_crds else "was made as a hook"
     message = f'{new} {origin}, so Helm does not own it and refuses it as a template ("cannot be imported")'
     if outcome.old:
@@ -62,10 +66,10 @@ def _stranger(old: Resource, new: Resource, outcome: Outcome) -> Diagnosis:
         )
     else:
         help = "Keep it in one place only: crds/ or templates/."
-    return Diagnosis(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
+    return Diagnostic(NEEDS_ADOPTION, "error", new, _NAME, message, help, (Pointer(old, _NAME, origin),))
 
 
-def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     target, deployer = outcome.release.target, outcome.deployer
     change = f"{new} moves from {old.manifest.api_version} to {new.manifest.api_version}"
     severity: Severity = "warning" if deployer.helm else "note"
@@ -82,16 +86,16 @@ def _new_api_version(old: Resource, new: Resource, outcome: Outcome) -> Iterator
     )
     notes = () if deployer.helm else ("this holds only if Helm deploys these files; kubectl needs nothing",)
     path = ("apiVersion",)
-    yield Diagnosis(
+    yield Diagnostic(
         NEEDS_ADOPTION, severity, new, path, message, help, (Pointer(old, path, "was installed as"),), notes
     )
 
 
-def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     target = outcome.release.target
     maker = made_by(resource.key, target.namespace)
     # Helm 4 applies the chart's Namespace over the one that it has just made.
-    makes_it = outcome.deployer.creates_namespace and outcome.deployer.client is Client.HELM4 and not outcome.old
+    makes_it = outcome.deployer.creates_namespace and outcome.deployer.client is Client.SERVER_SIDE and not outcome.old
     if maker is None or (maker == "user" and (makes_it or outcome.before.knows_all(*resource.key[:3]))):
         return
     reason = "holds the release and so must exist before it" if maker == "user" else "is in every cluster already"
@@ -100,4 +104,4 @@ def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
         "Leave it out of the chart or give it another name. Or hand it to Helm first, which then deletes it with the "
         f"release:{_commands(resource, outcome)}"
     )
-    yield Diagnosis(NEEDS_ADOPTION, "warning" if maker == "controller" else "error", resource, _NAME, message, help)
+    yield Diagnostic(NEEDS_ADOPTION, "warning" if maker == "controller" else "error", resource, _NAME, message, help)

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.admission.rules import BINDING, POD_SECURITY_LABEL, POLICY, POLICY_INVALID
 from lintkit.cluster.state import Cluster
 from lintkit.deploy.operation import Outcome
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic
+from lintkit.manifest.resource import Key
 
 _CLUSTER_WIDE = (BINDING, ("scheduling.k8s.io", "PriorityClass"), ("node.k8s.io", "RuntimeClass"))
 
 
 @on_outcome()
-def check(outcome: Outcome) -> Iterable[Diagnosis]:
+def check(outcome: Outcome) -> Iterable[Diagnostic]:
     if not _can_refuse(outcome):
         return ()
-    from lintkit.checks.admission.playing import diagnoses
+    from lintkit.checks.admission.replay import diagnostics
 
-    return diagnoses(outcome)
+    return diagnostics(outcome)
 
 
 def _can_refuse(outcome: Outcome) -> bool:
@@ -39,7 +39,7 @@ def _is_governed(namespace: str, cluster: Cluster) -> bool:
 
 
 @on_outcome(POLICY_INVALID)
-def check_policies(outcome: Outcome) -> Iterable[Diagnosis]:
+def check_policies(outcome: Outcome) -> Iterable[Diagnostic]:
     if not (policies := outcome.release.of_kind(*POLICY)):
         return ()
     from lintkit.checks.admission.policies import compile_faults

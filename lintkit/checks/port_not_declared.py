@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.breakage import workloads as templates
-from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.release import Release
+from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.manifest.values import FieldPath, JsonObject, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, Severity, define
 
@@ -16,7 +16,7 @@ PORT_NOT_DECLARED = define("port-not-declared", "warning", Scope.RELEASE, Needs.
 
 
 @on_release(PORT_NOT_DECLARED)
-def check(release: Release) -> Iterator[Diagnosis]:
+def check(release: Release) -> Iterator[Diagnostic]:
     for service, _, _, workloads in references.service_selections(release):
         for index, port in enumerate(list_at(service.body, "spec", "ports") if workloads else ()):
             name, protocol = text_at(port, "targetPort"), text_at(port, "protocol") or "TCP"
@@ -32,7 +32,7 @@ def check(release: Release) -> Iterator[Diagnosis]:
             related = (Pointer(first.resource, (*first.path, "spec", "containers", 0, "ports"), "the pods' ports"),)
             path = ("spec", "ports", index, "targetPort")
             severity: Severity = "note" if references.is_headless(service) else "warning"
-            yield Diagnosis(PORT_NOT_DECLARED, severity, service, path, message, help, related)
+            yield Diagnostic(PORT_NOT_DECLARED, severity, service, path, message, help, related)
 
 
 def _may_have(workload: Workload, name: str, protocol: str) -> bool:
@@ -46,7 +46,7 @@ def _may_have(workload: Workload, name: str, protocol: str) -> bool:
 
 
 @on_release(PORT_NOT_DECLARED)
-def check_handlers(release: Release) -> Iterator[Diagnosis]:
+def check_handlers(release: Release) -> Iterator[Diagnostic]:
     for workload in templates.workloads(release):
         for path, container in workload.containers():
             for place, name, consequence in _named_by_handlers(container):
@@ -57,7 +57,7 @@ def check_handlers(release: Release) -> Iterator[Diagnosis]:
                         f"named {name!r}, which that container does not declare, so {consequence}"
                     )
                     help = f"Declare it there, or use its number. Declared: {listing(declared) or 'no named port'}."
-                    yield Diagnosis(PORT_NOT_DECLARED, "warning", workload.resource, (*path, *place), message, help)
+                    yield Diagnostic(PORT_NOT_DECLARED, "warning", workload.resource, (*path, *place), message, help)
 
 
 def _named_by_handlers(container: JsonObject) -> Iterator[tuple[FieldPath, str, str]]:

@@ -6,17 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
 from lintkit.rule import DEFINED, Needs, Rule
 
 if TYPE_CHECKING:
     from lintkit.cluster.release import Release
-    from lintkit.cluster.resource import Resource
     from lintkit.deploy.operation import Outcome
     from lintkit.deploy.scenario import Scenario
+    from lintkit.manifest.resource import Resource
 
 Subject = TypeVar("Subject")
-Check = Callable[[Subject], Iterable[Diagnosis]]
+Check = Callable[[Subject], Iterable[Diagnostic]]
 
 
 class Checks(Generic[Subject]):

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.places import Place
 from lintkit.rule import Needs, Scope, Severity, define
 
@@ -19,7 +19,7 @@ _STORED_AS_JSON = ("Chart.yaml", "Chart.lock", "values.yaml")
 
 
 @on_scenario(RELEASE_TOO_LARGE)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     limit = table("helm.yaml")["record_gzip_bytes"]
     safe = limit * (1 - _MARGIN)
     if not scenario.new.all:
@@ -46,7 +46,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
         largest = max(files, key=lambda name: len(files[name]))
         help += f": the largest is {largest}. List unused files in .helmignore, or move them to a subchart"
     place = chart.place("Chart.yaml") if chart else Place(scenario.new.all[0].manifest.source.file)
-    yield Diagnosis(RELEASE_TOO_LARGE, severity, None, (), message, f"{help}.", place=place)
+    yield Diagnostic(RELEASE_TOO_LARGE, severity, None, (), message, f"{help}.", place=place)
 
 
 def _compressed(parts: Iterator[bytes], level: int, limit: int) -> int:

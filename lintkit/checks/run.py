@@ -6,19 +6,18 @@ from itertools import chain
 from lintkit.checks import hooks, registry
 from lintkit.checks.advice import for_deployer
 from lintkit.checks.consensus import agree, fold
-from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.stand_ins import without_stand_ins
+from lintkit.checks.placeholders import without_placeholders
 from lintkit.cluster.release import Release
 from lintkit.deploy.operation import Outcome
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Certainty, Needs
-from lintkit.sources.content import FileProblem
 from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
 
 _ONLY_ON_INSTALL = "the upgrade gets past this; a fresh install of the new version does not"
 
 
-def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_history: bool = False) -> list[Diagnosis]:
+def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_history: bool = False) -> list[Diagnostic]:
     """An old side that is history cannot be mended any more, and so fails nothing.
 
     `off` has the ids of the rules that are switched off. Those that need a render are skipped. The others cost little
@@ -33,7 +32,7 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     if scenario.renders:
         available |= Needs.CHART
     started = [check(scenario) for check in registry.on_scenario.runnable(available, off)]
-    found = [Diagnosis.of(problem) for problem in scenario.problems]
+    found = list(scenario.problems)
     found += _old_side(scenario.old_problems, old_is_history)
     found += judge(scenario.outcomes)
     if scenario.installs:
@@ -43,13 +42,13 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
         from lintkit.checks.chart.unseen import with_lookup_doubts
 
         found = with_lookup_doubts(found, scenario, scenario.renders)
-    found = fold(without_stand_ins([*found, *chain.from_iterable(started)]))
+    found = fold(without_placeholders([*found, *chain.from_iterable(started)]))
     if not scenario.uncertainty:
         return found
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]
 
 
-def judge(outcomes: list[Outcome]) -> list[Diagnosis]:
+def judge(outcomes: list[Outcome]) -> list[Diagnostic]:
     """What the deployers agree on."""
     registry.load()
     by_deployer = {}
@@ -61,7 +60,7 @@ def judge(outcomes: list[Outcome]) -> list[Diagnosis]:
     return agree(by_deployer)
 
 
-def relationships(scenario: Scenario) -> list[Diagnosis]:
+def relationships(scenario: Scenario) -> list[Diagnostic]:
     """What is wrong with the objects themselves, whoever deploys them. An upgrade is not blamed for what was there."""
     by_helm = bool(scenario.deployers[0].helm)
     found = _in_release(scenario.new, by_helm)
@@ -76,34 +75,34 @@ def _available(release: Release, by_helm: bool) -> Needs:
     return available if release.partial else available | Needs.WHOLE_RELEASE
 
 
-def _in_release(release: Release, by_helm: bool) -> list[Diagnosis]:
+def _in_release(release: Release, by_helm: bool) -> list[Diagnostic]:
     registry.load()
     available = _available(release, by_helm)
-    found = [diagnosis for check in registry.on_release.runnable(available) for diagnosis in check(release)]
+    found = [diagnostic for check in registry.on_release.runnable(available) for diagnostic in check(release)]
     for check in registry.on_object.runnable(available):
-        found += (diagnosis for resource in release.deployed for diagnosis in check(resource))
+        found += (diagnostic for resource in release.deployed for diagnostic in check(resource))
     return found
 
 
-def _old_side(problems: list[FileProblem], is_history: bool) -> list[Diagnosis]:
+def _old_side(problems: list[Diagnostic], is_history: bool) -> list[Diagnostic]:
     broken = [problem for problem in problems if problem.severity == "error"]
     if is_history and broken:
         problems = list(map(_not_compared, broken))
     return list(map(_in_old_version, problems))
 
 
-def _not_compared(problem: FileProblem) -> FileProblem:
+def _not_compared(problem: Diagnostic) -> Diagnostic:
     """A broken old side that nobody can mend any more must not fail the change that replaces it."""
     if problem.rule == DEPENDENCY_MISSING:
         message = f"{problem.message}, so the upgrade was not checked"
         help = "Pass --build-dependencies, so that the old version's dependencies are fetched into a copy."
-        return FileProblem(NOT_CHECKED, message, help, problem.place, "warning")
+        return Diagnostic.at(NOT_CHECKED, message, help, problem.place, "warning")
     help = "What it held was not compared with the new version."
-    return problem._replace(rule=NOT_CHECKED, severity="note", help=help)
+    return problem._replace(rule=NOT_CHECKED, level="note", help=help)
 
 
-def _in_old_version(problem: FileProblem) -> Diagnosis:
-    found = Diagnosis.of(problem._replace(message=f"In the old version: {problem.message}"))
+def _in_old_version(problem: Diagnostic) -> Diagnostic:
+    found = problem._replace(message=f"In the old version: {problem.message}")
     hint = "values that fit only one version go in --old-set and --old-values, or --new-set and --new-values"
     # The upgrade never checks the old schema, and the old objects could be rendered without it.
     if problem.rule == VALUES_INVALID:
@@ -111,18 +110,18 @@ def _in_old_version(problem: FileProblem) -> Diagnosis:
     return found._replace(notes=(hint,)) if problem.rule == RENDER_FAILED else found
 
 
-def _fresh_install(scenario: Scenario, found: list[Diagnosis]) -> Iterator[Diagnosis]:
+def _fresh_install(scenario: Scenario, found: list[Diagnostic]) -> Iterator[Diagnostic]:
     """What would stop only an install of the new side."""
-    known = {_gist(diagnosis) for diagnosis in found}
-    refused = {diagnosis.subject for diagnosis in found if diagnosis.severity == "error"}
-    for diagnosis in (*map(Diagnosis.of, scenario.fresh_problems), *judge(scenario.installs)):
-        if _gist(diagnosis) in known or diagnosis.severity == "note":
+    known = {_gist(diagnostic) for diagnostic in found}
+    refused = {diagnostic.subject for diagnostic in found if diagnostic.severity == "error"}
+    for diagnostic in (*scenario.fresh_problems, *judge(scenario.installs)):
+        if _gist(diagnostic) in known or diagnostic.severity == "note":
             continue
-        if diagnosis.rule in hooks.RULES or (diagnosis.resource and diagnosis.resource.hook):
-            yield diagnosis.lowered("warning", "this is about a fresh install of the new version")
-        elif diagnosis.severity == "error" and diagnosis.subject not in refused:
-            yield diagnosis.lowered("warning", _ONLY_ON_INSTALL)
+        if diagnostic.rule in hooks.RULES or (diagnostic.resource and diagnostic.resource.hook):
+            yield diagnostic.lowered("warning", "this is about a fresh install of the new version")
+        elif diagnostic.severity == "error" and diagnostic.subject not in refused:
+            yield diagnostic.lowered("warning", _ONLY_ON_INSTALL)
 
 
-def _gist(diagnosis: Diagnosis) -> tuple[object, ...]:
-    return diagnosis.rule, diagnosis.subject, tuple(step for step in diagnosis.path if isinstance(step, str))
+def _gist(diagnostic: Diagnostic) -> tuple[object, ...]:
+    return diagnostic.rule, diagnostic.subject, tuple(step for step in diagnostic.path if isinstance(step, str))

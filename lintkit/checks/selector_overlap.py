@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, selects, split_image
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
+from lintkit.diagnostic import Diagnostic, Pointer, listing
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import Json, list_at, mapping_at, text_at
 from lintkit.rule import Needs, Scope, Severity, define
 
@@ -18,7 +18,7 @@ _COMPARED = 25
 
 
 @on_release(SELECTOR_OVERLAP)
-def check(release: Release) -> Iterator[Diagnosis]:
+def check(release: Release) -> Iterator[Diagnostic]:
     for workload in release.pods.workloads:
         # A workload that misses its own pods is refused, which is reported instead.
         if (selector := workload.selector) and selects(selector, workload):
@@ -28,7 +28,7 @@ def check(release: Release) -> Iterator[Diagnosis]:
             yield from _service(selection.source, selection.found[:_COMPARED])
 
 
-def _workload(workload: Workload, selected: list[Workload]) -> Iterator[Diagnosis]:
+def _workload(workload: Workload, selected: list[Workload]) -> Iterator[Diagnostic]:
     others = [other for other in selected if other.resource.key != workload.resource.key]
     lasting = [other for other in others if other.is_lasting]
     others = lasting or [other for other in others if not _is_test(other)]
@@ -44,7 +44,7 @@ def _workload(workload: Workload, selected: list[Workload]) -> Iterator[Diagnosi
         yield _overlap("warning" if lasting else "note", workload.resource, others, message, help)
 
 
-def _service(service: Resource, selected: list[Workload]) -> Iterator[Diagnosis]:
+def _service(service: Resource, selected: list[Workload]) -> Iterator[Diagnostic]:
     selected = [workload for workload in selected if not _is_test(workload)]
     targets = [
         mapping_at(p).get("targetPort") or mapping_at(p).get("port") for p in list_at(service.body, "spec", "ports")
@@ -96,7 +96,7 @@ def _is_test(workload: Workload) -> bool:
     return workload.resource.runs_on("test", "test-success")
 
 
-def _overlap(severity: Severity, source: Resource, others: list[Workload], message: str, help: str) -> Diagnosis:
+def _overlap(severity: Severity, source: Resource, others: list[Workload], message: str, help: str) -> Diagnostic:
     other = min(others, key=lambda workload: workload.resource.key)
     related = (Pointer(other.resource, other.labels_path, "these pods match too"),)
-    return Diagnosis(SELECTOR_OVERLAP, severity, source, _PATH, message, help, related)
+    return Diagnostic(SELECTOR_OVERLAP, severity, source, _PATH, message, help, related)

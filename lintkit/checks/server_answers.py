@@ -3,28 +3,28 @@
 from collections.abc import Iterator
 
 from lintkit.checks.crd_in_use import unless_unused
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem, Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import format_path, text_at
 from lintkit.rule import Certainty
 from lintkit.sources.recognition import PLACEHOLDER
 
 
 @on_outcome()
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     for answer in outcome.problems:
-        found = diagnosis_of(answer, outcome.deployer.client)
+        found = diagnostic_of(answer, outcome.deployer.client)
         if found.rule == CRD_BREAKING_CHANGE and found.severity == "warning":
             found = unless_unused(found, outcome)
         yield _on_its_own_cluster(found, answer.problem, outcome) if outcome.deployer.advice else found
 
 
-def _on_its_own_cluster(found: Diagnosis, problem: Problem, outcome: Outcome) -> Diagnosis:
+def _on_its_own_cluster(found: Diagnostic, problem: Problem, outcome: Outcome) -> Diagnostic:
     """A chart is for any cluster. What a repository deploys is for one, which may differ from the default."""
     if problem.gate:
         return found.doubted(Certainty.POSSIBLE, f"a cluster with the feature gate {problem.gate} on accepts this")
@@ -34,12 +34,12 @@ def _on_its_own_cluster(found: Diagnosis, problem: Problem, outcome: Outcome) ->
     return found
 
 
-def diagnosis_of(answer: ObjectProblem, client: Client) -> Diagnosis:
+def diagnostic_of(answer: ObjectProblem, client: Client) -> Diagnostic:
     resource, problem, old = answer
     subject = f"{resource}: {format_path(problem.path)}" if problem.path else str(resource)
     related = (Pointer(old, problem.old_path, "was installed as"),) if old and problem.old_path is not None else ()
     message, cause = f"{subject} {problem.message}", problem.cause or problem.message
-    found = Diagnosis(
+    found = Diagnostic(
         problem.rule, problem.severity, resource, problem.path, message, _sentence(problem.help), related, (), cause
     )
     if problem.rule == UNKNOWN_FIELD and resource.in_crds and client is Client.HELM3 and problem.severity == "error":
@@ -57,29 +57,29 @@ def _sentence(text: str) -> str:
 
 
 @on_outcome(MISSING_FIELD, INVALID_NAME)
-def check_identity(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_identity(outcome: Outcome) -> Iterator[Diagnostic]:
     for resource in outcome.created:
         manifest = resource.manifest
         if missing := [field for field in ("apiVersion", "kind") if not text_at(manifest.body, field)]:
             help = "Add it. In a template, look for a `-}}` that joins it to the comment on the line above."
             message = f"{resource} has no {' and no '.join(missing)}"
-            yield Diagnosis(MISSING_FIELD, "error", resource, (missing[0],), message, help)
+            yield Diagnostic(MISSING_FIELD, "error", resource, (missing[0],), message, help)
         elif text_at(manifest.body, "metadata", "generateName"):
             yield from (_both_names if manifest.name else _generated_name)(resource, outcome)
         elif not manifest.name and outcome.subject(resource) is None:
-            yield Diagnosis(
+            yield Diagnostic(
                 MISSING_FIELD, "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
             )
 
 
-def _both_names(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _both_names(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     deployer = outcome.deployer
     if deployer.helm and not deployer.predates("one_name") and not resource.hook and not resource.in_crds:
         message = f"{resource} has both a name and a generateName"
-        yield Diagnosis(INVALID_NAME, "error", resource, ("metadata", "generateName"), message, "Remove the second.")
+        yield Diagnostic(INVALID_NAME, "error", resource, ("metadata", "generateName"), message, "Remove the second.")
 
 
-def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]:
+def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     path, help = (
         ("metadata", "generateName"),
         "Give it a `name`; in a template, `{{ .Release.Revision }}` keeps it unique.",
@@ -89,14 +89,14 @@ def _generated_name(resource: Resource, outcome: Outcome) -> Iterator[Diagnosis]
         if outcome.deployer.names_itself(resource):
             return
         message = f"{resource} has only a generateName, so it can be created but not applied"
-        yield Diagnosis(MISSING_FIELD, "note", resource, path, message, "Give it a `name` if it is to be applied.")
+        yield Diagnostic(MISSING_FIELD, "note", resource, path, message, "Give it a `name` if it is to be applied.")
     elif not (never_deleted and outcome.deployer.client is Client.HELM3):
         message = f"{resource} has only a generateName, and Helm must address it by name"
-        yield Diagnosis(MISSING_FIELD, "error", resource, path, message, help)
+        yield Diagnostic(MISSING_FIELD, "error", resource, path, message, help)
 
 
 @on_outcome(REMOVED_API)
-def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_old_release(outcome: Outcome) -> Iterator[Diagnostic]:
     """Helm resolves every kind of the old manifest too."""
     if not (outcome.old and outcome.deployer.helm):
         return
@@ -113,4 +113,4 @@ def check_old_release(outcome: Outcome) -> Iterator[Diagnosis]:
                 f"record first with the mapkubeapis plugin: `helm mapkubeapis {outcome.release.target.name}`. "
                 "If your cluster is older, pass --kube-version."
             )
-            yield Diagnosis(REMOVED_API, "error", resource, ("apiVersion",), message, help)
+            yield Diagnostic(REMOVED_API, "error", resource, ("apiVersion",), message, help)

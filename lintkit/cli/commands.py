@@ -166,10 +166,10 @@ def install_helm() -> None:
 
     It is used when there is none on PATH.
     """
-    from lintkit import toolbox
+    from lintkit import tool_cache
     from lintkit.sources import helm_program
 
-    click.echo(toolbox.install(helm_program.PACKAGE, helm_program.pinned_version()) / "helm")
+    click.echo(tool_cache.install(helm_program.PACKAGE, helm_program.pinned_version()) / "helm")
 
 
 @lintkit.command()

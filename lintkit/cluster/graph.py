@@ -6,7 +6,7 @@ import networkx
 
 from lintkit.cluster import references
 from lintkit.cluster.release import Release, per_release
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 
 if TYPE_CHECKING:
     Graph = networkx.MultiDiGraph[Key]

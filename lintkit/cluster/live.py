@@ -1,9 +1,9 @@
 """What a chart's templates can see of the cluster: its APIs, and its objects through `lookup`."""
 
 import base64
+import re
 from collections.abc import Iterable, Iterator
 
-from lintkit import regex
 from lintkit.catalog import table
 from lintkit.cluster.preexisting import made_by, preexisting
 from lintkit.cluster.release import Target, defined_kind
@@ -11,15 +11,16 @@ from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis
 from lintkit.kube.assigned import STAND_IN_UID
-from lintkit.kube.verdict import Client, Key
+from lintkit.kube.verdict import Client
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
 _ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 # The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
 # It starts with the word and not with `\b`, since `re` finds plain text many times faster.
-_LOOKUP = regex.deferred(rb"""lookup(?<!\wlookup)\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
+_LOOKUP = re.compile(rb"""lookup(?<!\wlookup)\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")
 
 
 def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[Manifest] = ()) -> tuple[str, ...]:

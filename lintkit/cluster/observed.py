@@ -4,13 +4,13 @@ from rpds import HashTrieMap
 
 from lintkit.catalog import table
 from lintkit.cluster import records
-from lintkit.cluster.resource import Hook, Resource
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.snapshot import Snapshot
 from lintkit.cluster.state import Cluster, Entry, Manager, Owner
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key, Live
+from lintkit.kube.verdict import Live
 from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.resource import Hook, Key, Resource
 from lintkit.manifest.values import list_at, mapping_at, text_at
 
 

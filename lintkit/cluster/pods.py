@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 Labels = dict[str, str]

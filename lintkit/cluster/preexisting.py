@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LintkitError
-from lintkit.manifest import documents, stand_ins
+from lintkit.manifest import documents, placeholders
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.values import Json, JsonObject, dig, mapping_at, text_at
 from lintkit.sources.content import Content
@@ -43,7 +43,7 @@ class Record(NamedTuple):
     @property
     def values(self) -> JsonObject | None:
         """Those that its user gave; None if the snapshot leaves them out."""
-        return None if self.current.get("config") == stand_ins.TEXT else mapping_at(self.current, "config")
+        return None if self.current.get("config") == placeholders.TEXT else mapping_at(self.current, "config")
 
     @property
     def defaults(self) -> JsonObject | None:
@@ -73,7 +73,7 @@ def revisions_in(manifests: Iterable[Manifest]) -> Iterator[JsonObject]:
     histories: dict[tuple[str, str], list[Manifest]] = defaultdict(list)
     for manifest in manifests:
         encoded = text_at(manifest.body, "data", "release")
-        if is_record(manifest) and encoded and not stand_ins.is_in(encoded):
+        if is_record(manifest) and encoded and not placeholders.is_in(encoded):
             histories[manifest.namespace, text_at(manifest.labels, "name")].append(manifest)
     for history in histories.values():
         history.sort(key=lambda each: _number(each.labels.get("version")))

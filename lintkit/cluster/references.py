@@ -6,10 +6,9 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.cluster.pods import Workload, label_selector, string_map
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 MONITORING = "monitoring.coreos.com"

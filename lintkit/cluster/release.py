@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from lintkit.catalog import table
 from lintkit.cluster.pods import Pods
-from lintkit.cluster.resource import Hook, Resource
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Hook, Key, Resource
 from lintkit.manifest.values import text_at
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cluster.release import GroupKind, defined_kind
-from lintkit.cluster.resource import Resource
-from lintkit.kube.verdict import Client, Context, Key, Live, Problem, Request, Response
+from lintkit.kube.verdict import Client, Context, Live, Problem, Request, Response
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject
 
 if TYPE_CHECKING:

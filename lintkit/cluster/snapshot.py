@@ -58,7 +58,7 @@ class Snapshot(NamedTuple):
         return Coverage(namespaces, frozenset(each[:3] for each in self.unlisted))
 
     def text(self) -> str:
-        """JSON with a line for each entry. It is no List, so that nobody can apply its stand-ins to a cluster."""
+        """JSON with a line for each entry. It is no List, so that nobody can apply its placeholders to a cluster."""
         head = {MARK: VERSION, "context": self.context, "kubeVersion": self.kube_version, "namespaces": self.namespaces}
         lists: dict[str, Sequence[Json]] = {
             "unlisted": [each._asdict() for each in self.unlisted],

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from rpds import HashTrieMap
 
 from lintkit.cluster.release import GroupKind, Release, defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed, Subject
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key, Live
+from lintkit.kube.verdict import Live
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject, text_at
-from lintkit.sources.content import FileProblem
 
 if TYPE_CHECKING:
     from lintkit.cluster.records import Record
@@ -55,7 +55,7 @@ class StoredRelease(NamedTuple):
     """What a deployer remembers of the last time."""
 
     release: Release | None  # None if none of its objects could be read
-    problems: list[FileProblem]
+    problems: list[Diagnostic]
     render: "Render | None" = None
     base: "Cluster | None" = None  # the cluster without the release, where that is known
     revision: int = 1

@@ -45,14 +45,14 @@ def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[Js
 def judge(errors: list[DecodeError], client: Client, minor: int) -> list[Problem]:
     """What this client, or the server behind it, makes of each."""
     own_check = not has("server_validation", minor)
-    strict = client is Client.HELM4 or (client is Client.KUBECTL and not own_check)
+    strict = client is Client.SERVER_SIDE or (client is Client.KUBECTL and not own_check)
     refused = {
         "type": True,
         "unknown": own_check or strict,
         "unknown-null": strict,
         "required": own_check,
         "null-entry": own_check,
-        "repeat": client is Client.HELM4,
+        "repeat": client is Client.SERVER_SIDE,
         "ignored": False,
     }
     shown = (m for m in errors if refused[m.kind] or m.kind in ("unknown", "ignored"))

@@ -73,7 +73,7 @@ class DefinitionRequest:
         stored = to_beta(live.stored["spec"]) if self.beta else live.stored["spec"]
         old, new = mapping_at(live.manifest, "spec"), mapping_at(self.manifest, "spec")
         moves = is_beta(live.manifest) != self.beta
-        if client is not Client.HELM4:
+        if client is not Client.SERVER_SIDE:
             merged = (merging.two_way if client is Client.HELM3 and self.beta else merging.three_way)(stored, old, new)
         else:
             merged = merging.applied(stored, self._removable(old, moves), new, {})
@@ -83,7 +83,9 @@ class DefinitionRequest:
         rest = {key: value for key, value in merged.items() if key not in known}
         spec = {**decode(rest, "BetaSpec" if self.beta else "Spec", self.minor)[0], **known}
         had_service = dig(live.stored, "spec", "conversion", "webhook", "clientConfig", "service")
-        return with_defaults(spec, self.beta, port=0 if moves and client is Client.HELM4 and not had_service else 443)
+        return with_defaults(
+            spec, self.beta, port=0 if moves and client is Client.SERVER_SIDE and not had_service else 443
+        )
 
     def _removable(self, old: JsonObject, moves: bool) -> JsonObject:
         """What server-side apply removes unless the new manifest has it: never v1beta1's flag or what it shares."""

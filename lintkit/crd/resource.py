@@ -42,7 +42,7 @@ class ResourceRequest:
         if live.is_observed:
             old["metadata"] = dict(mapping_at(old, "metadata"))
             drop_server_metadata(old, self.context.namespace)
-        if client is Client.HELM4:
+        if client is Client.SERVER_SIDE:
             merged = merging.applied(old, live.manifest, self.manifest, self.schema)
         else:
             merge = merging.two_way if client is Client.HELM3 else merging.three_way
@@ -50,7 +50,7 @@ class ResourceRequest:
         if client is Client.KUBECTL and equal(live.manifest, self.manifest) and equal(merged, old):
             return Response(Live(old, self.manifest), self._on_the_way(client, []))  # kubectl has nothing to send
         outcome = self._outcome(merged, old, client)
-        if client is Client.HELM4 and self.version.prunes:
+        if client is Client.SERVER_SIDE and self.version.prunes:
             problems = [*map(self._explained, outcome.problems), *self._stored_problems(old)]
             return outcome._replace(problems=_distinct(problems))
         return outcome
@@ -60,7 +60,7 @@ class ResourceRequest:
 
     def _outcome(self, sent: JsonObject, old: JsonObject | None, client: Client) -> Response:
         stored = judged = self._prepared(sent, pruner := self._pruner())
-        if client is Client.HELM4:  # an applied object is validated first, and pruned only as it is stored
+        if client is Client.SERVER_SIDE:  # an applied object is validated first, and pruned only as it is stored
             judged = self._prepared(sent, Pruner(self.minor, keep_unknown=True))
         problems = self._on_the_way(client, pruner.dropped) + self._judge(judged, old)
         return Response(Live(stored, self.manifest), _distinct(problems))
@@ -92,7 +92,7 @@ class ResourceRequest:
             found += last_applied_problems(self.manifest, self.context.namespace)
         if self.version.prunes and not on_server:
             found += published.client_problems(self.manifest, self.schema)
-        if self.version.prunes and client is Client.HELM4:
+        if self.version.prunes and client is Client.SERVER_SIDE:
             found += published.apply_problems(self.manifest, self.schema)
             found += contents.repeats(self.manifest, self.schema)
         if client is Client.KUBECTL and on_server:

@@ -16,7 +16,7 @@ _SAY_FALSE = f"Write `{FLAG}: false` under spec"
 _TO_KEEP = f"Unknown fields are then pruned, except under `{PRESERVE}: true`."
 _WHY_IT_STAYS = {
     Client.HELM3: "Helm 3 patches only what the manifests mention, so leaving the line out keeps the stored value.",
-    Client.HELM4: "Leaving the line out keeps the stored value, even if the old manifest had it and even with "
+    Client.SERVER_SIDE: "Leaving the line out keeps the stored value, even if the old manifest had it and even with "
     "--force-conflicts.",
     Client.KUBECTL: "kubectl patches only what the manifests mention, so leaving the line out keeps the stored value.",
 }

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.kubectl import Kubectl
 from lintkit.deploy.operation import Operation
 from lintkit.kube.decode import SERVER_VALIDATES_FIELDS
 from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import dig, text_at
 from lintkit.rule import milder
 
@@ -30,11 +30,11 @@ class ArgoCD(Kubectl):
         own = _words(resource, "sync-options")
         if self._is_on("Replace", own):
             return Client.HELM3  # like it, a replace keeps no copy of the object in an annotation
-        return Client.HELM4 if self._is_on("ServerSideApply", own) else Client.KUBECTL
+        return Client.SERVER_SIDE if self._is_on("ServerSideApply", own) else Client.KUBECTL
 
     def outcome_of(self, problem: Problem, resource: Resource, minor: int) -> Problem:
         """Argo CD asks for no strict validation, so the server drops an unknown field."""
-        is_lenient = self.client_for(resource) is not Client.HELM4 and minor >= SERVER_VALIDATES_FIELDS
+        is_lenient = self.client_for(resource) is not Client.SERVER_SIDE and minor >= SERVER_VALIDATES_FIELDS
         if problem.rule == UNKNOWN_FIELD and is_lenient:
             return problem._replace(severity=milder(problem.severity, "warning"))
         return problem

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.cluster.release import Target
 from lintkit.kube import apis
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 
 
 class Suspension(NamedTuple):

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from lintkit.catalog import table
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Manager, Owner
 from lintkit.deploy.operation import Operation, Outcome
 from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.resource import Resource
 
 Version = tuple[int, ...]
 
@@ -59,7 +59,7 @@ class Deployer(ABC):
 
     @property
     def manager(self) -> Manager:
-        return Manager(self.field_manager, applies=self.client is Client.HELM4)
+        return Manager(self.field_manager, applies=self.client is Client.SERVER_SIDE)
 
     def options(self) -> list[str]:
         """What its command line has beyond the usual."""

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.helm import Helm
 from lintkit.deploy.kubectl import Kubectl
 from lintkit.deploy.operation import Operation
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Resource
 
 _MARKS = "kustomize.toolkit.fluxcd.io/"
 

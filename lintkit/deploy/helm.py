@@ -4,12 +4,12 @@ import re
 
 from lintkit.catalog import table
 from lintkit.cluster.release import defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.deployers import Deployer, version_numbers
 from lintkit.deploy.operation import Change, Operation
 from lintkit.errors import LintkitError
-from lintkit.kube.verdict import Client, Key
+from lintkit.kube.verdict import Client
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Key, Resource
 
 
 class Helm(Deployer):
@@ -27,7 +27,7 @@ class Helm(Deployer):
             self._check_ownership(operation)
         if not operation.old:
             operation.create_namespace()
-        if self.creates_namespace and self.client is Client.HELM4:
+        if self.creates_namespace and self.client is Client.SERVER_SIDE:
             present.add(Key("", "Namespace", "", release.target.namespace))  # the chart's own is applied over it
         self._run_hooks(operation, f"pre-{event}")
         for resource in release.ordinary:
@@ -53,7 +53,9 @@ class Helm(Deployer):
             is_served = resource.manifest.is_crd and defined_kind(resource.manifest) in operation.before.definitions
             entry = operation.stored(resource.key)
             # An install by Helm 4 applies crds/ over what is there.
-            is_applied = self.client is Client.HELM4 and not operation.old and entry is not None and entry.is_observed
+            is_applied = (
+                self.client is Client.SERVER_SIDE and not operation.old and entry is not None and entry.is_observed
+            )
             if self.upgrades_crds or is_applied or not (is_served or entry):
                 operation.resolve(resource)
                 operation.send(resource, owned=False)
@@ -116,4 +118,4 @@ def helms(wanted: str | None) -> tuple[Deployer, ...]:
 
 def _helm(version: str) -> Helm:
     numbers = version_numbers(version)
-    return Helm(f"Helm {version}", Client.HELM3 if numbers[0] == 3 else Client.HELM4, numbers)
+    return Helm(f"Helm {version}", Client.HELM3 if numbers[0] == 3 else Client.SERVER_SIDE, numbers)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from lintkit.cluster.release import Release, defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster, Entry, StoredRelease
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.kube.verdict import Client
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Resource
 
 # Where Helm's record is not in sight. A name that holds the revision must not meet its own live object.
 _LATE_REVISION = 999
@@ -54,7 +54,7 @@ def as_applied_before(spec: ReleaseSpec, stored: StoredRelease) -> ReleaseSpec:
     """Helm 4 goes on patching a release that Helm 3 has deployed, and only Helm 4 applies one server-side."""
     first = spec.deployers[0]
     if stored.is_server_side:
-        applying = [deployer for deployer in spec.deployers if deployer.client is Client.HELM4]
+        applying = [deployer for deployer in spec.deployers if deployer.client is Client.SERVER_SIDE]
         return spec._replace(deployers=applying or spec.deployers)
     if stored.is_server_side is None or first.advice:
         return spec
@@ -80,5 +80,5 @@ def _with_unlisted(resource: Resource, cluster: Cluster, modelled: Cluster) -> C
 def _as_written(stored: Resource, written: Resource | None) -> Manifest:
     if written is None or written.hook or written.in_crds:
         return stored.manifest
-    is_same = written.body == stored.body or (stored.key.kind == "Secret" and stand_ins.is_in(stored.body))
+    is_same = written.body == stored.body or (stored.key.kind == "Secret" and placeholders.is_in(stored.body))
     return written.manifest if is_same else stored.manifest

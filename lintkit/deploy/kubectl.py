@@ -1,9 +1,9 @@
 """`kubectl apply`: no check of ownership, crds/ like any other file, and hooks made anew each time."""
 
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.operation import Change, Operation
-from lintkit.kube.verdict import Client, Key
+from lintkit.kube.verdict import Client
+from lintkit.manifest.resource import Key, Resource
 
 
 class Kubectl(Deployer):
@@ -65,7 +65,7 @@ class Kubectl(Deployer):
 
 
 KUBECTL = Kubectl("kubectl", Client.KUBECTL, prunes=None)
-SERVER_SIDE_KUBECTL = Kubectl("kubectl --server-side", Client.HELM4, prunes=None)
+SERVER_SIDE_KUBECTL = Kubectl("kubectl --server-side", Client.SERVER_SIDE, prunes=None)
 
 
 def _start_from_own_past(operation: Operation, resource: Resource) -> None:

@@ -4,13 +4,13 @@ import base64
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Entry
 from lintkit.errors import LimitError
 from lintkit.kube import managed_fields
 from lintkit.kube.verdict import Client, Live
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.parse import ParseError, parse_json
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, mapping_at, text_at
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _last_sent(entry: Entry, new: Resource, old: Resource | None, deployer: "Dep
     nothing = {"apiVersion": stored["apiVersion"], "kind": stored["kind"]}
     if client is Client.HELM3:
         return (old or new).body  # of an object that it adopts, Helm has no earlier manifest
-    if client is Client.HELM4 and entry.managers:
+    if client is Client.SERVER_SIDE and entry.managers:
         own = next((each for each in entry.managers if each[:2] == (deployer.field_manager, True)), None)
         others = [each.fields or {} for each in entry.managers if each is not own]
         owned: JsonObject = managed_fields.owned_alone((own and own.fields) or {}, others, stored, new.body)
@@ -48,11 +48,11 @@ def _with_likely_values(secret: JsonObject, new: Resource, old: Resource | None)
     """A snapshot holds no Secret's values. They are taken to be the old version's, or else to stay as they are."""
     known = _encoded_values(new.body) | (_encoded_values(old.body) if old else {})
     data = mapping_at(secret, "data")
-    return secret | {"data": {k: known.get(k, v) if v == stand_ins.ENCODED else v for k, v in data.items()}}
+    return secret | {"data": {k: known.get(k, v) if v == placeholders.ENCODED else v for k, v in data.items()}}
 
 
 def _encoded_values(secret: JsonObject) -> dict[str, str]:
     texts = ((key, value) for key, value in mapping_at(secret, "stringData").items() if isinstance(value, str))
     encoded = {key: base64.b64encode(value.encode(errors="replace")).decode() for key, value in texts}
     values = mapping_at(secret, "data") | encoded
-    return {key: value for key, value in values.items() if isinstance(value, str) and not stand_ins.is_in(value)}
+    return {key: value for key, value in values.items() if isinstance(value, str) and not placeholders.is_in(value)}

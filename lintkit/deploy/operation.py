@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cluster.release import Release, defined_kind
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Installed, Server, Subject
 from lintkit.cluster.state import Cluster, Entry, Owner
 from lintkit.kube import apis
-from lintkit.kube.verdict import Client, Key, Live, Problem, Response
+from lintkit.kube.verdict import Client, Live, Problem, Response
 from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.resource import Key, Resource
 
 if TYPE_CHECKING:
     from lintkit.deploy.deployers import Deployer

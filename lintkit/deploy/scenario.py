@@ -1,4 +1,4 @@
-"""Putting a release on a cluster. A check is `play` on an empty one; a diff is `install` of OLD, then `play` of NEW."""
+"""Putting a release on a cluster. A check is `simulate` on an empty one; a diff does `install` of OLD first."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -10,7 +10,7 @@ from lintkit.cluster.state import Cluster, StoredRelease
 from lintkit.deploy import installed
 from lintkit.deploy.operation import Outcome
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject
 from lintkit.sources.content import Content
 
@@ -88,7 +88,7 @@ class Scenario:
 
 
 def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: bool = False) -> "Render | None":
-    """Start the first render that `play` will need, or `install` if `is_past`, so that several run side by side."""
+    """Start the first render that `simulate` will need, or `install` if `is_past`, so that several run side by side."""
     if isinstance(spec.source, Content):
         return None
     from lintkit.deploy.renders import start_install
@@ -106,7 +106,7 @@ def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluste
 
         render, content = renders.installed(spec.source, spec, cluster, renderer)
     if content.partial and not content.manifests:
-        is_recorded = spec.owner in cluster.records  # then `play` needs no old side
+        is_recorded = spec.owner in cluster.records  # then `simulate` needs no old side
         return cluster if is_recorded else cluster.recording(spec.owner, StoredRelease(None, content.problems))
     release = Release(content.manifests, spec.target, cluster, content.partial)
     outcome = spec.deployers[0].apply(cluster, release, spec.owner, _server(spec, release, cluster), judge=False)
@@ -116,7 +116,7 @@ def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluste
     return outcome.cluster.recording(spec.owner, stored._replace(base=cluster))
 
 
-def play(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
+def simulate(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scenario:
     """An upgrade if the cluster has the release, and else an install."""
     if spec.owner in cluster.records and spec.owner not in cluster.releases:
         cluster = installed.with_record(spec, cluster)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine import inputs, tags
 from lintkit.engine.history import History
 from lintkit.engine.inputs import Change
@@ -16,7 +17,6 @@ from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.sources import disk, gitops_kinds
-from lintkit.sources.content import FileProblem
 from lintkit.sources.discover import Discovery, Unit, chart_around
 from lintkit.sources.git import Repository
 from lintkit.sources.git_export import Export, export
@@ -176,7 +176,7 @@ def _since_own_tag(
     return [each for each in past.pairs([chart], [Path()]) if each.new]
 
 
-def _submodule_problem(path: Path) -> FileProblem:
+def _submodule_problem(path: Path) -> Diagnostic:
     message = "This submodule has moved to another commit, and git does not have both of them here"
     help = "Run `git submodule update --init`, and `git fetch` in the submodule."
-    return FileProblem(NOT_CHECKED, message, help, Place(os.path.relpath(path)), "warning")
+    return Diagnostic.at(NOT_CHECKED, message, help, Place(os.path.relpath(path)), "warning")

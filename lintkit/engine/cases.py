@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.deploy.commands import Suspension
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.places import Place
-from lintkit.sources.content import FileProblem
 from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED
 
 
@@ -15,14 +14,14 @@ class Case(NamedTuple):
     name: str  # empty for what was skipped, and is no release
     variant: str = ""
     scenario: Scenario | None = None
-    found: list[Diagnosis] = []  # noqa: RUF012
+    found: list[Diagnostic] = []  # noqa: RUF012
     unjudged: str = ""  # why the verdict does not cover it
     versions: tuple[str, str] = ("", "")  # old and new
     skipped: tuple[str, ...] = ()
     declared: Pointer | Place | None = None  # where Flux, Argo CD or helmfile is asked for it
     old_prefix: str = ""  # of the names of files that come from git: "main:"
     suspension: Suspension = Suspension()
-    accepted: Sequence[Diagnosis] = ()  # under a major version bump; they count as suppressed
+    accepted: Sequence[Diagnostic] = ()  # under a major version bump; they count as suppressed
 
 
 def gap_in(scenario: Scenario) -> str:
@@ -34,7 +33,7 @@ def gap_in(scenario: Scenario) -> str:
     return ""
 
 
-def reason_for(problems: list[FileProblem]) -> str:
+def reason_for(problems: list[Diagnostic]) -> str:
     for problem in problems:
         if problem.rule == DEPENDENCY_MISSING:
             return "its dependencies are missing; pass --build-dependencies"

@@ -1,9 +1,9 @@
 """`.lintkit.yaml`. Its paths are relative to its own folder."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.catalog import rule_ids
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse
@@ -15,7 +15,7 @@ from lintkit.sources import disk
 
 NAME = ".lintkit.yaml"
 VERSION = 1
-_BLOCK_OF_TEXT = regex.deferred(r"\s[|>]")
+_BLOCK_OF_TEXT = re.compile(r"\s[|>]")
 
 
 class ValueSet(NamedTuple):

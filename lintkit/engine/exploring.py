@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine import pool
 from lintkit.engine.cases import Case, reason_for
 from lintkit.engine.loading import Loader
@@ -24,7 +24,6 @@ from lintkit.render.batch import BatchError
 from lintkit.render.renderer import Renderer
 from lintkit.report import annotations
 from lintkit.report.finding import Coverage, Finding, Report
-from lintkit.sources.content import FileProblem
 from lintkit.sources.problems import NOT_CHECKED
 
 
@@ -80,7 +79,7 @@ def _explored(case: Case, job: UnitJob, loader: Loader, meter: Meter) -> Result 
         return result_of(_with_unmet_demand(case, start), loader.run_config)
     result = Result(Coverage(case.name, True, "", *case.versions, reach), case.variant, [], [])
     for bug in exploration.bugs(start):
-        (result.hidden if annotations.is_ignored(bug.diagnosis) else result.findings).append(_finding(bug, case))
+        (result.hidden if annotations.is_ignored(bug.diagnostic) else result.findings).append(_finding(bug, case))
     deployers = tuple(deployer.name for deployer in scenario.deployers)
     return result._replace(objects=len(start.scenario.new.all), deployers=deployers)
 
@@ -93,11 +92,11 @@ def _with_unmet_demand(case: Case, start: Verdict) -> Case:
     demand = next(problem for problem in start.scenario.problems if problem.is_demand)
     message = f"No values were found that the chart accepts ({demand.message})"
     help = "Give the values that it demands with --set or --values, and the search starts from those."
-    problem = FileProblem(NOT_CHECKED, message, help, demand.place, "warning")
-    return case._replace(scenario=start.scenario, found=[Diagnosis.of(problem)], unjudged=reason_for([problem]))
+    problem = Diagnostic.at(NOT_CHECKED, message, help, demand.place, "warning")
+    return case._replace(scenario=start.scenario, found=[problem], unjudged=reason_for([problem]))
 
 
 def _finding(bug: Bug, case: Case) -> Finding:
-    (finding,) = located([bug.diagnosis], case, mask_for(bug.scenario))
+    (finding,) = located([bug.diagnostic], case, mask_for(bug.scenario))
     options = tuple(f"{path[0]} {bug.assignments[path]}" for path in OPTIONS if path in bug.assignments)
     return finding._replace(trigger=as_tree(bug.assignments), settings=options)

@@ -5,19 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from lintkit import regex
 from lintkit.kube import apis
 from lintkit.sources import disk
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
 from lintkit.sources.kustomization import Kustomizations
 
-CRD = regex.deferred(rb"kind\W+CustomResourceDefinition\b")
-_KIND = regex.deferred(rb"""\bkind["']?: *["']?([A-Z]\w*)""")
-_READ_BY_HELM = regex.deferred(
+CRD = re.compile(rb"kind\W+CustomResourceDefinition\b")
+_KIND = re.compile(rb"""\bkind["']?: *["']?([A-Z]\w*)""")
+_READ_BY_HELM = re.compile(
     r"(?:templates|crds|charts)/|ci/.*-values\.yaml$|(?:Chart|requirements)\.(?:yaml|lock)$"
     r"|values\.(?:yaml|schema\.json)$|\.helmignore$"
 )
-_DOCUMENTATION = regex.deferred(r"(?:README|CHANGELOG|UPGRAD|CONTRIBUTING|LICEN[CS]E|OWNERS|NOTICE)[^/]*$|docs?/", re.I)
+_DOCUMENTATION = re.compile(r"(?:README|CHANGELOG|UPGRAD|CONTRIBUTING|LICEN[CS]E|OWNERS|NOTICE)[^/]*$|docs?/", re.I)
 # A file of this size may push a release over what Helm can store, whatever it holds.
 _HEAVY_BYTES = 200_000
 

@@ -29,7 +29,7 @@ class Loader:
 
     def manifests(self, unit: Unit, by_kubectl: bool = True) -> Content:
         """Of a kustomization or plain files. Whoever applies an encrypted object is taken to decrypt it."""
-        return sops.with_stand_ins(self._written(unit, by_kubectl))
+        return sops.with_placeholders(self._written(unit, by_kubectl))
 
     def _written(self, unit: Unit, by_kubectl: bool) -> Content:
         if unit.kind == "kustomization":

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.engine.cases import Case
 from lintkit.engine.loading import Loader
 from lintkit.engine.settings import RunConfig
 from lintkit.engine.unit_job import UnitJob
 from lintkit.locate import findings as locate
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
 from lintkit.render import values
@@ -46,8 +46,8 @@ def result_of(case: Case, run_config: RunConfig) -> Result:
     mask = mask_for(scenario)
     shown: list[Finding] = []
     hidden = located(list(case.accepted), case, mask)
-    for diagnosis, finding in zip(found, located(found, case, mask), strict=True):
-        (hidden if annotations.is_ignored(diagnosis) else shown).append(finding)
+    for diagnostic, finding in zip(found, located(found, case, mask), strict=True):
+        (hidden if annotations.is_ignored(diagnostic) else shown).append(finding)
     coverage = Coverage(case.name, not case.unjudged, case.unjudged and mask.text(case.unjudged), *case.versions)
     result = Result(coverage, case.variant, shown, hidden, skipped=case.skipped)
     if scenario is None:
@@ -61,7 +61,7 @@ def result_of(case: Case, run_config: RunConfig) -> Result:
     return result._replace(objects=len(scenario.new.all), deployers=deployers, is_upgrade=scenario.old is not None)
 
 
-def located(found: list[Diagnosis], case: Case, mask: Mask) -> list[Finding]:
+def located(found: list[Diagnostic], case: Case, mask: Mask) -> list[Finding]:
     findings = [finding._replace(release=case.name) for finding in locate.findings(found, mask)]
     if findings and case.declared:
         anchor = _place_of(case.declared, mask)
@@ -79,7 +79,7 @@ def mask_for(scenario: Scenario | None) -> Mask:
         manifests += (
             Manifest(body, Source("", ""))
             for body in found
-            if body["kind"] == "Secret" and not stand_ins.is_in(body.get("data"))
+            if body["kind"] == "Secret" and not placeholders.is_in(body.get("data"))
         )
     return Mask(manifests, values.leaves(scenario.renders.given() if scenario.renders else ()), scenario.spec.secrets)
 
@@ -87,7 +87,7 @@ def mask_for(scenario: Scenario | None) -> Mask:
 def _place_of(declared: Pointer | Place, mask: Mask) -> Place:
     if isinstance(declared, Place):
         return declared
-    return locate.findings([Diagnosis(NOT_CHECKED, "note", declared.resource, declared.path, "", "")], mask)[0].place
+    return locate.findings([Diagnostic(NOT_CHECKED, "note", declared.resource, declared.path, "", "")], mask)[0].place
 
 
 def _through(finding: Finding, anchor: Place, release: str) -> Finding:

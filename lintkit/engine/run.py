@@ -6,8 +6,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.state import Cluster
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine import pool, start
 from lintkit.engine.cases import Case, reason_for
 from lintkit.engine.config import NAME
@@ -27,7 +27,6 @@ from lintkit.errors import LintkitError
 from lintkit.render.renderer import Renderer
 from lintkit.report.finding import Report
 from lintkit.sources import disk
-from lintkit.sources.content import FileProblem
 from lintkit.sources.discover import Discovery
 from lintkit.sources.problems import NOT_CHECKED
 
@@ -197,9 +196,9 @@ class Run:
         if self.shard and self.shard[0] > 1:
             return
         for problem in selection.unseen:
-            yield Case(problem.place.file, found=[Diagnosis.of(problem)], unjudged=reason_for([problem]))
+            yield Case(problem.place.file, found=[problem], unjudged=reason_for([problem]))
         for entry, glob in self.variants.unmatched([each.unit for each in selection.pairs]):
             (place,) = self.config.places([("value-sets", entry.name, "charts", entry.charts.index(glob))])
             message = f"The value set {entry.name} is for {glob}, which matches no chart"
-            problem = FileProblem(NOT_CHECKED, message, "Correct the glob, or remove it.", place, "warning")
-            yield Case(f"value set {entry.name}", found=[Diagnosis.of(problem)], unjudged=reason_for([problem]))
+            problem = Diagnostic.at(NOT_CHECKED, message, "Correct the glob, or remove it.", place, "warning")
+            yield Case(f"value set {entry.name}", found=[problem], unjudged=reason_for([problem]))

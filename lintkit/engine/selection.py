@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine.config import Config
 from lintkit.engine.pairing import Pair
 from lintkit.engine.trees import Tree, Trees
-from lintkit.sources.content import FileProblem
 from lintkit.sources.discover import Discovery, Unit
 
 PathLike = str | Path
@@ -21,7 +21,7 @@ class Selection(NamedTuple):
     skipped: list[str]
     is_upgrade: bool
     is_complete: bool = True  # everything under the paths is judged, not just what has changed
-    unseen: Sequence[FileProblem] = ()  # what has changed and cannot be opened
+    unseen: Sequence[Diagnostic] = ()  # what has changed and cannot be opened
     changed_labels: frozenset[str] | None = None
     trees: Trees | None = None  # set where Flux, Argo CD or helmfile may deploy some of it
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lintkit.checks.diagnosis import listing
 from lintkit.cluster.release import Release, Target
 from lintkit.cluster.server import Installed
 from lintkit.cluster.state import Cluster, Entry
+from lintkit.diagnostic import listing
 from lintkit.engine.loading import Loader
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError

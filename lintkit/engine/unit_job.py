@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import defined_kind, is_in_crds
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec, Reuse
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine import pool
 from lintkit.engine.cases import Case, gap_in, reason_for
 from lintkit.engine.loading import Loader, NotAChartError
@@ -21,7 +21,7 @@ from lintkit.engine.start import assuming, no_such_release
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
-from lintkit.sources.content import Content, FileProblem, UnreadableError
+from lintkit.sources.content import Content, UnreadableError
 from lintkit.sources.discover import Unit
 from lintkit.sources.problems import CHART_REMOVED, NOT_CHECKED
 
@@ -43,7 +43,7 @@ class UnitJob(NamedTuple):
         prefix = history.prefix if history else ""
         case = Case(_name(unit).removeprefix(prefix), self.variant.label, old_prefix=prefix)
         if self.pair.new is None and unit.is_chart:
-            yield case._replace(name="", found=[Diagnosis.of(_removed(unit))])
+            yield case._replace(name="", found=[_removed(unit)])
             return
         try:
             scenario = self.scenario(loader)
@@ -51,7 +51,7 @@ class UnitJob(NamedTuple):
             yield Case("", skipped=(unit.label,))
             return
         except UnreadableError as error:
-            yield case._replace(found=[Diagnosis.of(error.problem)], unjudged=reason_for([error.problem]))
+            yield case._replace(found=[error.problem], unjudged=reason_for([error.problem]))
             return
         from lintkit.checks.run import diagnose  # only now, so that helm has not had to wait for the import
 
@@ -63,7 +63,7 @@ class UnitJob(NamedTuple):
             case = case._replace(name=case.name if is_release else "", skipped=tuple(source.skipped))
         case = case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario), versions=scenario.versions)
         if gap := self._gap_in_cluster(scenario):
-            case = case._replace(found=[*found, Diagnosis.of(gap)], unjudged=reason_for([gap]))
+            case = case._replace(found=[*found, gap], unjudged=reason_for([gap]))
         if self.variant.is_outdated:
             case = case._replace(found=list(_for_old_values(found)), unjudged="")
         if scenario.renders:
@@ -88,12 +88,12 @@ class UnitJob(NamedTuple):
         if old is None:
             if not cluster.is_observed:
                 _start_renders(None, new, cluster, loader)
-            return scenarios.play(new, cluster, renderer)
+            return scenarios.simulate(new, cluster, renderer)
         cluster = _with_unlisted_crds(old, new, cluster, loader)
         _start_renders(old, new, cluster, loader)
-        return scenarios.play(new, scenarios.install(old, cluster, renderer), renderer)
+        return scenarios.simulate(new, scenarios.install(old, cluster, renderer), renderer)
 
-    def _gap_in_cluster(self, scenario: Scenario) -> FileProblem | None:
+    def _gap_in_cluster(self, scenario: Scenario) -> Diagnostic | None:
         """Why the upgrade that was judged is not the one that the user would run."""
         if not scenario.before.is_observed:
             return None
@@ -105,7 +105,7 @@ class UnitJob(NamedTuple):
             message = f"{missing.removesuffix('.')}, so this was judged as an install"
         else:
             return None
-        return FileProblem(NOT_CHECKED, message, help, Place(self.pair.unit.label), "warning")
+        return Diagnostic.at(NOT_CHECKED, message, help, Place(self.pair.unit.label), "warning")
 
     def _by_helm(self, loader: Loader) -> bool:
         if loader.options.server_side and not any(unit and unit.is_chart for unit in self.pair[:2]):
@@ -175,10 +175,10 @@ def _reuse(options: Options) -> Reuse:
     return "reset-then-reuse" if options.reset_then_reuse_values else ""
 
 
-def _for_old_values(found: list[Diagnosis]) -> Iterator[Diagnosis]:
+def _for_old_values(found: list[Diagnostic]) -> Iterator[Diagnostic]:
     """The chart no longer shows these values, so what they meet concerns only users who have copied them."""
     why = "this is for users whose values are like the old version's ci/ file"
-    return (diagnosis.lowered("warning", why) for diagnosis in found if diagnosis.severity != "note")
+    return (diagnostic.lowered("warning", why) for diagnostic in found if diagnostic.severity != "note")
 
 
 def _name(unit: Unit) -> str:
@@ -189,9 +189,9 @@ def _name(unit: Unit) -> str:
     return unit.files[0].label if len(unit.files) == 1 and not unit.walked else unit.label
 
 
-def _removed(chart: Unit) -> FileProblem:
+def _removed(chart: Unit) -> Diagnostic:
     message = "The chart is gone. Releases that were installed from it stay, and cannot be upgraded from here"
-    return FileProblem(CHART_REMOVED, message, "Uninstall them or move them.", Place(chart.label), "note")
+    return Diagnostic.at(CHART_REMOVED, message, "Uninstall them or move them.", Place(chart.label), "note")
 
 
 def _with_unlisted_crds(old: ReleaseSpec, new: ReleaseSpec, cluster: Cluster, loader: Loader) -> Cluster:

@@ -4,8 +4,8 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.engine.cases import Case
 from lintkit.engine.loading import Loader
 from lintkit.engine.pairing import Pair
@@ -109,9 +109,9 @@ class _Planner:
 
     def _part(self, case: Case, job: UnitJob | None) -> tuple[Part, Plan | None]:
         scenario, mask = case.scenario, mask_for(case.scenario)
-        found = [diagnosis for diagnosis in case.found if not annotations.is_ignored(diagnosis)]
+        found = [diagnostic for diagnostic in case.found if not annotations.is_ignored(diagnostic)]
         if scenario is None or case.unjudged:
-            causes: list[Diagnosis] = [d for d in found if d.resource is None and d.severity != "note"]
+            causes: list[Diagnostic] = [d for d in found if d.resource is None and d.severity != "note"]
             return Part("", [], located(causes, case, mask), [], False, mask.text(case.unjudged)), None
         published = self._published(job.pair.unit, scenario) if job else None
         upgrade = self._upgrade_step(job, scenario, published) if job else _merge_step(scenario)

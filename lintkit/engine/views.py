@@ -53,7 +53,7 @@ def version_table(run: Run, paths: Sequence[str], form: str) -> str:
         loaded.sort(key=lambda both: semver.precedence(both[0].version))
         for (previous, old), (chart, unit) in zip([(None, None), *loaded], loaded, strict=False):
             case = next(_job(run, old, unit).cases(loader))
-            found = [diagnosis for diagnosis in case.found if not annotations.is_ignored(diagnosis)]
+            found = [diagnostic for diagnostic in case.found if not annotations.is_ignored(diagnostic)]
             rows.append(versions.Row.of(chart, previous, _scenario(case).new, found))
             loader.renderer.forget()
     return versions.render(rows, form, assumed(run, _scenario(case)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
 from lintkit.explore.blame import is_the_values_own
 from lintkit.explore.faults import Fault, fault_of
 from lintkit.explore.tasks import Answer, Question, Series, Task
@@ -18,7 +18,7 @@ from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.problems import RENDER_FAILED
 
 # What would be refused of the objects; given the old ones too, of the upgrade to them.
-Judge = Callable[[Content, Content | None], list[Diagnosis]]
+Judge = Callable[[Content, Content | None], list[Diagnostic]]
 
 # Starting helm costs about as much as rendering and judging this many templates.
 _START_COST = 10
@@ -54,7 +54,7 @@ class Bench:
         self.reached: set[Mark] = set()
         self.rendered: set[str] = set()  # the templates that have given an object
         self._answers: dict[tuple[str, tuple[str, ...]], Answer] = {}
-        self._verdicts: dict[tuple[_Texts, _Texts | None], list[Diagnosis]] = {}
+        self._verdicts: dict[tuple[_Texts, _Texts | None], list[Diagnostic]] = {}
         self._parsed: ParseCache = {}
 
     def run(self, task: Task[None], must_stop: Callable[[], bool]) -> bool:
@@ -113,18 +113,18 @@ class Bench:
         texts = _texts(question.templates, outputs)
         with_objects = {name for name, text in texts if "kind" in text}
         self.rendered |= with_objects
-        diagnoses = self._verdict(texts, None)
-        if old and old != texts and not diagnoses and not self._verdict(old, None):
-            diagnoses = self._verdict(texts, old)
+        diagnostics = self._verdict(texts, None)
+        if old and old != texts and not diagnostics and not self._verdict(old, None):
+            diagnostics = self._verdict(texts, old)
         faults = (
             fault_of(d, _template(d))
-            for d in diagnoses
+            for d in diagnostics
             if not is_the_values_own(d, question.assignments, self.defaults)
         )
         refused_in = tuple(name for name, output in zip(question.templates, outputs, strict=True) if output.is_refused)
         return Answer(tuple(dict.fromkeys(faults)), refused_in, bool(with_objects))
 
-    def _verdict(self, new: _Texts, old: _Texts | None) -> list[Diagnosis]:
+    def _verdict(self, new: _Texts, old: _Texts | None) -> list[Diagnostic]:
         if (new, old) not in self._verdicts:
             self._verdicts[new, old] = (
                 self.judge(self._content(new), self._content(old) if old else None) if new else []
@@ -171,7 +171,7 @@ def _aborted(abort: Abort) -> Answer:
     return Answer((Fault(RENDER_FAILED, abort.template, field=abort.location, hides_others=True),))
 
 
-def _template(diagnosis: Diagnosis) -> str:
-    if diagnosis.resource:
-        return diagnosis.resource.manifest.source.file
-    return diagnosis.place.file if diagnosis.place else ""
+def _template(diagnostic: Diagnostic) -> str:
+    if diagnostic.resource:
+        return diagnostic.resource.manifest.source.file
+    return diagnostic.place.file

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.explore.building import GUESS
 from lintkit.explore.trees import Assignments, descendants
@@ -14,20 +14,20 @@ from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
 from lintkit.rule import Rule
 
 
-def is_the_values_own(diagnosis: Diagnosis, assignments: Assignments, defaults: JsonObject) -> bool:
-    if diagnosis.resource is None:
+def is_the_values_own(diagnostic: Diagnostic, assignments: Assignments, defaults: JsonObject) -> bool:
+    if diagnostic.resource is None:
         return False
-    body, path = diagnosis.resource.body, diagnosis.path
+    body, path = diagnostic.resource.body, diagnostic.path
     refused = dig(body, *path)
     if any(GUESS in str(step) for step in path):
         return True
     given = [part for value in assignments.values() for part in _parts(value) if part and part is not True]
-    if diagnosis.rule == UNKNOWN_FIELD:
+    if diagnostic.rule == UNKNOWN_FIELD:
         # A value in a field that does not exist is misplaced by the chart, unless the field came with it.
         return any(_is_among(dig(body, *path[:length]), given) for length in range(len(path)))
-    if _is_guess(refused) or _are_given_rivals(diagnosis.message, refused, assignments):
+    if _is_guess(refused) or _are_given_rivals(diagnostic.message, refused, assignments):
         return True
-    if path and _is_passed_on(diagnosis.rule, body, path, assignments, defaults):
+    if path and _is_passed_on(diagnostic.rule, body, path, assignments, defaults):
         return True
     copied = next((path[:n] for n in range(len(path) + 1) if _is_among(dig(body, *path[:n]), given)), None)
     return copied is not None and not _is_repeated(body, copied, given)

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from lintkit.checks import registry
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.run import diagnose, judge, relationships
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
+from lintkit.diagnostic import Diagnostic
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments, as_tree
 from lintkit.render import values
 from lintkit.render.renderer import Renderer
@@ -20,7 +20,7 @@ TRIGGER_LABEL = "the values that explore tried"
 
 class Verdict(NamedTuple):
     scenario: Scenario
-    found: list[Diagnosis]
+    found: list[Diagnostic]
 
     @property
     def is_demanded_more(self) -> bool:
@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
 
     @property
     def has_errors(self) -> bool:
-        return any(diagnosis.severity == "error" for diagnosis in self.found)
+        return any(diagnostic.severity == "error" for diagnostic in self.found)
 
 
 class Checker(NamedTuple):
@@ -45,19 +45,19 @@ class Checker(NamedTuple):
         cluster = scenarios.install(_with(old, assignments), self.cluster, self.renderer)
         return self._verdict(_with(self.new, assignments)._replace(judges_fresh_install=False), cluster)
 
-    def refusals(self, new: Content, old: Content | None) -> list[Diagnosis]:
+    def refusals(self, new: Content, old: Content | None) -> list[Diagnostic]:
         """What any Helm would refuse of some of the chart's objects; given the old ones too, of the upgrade to them."""
         spec, cluster = self.new._replace(source=new, judges_fresh_install=False), self.cluster
         if old:
             cluster = scenarios.install(spec._replace(source=old), cluster, self.renderer)
-        scenario = scenarios.play(spec, cluster, self.renderer)
-        found = [*map(Diagnosis.of, new.problems), *(d for outcome in scenario.outcomes for d in judge([outcome]))]
-        return [diagnosis for diagnosis in (*found, *relationships(scenario)) if diagnosis.severity == "error"]
+        scenario = scenarios.simulate(spec, cluster, self.renderer)
+        found = [*new.problems, *(d for outcome in scenario.outcomes for d in judge([outcome]))]
+        return [diagnostic for diagnostic in (*found, *relationships(scenario)) if diagnostic.severity == "error"]
 
     def _verdict(self, spec: ReleaseSpec, cluster: Cluster) -> Verdict:
-        scenario = scenarios.play(spec, cluster, self.renderer)
+        scenario = scenarios.simulate(spec, cluster, self.renderer)
         found = diagnose(scenario, without_extra_renders())
-        return Verdict(scenario, [diagnosis for diagnosis in found if diagnosis.severity != "note"])
+        return Verdict(scenario, [diagnostic for diagnostic in found if diagnostic.severity != "note"])
 
 
 def without_extra_renders() -> frozenset[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.explore.bench import Meter
 from lintkit.explore.causes import by_cause
 from lintkit.explore.checker import Checker, Verdict
@@ -22,7 +22,7 @@ _MOST_CHECKS = 2
 
 
 class Bug(NamedTuple):
-    diagnosis: Diagnosis
+    diagnostic: Diagnostic
     scenario: Scenario
     assignments: Assignments
 
@@ -78,22 +78,22 @@ class Exploration:
                 yield from self._unreported([found], verdict, witness.assignments)
                 return
 
-    def _is_witnessed(self, diagnosis: Diagnosis, fault: Fault) -> bool:
+    def _is_witnessed(self, diagnostic: Diagnostic, fault: Fault) -> bool:
         path = self.search.chart.path(fault.template)
-        if diagnosis.resource:
-            return fault_of(diagnosis, fault.template) == fault and diagnosis.resource.manifest.source.file == path
-        places = (diagnosis.place, *diagnosis.related_places)
+        if diagnostic.resource:
+            return fault_of(diagnostic, fault.template) == fault and diagnostic.resource.manifest.source.file == path
+        places = (diagnostic.place, *diagnostic.related_places)
         return fault.hides_others and any(place and place.file == path for place in places)
 
-    def _unreported(self, found: list[Diagnosis], verdict: Verdict, assignments: Assignments) -> Iterator[Bug]:
+    def _unreported(self, found: list[Diagnostic], verdict: Verdict, assignments: Assignments) -> Iterator[Bug]:
         if verdict.is_demanded_more:
             return
-        for diagnosis in found:
-            if (cause := cause_of(diagnosis)) not in self._causes:
+        for diagnostic in found:
+            if (cause := cause_of(diagnostic)) not in self._causes:
                 self._causes.add(cause)
                 if RELEASE_NAME in assignments:
-                    diagnosis = diagnosis.lowered("warning", "a shorter release name avoids this")
-                yield Bug(diagnosis, verdict.scenario, assignments)
+                    diagnostic = diagnostic.lowered("warning", "a shorter release name avoids this")
+                yield Bug(diagnostic, verdict.scenario, assignments)
 
     def _news(self, assignments: Assignments) -> Verdict:
         return self.meter.watch.undisturbed(partial(self._compared, assignments), self.checker.renderer.forget)
@@ -107,12 +107,12 @@ class Exploration:
         before = checker.install(checker.old, assignments)
         if not (now.has_errors or before.has_errors):
             now = checker.upgrade(checker.old, assignments)
-        known = {_gist(diagnosis, before) for diagnosis in before.found}
-        return now._replace(found=[diagnosis for diagnosis in now.found if _gist(diagnosis, now) not in known])
+        known = {_gist(diagnostic, before) for diagnostic in before.found}
+        return now._replace(found=[diagnostic for diagnostic in now.found if _gist(diagnostic, now) not in known])
 
 
-def _gist(diagnosis: Diagnosis, verdict: Verdict) -> Fault:
+def _gist(diagnostic: Diagnostic, verdict: Verdict) -> Fault:
     """The same in two versions of a chart, though its lines have moved."""
     renders = verdict.scenario.renders
-    file = diagnosis.resource.manifest.source.file if diagnosis.resource else diagnosis.place and diagnosis.place.file
-    return fault_of(diagnosis, (file or "").removeprefix(renders.chart.path("") if renders else ""))
+    file = diagnostic.resource.manifest.source.file if diagnostic.resource else diagnostic.place.file
+    return fault_of(diagnostic, (file or "").removeprefix(renders.chart.path("") if renders else ""))

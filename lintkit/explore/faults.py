@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube.refusals import MISSING_FIELD, UNKNOWN_FIELD
-from lintkit.manifest.places import Place
 from lintkit.manifest.values import dig
 from lintkit.rule import Rule
 
@@ -23,19 +22,19 @@ class Fault(NamedTuple):
         return self.hides_others and bool(self.field)
 
 
-def fault_of(diagnosis: Diagnosis, template: str) -> Fault:
-    if diagnosis.resource is None:
-        return Fault(diagnosis.rule, template, hides_others=True)
-    manifest = diagnosis.resource.manifest
-    field = ".".join(step for step in diagnosis.path if isinstance(step, str))
-    is_empty = dig(manifest.body, *diagnosis.path) in (None, "", [], {})
-    is_absence = diagnosis.rule == MISSING_FIELD or (is_empty and diagnosis.rule != UNKNOWN_FIELD)
-    return Fault(diagnosis.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
+def fault_of(diagnostic: Diagnostic, template: str) -> Fault:
+    if diagnostic.resource is None:
+        return Fault(diagnostic.rule, template, hides_others=True)
+    manifest = diagnostic.resource.manifest
+    field = ".".join(step for step in diagnostic.path if isinstance(step, str))
+    is_empty = dig(manifest.body, *diagnostic.path) in (None, "", [], {})
+    is_absence = diagnostic.rule == MISSING_FIELD or (is_empty and diagnostic.rule != UNKNOWN_FIELD)
+    return Fault(diagnostic.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
 
 
-def cause_of(diagnosis: Diagnosis) -> object:
+def cause_of(diagnostic: Diagnostic) -> object:
     """Equal for findings that one edit would mend."""
-    if diagnosis.resource:
-        return fault_of(diagnosis, diagnosis.resource.manifest.source.file)
-    place = diagnosis.place or Place("")
-    return diagnosis.rule, place.file, place.line
+    if diagnostic.resource:
+        return fault_of(diagnostic, diagnostic.resource.manifest.source.file)
+    place = diagnostic.place
+    return diagnostic.rule, place.file, place.line

@@ -1,8 +1,8 @@
 """Semantic versions: those of charts, and those that CEL compares."""
 
-from lintkit import regex
+import re
 
-_VERSION = regex.deferred(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([^+]*))?")
+_VERSION = re.compile(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([^+]*))?")
 
 
 def precedence(version: str) -> tuple[tuple[int, ...], bool, list[tuple[bool, int, str]]]:

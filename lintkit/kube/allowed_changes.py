@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lintkit.formats.quantity import parse_quantity
-from lintkit.kube.verdict import Context, Key
+from lintkit.kube.verdict import Context
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, show
 from lintkit.rule import Severity
 

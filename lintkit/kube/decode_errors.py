@@ -77,14 +77,14 @@ def _problem(error: DecodeError, client: Client, kind: str) -> Problem | None:
         case ErrorKind.GATED:
             message = f"is dropped by a default Kubernetes 1.{error.field.minor} server: its feature gate is off"
             return Problem(UNKNOWN_FIELD, error.path, message, "switch the gate on, or do not rely on it", "note")
-        case ErrorKind.NULL_ENTRY if checks_schema or (client is Client.HELM4 and _merges(error.field)):
+        case ErrorKind.NULL_ENTRY if checks_schema or (client is Client.SERVER_SIDE and _merges(error.field)):
             empty = 'write "" for an empty value' if error.field.entry.shape == "string" else "give it a value"
             return Problem(WRONG_TYPE, error.path, "must not be null", f"remove the entry, or {empty}")
         case ErrorKind.MISSING:
             return Problem(MISSING_FIELD, error.path, "is required by the schema", f"set {error.path[-1]}")
         case ErrorKind.REPEATED:
             return _repeated(error, client)
-        case ErrorKind.KEYLESS if client is Client.HELM4:
+        case ErrorKind.KEYLESS if client is Client.SERVER_SIDE:
             return _keyless(error)
     return None
 
@@ -128,7 +128,7 @@ def _hint(field: Field, value: Json) -> str:
 
 def _unknown(error: DecodeError, client: Client) -> Problem | None:
     severity: Severity = "error"
-    if client is not Client.HELM4:
+    if client is not Client.SERVER_SIDE:
         if error.value is None:
             return None
         if client is Client.HELM3 and error.field.minor >= SERVER_VALIDATES_FIELDS:
@@ -174,7 +174,7 @@ def _repeated(error: DecodeError, client: Client) -> Problem:
         error.path,
         f"repeats {what} of an earlier entry" if field.apply_keys else f"repeats {what}",
         remedy,
-        "error" if client is Client.HELM4 else "note",
+        "error" if client is Client.SERVER_SIDE else "note",
     )
 
 

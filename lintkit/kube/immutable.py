@@ -12,7 +12,7 @@ from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.refusals import IMMUTABLE_FIELD
 from lintkit.kube.schema import Field
 from lintkit.kube.verdict import Context, Problem
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
 
 _SHOWN = 3  # differences spelt out in one message
@@ -66,7 +66,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
         return Problem(IMMUTABLE_FIELD, path, message, "leave the field out when it is empty", old_path=path)
     found = [d for d in differences(before, after, field, path) if not _excepted(d, len(path), row, update)]
     if update.is_observed:  # a snapshot holds no passwords
-        found = [d for d in found if not (isinstance(d.old, str) and d.new is not None and stand_ins.is_in(d.old))]
+        found = [d for d in found if not (isinstance(d.old, str) and d.new is not None and placeholders.is_in(d.old))]
     if not found:
         return None
     refusal = (

@@ -26,7 +26,7 @@ class BuiltinRequest:
         if self.root is None:
             return Response(Live(self.manifest, self.manifest), [])
         installed = self._pruned if client is Client.KUBECTL and self._has_null_entries else self._installed
-        return Response(installed.live, self._report(installed.problems, client, client is Client.HELM4))
+        return Response(installed.live, self._report(installed.problems, client, client is Client.SERVER_SIDE))
 
     def update(self, live: Live, client: Client) -> Response:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
@@ -105,7 +105,7 @@ class BuiltinRequest:
         return Response(Live(storing.settled(obj, self.context.minor), self.manifest), problems)
 
     def _client_limits(self, client: Client) -> list[Problem]:
-        if client is Client.HELM4 and dig(self.manifest, "metadata", "managedFields"):
+        if client is Client.SERVER_SIDE and dig(self.manifest, "metadata", "managedFields"):
             message = "must be left out under server-side apply"
             return [Problem(INVALID_VALUE, ("metadata", "managedFields"), message, "remove it; the server keeps it")]
         return last_applied_problems(self.manifest, self.context.namespace) if client is Client.KUBECTL else []

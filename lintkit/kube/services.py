@@ -51,7 +51,7 @@ def allocate(service: JsonObject, minor: int) -> JsonObject:
     return service | {"spec": spec}
 
 
-def without_stand_ins(service: JsonObject) -> JsonObject:
+def without_placeholders(service: JsonObject) -> JsonObject:
     """For validation: an allocated value is valid, unless the type leaves no room for it."""
     spec = dict(service["spec"])
     if _needs_address(spec) and is_assigned(spec.get("clusterIP")):

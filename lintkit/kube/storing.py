@@ -2,7 +2,8 @@
 
 from lintkit.kube import services
 from lintkit.kube.assigned import AssignedText, is_assigned
-from lintkit.kube.verdict import Context, Key
+from lintkit.kube.verdict import Context
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, mapping_at
 
 # Kinds whose stored form holds more than their manifest and its defaults.
@@ -53,7 +54,7 @@ def mark_generated(stored: JsonObject) -> None:
 
 
 def for_validation(obj: JsonObject) -> JsonObject:
-    return services.without_stand_ins(obj) if obj["kind"] == "Service" else obj
+    return services.without_placeholders(obj) if obj["kind"] == "Service" else obj
 
 
 def settled(obj: JsonObject, minor: int) -> JsonObject:

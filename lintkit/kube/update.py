@@ -7,7 +7,8 @@ from lintkit.kube.decode import decode
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.schema import Field
 from lintkit.kube.validation import validate
-from lintkit.kube.verdict import Client, Context, Key, Live, Problem
+from lintkit.kube.verdict import Client, Context, Live, Problem
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 
 # Fields under `spec` that validation holds against each other.
@@ -20,7 +21,7 @@ def merge_into(
 ) -> tuple[JsonObject, list[Problem]]:
     """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store."""
     old = _in_version(live.stored, manifest["apiVersion"], root)
-    if client is Client.HELM4:
+    if client is Client.SERVER_SIDE:
         sent = server_side.apply(storing.still_owned(live.manifest, old), manifest, old, root)
         patched = three_way.Patched(sent, server_side.patch_errors(old, root), {})
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple, Protocol
 
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import FieldPath, JsonObject
 from lintkit.rule import Rule, Severity
 
@@ -12,17 +13,8 @@ class Client(Enum):
     """Who sends the object, which decides how it is validated and how it is merged into the stored one."""
 
     HELM3 = "Helm 3"  # create, then three-way patches
-    HELM4 = "Helm 4"  # server-side apply
+    SERVER_SIDE = "Helm 4"  # server-side apply, which Flux and `kubectl apply --server-side` use too
     KUBECTL = "kubectl"  # client-side `kubectl apply`
-
-
-class Key(NamedTuple):
-    """What makes two manifests one stored object. The namespace is empty for a cluster-wide kind."""
-
-    group: str
-    kind: str
-    namespace: str
-    name: str
 
 
 class Problem(NamedTuple):

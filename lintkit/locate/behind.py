@@ -1,7 +1,7 @@
 """Adds to a finding in a chart the values behind it, and the named templates that wrote its field."""
 
-from lintkit.cluster.resource import Resource
 from lintkit.manifest.places import Place
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, dig
 from lintkit.render import provenance
 from lintkit.render.render import Render

@@ -1,13 +1,13 @@
-"""Turns diagnoses into findings: field paths become lines, with as few passes and renders as will do."""
+"""Turns diagnostics into findings: field paths become lines, with as few passes and renders as will do."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lintkit.checks.diagnosis import Diagnosis
-from lintkit.cluster.resource import Resource
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.objects import Manifest, Origin
 from lintkit.manifest.places import Place, block_excerpt
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, format_path
 from lintkit.report import secrets
 from lintkit.report.finding import Finding, ObjectId
@@ -19,13 +19,13 @@ Spot = tuple[Manifest, FieldPath]
 _NEVER_FROM_VALUES = ((), ("apiVersion",), ("kind",))
 
 
-def findings(diagnoses: list[Diagnosis], mask: secrets.Mask) -> list[Finding]:
-    if not diagnoses:
+def findings(diagnostics: list[Diagnostic], mask: secrets.Mask) -> list[Finding]:
+    if not diagnostics:
         return []
-    spots = [(d.resource.manifest, d.path) for d in diagnoses if d.resource]
-    spots += [(pointer.resource.manifest, pointer.path) for d in diagnoses for pointer in d.related]
+    spots = [(d.resource.manifest, d.path) for d in diagnostics if d.resource]
+    spots += [(pointer.resource.manifest, pointer.path) for d in diagnostics for pointer in d.related]
     places = _places(dict.fromkeys(spots))
-    return [mask.apply(_finding(diagnosis, places)) for diagnosis in diagnoses]
+    return [mask.apply(_finding(diagnostic, places)) for diagnostic in diagnostics]
 
 
 def object_id(resource: Resource) -> ObjectId:
@@ -33,30 +33,30 @@ def object_id(resource: Resource) -> ObjectId:
     return ObjectId(manifest.api_version, manifest.kind, resource.key.namespace or None, manifest.name)
 
 
-def _finding(diagnosis: Diagnosis, places: dict[Spot, Place]) -> Finding:
-    resource, place, about = diagnosis.resource, diagnosis.place or Place(""), None
+def _finding(diagnostic: Diagnostic, places: dict[Spot, Place]) -> Finding:
+    resource, place, about = diagnostic.resource, diagnostic.place, None
     if resource:
-        place, about = places[resource.manifest, diagnosis.path], object_id(resource)
-    related = (places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnosis.related)
+        place, about = places[resource.manifest, diagnostic.path], object_id(resource)
+    related = (places[p.resource.manifest, p.path]._replace(label=p.label) for p in diagnostic.related)
     finding = Finding(
-        diagnosis.rule.id,
-        diagnosis.severity,
-        diagnosis.message,
-        diagnosis.help,
+        diagnostic.rule.id,
+        diagnostic.severity,
+        diagnostic.message,
+        diagnostic.help,
         about,
-        format_path(diagnosis.path) or None,
+        format_path(diagnostic.path) or None,
         place,
-        (*related, *diagnosis.related_places),
-        diagnosis.notes,
-        values=diagnosis.values,
-        policy=diagnosis.policy,
+        (*related, *diagnostic.related_places),
+        diagnostic.notes,
+        values=diagnostic.values,
+        policy=diagnostic.policy,
     )
     is_templated = resource and resource.manifest.source.origin and resource.manifest.source.template
-    if not resource or not is_templated or diagnosis.path in _NEVER_FROM_VALUES:
+    if not resource or not is_templated or diagnostic.path in _NEVER_FROM_VALUES:
         return finding
     from lintkit.locate.behind import with_provenance  # plain files do without the template reader
 
-    return with_provenance(finding, resource, diagnosis.path)
+    return with_provenance(finding, resource, diagnostic.path)
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:

@@ -7,19 +7,19 @@ from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
 from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
 from lintkit.checks.data_loss import DATA_LOSS
-from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.checks.needs_adoption import NEEDS_ADOPTION
 from lintkit.checks.observed.field_conflict import FIELD_CONFLICT
 from lintkit.checks.run import judge
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.preexisting import made_by
-from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
 from lintkit.deploy.operation import Change, Outcome
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, IMMUTABLE_FIELD, MERGE_REFUSED
-from lintkit.kube.verdict import Client, Key
+from lintkit.kube.verdict import Client
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import format_path
 from lintkit.plan import recreate
 from lintkit.plan.crds import CrdRepairs, Published, adoption
@@ -29,7 +29,7 @@ _CURED_BY_RECREATING = (IMMUTABLE_FIELD, MERGE_REFUSED)
 _BREAKING = (CRD_BREAKING_CHANGE, DATA_LOSS)
 
 
-def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: Published | None = None) -> Plan:
+def build(scenario: Scenario, found: list[Diagnostic], upgrade: Step, published: Published | None = None) -> Plan:
     """`found` is what `diff` reports. With several Helms, the steps are those that any of them needs."""
     repairs = [_Repairs(scenario, outcome, published) for outcome in scenario.outcomes]
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
@@ -56,15 +56,15 @@ def build(scenario: Scenario, found: list[Diagnosis], upgrade: Step, published: 
     return Plan(ordered([*steps, upgrade]), blockers, cautions, again, is_breaking)
 
 
-def _to_be_forced(scenario: Scenario, outcomes: list[Outcome], upgrade: Step) -> list[Diagnosis]:
+def _to_be_forced(scenario: Scenario, outcomes: list[Outcome], upgrade: Step) -> list[Diagnostic]:
     """Helm 3 has no --force-conflicts, and where a controller deploys there is no command to add it to."""
-    can_force = upgrade.commands and all(deployer.client is Client.HELM4 for deployer in scenario.deployers)
+    can_force = upgrade.commands and all(deployer.client is Client.SERVER_SIDE for deployer in scenario.deployers)
     if not (can_force and scenario.before.is_observed):
         return []
     return [found for found in judge(outcomes) if found.rule == FIELD_CONFLICT and found.severity != "note"]
 
 
-def _forced(upgrade: Step, conflicts: list[Diagnosis]) -> Step:
+def _forced(upgrade: Step, conflicts: list[Diagnostic]) -> Step:
     fields = listing(f"{format_path(d.path)} of {d.resource}" for d in conflicts)
     *before, last = upgrade.commands
     cost = f"{upgrade.cost} --force-conflicts overwrites what others have set: {fields}."
@@ -108,7 +108,7 @@ class _Repairs:
             if old.key.kind in ("PersistentVolumeClaim", "Namespace"):
                 message = f"{new} is a hook, so the upgrade deletes it, {data_loss.holds(old)}"
                 help = "Back its data up and upgrade by hand, or upgrade with --no-hooks."
-                self.blockers.append(Diagnosis(DATA_LOSS, "error", new, (), message, help))
+                self.blockers.append(Diagnostic(DATA_LOSS, "error", new, (), message, help))
 
     def _recreate(self) -> Iterator[Step]:
         outcome, renders = self.outcome, self.scenario.renders
@@ -146,12 +146,12 @@ def _in_the_way(outcome: Outcome) -> Iterator[Change]:
         yield from (change for change in outcome.collisions if change.new.hook)
 
 
-def _is_adopted(diagnosis: Diagnosis, adopted: set[Key | None]) -> bool:
-    return diagnosis.rule == NEEDS_ADOPTION and diagnosis.subject in adopted
+def _is_adopted(diagnostic: Diagnostic, adopted: set[Key | None]) -> bool:
+    return diagnostic.rule == NEEDS_ADOPTION and diagnostic.subject in adopted
 
 
-def _depends_on_history(diagnosis: Diagnosis) -> bool:
-    return (diagnosis.rule, diagnosis.severity, diagnosis.path) == (NEEDS_ADOPTION, "warning", ("apiVersion",))
+def _depends_on_history(diagnostic: Diagnostic) -> bool:
+    return (diagnostic.rule, diagnostic.severity, diagnostic.path) == (NEEDS_ADOPTION, "warning", ("apiVersion",))
 
 
 def _precaution(resource: Resource, scenario: Scenario) -> Step:
@@ -160,6 +160,6 @@ def _precaution(resource: Resource, scenario: Scenario) -> Step:
     return Step(Action.ADOPT, resource.key, title, cost, commands.adopt(resource.key, scenario.target))
 
 
-def _is_dealt_with(diagnosis: Diagnosis, handled: set[Key | None]) -> bool:
+def _is_dealt_with(diagnostic: Diagnostic, handled: set[Key | None]) -> bool:
     rules = (*_CURED_BY_RECREATING, DATA_LOSS, CRD_NOT_UPGRADED)
-    return diagnosis.rule in rules and diagnosis.subject in handled
+    return diagnostic.rule in rules and diagnostic.subject in handled

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.deploy.operation import Outcome
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.plan.fields import changed_fields
 from lintkit.plan.steps import Action, Step
 from lintkit.report.finding import ObjectChange

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks import crd_not_upgraded
 from lintkit.checks.crd_in_use import unless_unused
-from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.server_answers import diagnosis_of
-from lintkit.cluster.resource import Resource
+from lintkit.checks.server_answers import diagnostic_of
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.state import Entry
 from lintkit.crd.request import same_definition
 from lintkit.deploy import commands
 from lintkit.deploy.operation import ObjectProblem, Outcome
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, CRD_DEFAULTS_UNPRUNED
 from lintkit.kube.verdict import Client, Live, Response
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.plan.steps import Action, Step
 
@@ -45,8 +45,8 @@ class CrdRepairs:
     def __init__(self, outcome: Outcome, published: "Published | None") -> None:
         self.published = published
         self.outcome, self.cluster, self.server = outcome, outcome.before, outcome.server
-        self.blockers: list[Diagnosis] = []
-        self.cautions: list[Diagnosis] = []
+        self.blockers: list[Diagnostic] = []
+        self.cautions: list[Diagnostic] = []
 
     def steps(self) -> Iterator[Step]:
         outcome = self.outcome
@@ -78,10 +78,12 @@ class CrdRepairs:
             response = self._send(sent)
         removed = apis.availability(crd.manifest.api_version, crd.key.kind, self.server.minor)
         if errors := [p for p in (*response.problems, removed) if p and p.severity == "error"]:
-            self.blockers += [diagnosis_of(ObjectProblem(crd, problem), Client.HELM4) for problem in errors]
+            self.blockers += [diagnostic_of(ObjectProblem(crd, problem), Client.SERVER_SIDE) for problem in errors]
             return steps
         narrowed = (p for p in response.problems if p.rule == CRD_BREAKING_CHANGE and p.severity == "warning")
-        harms = (unless_unused(diagnosis_of(ObjectProblem(crd, p), Client.HELM4), self.outcome) for p in narrowed)
+        harms = (
+            unless_unused(diagnostic_of(ObjectProblem(crd, p), Client.SERVER_SIDE), self.outcome) for p in narrowed
+        )
         self.cautions += (harm for harm in harms if harm.severity == "warning")
         existed = self.cluster.has(crd.key)
         cost = "Its resources are judged by the new schema from then on, in the whole cluster." if existed else "None."
@@ -107,7 +109,7 @@ class CrdRepairs:
         live = self._live(entry)
         spec = {**mapping_at(live.stored, "spec"), "preserveUnknownFields": False}
         patched = _with_spec(crd, spec, "apiextensions.k8s.io/v1")
-        response = self.server.update(Subject(patched, None), live, Client.HELM4)
+        response = self.server.update(Subject(patched, None), live, Client.SERVER_SIDE)
         if any(problem.severity == "error" for problem in response.problems):
             return []
         self._store(crd, response.live, owned=False)
@@ -117,8 +119,8 @@ class CrdRepairs:
     def _send(self, crd: Resource) -> Response:
         subject = Subject(crd, None)
         if entry := self.cluster.get(crd.key):
-            return self.server.update(subject, self._live(entry), Client.HELM4)
-        return self.server.create(subject, Client.HELM4)
+            return self.server.update(subject, self._live(entry), Client.SERVER_SIDE)
+        return self.server.create(subject, Client.SERVER_SIDE)
 
     def _live(self, entry: Entry) -> Live:
         if entry.is_observed:

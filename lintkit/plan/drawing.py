@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.selector_overlap import SELECTOR_OVERLAP
 from lintkit.cluster import graph as graphs
 from lintkit.cluster.release import Release
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic
+from lintkit.manifest.resource import Key
 from lintkit.report.formats.common import printable
 
 
@@ -23,13 +23,13 @@ _SELECTING = ("Service", "PodDisruptionBudget", "ServiceMonitor")
 
 
 class Drawing:
-    """`found` are the release's relationship diagnoses."""
+    """`found` are the release's relationship diagnostics."""
 
-    def __init__(self, release: Release, found: list[Diagnosis]) -> None:
+    def __init__(self, release: Release, found: list[Diagnostic]) -> None:
         graph = graphs.build(release)
-        for diagnosis in found:
-            if diagnosis.severity != "note" and diagnosis.resource:
-                _mark(graph, diagnosis.resource.key, diagnosis)
+        for diagnostic in found:
+            if diagnostic.severity != "note" and diagnostic.resource:
+                _mark(graph, diagnostic.resource.key, diagnostic)
         keys = sorted(graph, key=lambda key: key[1:])
         numbers = {key: number for number, key in enumerate(keys)}
         self.nodes = [(_name(key, release), bool(graph.nodes[key].get("held"))) for key in keys]
@@ -67,20 +67,20 @@ class Drawing:
         yield "}"
 
 
-def _mark(graph: "graphs.Graph", source: Key, diagnosis: Diagnosis) -> None:
+def _mark(graph: "graphs.Graph", source: Key, diagnostic: Diagnostic) -> None:
     """The edge to the object that the finding points at; else the field's own edges; else the edge that is missing."""
-    meant = [pointer.resource.key for pointer in diagnosis.related]
+    meant = [pointer.resource.key for pointer in diagnostic.related]
     edges = list(graph.out_edges(source, data=True))
-    of_field = [edge for edge in edges if edge[2]["path"] == diagnosis.path]
-    if not of_field and diagnosis.rule != SELECTOR_OVERLAP and source.kind not in _SELECTING:
+    of_field = [edge for edge in edges if edge[2]["path"] == diagnostic.path]
+    if not of_field and diagnostic.rule != SELECTOR_OVERLAP and source.kind not in _SELECTING:
         return  # the finding is about no edge
     marked = [e for e in of_field if e[1] in meant] or of_field or [e for e in edges if e[1] in meant or not meant]
-    if diagnosis.rule == SELECTOR_OVERLAP:
+    if diagnostic.rule == SELECTOR_OVERLAP:
         marked = [edge for edge in marked if edge[1] in meant and edge[2]["relation"] == "selects"]
     for _, _, data in marked:
-        data["broken"] = f"BROKEN, {diagnosis.rule}"
+        data["broken"] = f"BROKEN, {diagnostic.rule}"
     for target in () if marked else meant:
-        graph.add_edge(source, target, relation="selects", path=diagnosis.path, broken=f"BROKEN, {diagnosis.rule}")
+        graph.add_edge(source, target, relation="selects", path=diagnostic.path, broken=f"BROKEN, {diagnostic.rule}")
 
 
 def _name(key: Key, release: Release) -> str:

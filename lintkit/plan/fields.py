@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from lintkit.cluster.resource import Resource
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path
 from lintkit.report.finding import FieldChange
 from lintkit.report.redaction import MASK
@@ -29,7 +29,7 @@ def changed_fields(old: Resource, new: Resource, mask: Mask) -> list[FieldChange
         return [FieldChange("spec", MASK, MASK)] if old.body.get("spec") != new.body.get("spec") else []
     changes = []
     for path, was, now in _differences((), old.body, new.body):
-        if isinstance(was, str) and now is not None and stand_ins.is_in(was):
+        if isinstance(was, str) and now is not None and placeholders.is_in(was):
             continue  # whether it changes is not known
         if new.key.kind == "Secret" and path[0] in _SECRET_FIELDS:
             texts = ["" if side is None else MASK for side in (was, now)]

@@ -4,14 +4,13 @@ import shlex
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.diagnosis import labels_text, listing
-from lintkit.checks.intent import differences
+from lintkit.checks.heuristics import differences
 from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import Selection, service_selections
 from lintkit.cluster.release import Release, per_release
-from lintkit.cluster.resource import Resource
 from lintkit.deploy import commands
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import labels_text, listing
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import dig, list_at, mapping_at, text_at
 from lintkit.plan.steps import Action, Step
 

@@ -4,9 +4,9 @@ from enum import IntEnum
 from itertools import permutations
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.deploy.operation import Outcome
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic
+from lintkit.manifest.resource import Key
 
 
 class Action(IntEnum):
@@ -35,8 +35,8 @@ class Step(NamedTuple):
 
 class Plan(NamedTuple):
     steps: list[Step]
-    blockers: list[Diagnosis]  # refusals that no safe step removes
-    cautions: list[Diagnosis]
+    blockers: list[Diagnostic]  # refusals that no safe step removes
+    cautions: list[Diagnostic]
     outcomes: list[Outcome]  # of the upgrade, once the steps before it are done
     is_breaking: bool
 

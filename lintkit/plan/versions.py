@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.values import text_at
 from lintkit.render.chart import Chart
 from lintkit.report.formats import markdown as md
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     rules: list[str]
 
     @staticmethod
-    def of(chart: Chart, previous: Chart | None, release: Release, found: list[Diagnosis]) -> "Row":
+    def of(chart: Chart, previous: Chart | None, release: Release, found: list[Diagnostic]) -> "Row":
         containers = (container for workload in release.pods.workloads for _, container in workload.containers())
         images = sorted({text_at(container, "image") for container in containers} - {""})
         worst = max((d.severity for d in found), key=RANK.__getitem__, default="note")

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from lintkit import limits, regex
+from lintkit import limits
 from lintkit.catalog import table
+from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
@@ -18,12 +19,12 @@ from lintkit.render import gotemplate, lookups
 from lintkit.render.helmignore import HelmIgnore
 from lintkit.render.values import Arguments
 from lintkit.sources import archive, disk
-from lintkit.sources.content import FileProblem, UnreadableError
+from lintkit.sources.content import UnreadableError
 from lintkit.sources.problems import INVALID_YAML, RENDER_FAILED
 
-_HOOK_EVENTS = regex.deferred(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
-_DATA_FILE = regex.deferred(r"(?!templates/|crds/)[^/]+/")
-_CRD_FILE = regex.deferred(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
+_HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
+_DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
+_CRD_FILE = re.compile(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
 
 
 class Chart:
@@ -53,7 +54,7 @@ class Chart:
         except ParseError as error:
             message, place = f"The text is not valid YAML: {error.reason}", self.place(name, error.line, error.column)
             raise UnreadableError(
-                FileProblem(INVALID_YAML, message, "Helm cannot load the chart until it is.", place)
+                Diagnostic.at(INVALID_YAML, message, "Helm cannot load the chart until it is.", place)
             ) from None
 
     def place(self, name: str, line: int | None = None, column: int | None = None) -> Place:
@@ -237,9 +238,9 @@ def _assemble(label: str, files: dict[str, bytes], on_disk: bool, budget: archiv
     return chart
 
 
-def _unloadable(label: str, reason: str) -> FileProblem:
+def _unloadable(label: str, reason: str) -> Diagnostic:
     help = "Repair or remove it; `helm package` makes a sound archive from a chart's folder."
-    return FileProblem(RENDER_FAILED, f"Helm cannot load {label}: {reason}", help, Place(label))
+    return Diagnostic.at(RENDER_FAILED, f"Helm cannot load {label}: {reason}", help, Place(label))
 
 
 def _text(value: Json) -> str:

@@ -4,13 +4,12 @@ import re
 import shlex
 from typing import NamedTuple
 
-from lintkit import regex
+from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import gotemplate
 from lintkit.render.chart import Chart
 from lintkit.render.staging import RenderSpec
-from lintkit.sources.content import FileProblem
 from lintkit.sources.problems import (
     DEPENDENCY_MISSING,
     INVALID_YAML,
@@ -19,24 +18,24 @@ from lintkit.sources.problems import (
     VALUES_INVALID,
 )
 
-_LOCATION = regex.deferred(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
-_RAISED = regex.deferred(r"execution error at \(.*?\): (.*)", re.S)
-_BAD_OUTPUT = regex.deferred(r"YAML parse error on ([^:\n]+): (.*)", re.S)
-_VALUES_FILE = regex.deferred(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
-_GUARD = regex.deferred(r"password.*upgrad|upgrad.*password", re.I | re.S)
-_VALUE_PATH = regex.deferred(r"\.Values\.([\w.]+)")
+_LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
+_RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
+_BAD_OUTPUT = re.compile(r"YAML parse error on ([^:\n]+): (.*)", re.S)
+_VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
+_GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
+_VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
 _MESSAGE_LENGTH = 400
 _FEW_BROKEN = 2
 GUARD_STOPS = "The chart's password guard stops the upgrade"
 
 
 class HelmError(NamedTuple):
-    problem: FileProblem
+    problem: Diagnostic
     retry: RenderSpec | None = None
     template: str = ""  # the top-level template that was being run
 
 
-def missing_dependencies(chart: Chart) -> FileProblem | None:
+def missing_dependencies(chart: Chart) -> Diagnostic | None:
     present = {subchart.name for subchart in chart.subcharts}
     missing = sorted({str(entry.get("name")) for entry in chart.dependencies} - present)
     if not missing:
@@ -44,7 +43,7 @@ def missing_dependencies(chart: Chart) -> FileProblem | None:
     listing = "requirements.yaml" if "requirements.yaml" in chart.files else "Chart.yaml"
     command = f"`helm dependency build {_shell_word(chart.label)}`"
     fix = f"Run {command}" if chart.on_disk else "Package the chart again after `helm dependency build`"
-    return FileProblem(
+    return Diagnostic.at(
         DEPENDENCY_MISSING,
         f"Chart {chart.name} depends on {', '.join(missing)}, which its charts/ folder does not hold",
         f"{fix}, or pass --build-dependencies to have lintkit fetch them into a copy.",
@@ -73,13 +72,13 @@ def explain(errors: str, chart: Chart, spec: RenderSpec) -> HelmError:
     return HelmError(_chart_fault(text, chart))
 
 
-def _chart_fault(text: str, chart: Chart) -> FileProblem:
+def _chart_fault(text: str, chart: Chart) -> Diagnostic:
     if chart.is_library:
         help = "A library chart has no objects of its own: check a chart that depends on it."
     else:
         help = f"`helm template {_shell_word(chart.label)}` shows the same." if chart.on_disk else "Repair the chart."
     message = f"Helm refuses chart {chart.name or chart.label}: {_one_line(text)}"
-    return FileProblem(RENDER_FAILED, message, help, chart.place("Chart.yaml"))
+    return Diagnostic.at(RENDER_FAILED, message, help, chart.place("Chart.yaml"))
 
 
 def _kube_version(chart: Chart, spec: RenderSpec) -> HelmError:
@@ -88,7 +87,7 @@ def _kube_version(chart: Chart, spec: RenderSpec) -> HelmError:
     if "-" in target:
         help += " A version with a vendor's suffix only meets a range whose bound ends in `-0`."
     message = f"Chart {chart.name} requires Kubernetes {wanted}, which {target} is not"
-    problem = FileProblem(KUBE_VERSION_UNSUPPORTED, message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
+    problem = Diagnostic.at(KUBE_VERSION_UNSUPPORTED, message, help, chart.place_of("Chart.yaml", "^kubeVersion"))
     return HelmError(problem, spec._replace(metadata=(*spec.metadata, ("kubeVersion", ""))))
 
 
@@ -97,14 +96,14 @@ def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     owner = chart.subchart(details.partition(":")[0]) or chart
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
-    problem = FileProblem(VALUES_INVALID, message, help, owner.place("values.schema.json"), is_demand=True)
+    problem = Diagnostic.at(VALUES_INVALID, message, help, owner.place("values.schema.json"), is_demand=True)
     return HelmError(problem, spec._replace(without_schemas=True))
 
 
-def _bad_values(label: str, reason: str) -> FileProblem:
+def _bad_values(label: str, reason: str) -> Diagnostic:
     line = re.search(r"line (\d+): (.*)", reason)
     message = f"The values file is not a valid YAML map: {_one_line(line[2] if line else reason)}"
-    return FileProblem(
+    return Diagnostic.at(
         INVALID_YAML,
         message,
         "Check its indentation and quotes, and that it is saved as UTF-8.",
@@ -116,7 +115,7 @@ def _bad_output(helm_path: str, reason: str, chart: Chart, spec: RenderSpec) -> 
     owner, name = chart.resolve(helm_path)
     path = owner.path(name)
     message = f"The template's output is not YAML that Helm can read: {_one_line(reason)}"
-    problem = FileProblem(INVALID_YAML, message, "`helm template --debug` prints the output.", Place(path))
+    problem = Diagnostic.at(INVALID_YAML, message, "`helm template --debug` prints the output.", Place(path))
     traced = spec.traced | {path}
     if len(traced) > _FEW_BROKEN:
         # A helper that they all include is broken, and each would cost a render.
@@ -145,7 +144,7 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
         retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
     callers = (_place(chart, location)._replace(label="included from") for location in reversed(locations[:-1]))
     related = tuple(dict.fromkeys(caller for caller in callers if caller[:2] != place[:2]))
-    problem = FileProblem(RENDER_FAILED, message, help, place, related=related, values=(key,) if key else ())
+    problem = Diagnostic.at(RENDER_FAILED, message, help, place, related_places=related, values=(key,) if key else ())
     return HelmError(problem._replace(is_demand=bool(raised)), retry, owner.path(name))
 
 

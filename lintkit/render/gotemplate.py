@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lintkit import regex
-
 _STRING = r""""(?:\\.|[^"\\])*"|`[^`]*`|'(?:\\.|[^'\\])*'"""
-_ACTION = regex.deferred(rf"""\{{\{{(?:(?:-\s)?/\*.*?\*/(?:\s-)?|(?:{_STRING}|[^"`'}}]|\}}(?!\}}))*)\}}\}}""", re.S)
-_TOKEN = regex.deferred(rf"{_STRING}|(?:\s-)?\}}\}}|[\w.$]+|.", re.S)
-_FIRST_WORD = regex.deferred(r"\{\{-?\s*(/\*|\w*)")
+_ACTION = re.compile(rf"""\{{\{{(?:(?:-\s)?/\*.*?\*/(?:\s-)?|(?:{_STRING}|[^"`'}}]|\}}(?!\}}))*)\}}\}}""", re.S)
+_TOKEN = re.compile(rf"{_STRING}|(?:\s-)?\}}\}}|[\w.$]+|.", re.S)
+_FIRST_WORD = re.compile(r"\{\{-?\s*(/\*|\w*)")
 
 
 def pieces(text: str) -> Iterator[tuple[str, bool]]:

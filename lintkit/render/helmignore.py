@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lintkit import regex
-
 _DEFAULT = "templates/.?*"
-_TOKEN = regex.deferred(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
+_TOKEN = re.compile(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
 
 
 class _Rule(NamedTuple):

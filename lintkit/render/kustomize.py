@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit import limits
+from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
@@ -16,7 +17,7 @@ from lintkit.render import kustomize_output
 from lintkit.render.renderer import Renderer, Task
 from lintkit.rule import Severity
 from lintkit.sources import disk, kustomize_fields, plain
-from lintkit.sources.content import Content, FileProblem
+from lintkit.sources.content import Content
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
@@ -117,13 +118,13 @@ def start(folder: Path, body: JsonObject, options: list[str], label: str, render
 def failed(label: str, errors: str) -> Content:
     content = Content()
     message = f"kustomize cannot build this: {' '.join(errors.split()).removeprefix('Error: ')[:400]}"
-    content.problems = [FileProblem(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
+    content.problems = [Diagnostic.at(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
     content.partial = True
     return content
 
 
 def _linked(root: Kustomization, top: Path, copy: Path) -> Path:
-    """A stand-in for the kustomization's folder, with a link to each thing that it names at the same distance."""
+    """A placeholder for the kustomization's folder, with a link to each thing that it names at the same distance."""
     folder = copy / root.file.parent.relative_to(top)
     folder.mkdir(parents=True)
     for path in sorted(path for path in root.paths[1:] if path.exists() and path.is_relative_to(top)):
@@ -138,7 +139,7 @@ def _linked(root: Kustomization, top: Path, copy: Path) -> Path:
 def _unbuilt(label: str, reason: str, help: str, severity: Severity) -> Content:
     content = Content()
     message = f"The kustomization was not built: {reason}"
-    content.problems, content.partial = [FileProblem(NOT_CHECKED, message, help, Place(label), severity)], True
+    content.problems, content.partial = [Diagnostic.at(NOT_CHECKED, message, help, Place(label), severity)], True
     return content
 
 

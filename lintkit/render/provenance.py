@@ -1,10 +1,10 @@
 """The values and the named templates behind a field of a rendered object, found by reading the templates."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.manifest.values import FieldPath, Json, dig
 from lintkit.render.defines import TemplateFile
 from lintkit.render.reads.interpreter import Site
@@ -12,10 +12,10 @@ from lintkit.render.reads.symbols import ANY
 from lintkit.render.reads.usage import Usage
 from lintkit.render.value_tree import KeyPath
 
-_INCLUDE = regex.deferred(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
-_KEY = regex.deferred(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")
-_ACTION = regex.deferred(r"\{\{.*?\}\}")
-_STARTS_ANEW = regex.deferred(r"^---|\{\{-?\s*define\s")
+_INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
+_KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")
+_ACTION = re.compile(r"\{\{.*?\}\}")
+_STARTS_ANEW = re.compile(r"^---|\{\{-?\s*define\s")
 _DEEPEST = 5
 _MOST_VALUES = 4
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
@@ -13,7 +14,7 @@ from lintkit.render.chart import Chart
 from lintkit.render.helm_run import HelmRun
 from lintkit.render.staging import ENABLED_PREFIX, RenderSpec
 from lintkit.sources import disk
-from lintkit.sources.content import Content, FileProblem, ParseCache, UnreadableError
+from lintkit.sources.content import Content, ParseCache, UnreadableError
 from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
 
 _ATTEMPTS = 12
@@ -34,7 +35,7 @@ class _Ending(NamedTuple):
 class Render:
     """`Renderer.render` makes one. Helm is waited for when the result is first read."""
 
-    def __init__(self, chart: Chart, requested: RenderSpec, renderer: "Renderer", first: HelmRun | FileProblem) -> None:
+    def __init__(self, chart: Chart, requested: RenderSpec, renderer: "Renderer", first: HelmRun | Diagnostic) -> None:
         self.chart, self.requested, self.renderer, self._first = chart, requested, renderer, first
 
     @staticmethod
@@ -48,7 +49,7 @@ class Render:
         return self._ending.spec
 
     @property
-    def failed_in(self) -> dict[FileProblem, str]:
+    def failed_in(self) -> dict[Diagnostic, str]:
         """The template that was being run."""
         return {failure.problem: failure.template for failure in self._ending.failures}
 
@@ -105,7 +106,7 @@ class Render:
     @cached_property
     def _ending(self) -> _Ending:
         run, spec = self._first, _first_attempt(self.chart, self.requested)
-        if isinstance(run, FileProblem):
+        if isinstance(run, Diagnostic):
             return _Ending(spec, "", [failures.HelmError(run)])
         found: dict[tuple[str, str], failures.HelmError] = {}
         for attempt in range(1, _ATTEMPTS + 1):
@@ -150,7 +151,7 @@ class Render:
     def outside_lookups(self) -> dict[str, str]:
         """The templates that look up an object which is not the release's own, each with that object."""
         found: dict[str, str] = {}
-        if isinstance(self._first, FileProblem):
+        if isinstance(self._first, Diagnostic):
             return found
         own = [self.spec.release, *sorted({m.name for m in self.content.manifests if m.name})]
         spec = self.spec._replace(own_names=own, blanked=frozenset())
@@ -180,7 +181,7 @@ def crd_content(chart: Chart, helm_path: str, cache: ParseCache) -> Content:
             part.add(Source(chart.path(name), document.text, document.first_line, helm_path + name), cache)
         if not part.manifests and not part.problems:
             message = "Helm refuses to install a file of crds/ that holds no object"
-            part.problems.append(FileProblem(NOT_AN_OBJECT, message, "Delete the file.", chart.place(name)))
+            part.problems.append(Diagnostic.at(NOT_AN_OBJECT, message, "Delete the file.", chart.place(name)))
         content.extend(part)
     return content
 
@@ -194,6 +195,6 @@ def pieces(output: str) -> Iterator[tuple[str, str]]:
             yield document.template, text if header.startswith("# Source: ") else document.text.lstrip("\n")
 
 
-def _identity(problem: FileProblem) -> tuple[str, str]:
+def _identity(problem: Diagnostic) -> tuple[str, str]:
     """A helper that fails in three templates is one cause; broken YAML in three is three."""
     return problem.message, problem.place.file if problem.rule == INVALID_YAML else ""

@@ -1,13 +1,13 @@
 """The text of `--set` and its relatives, read as Helm reads it."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.manifest.values import FieldPath, Json
 
-_WHOLE_NUMBER = regex.deferred(r"0|(?:[-+][0-9]|[1-9])[0-9]{0,18}")
+_WHOLE_NUMBER = re.compile(r"0|(?:[-+][0-9]|[1-9])[0-9]{0,18}")
 _WORDS = {"true": True, "false": False, "null": None}
 _HIGHEST_INDEX = 65536
 _DEEPEST_KEY = 30

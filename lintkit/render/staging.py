@@ -1,10 +1,10 @@
 """The temporary copy of a chart that helm renders, changed so that an offline render is the real one."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.catalog import rules_folder, table
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.render import gotemplate, lookups, trace
@@ -12,7 +12,7 @@ from lintkit.render.chart import Chart
 from lintkit.render.values import Arguments
 
 ENABLED_PREFIX = "# lintkit-enabled: "
-_KNOWN_DIALECT = regex.deferred(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
+_KNOWN_DIALECT = re.compile(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
 
 # `--api-versions` can only add to Helm's built-in list, so the prelude keeps just the entries that were added.
 _PRELUDE = """\

@@ -20,7 +20,7 @@ def read(traced: Traced, chart: Chart, name: str, helm_path: str, origin: Origin
         rendered_line = problem.place.rendered_line or 1
         place = chart.place(name, traced.lines[rendered_line - 1])._replace(rendered_line=rendered_line)
         related = () if "Secret" in traced.text else (_rendered(traced, chart.path(name), rendered_line),)
-        content.problems[index] = problem._replace(place=place, related=related)
+        content.problems[index] = problem._replace(place=place, related_places=related)
     return content
 
 

@@ -9,12 +9,11 @@ import base64
 import re
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.render import gotemplate
 
 PREFIX = "# lintkit-trace: "
-_MARK = regex.deferred("\ue000(\\d+)\ue001")
-_LINE_START = regex.deferred(r"^([ \t\r]*)(?=[^ \t\r\n])")
+_MARK = re.compile("\ue000(\\d+)\ue001")
+_LINE_START = re.compile(r"^([ \t\r]*)(?=[^ \t\r\n])")
 _OPENERS = ("if", "range", "with", "define", "block")
 _SILENT = (*_OPENERS, "else", "end", "break", "continue", "/*")
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest
@@ -17,7 +16,7 @@ from lintkit.render import set_syntax
 from lintkit.render.set_syntax import Assignment
 from lintkit.sources import disk
 
-_PAIR_SEPARATOR = regex.deferred(r"(?<!\\),(?![^{]*\})")
+_PAIR_SEPARATOR = re.compile(r"(?<!\\),(?![^{]*\})")
 
 
 class Values(NamedTuple):

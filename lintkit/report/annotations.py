@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from lintkit.catalog import rule_ids
 from lintkit.checks import registry
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.cluster.release import Release
+from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Scope
 
 PREFIX = "ignore.lintkit/"
 
 
-def is_ignored(diagnosis: Diagnosis) -> bool:
-    return diagnosis.resource is not None and PREFIX + diagnosis.rule.id in diagnosis.resource.manifest.annotations
+def is_ignored(diagnostic: Diagnostic) -> bool:
+    return diagnostic.resource is not None and PREFIX + diagnostic.rule.id in diagnostic.resource.manifest.annotations
 
 
-def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool, off: frozenset[str]) -> Iterator[Diagnosis]:
-    used = {(diagnosis.subject, diagnosis.rule.id) for diagnosis in raised}
+def unused(release: Release, raised: list[Diagnostic], is_upgrade: bool, off: frozenset[str]) -> Iterator[Diagnostic]:
+    used = {(diagnostic.subject, diagnostic.rule.id) for diagnostic in raised}
     for resource in release.all:
         for key in (key for key in resource.manifest.annotations if key.startswith(PREFIX)):
             rule = key.removeprefix(PREFIX)
@@ -28,7 +28,7 @@ def unused(release: Release, raised: list[Diagnosis], is_upgrade: bool, off: fro
             else:
                 continue
             path = ("metadata", "annotations", key)
-            yield Diagnosis(STALE_IGNORE, "note", resource, path, message, "Remove the annotation.")
+            yield Diagnostic(STALE_IGNORE, "note", resource, path, message, "Remove the annotation.")
 
 
 def can_be_stale(rule: str, is_upgrade: bool) -> bool:

@@ -8,14 +8,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
-from lintkit import regex
 from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.manifest.places import Place
 from lintkit.report.annotations import can_be_stale
 from lintkit.report.finding import Finding, ObjectId
 from lintkit.rule import Severity
 
-_WILDCARD = regex.deferred(r"[*?]|\[.*\]")
+_WILDCARD = re.compile(r"[*?]|\[.*\]")
 
 
 class Ignore(NamedTuple):

@@ -2,26 +2,22 @@
 
 import re
 
-from lintkit import regex
-
 MASK = "***"
 SHORTEST = 6  # shorter values, such as a port or "admin", are everywhere by chance
 
-_SECRET_NAME = regex.deferred(
+_SECRET_NAME = re.compile(
     r"passw|passphrase|token|credential|(api|access|secret|private|licen[cs]e|encryption|master)[-_]?key"
     r"|(?<![a-z])(pass|pw)$|pwd$|(?-i:Pass)$|secret$",
     re.I,
 )
-_NAMES_A_SECRET = regex.deferred(
-    r"^existing|(pull|tls)[-_]?secret$|(name|ref|file|path|url|passwordkey|tokenkey)$", re.I
-)
-_GROUP_OF_SECRETS = regex.deferred(r"passwords?|tokens|credentials", re.I)
+_NAMES_A_SECRET = re.compile(r"^existing|(pull|tls)[-_]?secret$|(name|ref|file|path|url|passwordkey|tokenkey)$", re.I)
+_GROUP_OF_SECRETS = re.compile(r"passwords?|tokens|credentials", re.I)
 
-_URL_PASSWORD = regex.deferred(r"://[^\s/:@]*:(?P<secret>[^\s/]+)@")
-_ASSIGNMENT = regex.deferred(
+_URL_PASSWORD = re.compile(r"://[^\s/:@]*:(?P<secret>[^\s/]+)@")
+_ASSIGNMENT = re.compile(
     r"""(?<![\w.-])(?P<key>[\w.-]{2,200})["']?(?:=|: +| = )(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s;,&"']+)"""
 )
-_YAML_LINE = regex.deferred(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(?!.*\{\{-? *[.$a-z(])\S.*)""")
+_YAML_LINE = re.compile(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(?!.*\{\{-? *[.$a-z(])\S.*)""")
 
 # What helm, kustomize and their YAML library quote from input that they cannot read.
 _ECHOES = (

@@ -10,7 +10,6 @@ from functools import cached_property
 from os.path import commonprefix
 from urllib.parse import quote, quote_plus
 
-from lintkit import regex
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import FieldPath, Json, mapping_at
@@ -25,10 +24,10 @@ _PUBLIC_FIELDS = (
     ("metadata", "name"),
     ("metadata", "namespace"),
 )
-_SIMPLE_LINE = regex.deferred(r"""\s*(?:- )?["']?[\w./-]+["']?:(?= |$)""")
-_ORDINARY_WORD = regex.deferred(r"[a-z]{1,8}")
+_SIMPLE_LINE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:(?= |$)""")
+_ORDINARY_WORD = re.compile(r"[a-z]{1,8}")
 # A switch, a number of seconds or a variable, under a key such as `automountServiceAccountToken`.
-_NO_PASSWORD = regex.deferred(r"true|false|null|none|\d{0,5}|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
+_NO_PASSWORD = re.compile(r"true|false|null|none|\d{0,5}|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
 _SHORTEST_PASSWORD = 4
 
 

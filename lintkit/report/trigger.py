@@ -5,11 +5,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from lintkit import regex
 from lintkit.manifest.values import Json, JsonObject
 
-_KEY_SYNTAX = regex.deferred(r"[.,=\[\\]")
-_PLAIN_WORD = regex.deferred(r"(?!(?:true|false|null)$)[a-z][\w./:@-]*", re.I | re.A)
+_KEY_SYNTAX = re.compile(r"[.,=\[\\]")
+_PLAIN_WORD = re.compile(r"(?!(?:true|false|null)$)[a-z][\w./:@-]*", re.I | re.A)
 
 
 def as_options(values: JsonObject) -> str:

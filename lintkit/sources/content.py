@@ -1,15 +1,14 @@
 """What reading a source gives: its objects, and the problems that kept parts of it from being read."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from lintkit import limits
+from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
-from lintkit.rule import Rule, Severity
 from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
 
 ParseCache = dict[str | bytes, Json]
@@ -17,24 +16,10 @@ ParseCache = dict[str | bytes, Json]
 _KEPT_AS_TEXT = 32 * limits.MIB
 
 
-class FileProblem(NamedTuple):
-    """A finding about a file or a chart rather than an object."""
-
-    rule: Rule
-    message: str
-    help: str
-    place: Place
-    severity: Severity = "error"
-    related: tuple[Place, ...] = ()
-    notes: tuple[str, ...] = ()
-    values: tuple[str, ...] = ()  # dotted paths of the chart's values behind it
-    is_demand: bool = False  # the chart itself refuses the values, by `fail`, `required` or its schema
-
-
 class UnreadableError(Exception):
     """A problem that leaves nothing of its source to check."""
 
-    def __init__(self, problem: FileProblem) -> None:
+    def __init__(self, problem: Diagnostic) -> None:
         super().__init__(problem)
         self.problem = problem
 
@@ -42,7 +27,7 @@ class UnreadableError(Exception):
 class Content:
     def __init__(self) -> None:
         self.manifests: list[Manifest] = []
-        self.problems: list[FileProblem] = []
+        self.problems: list[Diagnostic] = []
         self.skipped: list[str] = []  # files that are another tool's
         self._size = 0
         self._repeats: ParseCache = {}
@@ -50,9 +35,7 @@ class Content:
         self.uncertainty = ""  # why the objects may differ from those really deployed, so that nothing is an error
 
     @staticmethod
-    def of(
-        manifests: Iterable[Manifest] = (), problems: Iterable[FileProblem] = (), partial: bool = False
-    ) -> "Content":
+    def of(manifests: Iterable[Manifest] = (), problems: Iterable[Diagnostic] = (), partial: bool = False) -> "Content":
         content = Content()
         content.manifests, content.problems, content.partial = list(manifests), list(problems), partial
         return content
@@ -106,7 +89,9 @@ class Content:
         lines = source.text.split("\n")
         first = next(n for n, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith("#"))
         help = "Give each object a document of its own, with `apiVersion`, `kind` and `metadata`, and `---` between."
-        self.problems.append(FileProblem(NOT_AN_OBJECT, message, help, place_in(source, first)._replace(excerpt=None)))
+        self.problems.append(
+            Diagnostic.at(NOT_AN_OBJECT, message, help, place_in(source, first)._replace(excerpt=None))
+        )
 
 
 def place_in(source: Source, line: int, column: int | None = None) -> Place:
@@ -126,7 +111,7 @@ def _parse_once(text: str, key: str | bytes, cache: ParseCache) -> Json:
     return cache[key]
 
 
-def _syntax_problem(source: Source, error: ParseError) -> FileProblem:
+def _syntax_problem(source: Source, error: ParseError) -> Diagnostic:
     place = place_in(source, error.line, error.column)
     line = "".join(source.text.split("\n")[error.line - 1 : error.line])
     if "\t" in line[: error.column]:
@@ -135,7 +120,7 @@ def _syntax_problem(source: Source, error: ParseError) -> FileProblem:
         help = "This looks like a template. Only a chart's templates/ folder is rendered: name the chart instead."
     else:
         help = "Check the indentation and the quotes here and on the lines above."
-    return FileProblem(INVALID_YAML, f"The text is not valid YAML: {error.reason}", help, place)
+    return Diagnostic.at(INVALID_YAML, f"The text is not valid YAML: {error.reason}", help, place)
 
 
 def _is_list(value: dict[str, Json]) -> bool:

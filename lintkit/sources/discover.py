@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from lintkit import regex
 from lintkit.errors import LintkitError
 from lintkit.sources import disk, gitops_kinds, recognition
 from lintkit.sources.file import File, spool
@@ -14,8 +13,8 @@ from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, i
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
-_SOURCE = regex.deferred(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
-_REMOTE = regex.deferred(r"(?:oci|https?)://")
+_SOURCE = re.compile(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
+_REMOTE = re.compile(r"(?:oci|https?)://")
 
 
 class Unit(NamedTuple):

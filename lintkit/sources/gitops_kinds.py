@@ -1,8 +1,7 @@
 """Telling from a text that it may ask Flux or Argo CD for a release."""
 
 import posixpath
-
-from lintkit import regex
+import re
 
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
@@ -12,10 +11,10 @@ ALL = (HELM_RELEASE, KUSTOMIZATION, APPLICATION, APPLICATION_SET)
 APPS_CHART = "argocd-apps"
 HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 
-_FLUX = regex.deferred(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
-_PATH = regex.deferred(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
-_APPS_DEPENDENCY = regex.deferred(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
-_ARGO_CD = regex.deferred(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
+_FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
+_PATH = re.compile(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
+_APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
+_ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
 
 
 def may_declare(text: bytes) -> bool:

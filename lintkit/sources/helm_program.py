@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from lintkit import toolbox
+from lintkit import tool_cache
 from lintkit.catalog import table
 from lintkit.errors import LintkitError
 
@@ -19,7 +19,7 @@ def find_helm() -> str:
         if found := shutil.which(chosen):
             return found
         raise LintkitError(f"HELM_BIN names {chosen}, which is not a program that can be run.")
-    found = shutil.which("helm") or shutil.which("helm", path=toolbox.bin_folder(PACKAGE, pinned_version()))
+    found = shutil.which("helm") or shutil.which("helm", path=tool_cache.bin_folder(PACKAGE, pinned_version()))
     if not found:
         raise LintkitError("Charts need helm, and there is none on PATH: install it, or run `lintkit install-helm`.")
     return found

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit import regex
 from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
@@ -15,9 +14,9 @@ from lintkit.sources import kustomize_fields as fields
 
 KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 API_VERSION = "kustomize.config.k8s.io/v1beta1"
-_REMOTE = regex.deferred(r"[\w+]+://|git::|[\w.-]+@[\w.-]+[:/]|github\.com[/:]", re.I)
-_URL = regex.deferred(r"^[^#\n]*?\b(https?://[^\s\"',\]}]+)", re.I | re.M)
-_NO_PATH = regex.deferred(r"[\0\n]|[^/]{255}")
+_REMOTE = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+[:/]|github\.com[/:]", re.I)
+_URL = re.compile(r"^[^#\n]*?\b(https?://[^\s\"',\]}]+)", re.I | re.M)
+_NO_PATH = re.compile(r"[\0\n]|[^/]{255}")
 _LONGEST_PATH = 2048
 
 

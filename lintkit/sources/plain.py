@@ -1,9 +1,10 @@
 """Plain YAML and JSON files."""
 
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Source
 from lintkit.sources import recognition
-from lintkit.sources.content import Content, FileProblem, place_in
+from lintkit.sources.content import Content, place_in
 from lintkit.sources.file import File
 from lintkit.sources.problems import INVALID_YAML
 
@@ -19,7 +20,7 @@ def read(file: File, by_kubectl: bool) -> Content:
         source = Source(file.label, document.text, document.first_line, document.template, walked=file.walked)
         if document.glued and by_kubectl and not document.template:
             message = "kubectl refuses text after `---` on the same line"
-            problem = FileProblem(INVALID_YAML, message, "Put `---` on its own line.", place_in(source, 1))
+            problem = Diagnostic.at(INVALID_YAML, message, "Put `---` on its own line.", place_in(source, 1))
             content.problems.append(problem)
         known = len(content.problems)
         content.add(source)
@@ -38,8 +39,8 @@ def _skipped(file: File) -> Content:
     return content
 
 
-def _perhaps_a_template(problem: FileProblem) -> FileProblem:
+def _perhaps_a_template(problem: Diagnostic) -> Diagnostic:
     if problem.place.excerpt and "{{" not in problem.place.excerpt.lines[0]:
         return problem
     help = "Put quotes around a value that starts with `{{`. If another tool fills this file in, exclude it."
-    return problem._replace(severity="warning", help=help)
+    return problem._replace(level="warning", help=help)

@@ -2,7 +2,6 @@
 
 import re
 
-from lintkit import regex
 from lintkit.catalog import table
 from lintkit.errors import LimitError
 from lintkit.kube import apis
@@ -10,18 +9,18 @@ from lintkit.manifest.objects import Manifest
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import text_at
 
-PLACEHOLDER = regex.deferred(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
+PLACEHOLDER = re.compile(r"\{\{|\{%|<%|\$\{|\$\(|\(\(|^\$[A-Z_]+$")
 _KEY = r"""["']?(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*["']?([\w./-]*)"""
-_YAML_KEY, _JSON_KEY = regex.deferred(f"^{_KEY}", re.M | re.I), regex.deferred(rf"[{{,]\s*{_KEY}", re.I)
-_FLOW_START = regex.deferred(r"(?:[ \t]*(?:---|#.*)?\n)*(?:---)?[ \t]*\{(?![{%])")
-_INDENTED_START = regex.deferred(r"(?:\A|^---.*\n)(?:[ \t]*(?:#.*)?\n)*( +)[^\s#]", re.M)
-_API_VERSION = regex.deferred(r"(?:[a-z0-9.-]+/)?v\d+(?:(?:alpha|beta)\d+)?")
-_YTT = regex.deferred(r"^[ \t]*#@(?: +(?:load\(|(?:def|if|for|end)\b|\w+ *=)|\w+/\w)|[:-] +#@ ", re.M)
-_STATEMENT = regex.deferred(
+_YAML_KEY, _JSON_KEY = re.compile(f"^{_KEY}", re.M | re.I), re.compile(rf"[{{,]\s*{_KEY}", re.I)
+_FLOW_START = re.compile(r"(?:[ \t]*(?:---|#.*)?\n)*(?:---)?[ \t]*\{(?![{%])")
+_INDENTED_START = re.compile(r"(?:\A|^---.*\n)(?:[ \t]*(?:#.*)?\n)*( +)[^\s#]", re.M)
+_API_VERSION = re.compile(r"(?:[a-z0-9.-]+/)?v\d+(?:(?:alpha|beta)\d+)?")
+_YTT = re.compile(r"^[ \t]*#@(?: +(?:load\(|(?:def|if|for|end)\b|\w+ *=)|\w+/\w)|[:-] +#@ ", re.M)
+_STATEMENT = re.compile(
     r"^[ \t]*(?:\{%[-+]? *\w+|<%|%\{~? *(?:if|for)\b|\{\{-? *(?:if|range|with|define|include|template|/\*)\W)", re.M
 )
-_EXPRESSION = regex.deferred(r"\$?\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<%.*?%>|[$%]\{[^{}\n]*\}|^[ \t]*\$[A-Z_]+$", re.M)
-_GROUP = regex.deferred(r"^apiVersion: *[\"']?([\w.-]+)/", re.M)
+_EXPRESSION = re.compile(r"\$?\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<%.*?%>|[$%]\{[^{}\n]*\}|^[ \t]*\$[A-Z_]+$", re.M)
+_GROUP = re.compile(r"^apiVersion: *[\"']?([\w.-]+)/", re.M)
 
 
 def looks_like_manifests(text: str) -> bool:

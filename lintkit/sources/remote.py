@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit import limits, toolbox
+from lintkit import limits, tool_cache
 from lintkit.errors import LintkitError
 from lintkit.sources.helm_program import find_helm
 from lintkit.sources.programs import Workspace
@@ -44,7 +44,7 @@ def from_argument(text: str, plain_http: bool) -> Remote:
 def fetch(remote: Remote, workspace: Workspace, may_pull: bool) -> Path | None:
     """The archive, or None if it is not cached and may not be pulled. A range is asked for again each time."""
     identity = hashlib.sha256(repr((remote.repository.rstrip("/"), remote.name, remote.version)).encode()).hexdigest()
-    cached = toolbox.cache_folder() / "charts" / f"{identity}.tgz"
+    cached = tool_cache.cache_folder() / "charts" / f"{identity}.tgz"
     is_exact = _EXACT.fullmatch(remote.version) is not None
     if is_exact and cached.is_file():
         return cached

@@ -1,12 +1,13 @@
 """Objects that SOPS has encrypted. Their keys can be read, and their values cannot."""
 
-from lintkit import regex
-from lintkit.manifest import stand_ins
+import re
+
+from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import Json, JsonObject, mapping_at
 from lintkit.sources.content import Content
 
-_ENCRYPTED = regex.deferred(r"ENC\[AES256_GCM,.*?(?:type:(\w+))?\]")
+_ENCRYPTED = re.compile(r"ENC\[AES256_GCM,.*?(?:type:(\w+))?\]")
 _TYPED: dict[str, Json] = {"int": 1, "float": 1.0, "bool": True}
 
 
@@ -14,7 +15,7 @@ def is_encrypted(body: Json) -> bool:
     return "mac" in mapping_at(body, "sops")
 
 
-def with_stand_ins(content: Content) -> Content:
+def with_placeholders(content: Content) -> Content:
     """The objects in the shape that they have once they are decrypted."""
     if not any(is_encrypted(manifest.body) for manifest in content.manifests):
         return content
@@ -24,7 +25,7 @@ def with_stand_ins(content: Content) -> Content:
 def opened(body: JsonObject) -> JsonObject:
     is_secret = body.get("kind") == "Secret"
     return {
-        key: _replaced(value, stand_ins.ENCODED if is_secret and key == "data" else stand_ins.TEXT)
+        key: _replaced(value, placeholders.ENCODED if is_secret and key == "data" else placeholders.TEXT)
         for key, value in body.items()
         if key != "sops"
     }

@@ -4,30 +4,30 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.cel.syntax import syntax_fault
-from lintkit.checks.diagnosis import Diagnosis
-from lintkit.checks.server_answers import diagnosis_of
+from lintkit.checks.server_answers import diagnostic_of
 from lintkit.cluster.admission.policies.compiling import compiled
 from lintkit.cluster.admission.rules import BINDING, POLICY, POLICY_INVALID, POLICY_NOT_APPLIED
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster
 from lintkit.deploy.operation import ObjectProblem
+from lintkit.diagnostic import Diagnostic
 from lintkit.formats.spelling import nearest
 from lintkit.kube import apis
 from lintkit.kube.request import BuiltinRequest
-from lintkit.kube.verdict import Client, Context, Key
+from lintkit.kube.verdict import Client, Context
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, format_path, list_at, text_at
 
 
-def compile_faults(policy: Resource, minor: int) -> Iterator[Diagnosis]:
+def compile_faults(policy: Resource, minor: int) -> Iterator[Diagnostic]:
     """Bad syntax is found with the other invalid values."""
     for clause in compiled(policy, minor).invalid:
         if not syntax_fault(text_at(policy.body, *clause.path)):
             message = f"{policy}: {format_path(clause.path)} does not compile: {clause.fault}"
             help = "Correct the expression. The server does not store the policy, so it refuses nothing."
-            yield Diagnosis(POLICY_INVALID, "error", policy, clause.path, message, help, policy=policy.key.name)
+            yield Diagnostic(POLICY_INVALID, "error", policy, clause.path, message, help, policy=policy.key.name)
 
 
-def review(house_rules: list[Resource], cluster: Cluster, minor: int) -> Iterator[Diagnosis]:
+def review(house_rules: list[Resource], cluster: Cluster, minor: int) -> Iterator[Diagnostic]:
     """Of the objects in --policies, which no release sends."""
     bound = {_policy_name(entry.resource) for entry in cluster.of_kind(*BINDING)}
     for resource in house_rules:
@@ -59,16 +59,16 @@ def _policy_name(resource: Resource) -> str:
     return text_at(resource.body, "spec", "policyName") if resource.key[:2] == BINDING else resource.key.name
 
 
-def _invalid_fields(resource: Resource, minor: int) -> Iterator[Diagnosis]:
+def _invalid_fields(resource: Resource, minor: int) -> Iterator[Diagnostic]:
     manifest = resource.manifest
     request = BuiltinRequest(manifest.body, Context(minor, "", lambda _: None))
-    problems = request.create(Client.HELM4).problems
+    problems = request.create(Client.SERVER_SIDE).problems
     if request.root is None:
         problems = list(filter(None, [apis.availability(manifest.api_version, manifest.kind, minor)]))
-    return (diagnosis_of(ObjectProblem(resource, problem), Client.HELM4) for problem in problems)
+    return (diagnostic_of(ObjectProblem(resource, problem), Client.SERVER_SIDE) for problem in problems)
 
 
-def _unknown_resources(policy: Resource) -> Iterator[Diagnosis]:
+def _unknown_resources(policy: Resource) -> Iterator[Diagnostic]:
     """A rule may list several groups and resources, so each resource need be in only one of them."""
     kinds = table("api-kinds.json")["kinds"]
     groups_of: dict[str, set[str]] = {}
@@ -90,6 +90,6 @@ def _unknown_resources(policy: Resource) -> Iterator[Diagnosis]:
                 yield _idle(policy, (*path, index, "resources", position), fault, help)
 
 
-def _idle(resource: Resource, path: FieldPath, fault: str, help: str) -> Diagnosis:
+def _idle(resource: Resource, path: FieldPath, fault: str, help: str) -> Diagnostic:
     message = f"{resource} {fault}"
-    return Diagnosis(POLICY_NOT_APPLIED, "warning", resource, path, message, help, policy=_policy_name(resource))
+    return Diagnostic(POLICY_NOT_APPLIED, "warning", resource, path, message, help, policy=_policy_name(resource))

@@ -7,8 +7,9 @@ from lintkit.cluster.admission.request import AdmissionRequest, Operation
 from lintkit.cluster.admission.view import View
 from lintkit.cluster.state import Entry
 from lintkit.deploy.operation import Outcome, Write
-from lintkit.kube.verdict import Client, Key
-from lintkit.manifest import stand_ins
+from lintkit.kube.verdict import Client
+from lintkit.manifest import placeholders
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, mapping_at
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -29,7 +30,7 @@ def request_of(write: Write, entry: Entry, outcome: Outcome, view: View) -> Admi
 
 def is_skipped(request: AdmissionRequest, entry: Entry, outcome: Outcome) -> bool:
     """A client that works out its own patch sends nothing if that is empty."""
-    if request.operation != "UPDATE" or outcome.deployer.client_for(entry.resource) is Client.HELM4:
+    if request.operation != "UPDATE" or outcome.deployer.client_for(entry.resource) is Client.SERVER_SIDE:
         return False
     return _content(request.object) == _content(request.old or {})
 
@@ -77,7 +78,7 @@ def record_request(outcome: Outcome) -> AdmissionRequest:
     status = "pending-upgrade" if outcome.old else "pending-install"
     labels = {"name": outcome.owner.name, "owner": "helm", "status": status, "version": revision, "createdAt": "0"}
     metadata = {"name": key.name, "namespace": key.namespace, "labels": labels}
-    content = {"type": "helm.sh/release.v1", "data": {"release": stand_ins.ENCODED}}
+    content = {"type": "helm.sh/release.v1", "data": {"release": placeholders.ENCODED}}
     return AdmissionRequest(
         "CREATE", "v1", key, {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, **content}
     )

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.checks.admission.wording import diagnosis_of
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.checks.admission.wording import diagnostic_of
 from lintkit.cluster.admission import controllers, demand
 from lintkit.cluster.admission.chain import Chain
 from lintkit.cluster.admission.controllers import Child
@@ -12,9 +11,9 @@ from lintkit.cluster.admission.quota import Ledger
 from lintkit.cluster.admission.request import AdmissionRequest, Refusal
 from lintkit.cluster.admission.rules import PODS_REFUSED, POLICY_NOT_APPLIED, POLICY_VIOLATED
 from lintkit.cluster.admission.view import View
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome, Write
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import dig
 
 _CHILDREN = {
@@ -49,7 +48,7 @@ class Workloads:
         self._chain, self._ledger, self._by_helm = chain, ledger, bool(outcome.deployer.helm)
         self._before, self._after = (View(each, outcome.server) for each in (outcome.before, outcome.cluster))
         self._waiting: list[_Sent] = []
-        self._found: list[Diagnosis] = []
+        self._found: list[Diagnostic] = []
 
     def add(self, write: Write, request: AdmissionRequest, view: View, refusals: list[Refusal]) -> None:
         sent = _Sent(write.after.resource, request, refusals) if write.after else None
@@ -66,7 +65,7 @@ class Workloads:
         elif not (request.old and request.key.kind == "Job" and sent.is_unchanged):
             self._waiting.append(sent)
 
-    def diagnoses(self) -> Iterator[Diagnosis]:
+    def diagnostics(self) -> Iterator[Diagnostic]:
         yield from self._found
         rolling = []
         for sent in self._waiting:
@@ -76,7 +75,7 @@ class Workloads:
         for sent in rolling:
             yield from self._without_room_to_surge(sent)
 
-    def _judged(self, sent: _Sent, view: View) -> list[Diagnosis]:
+    def _judged(self, sent: _Sent, view: View) -> list[Diagnostic]:
         found = self._refused(sent, view)
         if sent.is_unchanged:
             known = {each.cause for each in self._refused(sent, self._before)} if found else set()
@@ -85,14 +84,14 @@ class Workloads:
             return found
         return [*found, *self._over_quota(sent, view)]
 
-    def _refused(self, sent: _Sent, view: View) -> list[Diagnosis]:
+    def _refused(self, sent: _Sent, view: View) -> list[Diagnostic]:
         """A policy that is for both a workload and its pods has its say once, unless it is harsher on the pods."""
         found, heard = [], {each.policy for each in sent.refusals if each.level == "error"}
         said = {(each.policy, each.level) for each in sent.refusals if each.policy}
         for child in self._children(sent.request, view):
             refusals = self._chain.refusals(self._chain.mutated(child.request, view), view, heard)
             new = [each for each in refusals if (each.policy, each.level) not in said]
-            found += [_diagnosis(each, sent, child) for each in new if not self._is_hook_too_early(each)]
+            found += [_diagnostic(each, sent, child) for each in new if not self._is_hook_too_early(each)]
             heard |= {each.policy for each in new if each.level == "error"}
             said |= {(each.policy, each.level) for each in new if each.policy}
         return found
@@ -110,7 +109,7 @@ class Workloads:
         yield from (claim for claim, count in demand.new_claims(request, view) if count)
         yield controllers.pod_of(workload, namespace, view.minor)
 
-    def _over_quota(self, sent: _Sent, view: View) -> Iterator[Diagnosis]:
+    def _over_quota(self, sent: _Sent, view: View) -> Iterator[Diagnostic]:
         request, namespace = sent.request, sent.request.key.namespace
         pods = controllers.pod_of(request.object, namespace, view.minor), demand.pods_wanted(request)
         for child, count in (*demand.new_claims(request, view), pods):
@@ -118,13 +117,13 @@ class Workloads:
             noun = "pod" if child.request.key.kind == "Pod" else "claim"
             who = f"{count} {noun}s need" if count != 1 else f"one {noun} needs"
             refusals = list(self._ledger.refusals(namespace, [charge], view, who)) if count else []
-            yield from (_diagnosis(each, sent, child) for each in refusals)
+            yield from (_diagnostic(each, sent, child) for each in refusals)
             if refusals:
                 return
             if request.key.kind not in demand.PASSING:
                 self._ledger.add(namespace, [charge])
 
-    def _without_room_to_surge(self, sent: _Sent) -> Iterator[Diagnosis]:
+    def _without_room_to_surge(self, sent: _Sent) -> Iterator[Diagnostic]:
         request, view = sent.request, self._after
         if not view.has_quota(request.key.namespace):
             return
@@ -132,13 +131,13 @@ class Workloads:
         pod = controllers.pod_of(request.object, request.key.namespace, view.minor)
         for charges in demand.surges(request, self._chain, view):
             for refusal in self._ledger.refusals(request.key.namespace, charges, view, "the rolling update needs"):
-                yield _diagnosis(refusal._replace(help=help), sent, pod)
+                yield _diagnostic(refusal._replace(help=help), sent, pod)
                 return
 
 
-def _diagnosis(refusal: Refusal, sent: _Sent, child: Child) -> Diagnosis:
+def _diagnostic(refusal: Refusal, sent: _Sent, child: Child) -> Diagnostic:
     resource, children = sent.resource, _CHILDREN[child.request.key.kind]
-    found = diagnosis_of(refusal._replace(path=child.in_workload(refusal.path)), resource, resource)
+    found = diagnostic_of(refusal._replace(path=child.in_workload(refusal.path)), resource, resource)
     if refusal.rule == POLICY_NOT_APPLIED:
         return found
     if refusal.level != "error":

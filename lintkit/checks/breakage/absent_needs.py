@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks import intent, makers
+from lintkit.checks import creators, heuristics
 from lintkit.checks.breakage.workloads import is_unused_volume, needs
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_release, on_scenario
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.references import Reference
 from lintkit.cluster.release import Release, per_release
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.scenario import Scenario
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.manifest.resource import Key, Resource
 from lintkit.rule import Certainty
 
 _NAME = ("metadata", "name")
@@ -23,17 +22,17 @@ _NOT_HELD = "the release does not hold"
 
 
 @on_release(DANGLING_REFERENCE)
-def check(release: Release) -> Iterator[Diagnosis]:
+def check(release: Release) -> Iterator[Diagnostic]:
     for workload, reference in needs(release):
-        if makers.exists(release, reference.target) or _is_for_admission(release, reference.target):
+        if creators.exists(release, reference.target) or _is_for_admission(release, reference.target):
             continue
         reason = _evidence(release, reference)
-        if reason and not makers.may_be_made(release, reference.target) and not _is_claimed(release, reference):
+        if reason and not creators.may_be_made(release, reference.target) and not _is_claimed(release, reference):
             yield _absent(workload, reference, reason)
 
 
 @on_scenario(DANGLING_REFERENCE)
-def check_deleted(scenario: Scenario) -> Iterator[Diagnosis]:
+def check_deleted(scenario: Scenario) -> Iterator[Diagnostic]:
     """Only under Helm: what a plain manifest loses may have moved to another."""
     release = scenario.new
     if not scenario.old or not scenario.deployers[0].helm:
@@ -41,7 +40,7 @@ def check_deleted(scenario: Scenario) -> Iterator[Diagnosis]:
     deleted = {old.key: old for old in scenario.outcomes[0].deleted if old.key not in release.by_key}
     for workload, reference in needs(release) if deleted else ():
         old = deleted.get(reference.target)
-        if old and not workload.resource.hook and not makers.may_be_made(release, old.key):
+        if old and not workload.resource.hook and not creators.may_be_made(release, old.key):
             help = "Keep it in the chart, or annotate the live object with `helm.sh/resource-policy: keep` first."
             yield _absent(workload, reference, ("the upgrade deletes", help, (Pointer(old, _NAME, "was made here"),)))
 
@@ -56,9 +55,9 @@ def _evidence(release: Release, reference: Reference) -> Reason | None:
     """That the object is not simply one which the user supplies."""
     source, target = reference.source, reference.target
     meant = _near_miss(release, reference)
-    is_absent = target.kind != "ServiceAccount" and makers.is_known_absent(release, target)
-    is_own = makers.render_of(source) is not None and intent.is_own_name(release, source, target.name)
-    if not is_absent and (not (meant or is_own) or makers.is_users_choice(source, target.name)):
+    is_absent = target.kind != "ServiceAccount" and creators.is_known_absent(release, target)
+    is_own = creators.render_of(source) is not None and heuristics.is_own_name(release, source, target.name)
+    if not is_absent and (not (meant or is_own) or creators.is_users_choice(source, target.name)):
         return None
     why = "neither the release nor the cluster holds" if is_absent else _NOT_HELD
     if meant:
@@ -77,7 +76,7 @@ def _unused(release: Release) -> dict[str, list[Resource]]:
     used = {reference.target for _, reference in needs(release)}
     kinds = {key.kind for key in used}
     return {
-        kind: [r for r in release.of_kind("", kind) if r.key not in used and not makers.asks_a_controller(r)]
+        kind: [r for r in release.of_kind("", kind) if r.key not in used and not creators.asks_a_controller(r)]
         for kind in kinds
     }
 
@@ -89,7 +88,7 @@ def _near_miss(release: Release, reference: Reference) -> Resource | None:
         # kustomize adds a hash to a generated name, and to the references from the same namespace only.
         if re.fullmatch(rf"{re.escape(target.name)}(-[2456789bcdfghkmt]{{10}})?", name):
             return candidate
-        if is_beside and intent.is_near_miss(target.name, name):
+        if is_beside and heuristics.is_near_miss(target.name, name):
             return candidate
     return None
 
@@ -97,13 +96,13 @@ def _near_miss(release: Release, reference: Reference) -> Resource | None:
 def _user_brings(reference: Reference) -> bool:
     """A switch such as `existingConfigMap: true` or `secret.create: false` says so, and names no object."""
     switch = table("breakage.yaml")["switches"].get(reference.target.kind)
-    given = (f"{key}={value}".lower() for key, value in makers.given_values(reference.source))
+    given = (f"{key}={value}".lower() for key, value in creators.given_values(reference.source))
     return bool(switch) and any(re.search(switch, setting) for setting in given)
 
 
 def _has_silent_template(reference: Reference) -> bool:
     """Whether a template for that kind has printed no such object."""
-    if not (render := makers.render_of(reference.source)):
+    if not (render := creators.render_of(reference.source)):
         return False
     kind = reference.target.kind
     printed = {manifest.source.file for manifest in render.content.manifests if manifest.kind == kind}
@@ -122,11 +121,11 @@ def _is_claimed(release: Release, reference: Reference) -> bool:
     return any(re.search(rf"-{re.escape(owner.key.name)}-\d+$", reference.target.name) for owner in owners)
 
 
-def _absent(workload: Workload, reference: Reference, reason: Reason) -> Diagnosis:
+def _absent(workload: Workload, reference: Reference, reason: Reason) -> Diagnostic:
     target, (why, help, related) = reference.target, reason
     consequence = "are refused" if target.kind == "ServiceAccount" else "cannot start"
     message = f"{workload} needs {target.kind}/{target.name}, which {why}, so its pods {consequence}"
-    found = Diagnosis(DANGLING_REFERENCE, "warning", workload.resource, reference.path, message, help, related)
+    found = Diagnostic(DANGLING_REFERENCE, "warning", workload.resource, reference.path, message, help, related)
     if is_unused_volume(workload, reference):
         return found.doubted(Certainty.POSSIBLE, "no container mounts the volume, unless one is injected")
     return found

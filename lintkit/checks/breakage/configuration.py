@@ -4,15 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from lintkit.checks import makers
+from lintkit.checks import creators
 from lintkit.checks.breakage.workloads import is_unused_volume, needs, workloads
-from lintkit.checks.diagnosis import Diagnosis, Pointer, listing
 from lintkit.checks.registry import on_release
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.references import Reference
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic, Pointer, listing
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.rule import Certainty, Needs, Scope, define
 
@@ -27,7 +26,7 @@ _SERVICE_VARIABLE = r"_SERVICE_(?:HOST|PORT)|_PORT_\d+_(?:TCP|UDP|SCTP)|^KUBERNE
 
 
 @on_release(KEY_NOT_FOUND)
-def check_keys(release: Release) -> Iterator[Diagnosis]:
+def check_keys(release: Release) -> Iterator[Diagnostic]:
     for workload, reference in needs(release):
         if (held := release.by_key.get(reference.target)) is None:
             continue
@@ -38,7 +37,7 @@ def check_keys(release: Release) -> Iterator[Diagnosis]:
                 message = f"{workload} needs the key {key!r} of {held}, which lacks it, so its pods cannot start"
                 help = f"Add the key, or mark the reference `optional: true`. It has: {listing(keys) or 'no key'}."
                 related = (Pointer(held, ("metadata", "name"), "lacks the key"),)
-                yield Diagnosis(KEY_NOT_FOUND, "warning", workload.resource, path, message, help, related)
+                yield Diagnostic(KEY_NOT_FOUND, "warning", workload.resource, path, message, help, related)
 
 
 def _wanted_keys(reference: Reference) -> Iterator[tuple[FieldPath, str]]:
@@ -56,7 +55,7 @@ def _keys(release: Release, key: Key, fields: tuple[str, ...] = _DATA) -> set[st
 
 def _may_gain(release: Release, held: Resource, key: str) -> bool:
     """A key that somebody else has added to the stored object outlives an upgrade."""
-    if held.key not in release.copies or makers.may_be_filled(release, held):
+    if held.key not in release.copies or creators.may_be_filled(release, held):
         return True
     entry = release.cluster.get(held.key)
     if entry is None or not any(key in mapping_at(entry.resource.body, field) for field in _DATA):
@@ -66,7 +65,7 @@ def _may_gain(release: Release, held: Resource, key: str) -> bool:
 
 
 @on_release(KEY_NOT_FOUND)
-def check_sub_paths(release: Release) -> Iterator[Diagnosis]:
+def check_sub_paths(release: Release) -> Iterator[Diagnostic]:
     for workload in workloads(release):
         volumes = {text_at(volume, "name"): volume for volume in list_at(workload.spec, "volumes")}
         for path, container in workload.containers() if volumes else ():
@@ -76,7 +75,7 @@ def check_sub_paths(release: Release) -> Iterator[Diagnosis]:
                     yield from _sub_path(release, workload, place, mount, volumes.get(text_at(mount, "name")))
 
 
-def _sub_path(release: Release, workload: Workload, path: FieldPath, mount: Json, volume: Json) -> Iterator[Diagnosis]:
+def _sub_path(release: Release, workload: Workload, path: FieldPath, mount: Json, volume: Json) -> Iterator[Diagnostic]:
     wanted = posixpath.normpath(mount["subPath"])
     files: set[str] = set()
     holders = []
@@ -99,7 +98,7 @@ def _sub_path(release: Release, workload: Workload, path: FieldPath, mount: Json
         )
         help = f"Add it, or mount one of the volume's files: {listing(files) or 'it has none'}."
         related = (Pointer(holders[0], ("metadata", "name"), "the volume's source"),)
-        yield Diagnosis(KEY_NOT_FOUND, "warning", workload.resource, path, message, help, related)
+        yield Diagnostic(KEY_NOT_FOUND, "warning", workload.resource, path, message, help, related)
 
 
 def _sources(volume: Json) -> Iterator[tuple[str, JsonObject]]:
@@ -108,7 +107,7 @@ def _sources(volume: Json) -> Iterator[tuple[str, JsonObject]]:
 
 
 @on_release(VARIABLE_NOT_EXPANDED)
-def check_variables(release: Release) -> Iterator[Diagnosis]:
+def check_variables(release: Release) -> Iterator[Diagnostic]:
     for workload in workloads(release):
         for path, container in workload.containers():
             variables = list_at(container, "env")
@@ -116,7 +115,7 @@ def check_variables(release: Release) -> Iterator[Diagnosis]:
                 yield from _used_early(release, workload, path, container)
 
 
-def _used_early(release: Release, workload: Workload, path: FieldPath, container: JsonObject) -> Iterator[Diagnosis]:
+def _used_early(release: Release, workload: Workload, path: FieldPath, container: JsonObject) -> Iterator[Diagnostic]:
     resource, variables = workload.resource, container["env"]
     names = [text_at(variable, "name") for variable in variables]
     first = {name: index for index, name in reversed(list(enumerate(names)))}
@@ -132,7 +131,7 @@ def _used_early(release: Release, workload: Workload, path: FieldPath, container
             if used == names[index]:
                 help, related = "Spell the value out: the kubelet does not see the image's own variables.", ()
             place = (*path, "env", index, "value")
-            found = Diagnosis(VARIABLE_NOT_EXPANDED, "warning", resource, place, message, help, related)
+            found = Diagnostic(VARIABLE_NOT_EXPANDED, "warning", resource, place, message, help, related)
             is_open = any(map(used.startswith, unseen))
             yield (
                 found.doubted(Certainty.POSSIBLE, "an envFrom that is not in sight may define it") if is_open else found

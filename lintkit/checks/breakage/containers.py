@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.breakage.workloads import workloads
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_release
 from lintkit.cluster.pods import Workload, split_image
 from lintkit.cluster.release import Release
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, show, text_at
 from lintkit.rule import Certainty, Scope, define
 from lintkit.sources.recognition import PLACEHOLDER
@@ -30,7 +30,7 @@ _FOR_A_BUILD_TOOL = r"(?:^|/)[A-Z_][A-Z0-9_-]+(?:[:/]|$)|<(?!nil>|no value>).+>|
 
 
 @on_release(STATEFULSET_NAME_TOO_LONG)
-def check_names(release: Release) -> Iterator[Diagnosis]:
+def check_names(release: Release) -> Iterator[Diagnostic]:
     for resource in release.of_kind("apps", "StatefulSet"):
         if (length := len(resource.key.name)) > _LONGEST_NAME:
             message = (
@@ -38,11 +38,11 @@ def check_names(release: Release) -> Iterator[Diagnosis]:
                 "it does not fit in their controller-revision-hash label"
             )
             help = f"Shorten the name, or the release's name within it, to {_LONGEST_NAME} characters in all."
-            yield Diagnosis(STATEFULSET_NAME_TOO_LONG, "warning", resource, ("metadata", "name"), message, help)
+            yield Diagnostic(STATEFULSET_NAME_TOO_LONG, "warning", resource, ("metadata", "name"), message, help)
 
 
 @on_release(NON_ROOT_CONFLICT)
-def check_users(release: Release) -> Iterator[Diagnosis]:
+def check_users(release: Release) -> Iterator[Diagnostic]:
     for workload in workloads(release):
         for path, container in workload.containers():
             user, user_path = _effective(workload, path, container, "runAsUser")
@@ -56,7 +56,7 @@ def check_users(release: Release) -> Iterator[Diagnosis]:
                 )
                 help = "Give it another user, or set `runAsNonRoot: false` in that container's securityContext."
                 related = (Pointer(workload.resource, non_root_path, "forbids user 0"),)
-                yield Diagnosis(NON_ROOT_CONFLICT, "warning", workload.resource, user_path, message, help, related)
+                yield Diagnostic(NON_ROOT_CONFLICT, "warning", workload.resource, user_path, message, help, related)
 
 
 def _effective(workload: Workload, path: FieldPath, container: JsonObject, field: str) -> tuple[object, FieldPath]:
@@ -67,7 +67,7 @@ def _effective(workload: Workload, path: FieldPath, container: JsonObject, field
 
 
 @on_release(MALFORMED_IMAGE)
-def check_images(release: Release) -> Iterator[Diagnosis]:
+def check_images(release: Release) -> Iterator[Diagnostic]:
     for workload in workloads(release):
         for path, image in _images(workload):
             # The server refuses an empty image, and spaces around a Pod's. OpenShift's triggers fill in a blank one.
@@ -107,11 +107,11 @@ def _is_digest(text: str) -> bool:
     return len(digits) == table("breakage.yaml")["digests"].get(algorithm) and not digits.strip("0123456789abcdef")
 
 
-def _malformed(workload: Workload, path: FieldPath, image: str, problem: str) -> Diagnosis:
+def _malformed(workload: Workload, path: FieldPath, image: str, problem: str) -> Diagnostic:
     resource = workload.resource
     message = f"{resource}: the image {show(image, 120)} can never be pulled, as {problem}"
     help = "Write it as [REGISTRY/]REPOSITORY[:TAG][@sha256:DIGEST]. In a template, look for a value that is not set."
-    found = Diagnosis(MALFORMED_IMAGE, "warning", resource, path, message, help)
+    found = Diagnostic(MALFORMED_IMAGE, "warning", resource, path, message, help)
     if not resource.manifest.source.template and (PLACEHOLDER.search(image) or re.search(_FOR_A_BUILD_TOOL, image)):
         return found.doubted(Certainty.POSSIBLE, "the value looks like a placeholder that another tool fills in")
     return found

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.checks.registry import on_object
-from lintkit.cluster.resource import Resource
+from lintkit.diagnostic import Diagnostic, listing
+from lintkit.manifest.resource import Resource
 from lintkit.rule import Scope, define
 
 MISSING_SEPARATOR = define("missing-separator", "warning", Scope.OBJECT)
@@ -13,7 +13,7 @@ _FIRST_INDENT = re.compile(r"^( *)[^\s#]", re.M)
 
 
 @on_object(MISSING_SEPARATOR)
-def check(resource: Resource) -> Iterator[Diagnosis]:
+def check(resource: Resource) -> Iterator[Diagnostic]:
     manifest = resource.manifest
     if manifest.root or not _may_repeat_metadata(manifest.source.text):
         return
@@ -27,7 +27,7 @@ def check(resource: Resource) -> Iterator[Diagnosis]:
             f"{listing(names)} {verb} never deployed: with no `---` in between, {resource} overwrites the same keys"
         )
         help = "Start each object with `---`, on a line of its own. In a template, put that inside the `range`."
-        yield Diagnosis(MISSING_SEPARATOR, "warning", resource, ("kind",), message, help)
+        yield Diagnostic(MISSING_SEPARATOR, "warning", resource, ("kind",), message, help)
 
 
 def _may_repeat_metadata(text: str) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome, on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, label_selector
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.rule import Certainty, Needs, Scope, define
 
@@ -39,7 +39,7 @@ class _Forward(NamedTuple):
 
 
 @on_release(NETWORK_POLICY_PORT)
-def check_policies(release: Release) -> Iterator[Diagnosis]:
+def check_policies(release: Release) -> Iterator[Diagnostic]:
     own = release.of_kind(*_POLICIES)
     if not own:
         return
@@ -102,7 +102,7 @@ def _number(workload: Workload, port: Json) -> int | None:
 
 def _on_service_ports(
     workload: Workload, opening: _Opening, others: Sequence[list[_Opening]], forwards: list[_Forward]
-) -> Iterator[Diagnosis]:
+) -> Iterator[Diagnostic]:
     if opening.direction == "egress" and not _names_its_pods(opening):
         return
     served = [*(port.get("containerPort") for port in workload.ports()), *(forward.target for forward in forwards)]
@@ -143,7 +143,7 @@ def _protocol(port: Json) -> str:
     return text_at(port, "protocol") or "TCP"
 
 
-def _closed(workload: Workload, opening: _Opening, index: int, forward: _Forward) -> Diagnosis:
+def _closed(workload: Workload, opening: _Opening, index: int, forward: _Forward) -> Diagnostic:
     path = ("spec", opening.direction, opening.position, "ports", index, "port")
     message = (
         f"{opening.policy} opens port {dig(opening.policy.body, *path)}, which is that of {forward.service}, "
@@ -151,11 +151,11 @@ def _closed(workload: Workload, opening: _Opening, index: int, forward: _Forward
     )
     help = f"Open port {forward.target}: a policy sees a connection after the Service has passed it on to the pod."
     related = (Pointer(forward.service, ("spec", "ports", forward.position), "the Service's port"),)
-    return Diagnosis(NETWORK_POLICY_PORT, "warning", opening.policy, path, message, help, related)
+    return Diagnostic(NETWORK_POLICY_PORT, "warning", opening.policy, path, message, help, related)
 
 
 @on_outcome(DUPLICATE_NODE_PORT)
-def check_node_ports(outcome: Outcome) -> Iterator[Diagnosis]:
+def check_node_ports(outcome: Outcome) -> Iterator[Diagnostic]:
     taken: dict[int, Pointer] = {}
     for service in outcome.release.of_kind("", "Service"):
         entry = outcome.cluster.get(service.key)
@@ -187,11 +187,11 @@ def _may_share(first: Pointer, service: Resource, path: FieldPath, outcome: Outc
     return is_invalid or one.get("port") == other.get("port") or outcome.before.has(service.key)
 
 
-def _taken_twice(service: Resource, path: FieldPath, number: int, first: Pointer) -> Diagnosis:
+def _taken_twice(service: Resource, path: FieldPath, number: int, first: Pointer) -> Diagnostic:
     rival = "twice" if first.resource is service else f"as {first.resource} does"
     message = f"{service} asks for node port {number} {rival}, and the server allocates it only once"
     help = "Give each its own node port, or leave it out and the server picks a free one."
-    found = Diagnosis(DUPLICATE_NODE_PORT, "error", service, path, message, help, (first,))
+    found = Diagnostic(DUPLICATE_NODE_PORT, "error", service, path, message, help, (first,))
     one, other = service.manifest.source, first.resource.manifest.source
     if one.walked and not one.origin and one.file != other.file:
         return found.doubted(Certainty.LIKELY, "the two files may be meant for different clusters")

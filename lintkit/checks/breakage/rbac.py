@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.checks import intent, makers
+from lintkit.checks import creators, heuristics
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.references import Reference
 from lintkit.cluster.release import Release, defined_kind
-from lintkit.cluster.resource import Resource
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import Json, list_at, text_at
 from lintkit.rule import Scope, define
 
@@ -22,7 +22,7 @@ _ROLES = ("Role", "ClusterRole")
 
 
 @on_release(RBAC_WRONG_GROUP)
-def check_groups(release: Release) -> Iterator[Diagnosis]:
+def check_groups(release: Release) -> Iterator[Diagnostic]:
     roles = [role for kind in _ROLES for role in release.of_kind(RBAC, kind)]
     if not roles:
         return
@@ -77,16 +77,16 @@ def _astray(rule: Json, homes: dict[str, list[str]], granted: set[tuple[str, str
     return astray
 
 
-def _wrong_group(role: Resource, index: int, rule: Json, astray: dict[str, str]) -> Diagnosis:
+def _wrong_group(role: Resource, index: int, rule: Json, astray: dict[str, str]) -> Diagnostic:
     groups = " and ".join(f'"{group}"' for group in _words(rule, "apiGroups"))
     message = f"{role} grants {', '.join(astray)} in the API group {groups}, which has none, so that grants nothing"
     moves = ", ".join(f'{name} under "{group}"' for name, group in astray.items())
     help = f"List {moves}, or leave out what is not needed."
-    return Diagnosis(RBAC_WRONG_GROUP, "warning", role, ("rules", index, "apiGroups"), message, help)
+    return Diagnostic(RBAC_WRONG_GROUP, "warning", role, ("rules", index, "apiGroups"), message, help)
 
 
 @on_release(DANGLING_REFERENCE)
-def check_bindings(release: Release) -> Iterator[Diagnosis]:
+def check_bindings(release: Release) -> Iterator[Diagnostic]:
     bindings = list(references.named(release, "binds"))
     bound = {reference.target for reference in bindings}
     namesakes: dict[str, list[Resource]] = {}
@@ -96,7 +96,7 @@ def check_bindings(release: Release) -> Iterator[Diagnosis]:
     unbound = [resource for same in namesakes.values() for resource in same if resource.key not in bound]
     for reference in bindings:
         target = reference.target
-        if target.kind not in (*_ROLES, "ServiceAccount") or makers.exists(release, target):
+        if target.kind not in (*_ROLES, "ServiceAccount") or creators.exists(release, target):
             continue
         same = [r for r in namesakes.get(target.name, ()) if r.key.group == target.group]
         meant = next((r for r in same if r.key not in bound or _is_left_out(reference, r)), None)
@@ -116,15 +116,15 @@ def _misspelt(release: Release, reference: Reference, unbound: list[Resource]) -
     target = reference.target
     if len(unbound) > references.CANDIDATES:
         return None
-    near = (r for r in unbound if r.key[1:3] == target[1:3] and intent.is_near_miss(target.name, r.key.name))
+    near = (r for r in unbound if r.key[1:3] == target[1:3] and heuristics.is_near_miss(target.name, r.key.name))
     meant = next(near, None)
     is_theirs = meant and (
-        makers.has_operator(release, target) or makers.is_users_choice(reference.source, target.name)
+        creators.has_operator(release, target) or creators.is_users_choice(reference.source, target.name)
     )
     return None if is_theirs else meant
 
 
-def _binds_nothing(reference: Reference, meant: Resource) -> Diagnosis:
+def _binds_nothing(reference: Reference, meant: Resource) -> Diagnostic:
     source, target, path = reference.source, reference.target, reference.path
     named, held = f"{target.kind}/{target.name}", str(meant)
     help = f"Did you mean {meant}?"
@@ -137,4 +137,4 @@ def _binds_nothing(reference: Reference, meant: Resource) -> Diagnosis:
     loss = "that account does not get the role" if target.kind == "ServiceAccount" else "it grants nothing"
     message = f"{source} binds {named}, while the release makes {held}, so {loss}"
     related = (Pointer(meant, ("metadata", "name"), "the release has this"),)
-    return Diagnosis(DANGLING_REFERENCE, "warning", source, path, message, help, related)
+    return Diagnostic(DANGLING_REFERENCE, "warning", source, path, message, help, related)

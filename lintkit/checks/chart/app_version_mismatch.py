@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lintkit.checks.chart.next_upgrade import next_app_version
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.pods import Workload, split_image
 from lintkit.cluster.release import Release
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.values import FieldPath, text_at
 from lintkit.render import values
 from lintkit.render.render import Render
@@ -19,7 +19,7 @@ APP_VERSION_MISMATCH = define("app-version-mismatch", "warning", Scope.RELEASE, 
 
 
 @on_scenario(APP_VERSION_MISMATCH)
-def check(scenario: Scenario) -> Iterable[Diagnosis]:
+def check(scenario: Scenario) -> Iterable[Diagnostic]:
     if scenario.renders and not scenario.problems and (variant := _start(scenario, scenario.renders)):
         return _compare(scenario, scenario.renders, variant)
     return ()
@@ -40,7 +40,7 @@ def _start(scenario: Scenario, renders: Renders) -> Render | None:
     return renders.variant(values.without(given, sets_tag), (("appVersion", next_app_version(chart)),))
 
 
-def _compare(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnosis]:
+def _compare(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[Diagnostic]:
     chart = renders.chart
     defaults = {(w.resource.key, path): image for w, path, image in _images(scenario.release(variant.content))}
     for workload, path, image in _images(scenario.new):
@@ -52,7 +52,7 @@ def _compare(scenario: Scenario, renders: Renders, variant: Render) -> Iterator[
                 "Drop the tag from the values, or use the chart version that ships this app version; "
                 "`lintkit versions` shows which does."
             )
-            yield Diagnosis(
+            yield Diagnostic(
                 APP_VERSION_MISMATCH, "warning" if follows else "note", workload.resource, path, message, help
             )
 

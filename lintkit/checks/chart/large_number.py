@@ -1,25 +1,25 @@
 """A whole number from the values that a template prints as 1e+06, in a place where it stays text."""
 
+import re
 from collections.abc import Iterator
 
-from lintkit import regex
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, format_path
 from lintkit.render.values import dotted
 from lintkit.rule import Needs, Scope, define
 
 LARGE_NUMBER = define("large-number", "warning", Scope.RELEASE, Needs.CHART)
-_EXPONENT = regex.deferred(r"(?<![\w.+])[1-9](?:\.\d+)?e\+(?:0[6-9]|1\d)(?!\d)")
+_EXPONENT = re.compile(r"(?<![\w.+])[1-9](?:\.\d+)?e\+(?:0[6-9]|1\d)(?!\d)")
 # Quantities and PromQL take an exponent, and so does whatever reads YAML.
-_TAKES_EXPONENT = regex.deferred(r"resources|expr|query|sizeLimit|hard|averageValue|.*TargetValue|.*\.(?:ya?ml|rules)")
+_TAKES_EXPONENT = re.compile(r"resources|expr|query|sizeLimit|hard|averageValue|.*TargetValue|.*\.(?:ya?ml|rules)")
 
 
 @on_scenario(LARGE_NUMBER)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     if not scenario.renders:
         return
     for resource in scenario.new.deployed:
@@ -28,7 +28,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
                 yield from _in_field(resource, path, text, scenario)
 
 
-def _in_field(resource: Resource, path: FieldPath, text: Json, scenario: Scenario) -> Iterator[Diagnosis]:
+def _in_field(resource: Resource, path: FieldPath, text: Json, scenario: Scenario) -> Iterator[Diagnostic]:
     if not isinstance(text, str) or any(_TAKES_EXPONENT.fullmatch(str(step)) for step in path):
         return
     for printed in dict.fromkeys(_EXPONENT.findall(text)):
@@ -36,7 +36,7 @@ def _in_field(resource: Resource, path: FieldPath, text: Json, scenario: Scenari
             number = int(float(printed))
             message = f"{resource}: {format_path(path)} has {printed}, which is how Helm prints the number {number}"
             help = "Quote the number in the values, or pass it through `int64` in the template."
-            found = Diagnosis(LARGE_NUMBER, "warning", resource, path, message, help, values=keys)
+            found = Diagnostic(LARGE_NUMBER, "warning", resource, path, message, help, values=keys)
             was = scenario.old.by_key.get(resource.key) if scenario.old else None
             is_old = was is not None and printed in was.manifest.source.text
             yield found.lowered("note", "not new: the old version has this too") if is_old else found

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from lintkit import regex
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import ObjectProblem
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube.immutable import frozen_paths
 from lintkit.kube.refusals import IMMUTABLE_FIELD
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
 from lintkit.render.chart import Chart
 from lintkit.render.failures import GUARD_STOPS
@@ -23,8 +22,8 @@ from lintkit.rule import Needs, Scope, Severity, define
 
 NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
-_PASSWORD = regex.deferred(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
-_BCRYPT = regex.deferred(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
+_PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
+_BCRYPT = re.compile(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
 # Distinct from each other and from any real version, so that a changed value shows its cause.
 _VERSION_MARK, _APP_MARK = "7919", "7927"
 
@@ -34,7 +33,7 @@ def next_app_version(chart: Chart) -> str:
 
 
 @on_scenario(NEXT_UPGRADE_FAILS, SECRET_REGENERATED)
-def check(scenario: Scenario) -> Iterable[Diagnosis]:
+def check(scenario: Scenario) -> Iterable[Diagnostic]:
     if scenario.renders and not scenario.problems and (following := _start(scenario, scenario.renders)):
         return _unless_refused_now(scenario, following)
     return ()
@@ -52,19 +51,19 @@ def _start(scenario: Scenario, renders: Renders) -> Render | None:
     return renders.following(tuple(metadata), scenario.cluster)
 
 
-def _unless_refused_now(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
+def _unless_refused_now(scenario: Scenario, following: Render) -> Iterator[Diagnostic]:
     problems = (found for outcome in scenario.outcomes for found in outcome.problems)
     refused = {found.resource.key for found in problems if found.problem.rule == IMMUTABLE_FIELD}
     yield from (found for found in _compare(scenario, following) if found.subject not in refused)
 
 
-def _compare(scenario: Scenario, following: Render) -> Iterator[Diagnosis]:
+def _compare(scenario: Scenario, following: Render) -> Iterator[Diagnostic]:
     content = following.content
     for problem in content.problems:
         # Any other failure may come from the made-up version.
         if problem.message.startswith(GUARD_STOPS):
             message = "The chart's password guard will stop the next upgrade, unless it is given the passwords"
-            yield Diagnosis.of(problem._replace(rule=NEXT_UPGRADE_FAILS, severity="note", message=message))
+            yield problem._replace(rule=NEXT_UPGRADE_FAILS, level="note", message=message)
     release = scenario.release(content)
     changed = [r for r in release.ordinary if (old := scenario.new.by_key.get(r.key)) and old.body != r.body]
     if not content.problems:
@@ -112,7 +111,7 @@ def _may_vary(resource: Resource, scenario: Scenario) -> bool:
     return _passwords(resource) != _passwords(old)
 
 
-def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnosis]:
+def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnostic]:
     for following in changed:
         secret, later = current.by_key[following.key], _passwords(following)
         for path, value in _passwords(secret).items():
@@ -122,10 +121,10 @@ def _regenerated(changed: list[Resource], current: Release) -> Iterator[Diagnosi
                     "old value stops matching"
                 )
                 help = "Set it in the values, or have the template reuse the installed Secret through `lookup`."
-                yield Diagnosis(SECRET_REGENERATED, "warning", secret, path, message, help, cause="regenerated")
+                yield Diagnostic(SECRET_REGENERATED, "warning", secret, path, message, help, cause="regenerated")
 
 
-def _doomed(answer: ObjectProblem) -> Iterator[Diagnosis]:
+def _doomed(answer: ObjectProblem) -> Iterator[Diagnostic]:
     following, problem, current = answer
     if current is None:
         return
@@ -143,4 +142,4 @@ def _doomed(answer: ObjectProblem) -> Iterator[Diagnosis]:
         help = "Make the Job a pre-upgrade or post-upgrade hook, or put `{{ .Release.Revision }}` in its name."
         if dig(current.body, "spec", "ttlSecondsAfterFinished") is not None:
             severity, message = "note", f"{message} for as long as the finished Job is kept"
-    yield Diagnosis(NEXT_UPGRADE_FAILS, severity, current, problem.path, message, help)
+    yield Diagnostic(NEXT_UPGRADE_FAILS, severity, current, problem.path, message, help)

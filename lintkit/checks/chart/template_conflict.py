@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.rule import Needs, Scope, define
@@ -20,7 +20,7 @@ _MOST_TRIED = 6
 
 
 @on_scenario(TEMPLATE_CONFLICT)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     render = scenario.renders.current if scenario.renders and not scenario.problems else None
     if not render or sum(not chart.is_library for chart in render.chart.family()) < 3:
         return
@@ -35,7 +35,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
                 file.scope.chart.place_of(file.name, rf'define\s+"{re.escape(name)}"') for file in (loser, winner)
             ]
             related = (places[1]._replace(label="this one is used"),)
-            yield Diagnosis(
+            yield Diagnostic(
                 TEMPLATE_CONFLICT, "warning", None, (), message, help, place=places[0], related_places=related
             )
 

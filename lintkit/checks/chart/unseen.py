@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.state import Cluster
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
-from lintkit.manifest import stand_ins
-from lintkit.manifest.places import Place
+from lintkit.manifest import placeholders
 from lintkit.render import staging
 from lintkit.render.render import Render
 from lintkit.rule import Certainty
@@ -17,17 +16,17 @@ from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
 
 
 @on_scenario(NOT_CHECKED)
-def check_schema_references(scenario: Scenario) -> Iterator[Diagnosis]:
+def check_schema_references(scenario: Scenario) -> Iterator[Diagnostic]:
     if not scenario.renders:
         return
     for chart in scenario.renders.chart.family():
         if outside := staging.outside_references(chart):
             message = f"The parts of values.schema.json that refer to {min(outside)} were not checked"
             help = "lintkit opens no connection while it renders. Copy those definitions into the schema."
-            yield Diagnosis(NOT_CHECKED, "note", None, (), message, help, place=chart.place("values.schema.json"))
+            yield Diagnostic(NOT_CHECKED, "note", None, (), message, help, place=chart.place("values.schema.json"))
 
 
-def with_lookup_doubts(found: list[Diagnosis], scenario: Scenario, renders: Renders) -> list[Diagnosis]:
+def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Renders) -> list[Diagnostic]:
     """An error from a template that looks up something outside the release may not be one on the real cluster."""
     render = renders.current
     suspects = [d for d in found if d.severity == "error" and not d.rule.despite_lookup]
@@ -37,15 +36,15 @@ def with_lookup_doubts(found: list[Diagnosis], scenario: Scenario, renders: Rend
     outside = {file: key for file, key in render.outside_lookups().items() if not _is_answered(key, scenario.before)}
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
-    def judged(diagnosis: Diagnosis) -> Diagnosis:
-        resource, place = diagnosis.resource, diagnosis.place or Place("")
+    def judged(diagnostic: Diagnostic) -> Diagnostic:
+        resource, place = diagnostic.resource, diagnostic.place
         template = resource.manifest.source.file if resource else failed_in.get(place, place.file)
-        if template not in outside or diagnosis not in suspects:
-            return diagnosis
+        if template not in outside or diagnostic not in suspects:
+            return diagnostic
         why = f"the template looks up {outside[template]}, which only the real cluster can answer"
-        return diagnosis.doubted(Certainty.POSSIBLE if scenario.new.all else Certainty.LIKELY, why)
+        return diagnostic.doubted(Certainty.POSSIBLE if scenario.new.all else Certainty.LIKELY, why)
 
-    return [judged(diagnosis) for diagnosis in found]
+    return [judged(diagnostic) for diagnostic in found]
 
 
 def _is_answered(key: str, cluster: Cluster) -> bool:
@@ -58,11 +57,11 @@ def _is_answered(key: str, cluster: Cluster) -> bool:
     )
 
 
-def _with_stand_in_doubts(found: list[Diagnosis], render: Render) -> list[Diagnosis]:
-    """A template may fail over the stand-in for a Secret's value, as one does that reads a certificate."""
+def _with_stand_in_doubts(found: list[Diagnostic], render: Render) -> list[Diagnostic]:
+    """A template may fail over the placeholder for a Secret's value, as one does that reads a certificate."""
     seen = render.requested.cluster
-    real = tuple(body for body in seen if not stand_ins.is_in(body.get("data")))
-    if len(real) == len(seen) or not any(diagnosis.rule == RENDER_FAILED for diagnosis in found):
+    real = tuple(body for body in seen if not placeholders.is_in(body.get("data")))
+    if len(real) == len(seen) or not any(diagnostic.rule == RENDER_FAILED for diagnostic in found):
         return found
     without = render.renderer.render(render.chart, render.requested._replace(cluster=real))
     anyway = {problem.message for problem in without.content.problems}

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Certainty, Needs, Scope, define
 
 VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART)
 
 
 @on_scenario(VALUE_IGNORED)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     renders = scenario.renders
     if not renders or not renders.spec.values:
         return
@@ -20,7 +20,7 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     if new.content.partial:
         return
     from lintkit.checks.values.ignored import ignored
-    from lintkit.checks.values.wording import diagnoses
+    from lintkit.checks.values.wording import diagnostics
 
     old = renders.old if scenario.old and not scenario.old.partial else None
     if old and new.requested.cluster != old.requested.cluster:
@@ -31,5 +31,5 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
     else:
         found = ignored(new, old)
     if found:
-        for diagnosis in diagnoses(VALUE_IGNORED, found, new, old, scenario.release(new.content)):
-            yield diagnosis.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnosis
+        for diagnostic in diagnostics(VALUE_IGNORED, found, new, old, scenario.release(new.content)):
+            yield diagnostic.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnostic

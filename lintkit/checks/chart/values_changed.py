@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.values import show
 from lintkit.render.values import dotted
 from lintkit.rule import Needs, Scope, define
@@ -21,7 +21,7 @@ _WORDING = {
 
 
 @on_scenario(VALUES_CHANGED)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     renders = scenario.renders
     if not renders or not renders.old_chart or not all(argument.is_example for argument in renders.given()):
         return
@@ -42,4 +42,4 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
         more = f" and {len(changes) - _SHOWN} more" if len(changes) > _SHOWN else ""
         message, values = f"{count} {what}: {', '.join(texts)}{more}", tuple(dotted(change.path) for change in changes)
         place = renders.chart.place("values.yaml")
-        yield Diagnosis(VALUES_CHANGED, "note", None, (), message, help, place=place, values=values)
+        yield Diagnostic(VALUES_CHANGED, "note", None, (), message, help, place=place, values=values)

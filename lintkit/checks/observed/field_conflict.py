@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.diagnosis import Diagnosis, Pointer
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Entry, Manager
 from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.formats.quantity import parse_quantity
 from lintkit.formats.schemas import MAP_TYPE, child, field_schema
 from lintkit.kube import apis, managed_fields, schema
 from lintkit.kube.compare import field_at
 from lintkit.kube.managed_fields import Overlap
 from lintkit.kube.verdict import Client
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, format_path, mapping_at, show
 from lintkit.rule import Certainty, Scope, define
 
@@ -24,19 +24,19 @@ _SUCCEEDS = {"kubectl": "kubectl-client-side-apply"}
 
 
 @on_outcome(FIELD_CONFLICT)
-def check(outcome: Outcome) -> Iterator[Diagnosis]:
+def check(outcome: Outcome) -> Iterator[Diagnostic]:
     deployer = outcome.deployer
     for before, after, _ in outcome.writes:
         if not (before and after and before.is_observed) or deployer.advice:
             continue
-        resource, applies = after.resource, deployer.client_for(after.resource) is Client.HELM4
+        resource, applies = after.resource, deployer.client_for(after.resource) is Client.SERVER_SIDE
         for manager, overlap in _overlaps(before, _as_sent(after, outcome), outcome):
             if applies and not deployer.forces_conflicts:
                 yield _refused(resource, before.resource, manager, overlap, outcome)
             elif deployer.helm and (applies or apis.is_builtin_group(resource.key.group)) and _is_edit(overlap):
                 message = f"{resource}: {_account(manager, overlap)}, which overwrites it"
                 help = "If that change is to stay, make it in the chart or its values too."
-                yield Diagnosis(FIELD_CONFLICT, "note", resource, overlap.path, message, help)
+                yield Diagnostic(FIELD_CONFLICT, "note", resource, overlap.path, message, help)
 
 
 def _overlaps(live: Entry, sent: JsonObject, outcome: Outcome) -> Iterator[tuple[Manager, Overlap]]:
@@ -84,7 +84,7 @@ def _schema_at(found: JsonObject, path: FieldPath) -> JsonObject:
 def _is_edit(overlap: Overlap) -> bool:
     """Whether the two differ in meaning. A map or a list may differ only by the defaults in it."""
     _, stored, sent = overlap
-    if isinstance(stored, dict | list) or sent in (None, "") or stand_ins.is_in(stored):
+    if isinstance(stored, dict | list) or sent in (None, "") or placeholders.is_in(stored):
         return False
     return parse_quantity(stored) is None or parse_quantity(stored) != parse_quantity(sent)
 
@@ -97,14 +97,14 @@ def _account(manager: Manager, overlap: Overlap) -> str:
     return f"{format_path(path)} was set by {manager.name}, and the release sends another value"
 
 
-def _refused(resource: Resource, live: Resource, manager: Manager, overlap: Overlap, outcome: Outcome) -> Diagnosis:
+def _refused(resource: Resource, live: Resource, manager: Manager, overlap: Overlap, outcome: Outcome) -> Diagnostic:
     message = f"{resource}: {_account(manager, overlap)}, which server-side apply refuses as a conflict"
     help = (
         f"To overwrite it, pass --force-conflicts to {outcome.deployer.tool}. "
         "To keep it, send the cluster's value or leave the field out."
     )
     related = (Pointer(live, overlap.path, "in the cluster"),)
-    found = Diagnosis(FIELD_CONFLICT, "error", resource, overlap.path, message, help, related, cause=manager.name)
-    if stand_ins.is_in(overlap.stored):
+    found = Diagnostic(FIELD_CONFLICT, "error", resource, overlap.path, message, help, related, cause=manager.name)
+    if placeholders.is_in(overlap.stored):
         return found.doubted(Certainty.LIKELY, "the snapshot does not hold the value, and an equal one passes")
     return found

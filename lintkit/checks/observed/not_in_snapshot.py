@@ -4,31 +4,31 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks.address_taken import newly_asked
-from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.checks.registry import on_scenario
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.operation import Outcome
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath
 from lintkit.sources.problems import NOT_CHECKED
 
 
 @on_scenario(NOT_CHECKED)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     if scenario.before.is_observed and scenario.new.deployed:
         outcome = scenario.outcomes[-1]
         for find in (_unlisted, _without_managers, _node_ports, _sealed_secrets):
             yield from find(outcome)
 
 
-def _note(resource: Resource, path: FieldPath, message: str, help: str) -> Diagnosis:
-    return Diagnosis(NOT_CHECKED, "note", resource, path, message, help)
+def _note(resource: Resource, path: FieldPath, message: str, help: str) -> Diagnostic:
+    return Diagnostic(NOT_CHECKED, "note", resource, path, message, help)
 
 
-def _unlisted(outcome: Outcome) -> Iterator[Diagnosis]:
+def _unlisted(outcome: Outcome) -> Iterator[Diagnostic]:
     cluster, sent = outcome.before, outcome.release.deployed
     # No object of a kind that is not served can be there.
     places = {r.key[:3] for r in sent if apis.is_builtin_group(r.key.group) or r.key[:2] in cluster.definitions}
@@ -53,9 +53,9 @@ def _deciding(namespace: str) -> list[tuple[str, str, str]]:
     return [(group, kind, namespace if apis.is_namespaced(group, kind) else "") for group, kind in kinds]
 
 
-def _without_managers(outcome: Outcome) -> Iterator[Diagnosis]:
+def _without_managers(outcome: Outcome) -> Iterator[Diagnostic]:
     deployer = outcome.deployer
-    if deployer.client is not Client.HELM4 or deployer.forces_conflicts:
+    if deployer.client is not Client.SERVER_SIDE or deployer.forces_conflicts:
         return
     updated = ((before, after) for before, after, _ in outcome.writes if before and after and before.is_observed)
     if bare := [after.resource for before, after in updated if not before.managers]:
@@ -63,7 +63,7 @@ def _without_managers(outcome: Outcome) -> Iterator[Diagnosis]:
         yield _note(bare[0], (), message, "Write it with `lintkit snapshot`, or give kubectl --show-managed-fields.")
 
 
-def _node_ports(outcome: Outcome) -> Iterator[Diagnosis]:
+def _node_ports(outcome: Outcome) -> Iterator[Diagnostic]:
     if outcome.before.knows_all("", "Service", ""):
         return
     for write in outcome.writes:
@@ -73,10 +73,10 @@ def _node_ports(outcome: Outcome) -> Iterator[Diagnosis]:
                 yield _note(write.after.resource, path, message, "Take the snapshot with --all-namespaces.")
 
 
-def _sealed_secrets(outcome: Outcome) -> Iterator[Diagnosis]:
+def _sealed_secrets(outcome: Outcome) -> Iterator[Diagnostic]:
     for old, new in outcome.updated:
         live = outcome.before.get(new.key) if new.key[:2] == ("", "Secret") else None
         is_sealed = live is not None and live.is_observed and live.resource.body.get("immutable") is True
-        if is_sealed and stand_ins.is_in(old.body) and not stand_ins.is_in(new.body):
+        if is_sealed and placeholders.is_in(old.body) and not placeholders.is_in(new.body):
             message = f"{new} is immutable, and the snapshot does not hold the values to compare it with"
             yield _note(new, (), message, "Give the installed version as OLD, with its values.")

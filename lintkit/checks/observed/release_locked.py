@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.places import Place
 from lintkit.rule import Needs, Scope, define
 
@@ -12,7 +12,7 @@ RELEASE_LOCKED = define("release-locked", "error", Scope.CLUSTER, Needs.HELM, de
 
 
 @on_scenario(RELEASE_LOCKED)
-def check(scenario: Scenario) -> Iterator[Diagnosis]:
+def check(scenario: Scenario) -> Iterator[Diagnostic]:
     record, target = scenario.before.records.get(scenario.spec.owner), scenario.target
     # Flux unlocks such a release itself.
     if record is None or not record.status.startswith("pending-") or scenario.deployers[0].advice:
@@ -26,4 +26,4 @@ def check(scenario: Scenario) -> Iterator[Diagnosis]:
         "If a deployment was running, take the snapshot again. If it was interrupted, run this first:\n"
         f"  helm {verb} {target.name} --namespace={target.namespace}"
     )
-    yield Diagnosis(RELEASE_LOCKED, "error", None, (), message, help, place=Place(record.file))
+    yield Diagnostic(RELEASE_LOCKED, "error", None, (), message, help, place=Place(record.file))

@@ -1,15 +1,15 @@
-"""One diagnosis for each section of the values that is ignored."""
+"""One diagnostic for each section of the values that is ignored."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from lintkit.checks.diagnosis import Diagnosis, listing
 from lintkit.checks.values.consequences import consequences
 from lintkit.checks.values.ignored import Ignored
 from lintkit.checks.values.new_keys import NewKey, new_keys
 from lintkit.cluster.release import Release
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.manifest.values import dig, mapping_at
 from lintkit.render import value_places
 from lintkit.render.render import Render
@@ -21,9 +21,9 @@ _CHANGES_SHOWN = 3
 _KEYS_SHOWN = 5
 
 
-def diagnoses(
+def diagnostics(
     rule: Rule, found: list[Ignored], new: Render, old: Render | None, release: Release
-) -> Iterator[Diagnosis]:
+) -> Iterator[Diagnostic]:
     keys = new_keys(found, new, old)
     for top, group in _sections(found, new).items():
         paths, leaf = [each.leaf.path for each in group], group[0].leaf
@@ -39,13 +39,13 @@ def diagnoses(
         (place,) = value_places.places(leaf.argument, [section])
         if place is None:
             place, notes = new.chart.place("values.yaml"), (f"it is given with {leaf.argument.flag}", *notes)
-        diagnosis = Diagnosis(rule, "warning", None, (), message, _help(paths, keys), notes=notes, place=place)
-        diagnosis = diagnosis._replace(values=tuple(map(dotted, named)))
+        diagnostic = Diagnostic(rule, "warning", None, (), message, _help(paths, keys), notes=notes, place=place)
+        diagnostic = diagnostic._replace(values=tuple(map(dotted, named)))
         if group[0].former is None and old and all(path in old.given.leaves for path in paths):
-            diagnosis = diagnosis.lowered("note", "not new: it had no effect on the old version either")
+            diagnostic = diagnostic.lowered("note", "not new: it had no effect on the old version either")
         elif group[0].former is None and all(_is_in_schema(path, new) for path in paths):
-            diagnosis = diagnosis.lowered("note", "the chart's values.schema.json describes it, so it may be meant")
-        yield diagnosis
+            diagnostic = diagnostic.lowered("note", "the chart's values.schema.json describes it, so it may be meant")
+        yield diagnostic
 
 
 def _is_in_schema(path: KeyPath, render: Render) -> bool:

@@ -6,7 +6,7 @@ from lintkit.catalog import table
 from lintkit.cluster.admission.request import AdmissionRequest, Refusal
 from lintkit.cluster.admission.rules import ACCOUNT_MISSING
 from lintkit.cluster.admission.view import View
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, text_at
 
 

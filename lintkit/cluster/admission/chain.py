@@ -9,7 +9,7 @@ from lintkit.cluster.admission.policies.matching import Attributes, mutator_of
 from lintkit.cluster.admission.request import AdmissionRequest, Operation, Refusal
 from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED
 from lintkit.cluster.admission.view import View
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject
 
 _KINDS_WITH_PLUGINS = ("Pod", "PersistentVolumeClaim", "Namespace", "PriorityClass")

@@ -7,7 +7,7 @@ from lintkit.cluster.admission.amounts import amounts_at
 from lintkit.cluster.admission.request import AdmissionRequest, Refusal
 from lintkit.cluster.admission.rules import POD_CLASS
 from lintkit.cluster.admission.view import View
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
 
 _PRIORITY = "scheduling.k8s.io", "PriorityClass"

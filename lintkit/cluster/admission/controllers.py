@@ -7,7 +7,7 @@ from lintkit.catalog import table
 from lintkit.cluster.admission.request import AdmissionRequest
 from lintkit.cluster.admission.view import as_created
 from lintkit.cluster.admission.wire import UID
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 
 _HASH = "xxxxxxxxxx"  # stands for what a controller works out

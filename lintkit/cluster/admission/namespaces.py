@@ -4,7 +4,7 @@ from lintkit.cluster.admission.request import Refusal
 from lintkit.cluster.admission.rules import NAMESPACE_MISSING
 from lintkit.cluster.admission.view import View
 from lintkit.cluster.preexisting import made_by
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import dig
 
 _PATH = ("metadata", "namespace")

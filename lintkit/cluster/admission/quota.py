@@ -11,9 +11,9 @@ from lintkit.cluster.admission.request import Refusal
 from lintkit.cluster.admission.rules import QUOTA_EXCEEDED
 from lintkit.cluster.admission.usage import is_in_scope, usage_of
 from lintkit.cluster.admission.view import View
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 _NOT_COUNTED = "lintkit has counted this quota's use itself, from the objects that are in sight"

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from lintkit.cluster.state import Entry
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import FieldPath, JsonObject
 from lintkit.rule import Certainty, Rule, Severity, milder
 

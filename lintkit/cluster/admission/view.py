@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.server import Server, Subject
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis, schema, services, storing
 from lintkit.kube.decode import decode
 from lintkit.kube.schema import Field
-from lintkit.kube.verdict import Client, Context, Key
+from lintkit.kube.verdict import Client, Context
+from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject, text_at
 
 

@@ -61,7 +61,7 @@ def stored_object(stored: JsonObject, namespace: str, minor: int) -> JsonObject:
         return stored
     _fill_in(stored)
     written: JsonObject = _written(stored, root)
-    # The CEL library takes no subclass of str or int, which is what the stand-ins in these kinds are.
+    # The CEL library takes no subclass of str or int, which is what the placeholders in these kinds are.
     return dict(json.loads(json.dumps(written))) if stored["kind"] in EDITED_KINDS else written
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from lintkit.cluster.admission.rules import BINDING, POLICY
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster, Entry
-from lintkit.gitops.node import Node
-from lintkit.gitops.outline import words
-from lintkit.gitops.root import Root
+from lintkit.discovery.node import Node
+from lintkit.discovery.outline import words
+from lintkit.discovery.root import Root
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import text_at
 
 _ANY = re.compile(rb"ValidatingAdmissionPolicy|LimitRange|ResourceQuota|pod-security\.kubernetes\.io/")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from lintkit.discovery.node import Node, file_of
 from lintkit.engine.config import Config
-from lintkit.gitops.node import Node, file_of
 from lintkit.sources import disk
 
 

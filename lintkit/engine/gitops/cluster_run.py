@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from lintkit.checks.data_loss import DATA_LOSS
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.checks.kind_not_served import KIND_NOT_SERVED
 from lintkit.checks.run import diagnose
 from lintkit.cluster import live
@@ -15,6 +14,10 @@ from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.crds import ClusterCrds
+from lintkit.discovery.node import FAILURES, Node
+from lintkit.discovery.root import Root
 from lintkit.engine.cases import Case, gap_in
 from lintkit.engine.gitops import needs, verdicts
 from lintkit.engine.gitops.admission_objects import with_admission_objects
@@ -22,9 +25,6 @@ from lintkit.engine.gitops.ownership import Ownership
 from lintkit.engine.gitops.removals import Removals
 from lintkit.engine.gitops.tracking import Versions
 from lintkit.engine.loading import Loader
-from lintkit.gitops.crds import ClusterCrds
-from lintkit.gitops.node import FAILURES, Node
-from lintkit.gitops.root import Root
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.plan.recreate import deletes_claims
@@ -122,7 +122,7 @@ class ClusterRun:
         found = [d for d in diagnose(scenario, self._off, old_is_history=True) if not self._finds_claims_again(d)]
         return case._replace(scenario=scenario, found=found, unjudged=gap_in(scenario))
 
-    def _finds_claims_again(self, found: Diagnosis) -> bool:
+    def _finds_claims_again(self, found: Diagnostic) -> bool:
         """A StatefulSet that is made again under its old name takes up the claims that it left."""
         lost = found.resource if found.rule == DATA_LOSS else None
         if lost is None or lost.key.kind != "StatefulSet" or deletes_claims(lost):
@@ -145,7 +145,7 @@ class ClusterRun:
         case = verdicts.reviewed(case, node, scenario, found, self._is_diff)
         return verdicts.without_past(case, node, self._unloaded[old]) if old in self._unloaded else case
 
-    def _unless_brought(self, found: Diagnosis, scenario: Scenario) -> Diagnosis:
+    def _unless_brought(self, found: Diagnostic, scenario: Scenario) -> Diagnostic:
         """A CRD that the cluster lacks may come with another release of this change, whose chart is not at hand."""
         kind = found.resource.key[:2] if found.resource else None
         is_absent = scenario.before.is_observed and kind not in scenario.cluster.definitions
@@ -157,11 +157,11 @@ class ClusterRun:
         spec = self._spec(node)
         if spec.owner in self._cluster.releases or spec.owner in self._cluster.records:
             spec = self._spec(node, is_upgrade=True)
-        scenario = scenarios.play(spec, self._cluster, self._renderer)
+        scenario = scenarios.simulate(spec, self._cluster, self._renderer)
         rivals = self._ownership.rivals(node, scenario)
         for rival in rivals:
             self._install(rival)
-        return scenarios.play(spec, self._cluster, self._renderer) if rivals else scenario
+        return scenarios.simulate(spec, self._cluster, self._renderer) if rivals else scenario
 
     def _users_of(self, kinds: set[GroupKind], before: Cluster) -> Iterator[Case]:
         """The unchanged releases that have resources of a CRD which now takes less. Their deployer sends them again."""
@@ -175,7 +175,7 @@ class ClusterRun:
             with suppress(*FAILURES):
                 past = scenarios.install(self._spec(node), before, self._renderer)
                 now = past._replace(definitions=after.definitions)
-                scenario = scenarios.play(self._spec(node, is_upgrade=True), now, self._renderer)
+                scenario = scenarios.simulate(self._spec(node, is_upgrade=True), now, self._renderer)
                 found = diagnose(scenario, self._off, old_is_history=True)
                 about = [d for d in found if d.resource and d.resource.key[:2] in kinds and d.severity != "note"]
                 if about:

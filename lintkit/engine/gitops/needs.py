@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from lintkit.checks.between_releases import circular_dependency, missing_dependency
-from lintkit.checks.diagnosis import Diagnosis
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.declaration import Need
+from lintkit.discovery.node import Node
 from lintkit.engine.gitops.tracking import Versions
-from lintkit.gitops.declaration import Need
-from lintkit.gitops.node import Node
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.places import Place
 from lintkit.rule import Certainty
 
@@ -37,7 +37,7 @@ def waits_for(node: Node, other: Node) -> bool:
     return any(need.release == other.id for need in node.declaration.needs)
 
 
-def unmet(each: Versions) -> Iterator[Diagnosis]:
+def unmet(each: Versions) -> Iterator[Diagnostic]:
     """What has never been met is not news in a diff."""
     old, node = each
     if node and node.declaration.installed:
@@ -53,7 +53,7 @@ def unmet(each: Versions) -> Iterator[Diagnosis]:
                 yield found.doubted(Certainty.POSSIBLE, "a part of the cluster that is not in sight may have it")
 
 
-def circles(nodes: list[Node]) -> Iterator[tuple[list[Node], Diagnosis]]:
+def circles(nodes: list[Node]) -> Iterator[tuple[list[Node], Diagnostic]]:
     """One for each group of releases that wait for each other."""
     if not any(node.declaration.needs for node in nodes):
         return
@@ -96,7 +96,7 @@ def _loses_objects(each: Versions) -> bool:
 
 def _known_needs(node: Node) -> list[Need]:
     needs = node.declaration.needs
-    return [need for need in needs if not stand_ins.is_in(str(need.release)) and "${" not in str(need.release)]
+    return [need for need in needs if not placeholders.is_in(str(need.release)) and "${" not in str(need.release)]
 
 
 def _home(node: Node) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.checks.between_releases import at
-from lintkit.checks.diagnosis import Diagnosis, listing
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster
+from lintkit.diagnostic import Diagnostic, listing
+from lintkit.discovery.node import Node
 from lintkit.errors import LintkitError
-from lintkit.gitops.node import Node
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import text_at
 from lintkit.sources.problems import NOT_CHECKED
 
@@ -54,7 +54,7 @@ def shown_by(cluster: Cluster, nodes: Sequence[Node], asked: Sequence[Node]) -> 
     return best
 
 
-def not_shown(node: Node, shown: set[ClusterName]) -> Diagnosis:
+def not_shown(node: Node, shown: set[ClusterName]) -> Diagnostic:
     message = f"The releases of {ClusterName.of(node)} were judged without --cluster, which shows {max(shown)}"
     help = "To have them judged against their own cluster, run lintkit again with a snapshot of it."
     return at(node.declaration.holder, node.declaration.field, NOT_CHECKED, "note", message, help)

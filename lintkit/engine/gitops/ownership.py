@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from lintkit.checks.between_releases import shared_object
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.scenario import Scenario
-from lintkit.gitops import outline
-from lintkit.gitops.node import Node
-from lintkit.gitops.root import Root
-from lintkit.kube.verdict import Key
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery import outline
+from lintkit.discovery.node import Node
+from lintkit.discovery.root import Root
+from lintkit.manifest.resource import Key, Resource
 
 
 class Ownership:
@@ -35,7 +34,7 @@ class Ownership:
                     found.append(other)
         return found
 
-    def claim(self, node: Node, scenario: Scenario) -> Iterator[Diagnosis]:
+    def claim(self, node: Node, scenario: Scenario) -> Iterator[Diagnostic]:
         for resource in _owned(scenario.new):
             had_it = scenario.old is not None and resource.key in scenario.old.by_key
             other, rival, other_had_it = self._owners.setdefault(resource.key, (node, resource, had_it))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lintkit.cluster.resource import Resource
 from lintkit.deploy.deployers import Deployer
+from lintkit.discovery.node import Node
 from lintkit.engine.gitops.needs import waits_for
 from lintkit.engine.gitops.tracking import Versions
-from lintkit.gitops.node import Node
+from lintkit.manifest.resource import Resource
 
 
 class Removals:

@@ -7,10 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lintkit.checks.diagnosis import Pointer
 from lintkit.cluster.release import Target
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster
+from lintkit.diagnostic import Pointer
+from lintkit.discovery.charts import Charts
+from lintkit.discovery.checkouts import Checkout, Checkouts
+from lintkit.discovery.crds import ClusterCrds, Find
+from lintkit.discovery.declaration import ReleaseId
+from lintkit.discovery.node import Node
+from lintkit.discovery.root import Root
+from lintkit.discovery.side import Side, Tools
 from lintkit.engine.cases import Case
 from lintkit.engine.crd_index import CrdIndex
 from lintkit.engine.gitops import needs
@@ -24,13 +30,7 @@ from lintkit.engine.loading import Loader
 from lintkit.engine.pairing import Pair
 from lintkit.engine.selection import Selection
 from lintkit.engine.trees import Tree, Trees
-from lintkit.gitops.charts import Charts
-from lintkit.gitops.checkouts import Checkout, Checkouts
-from lintkit.gitops.crds import ClusterCrds, Find
-from lintkit.gitops.declaration import ReleaseId
-from lintkit.gitops.node import Node
-from lintkit.gitops.root import Root
-from lintkit.gitops.side import Side, Tools
+from lintkit.manifest.resource import Resource
 from lintkit.sources import disk
 from lintkit.sources.discover import Unit
 
@@ -124,9 +124,9 @@ class Repository:
             if found := list(needs.unmet(each)):
                 yield self._blank(each.node)._replace(found=found)
         before = {frozenset(node.id for node in circle) for circle, _ in needs.circles([e.old for e in asked if e.old])}
-        for circle, diagnosis in needs.circles([each.node for each in asked]):
+        for circle, diagnostic in needs.circles([each.node for each in asked]):
             if frozenset(node.id for node in circle) not in before:
-                yield self._blank(circle[0])._replace(found=[diagnosis])
+                yield self._blank(circle[0])._replace(found=[diagnostic])
 
     def _undeployed_crds(self) -> Find:
         """What another cluster's releases bring says nothing of this one."""

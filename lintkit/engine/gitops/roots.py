@@ -8,17 +8,17 @@ from functools import cached_property
 from pathlib import Path
 
 from lintkit.cluster.release import Release
-from lintkit.cluster.resource import Resource
 from lintkit.cluster.state import Cluster
+from lintkit.discovery.argocd import apps_chart
+from lintkit.discovery.outline import Outlines
+from lintkit.discovery.root import Root
+from lintkit.discovery.side import Side
 from lintkit.engine import inputs
 from lintkit.engine.loading import Loader, NotAChartError
 from lintkit.engine.trees import Tree
 from lintkit.engine.variants import Variant
-from lintkit.gitops.argocd import apps_chart
-from lintkit.gitops.outline import Outlines
-from lintkit.gitops.root import Root
-from lintkit.gitops.side import Side
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Resource
 from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
@@ -84,7 +84,7 @@ class Roots:
     def _helmfiles(self) -> Iterator[Root]:
         if not self.tree.helmfiles:
             return
-        from lintkit.gitops.helmfile import declarations, state_files
+        from lintkit.discovery.helmfile import declarations, state_files
 
         files = [file for file in self.tree.helmfiles if file.is_relative_to(self.side.top)]
         nested = {path for file in files for path in state_files.nested(file, self.side)}

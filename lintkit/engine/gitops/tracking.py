@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit.discovery import outline
+from lintkit.discovery.declaration import ReleaseId
+from lintkit.discovery.node import FAILURES, Node
+from lintkit.discovery.root import Root
 from lintkit.engine import environments
 from lintkit.engine.gitops.asked import Asked
 from lintkit.engine.trees import Trees
-from lintkit.gitops import outline
-from lintkit.gitops.declaration import ReleaseId
-from lintkit.gitops.node import FAILURES, Node
-from lintkit.gitops.root import Root
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.render.renderer import PROCESSES

@@ -1,14 +1,14 @@
 """The cases of declared releases, above all of those that could not be judged."""
 
 from lintkit.checks.between_releases import at, missing_namespace
-from lintkit.checks.diagnosis import Diagnosis
 from lintkit.cluster.preexisting import made_by
 from lintkit.deploy.scenario import Scenario
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
+from lintkit.discovery.node import Node
 from lintkit.engine.cases import Case, gap_in, reason_for
 from lintkit.errors import LintkitError
-from lintkit.gitops.declaration import DeclarationError, NotAtHandError, SetupError
-from lintkit.gitops.node import Node
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.rule import Severity
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.problems import CHART_REMOVED, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
@@ -20,7 +20,7 @@ def unloaded(case: Case, node: Node, error: Exception, what: str = "", is_due: b
     """If `is_due`, the release has changed, and must not pass for one that was judged."""
     declaration = node.declaration
     if isinstance(error, UnreadableError) and not what:
-        return case._replace(found=[Diagnosis.of(error.problem)], unjudged=reason_for([error.problem]))
+        return case._replace(found=[error.problem], unjudged=reason_for([error.problem]))
     if isinstance(error, DeclarationError) and not what:
         message = f"{node.id} cannot be deployed: {_lower_case(error.message)}"
         found = at(declaration.holder, error.field or declaration.field, RENDER_FAILED, "error", message, error.help)
@@ -40,7 +40,7 @@ def without_past(case: Case, node: Node, error: Exception) -> Case:
     return _unchecked(case, node, f"The upgrade of {node.id}", f"in the old version, {reason}", help, severity)
 
 
-def reviewed(case: Case, node: Node, scenario: Scenario, found: list[Diagnosis], is_due: bool) -> Case:
+def reviewed(case: Case, node: Node, scenario: Scenario, found: list[Diagnostic], is_due: bool) -> Case:
     versions = tuple(
         own.partition("+")[0] or declared for own, declared in zip(scenario.versions, case.versions, strict=True)
     )
@@ -57,7 +57,7 @@ def reviewed(case: Case, node: Node, scenario: Scenario, found: list[Diagnosis],
     )
 
 
-def left_running(old: Node) -> Diagnosis:
+def left_running(old: Node) -> Diagnostic:
     message = f"{old.id} is gone from the repository, and its objects stay in the cluster"
     return at(
         old.declaration.holder,
@@ -77,7 +77,7 @@ def _unchecked(case: Case, node: Node, subject: str, reason: str, help: str, sev
 
 
 def _explained(error: Exception) -> tuple[str, str]:
-    if isinstance(error, NotAtHandError):
+    if isinstance(error, UnavailableError):
         return error.reason, error.help
     if isinstance(error, DeclarationError):
         return _lower_case(error.message), "Nothing is needed if it was never deployed in that form."
@@ -95,7 +95,7 @@ def _lower_case(sentence: str) -> str:
     )
 
 
-def _without_namespace(node: Node, scenario: Scenario) -> list[Diagnosis]:
+def _without_namespace(node: Node, scenario: Scenario) -> list[Diagnostic]:
     namespace, holder = scenario.target.namespace, node.declaration.holder
     key = Key("", "Namespace", "", namespace)
     if scenario.old or node.parent is None or scenario.deployers[0].creates_namespace or namespace == node.id.namespace:

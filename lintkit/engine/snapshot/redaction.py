@@ -11,7 +11,7 @@ from functools import partial
 from lintkit.catalog import table
 from lintkit.cluster import records
 from lintkit.deploy.observed import LAST_APPLIED
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import Json, JsonObject, mapping_at, text_at
 from lintkit.report.redaction import SHORTEST, is_secret_key
@@ -52,7 +52,7 @@ class Redaction:
         if self._with_values:
             chart["values"] = mapping_at(revision, "chart", "values")
         elif values:
-            values = stand_ins.TEXT
+            values = placeholders.TEXT
         redacted = partial(self.of_object, namespace=text_at(revision, "namespace"))
         objects = map(redacted, records.manifest_of(revision, "a stored release").manifests)
         manifest = "".join(f"---\n{json.dumps(each.body)}\n" for each in objects)
@@ -78,16 +78,16 @@ def _without_data(body: JsonObject) -> JsonObject:
     kept: JsonObject = {
         key: body[key] for key in ("apiVersion", "kind", "metadata", "type", "immutable") if key in body
     }
-    for field, stand_in in (("data", stand_ins.ENCODED), ("stringData", stand_ins.TEXT)):
+    for field, stand_in in (("data", placeholders.ENCODED), ("stringData", placeholders.TEXT)):
         kept |= {field: dict.fromkeys(mapping_at(body, field), stand_in)} if field in body else {}
     annotations, harmless = mapping_at(body, "metadata", "annotations"), table("snapshot.yaml")["secret_annotations"]
-    return _with_annotations(kept, {k: v if k in harmless else stand_ins.TEXT for k, v in annotations.items()})
+    return _with_annotations(kept, {k: v if k in harmless else placeholders.TEXT for k, v in annotations.items()})
 
 
 def _own_annotations(manifest: Manifest) -> JsonObject:
     """Without the copies of the object that kubectl and other tools keep there."""
     copies = {key for key, text in manifest.annotations.items() if key == LAST_APPLIED or '"spec":' in str(text)}
-    return manifest.annotations | dict.fromkeys(copies, stand_ins.TEXT)
+    return manifest.annotations | dict.fromkeys(copies, placeholders.TEXT)
 
 
 def _with_annotations(body: JsonObject, annotations: JsonObject) -> JsonObject:
@@ -106,7 +106,7 @@ def _hidden(value: Json) -> Json:
         return {key: _hidden(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_hidden, value))
-    return False if isinstance(value, bool) else stand_ins.TEXT
+    return False if isinstance(value, bool) else placeholders.TEXT
 
 
 def _without_copies(value: Json, passwords: list[str]) -> Json:
@@ -116,5 +116,5 @@ def _without_copies(value: Json, passwords: list[str]) -> Json:
         return [_without_copies(item, passwords) for item in value]
     if isinstance(value, str) and len(value) >= SHORTEST:
         for password in passwords:
-            value = value.replace(password, stand_ins.TEXT)
+            value = value.replace(password, placeholders.TEXT)
     return value

@@ -4,13 +4,12 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from lintkit import regex
 from lintkit.manifest.places import Place
 from lintkit.sources import disk
 
-_ARCHIVE = regex.deferred(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
+_ARCHIVE = re.compile(r"(.+?\.(?:tgz|tar\.gz))/", re.I)
 # Standard input, a remote chart, or a file at a git ref.
-_NOT_ON_DISK = regex.deferred(r"<.*>$|[^:]+:|$")
+_NOT_ON_DISK = re.compile(r"<.*>$|[^:]+:|$")
 
 
 def repository_place(place: Place) -> Place:

@@ -9,7 +9,7 @@ from lintkit.cluster.admission.policies.params import ParamFinder
 from lintkit.cluster.admission.request import AdmissionRequest, Operation, Refusal
 from lintkit.cluster.admission.rules import REGISTRATION
 from lintkit.cluster.admission.view import View
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 
 _BROUGHT = "the release itself brings this policy, so the server may apply it only from the next change on"
 

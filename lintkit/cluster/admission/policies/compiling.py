@@ -8,8 +8,8 @@ from lintkit.catalog import table
 from lintkit.cel.compiler import Expression, compile_expression
 from lintkit.cel.syntax import walk
 from lintkit.cel.types import DYN, Record, Type
-from lintkit.cluster.resource import Resource
 from lintkit.formats.errors import InvalidError, UndecidedError
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, text_at
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from lintkit.cluster.admission.policies.matching import Match, Route
 from lintkit.cluster.admission.rules import BINDING, POLICY
 from lintkit.cluster.admission.view import View, stored_builtin
 from lintkit.cluster.state import Entry
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import mapping_at, text_at
 
 if TYPE_CHECKING:

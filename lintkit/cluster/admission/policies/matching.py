@@ -9,7 +9,7 @@ from lintkit.cluster.admission.view import View
 from lintkit.cluster.admission.wire import NAME_LABEL
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 

@@ -7,7 +7,7 @@ from lintkit.cluster.admission.wire import stored_object
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
-from lintkit.kube.verdict import Key
+from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, text_at
 
 

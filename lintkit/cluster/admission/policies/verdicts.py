@@ -14,7 +14,7 @@ from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED, POLICY_VIOLATED
 from lintkit.cluster.admission.wire import new_object
 from lintkit.formats.errors import UndecidedError
 from lintkit.kube import apis
-from lintkit.manifest import stand_ins
+from lintkit.manifest import placeholders
 from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
 from lintkit.rule import Certainty, Severity
 
@@ -117,7 +117,7 @@ class Verdicts:
             found = found.doubted("the policy asks who deploys, and lintkit assumes a user with no rights", certainty)
         if "namespaceObject" in clause.reads and request.key.namespace and self._attributes.namespace is None:
             found = found.doubted(f"the policy reads Namespace {request.key.namespace}, which is not in sight")
-        if any(stand_ins.is_in(variables[name]) for name in reads & {"params", "oldObject"}):
+        if any(placeholders.is_in(variables[name]) for name in reads & {"params", "oldObject"}):
             found = found.doubted("the policy may read a value that only the cluster knows", Certainty.POSSIBLE)
         if request.is_for("", "Service") and not self._fails_with_other_picks(failure, evaluation):
             found = found.doubted("it depends on the address or node port that the server picks")

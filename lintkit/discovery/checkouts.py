@@ -1,0 +1,127 @@
+"""The files that a git address and a revision stand for."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit import limits
+from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
+from lintkit.errors import LintkitError
+from lintkit.manifest.values import FieldPath
+from lintkit.sources import disk
+from lintkit.sources.git import Repository
+from lintkit.sources.git_export import export
+from lintkit.sources.programs import Result, Workspace
+from lintkit.sources.remote import without_credentials
+
+_ADDRESS = re.compile(r"(?:(?:https?|ssh|git)://(?:[^/@]*@)?|[\w.-]+@)\w[^/:]*(?::\d+)?[/:]+(\S+?)(?:\.git)?/*")
+_MAIN_LINE = ("", "HEAD", "main", "master")
+
+
+class Checkout(NamedTuple):
+    """`label` says how reports name a path below `top`."""
+
+    top: Path
+    label: Callable[[Path], str]
+
+    def path(self, relative: str) -> Path:
+        path = disk.normal(self.top / relative.lstrip("/"))
+        if "\0" in relative or not path.is_relative_to(self.top) or not disk.stays_inside(path, self.top):
+            raise DeclarationError(f"The path {relative!r} leads out of the repository", "Name a path inside it.")
+        return path
+
+    def has(self, relative: str) -> bool:
+        return disk.exists(self.top / relative.lstrip("/"))
+
+    def folder(self, relative: str, field: FieldPath | None = None) -> Path:
+        """A folder that a declaration names."""
+        if not (self.has(relative) and self.path(relative).is_dir()):
+            message = f"The folder {relative} does not exist in the repository"
+            raise DeclarationError(message, "Correct the path, which starts at the repository's root.", field)
+        return self.path(relative)
+
+
+class Checkouts:
+    """What both sides of a run share. `top` is the work tree whose git history may be read."""
+
+    def __init__(self, top: Path, workspace: Workspace, may_pull: bool) -> None:
+        self.top, self.workspace, self.may_pull = top, workspace, may_pull
+        self._exported: dict[tuple[str, str], Checkout | UnavailableError] = {}
+
+    def is_own(self, url: str) -> bool | None:
+        """None if the repository has no remote to tell by. A fork has another owner and the same name."""
+        if not url:
+            return True
+        return repository_name(url) in self._own_names if self._own_names else None
+
+    def is_main_line(self, revision: str) -> bool:
+        """Whether it is the branch that a change is merged into, which the work tree stands for."""
+        return revision.removeprefix("refs/heads/") in self._main_line
+
+    def own(self, revision: str) -> Checkout | None:
+        if ("", revision) not in self._exported:
+            name = revision.removeprefix("refs/heads/")
+            if not name.startswith("-"):
+                for ref in (name, f"refs/remotes/origin/{name}"):
+                    if commit := self._lines("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}"):
+                        folder = export(Repository(self.top, self.workspace, self.may_pull), commit[0], set()).folder
+                        self._exported["", revision] = _labelled(folder, f"{revision}:")
+                        break
+        found = self._exported.get(("", revision))
+        return found if isinstance(found, Checkout) else None
+
+    def fetched(self, url: str, revision: str) -> Checkout:
+        name = without_credentials(url) + (f"@{revision}" if revision else "")
+        if not _ADDRESS.fullmatch(url) or revision.startswith("-") or not revision.isprintable():
+            raise UnavailableError(f"{name} is not a git address that can be fetched", "Check its files by themselves.")
+        if not self.may_pull:
+            raise UnavailableError(f"it comes from {name}", "Pass --pull to let git download it.")
+        if (url, revision) not in self._exported:
+            self._exported[url, revision] = self._fetch(url, revision, name)
+        if isinstance(found := self._exported[url, revision], UnavailableError):
+            raise found
+        return found
+
+    def _fetch(self, url: str, revision: str, name: str) -> Checkout | UnavailableError:
+        clone = self.workspace.new_path()
+        clone.mkdir()
+        self._git(clone, "init", "--quiet")
+        result = self._git(clone, "fetch", "--quiet", "--depth=1", "--", url, revision or "HEAD")
+        if not result.ok:
+            reason = without_credentials(result.errors.strip().partition("\n")[0].removeprefix("fatal: "))
+            return SetupError(f"git could not fetch {name}: {reason}", "Check the address, revision and login.")
+        return _labelled(export(Repository(clone, self.workspace), "FETCH_HEAD", set()).folder, f"{name}/")
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        urls = (line.partition(" ")[2] for line in self._lines("config", "--get-regexp", r"^remote\..*\.url$"))
+        return {repository_name(url) for url in urls if _ADDRESS.fullmatch(url)}
+
+    @cached_property
+    def _main_line(self) -> set[str]:
+        current = self._lines("symbolic-ref", "--quiet", "--short", "HEAD")
+        default = self._lines("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+        return {*_MAIN_LINE, *current, *(name.removeprefix("origin/") for name in default)}
+
+    def _lines(self, *arguments: str) -> list[str]:
+        try:
+            result = self._git(self.top, *arguments)
+        except LintkitError:  # no git: the files are all that there is
+            return []
+        return os.fsdecode(result.output).splitlines() if result.ok else []
+
+    def _git(self, folder: Path, *arguments: str) -> Result:
+        env = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
+        command = ["git", "-C", str(folder), *arguments]
+        return self.workspace.start(command, f"git {arguments[0]}", env, limits.DOWNLOAD_SECONDS).wait()
+
+
+def repository_name(url: str) -> str:
+    return re.split(r"[/:]", url.rstrip("/"))[-1].removesuffix(".git").lower()
+
+
+def _labelled(folder: Path, prefix: str) -> Checkout:
+    return Checkout(folder, lambda path: prefix + os.path.relpath(path, folder))

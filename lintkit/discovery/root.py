@@ -1,0 +1,243 @@
+"""A root, such as clusters/prod, and all the releases that it leads to.
+
+A release is built only when something asks for its objects. At first that is just those which lead to further folders.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from lintkit.cluster.release import Release
+from lintkit.cluster.state import Cluster
+from lintkit.discovery.declaration import Context, Declaration, ReleaseId
+from lintkit.discovery.node import Node, file_of
+from lintkit.discovery.outline import Outlines
+from lintkit.discovery.side import Side
+from lintkit.manifest.objects import Manifest
+from lintkit.manifest.resource import Resource
+from lintkit.sources import gitops_kinds
+from lintkit.sources.gitops_kinds import APPLICATION, APPLICATION_SET, HELM_RELEASE, KUSTOMIZATION
+
+_LEADS_ON = (KUSTOMIZATION, APPLICATION, APPLICATION_SET)
+# An Application that names itself anew at each level would never end.
+_DEEPEST = 12
+
+# The objects of a kind and a name, anywhere in the repository.
+Anywhere = Callable[[str, str], list[Manifest]]
+
+
+class _NotYetError(Exception):
+    """An object is missing that a release still to be read may bring."""
+
+
+class _View(NamedTuple):
+    """The `Context` of the declarations in one object."""
+
+    root: "Root"
+    node: Node | None  # the release that applies the object
+    named: list[Resource]
+
+    @property
+    def side(self) -> Side:
+        return self.root.side
+
+    @property
+    def parent(self) -> Declaration | None:
+        return self.node.declaration if self.node else None
+
+    def find(self, kind: str, namespace: str, name: str) -> Resource | None:
+        found = self.root.find(self.node.cluster if self.node else "", kind, namespace, name)
+        self.named.extend([found] if found else [])
+        return found
+
+    def of_kind(self, kind: str, label: str = "") -> list[Resource]:
+        return self.root.of_kind(kind, label)
+
+
+class Root:
+    """`place` is its path from the top of its side. `objects` are its own, which nothing in sight applies."""
+
+    def __init__(self, place: str, side: Side, outlines: Outlines, anywhere: Anywhere, environment: str = "") -> None:
+        self.place, self.side, self.outlines, self.environment = place, side, outlines, environment
+        self.nodes: dict[tuple[str, ReleaseId], Node] = {}
+        self.objects: list[Resource] = []
+        self.manager: Node | None = None  # the release that applies the root itself
+        self._anywhere = anywhere
+        self._built: dict[tuple[str, str], list[tuple[Node | None, Resource]]] = defaultdict(list)
+        self._written: dict[tuple[str, str], list[Node]] = defaultdict(list)
+        self._with_kind: dict[str, dict[Node, None]] = defaultdict(dict)
+        self._pending: list[Callable[[], None]] = []
+        self._building: set[Node] = set()
+        self._absent: set[object] = set()
+        self._is_walking = False
+
+    def start(self, objects: list[Resource]) -> None:
+        self.objects = objects
+        self._index(None, objects)
+        # A release that applies the root knows best what the root's other objects come to, so it goes first.
+        self._pending.append(lambda: self._start_from_manager(objects))
+        self._walk()
+        self._pending += (partial(self._declare, holder, None) for holder in _holders(objects))
+        self._walk()
+
+    def add(self, declarations: Iterable[Declaration]) -> None:
+        for declaration in declarations:
+            self._add(Node(self, declaration, None, []))
+        self._walk()
+
+    @property
+    def is_cluster(self) -> bool:
+        """Whether it stands for a whole cluster, and is not just some loose declarations."""
+        return self.manager is not None or any(id.kind == KUSTOMIZATION[1] for _, id in self.nodes)
+
+    def expand(self, node: Node) -> None:
+        """Add the releases that its objects declare."""
+        self._expand(node)
+        self._walk()
+
+    def expand_all(self, kind: str) -> None:
+        """Build every release whose files hold an object of the kind."""
+        while waiting := [
+            node for node in self._with_kind[kind] if not node.is_expanded and node not in self._building
+        ]:
+            for node in waiting:
+                self.expand(node)
+
+    def node(self, home: str, id: ReleaseId) -> Node | None:
+        if (home, id) not in self.nodes:
+            self.find(home, id.kind, id.namespace, id.name)
+        if (home, id) not in self.nodes:
+            self.expand_all(id.kind)
+        return self.nodes.get((home, id))
+
+    def find(self, cluster: str, kind: str, namespace: str, name: str) -> Resource | None:
+        """An object that the repository puts in a cluster."""
+        candidates = [node for node in self._written[kind, name] if node.cluster == cluster]
+        for node in (None, *candidates):
+            if node:
+                self.expand(node)
+            if found := self._among_built(cluster, kind, namespace, name):
+                return found
+        # A release may take its variables from a ConfigMap that it applies itself.
+        unbuilt = (node for node in candidates if node in self._building or not node.is_whole)
+        written = [m for node in unbuilt for m in node.outline if (m.kind, m.name) == (kind, name)]
+        if not written:
+            self._wait_for((kind, name))
+        return self._only(written or self._anywhere(kind, name), namespace)
+
+    def of_kind(self, kind: str, label: str) -> list[Resource]:
+        self._wait_for(kind)
+        for node in list(self._with_kind[kind]):
+            if any(m.kind == kind and (not label or label in m.labels) for m in node.outline):
+                self.expand(node)
+        return [resource for _, resource in self._built[kind, ""] if not label or label in resource.manifest.labels]
+
+    def _among_built(self, cluster: str, kind: str, namespace: str, name: str) -> Resource | None:
+        found = [resource for node, resource in self._built[kind, name] if (node.cluster if node else "") == cluster]
+        exact = [resource for resource in found if resource.key.namespace == namespace]
+        # In the root, a namespace is often left to whatever applies it.
+        loose = [resource for node, resource in self._built[kind, name] if not node and not resource.manifest.namespace]
+        return next(iter(exact[::-1] or loose), None)
+
+    def _only(self, written: list[Manifest], namespace: str) -> Resource | None:
+        fitting = [m for m in written if m.namespace == namespace] or [m for m in written if not m.namespace]
+        if not fitting or any(manifest.body.get("spec") != fitting[0].body.get("spec") for manifest in fitting):
+            return None
+        return Release(fitting[:1], self.side.target("", namespace), Cluster()).all[0]
+
+    def _wait_for(self, wanted: object) -> None:
+        if self._is_walking and wanted not in self._absent:
+            raise _NotYetError(wanted)
+
+    def _walk(self) -> None:
+        """Do what is pending. What waits for an object is tried again, until nothing is left that could bring it."""
+        if self._is_walking:
+            return
+        self._is_walking = True
+        try:
+            while self._pending:
+                steps, self._pending = self._pending, []
+                missing = [self._attempt(step) for step in steps]
+                if all(missing):
+                    self._absent.update(missing)
+        finally:
+            self._is_walking = False
+
+    def _attempt(self, step: Callable[[], None]) -> object:
+        try:
+            step()
+        except _NotYetError as error:
+            self._pending.append(step)
+            return error.args[0]
+        return None
+
+    def _start_from_manager(self, objects: list[Resource]) -> None:
+        for holder in (each for each in _holders(objects) if each.key[:2] in (KUSTOMIZATION, APPLICATION)):
+            for node in self._nodes_in(holder, None):
+                if file_of(holder) in map(self.side.label, node.manifest_files):
+                    self.manager = node
+                    self._add(node)
+                    return
+
+    def _declare(self, holder: Resource, parent: Node | None) -> None:
+        for node in self._nodes_in(holder, parent):
+            self._add(node)
+
+    def _nodes_in(self, holder: Resource, parent: Node | None) -> list[Node]:
+        view = _View(self, parent, [])
+        return [Node(self, declaration, parent, view.named) for declaration in _declared_by(holder, view)]
+
+    def _add(self, node: Node) -> None:
+        key = node.home, node.id
+        # helmfile tells releases of one name apart by their cluster.
+        key = (node.cluster, node.id) if node.id.kind.startswith("helmfile") else key
+        if self.nodes.setdefault(key, node) is node:
+            (node.parent.children if node.parent else []).append(node)
+            self._pending.append(lambda: self._survey(node))
+
+    def _survey(self, node: Node) -> None:
+        generated = (each for file in node.manifest_files for each in self.outlines.generated(file))
+        for kind, name in dict.fromkeys([*((m.kind, m.name) for m in node.outline), *generated]):
+            if node not in self._written[kind, name][-1:]:
+                self._written[kind, name].append(node)
+            self._with_kind[kind][node] = None
+        in_charts = map(self.side.read, self.side.files_in(node.chart_files))
+        if any((m.group, m.kind) in _LEADS_ON for m in node.outline) or any(map(gitops_kinds.may_declare, in_charts)):
+            self._expand(node)
+
+    def _expand(self, node: Node) -> None:
+        if node.is_expanded or node in self._building:
+            return
+        self._building.add(node)
+        try:
+            objects = node.objects if node.may_declare() and len(node.ancestors()) < _DEEPEST else []
+        finally:
+            self._building.remove(node)
+        node.is_expanded = True
+        self._index(node, objects)
+        self._pending += (partial(self._declare, holder, node) for holder in _holders(objects))
+
+    def _index(self, node: Node | None, objects: list[Resource]) -> None:
+        for resource in objects:
+            for name in dict.fromkeys((resource.key.name, "")):
+                self._built[resource.key.kind, name].append((node, resource))
+
+
+def _holders(objects: list[Resource]) -> list[Resource]:
+    return [resource for resource in objects if resource.key[:2] in gitops_kinds.ALL and resource.key.name]
+
+
+def _declared_by(holder: Resource, context: Context) -> Iterator[Declaration]:
+    if holder.key[:2] == HELM_RELEASE:
+        from lintkit.discovery.flux.helm_release import HelmRelease
+
+        yield HelmRelease(holder, context)
+    elif holder.key[:2] == KUSTOMIZATION:
+        from lintkit.discovery.flux.kustomization import FluxKustomization
+
+        yield FluxKustomization(holder, context)
+    else:
+        from lintkit.discovery.argocd.declarations import declared_by
+
+        yield from declared_by(holder, context)

@@ -1,0 +1,130 @@
+"""The old or the new side of a repository, with all that a reader needs to load a release from it."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.cluster.release import Target
+from lintkit.deploy.deployers import Deployer
+from lintkit.discovery.charts import Charts
+from lintkit.discovery.checkouts import Checkout, Checkouts
+from lintkit.discovery.declaration import UnavailableError
+from lintkit.manifest import placeholders
+from lintkit.manifest.values import JsonObject
+from lintkit.render import dependencies, kustomize, kustomize_lists
+from lintkit.render.chart import Chart
+from lintkit.render.renderer import Renderer
+from lintkit.sources import disk, plain
+from lintkit.sources.content import Content
+from lintkit.sources.file import File
+from lintkit.sources.kustomization import Kustomizations
+from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization, describe
+from lintkit.sources.remote import Remote, without_credentials
+
+Edit = Callable[[JsonObject], JsonObject]
+_VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these values."
+
+
+class Tools(NamedTuple):
+    """What both sides share."""
+
+    renderer: Renderer
+    checkouts: Checkouts
+    charts: Charts
+    may_pull: bool
+    environments: Sequence[str] = ()  # helmfile's
+
+
+class Side:
+    """`target` has the run's Kubernetes version. `helms` has one Helm if the run names one, and else both."""
+
+    def __init__(self, work_tree: Checkout, tools: Tools, target: Target, helms: Sequence[Deployer]) -> None:
+        self.work_tree, self.top, self.label = work_tree, work_tree.top, work_tree.label
+        self.renderer, self.may_pull, self.environments = tools.renderer, tools.may_pull, tools.environments
+        self.helms = tuple(helms)
+        self.checkouts, self.charts, self._target = tools.checkouts, tools.charts, target
+        self.kustomizations = Kustomizations()
+        self._texts: dict[Path, bytes] = {}
+        self._below: dict[Path, list[Path]] = {}
+        self._chart_inputs: dict[Path, frozenset[Path]] = {}
+
+    def read(self, path: Path) -> bytes:
+        """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""
+        if path not in self._texts:
+            is_outside = path.is_symlink() and not disk.stays_inside(path, self.top)
+            self._texts[path] = b"" if is_outside else disk.peek(path)
+        return self._texts[path]
+
+    def files_in(self, paths: Collection[Path]) -> list[Path]:
+        """A folder stands for the files below it."""
+        for path in paths:
+            if path not in self._below:
+                self._below[path] = list(disk.files_below(path)) if path.is_dir() else [path]
+        return [file for path in paths for file in self._below[path]]
+
+    def target(self, name: str, namespace: str) -> Target:
+        return self._target._replace(name=name, namespace=namespace or self._target.namespace)
+
+    def is_work_tree(self, url: str, revision: str = "", path: str = "") -> bool:
+        return self._is_own(url, path) and self.checkouts.is_main_line(revision)
+
+    def checkout(self, url: str, revision: str = "", path: str = "") -> Checkout:
+        """An empty `url` is this repository. If it has no remote, any address is, where it has something at `path`."""
+        if self.is_work_tree(url, revision, path):
+            return self.work_tree
+        found = self.checkouts.own(revision) if self._is_own(url, path) else None
+        return found or self.checkouts.fetched(url, revision)
+
+    def _is_own(self, url: str, path: str) -> bool:
+        known = self.checkouts.is_own(url)
+        return self.work_tree.has(path) if known is None else known
+
+    def chart(self, checkout: Checkout, folder: Path) -> Chart:
+        return self.charts.load(checkout, folder)
+
+    def chart_inputs(self, folder: Path) -> frozenset[Path]:
+        if folder not in self._chart_inputs:
+            self._chart_inputs[folder] = dependencies.folders(folder)
+        return self._chart_inputs[folder]
+
+    def closure(self, folder: Path, edit: Edit | None = None) -> list[Kustomization]:
+        """With no kustomization in the folder, `edit` is given an empty one."""
+        root = self.kustomizations.at(folder) or describe(folder / KUSTOMIZATION_FILES[0], {})
+        edited = edit(dict(root.body)) if edit else root.body
+        return self.kustomizations.closure_of(root if edited == root.body else describe(root.file, edited))
+
+    def start_build(
+        self, checkout: Checkout, closure: list[Kustomization], as_printed: bool = False
+    ) -> kustomize.Build:
+        """With `as_printed`, each object's text is kustomize's own even where the file's would do."""
+        if problems := _unreadable(self.kustomizations.at(closure[0].file.parent), checkout):
+            return lambda: problems
+        if not as_printed and (content := kustomize_lists.listed(closure, checkout.top, checkout.label)):
+            return lambda: content
+        if obstacle := kustomize.obstacle(closure, self.may_pull):
+            raise UnavailableError(*obstacle)
+        if kustomize.program() is None:
+            raise UnavailableError(kustomize.NO_PROGRAM, "Install one of them.")
+        return kustomize.start_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
+
+
+def remote_chart(repository: str, name: str, version: str, plain_http: bool = False) -> Remote:
+    is_address = re.fullmatch(r"(?:oci|https?)://[^\s$]+", repository) and re.fullmatch(r"\w[\w./-]*", name)
+    if (
+        not is_address
+        or not version.isprintable()
+        or "${" in version
+        or placeholders.is_in([repository, name, version])
+    ):
+        address = without_credentials(f"{repository}/{name}@{version}")
+        raise UnavailableError(f"{address!r} is not the address of a chart", _VALUES_HELP)
+    return Remote(repository, name, version, plain_http)
+
+
+def _unreadable(root: Kustomization | None, checkout: Checkout) -> Content | None:
+    """kustomize is given an edited copy of the file, and so cannot say what is wrong with the file itself."""
+    if root is None or root.body:
+        return None
+    content = plain.read(File(root.file, checkout.label(root.file), walked=False), by_kubectl=False)
+    return content if content.problems else None
