@@ -3,7 +3,7 @@
 import time
 
 from conformance.cluster import Cluster
-from lintkit.cluster import dump
+from lintkit.cluster import snapshot
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig
 
@@ -14,7 +14,7 @@ _POLICY_REFRESH_SECONDS = 2  # the server reads its admission policies anew ever
 
 def fill(cluster: Cluster, text: str) -> None:
     """An object that is there already, as from the old side, is replaced."""
-    manifests = dump.objects_in(text, "the case's cluster")
+    manifests = snapshot.objects_in(text, "the case's cluster")
     for manifest in manifests:
         _put(cluster, manifest)
         if manifest.is_crd:

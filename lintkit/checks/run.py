@@ -12,7 +12,7 @@ from lintkit.deploy.operation import Outcome
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Certainty, Needs
-from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
+from lintkit.sources.content import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
 
 _ONLY_ON_INSTALL = "the upgrade gets past this; a fresh install of the new version does not"
 

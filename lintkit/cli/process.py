@@ -13,7 +13,7 @@ import click
 from lintkit.cli.commands import lintkit
 from lintkit.errors import LintkitError
 from lintkit.report.formats.common import printable
-from lintkit.report.redaction import redact
+from lintkit.report.secrets import redact
 
 _FAILED, _INTERRUPTED = 2, 130
 

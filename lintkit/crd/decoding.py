@@ -1,5 +1,6 @@
 """Reads a definition, or metadata, into the server's types: nulls, zero values and unknown fields fall away."""
 
+import pickle
 import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -7,12 +8,41 @@ from typing import Literal, NamedTuple
 from lintkit.catalog import table
 from lintkit.crd import wording
 from lintkit.crd.facts import has
-from lintkit.crd.schema_key import SchemaKey
 from lintkit.formats.schemas import SCALAR_TYPES, Plain, identity, json_type, marked
 from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule
+
+# A schema as the key of a cache.
+
+
+class SchemaKey:
+    """Two are the same when they are written alike."""
+
+    def __init__(self, schema: JsonObject) -> None:
+        self.schema = schema
+        self.text = pickle.dumps(schema)  # never loaded; several times quicker than JSON
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SchemaKey) and self.text == other.text
+
+
+class DecodedKey:
+    """Schemas that are written alike decode to one object, so identity is enough, and costs nothing."""
+
+    def __init__(self, schema: JsonObject) -> None:
+        self.schema = schema
+
+    def __hash__(self) -> int:
+        return id(self.schema)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DecodedKey) and self.schema is other.schema
+
 
 Kind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
 

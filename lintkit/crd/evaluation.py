@@ -7,10 +7,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.cel.data import to_data
+from lintkit.cel.runtime import to_data
 from lintkit.cel.types import Shape
-from lintkit.crd.compiling import CompiledRule, compile_rule
-from lintkit.crd.fieldpaths import follow
+from lintkit.crd.rules import CompiledRule, compile_rule, follow
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.schemas import RULES, item_key, items_by_key, parts
 from lintkit.kube.refusals import IMMUTABLE_FIELD, RESOURCE_RULE_FAILED, RULE_NOT_EVALUATED

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from lintkit.crd import merging
-from lintkit.crd.conversion import conversion_problems
 from lintkit.crd.decoding import decode, judge
 from lintkit.crd.definition import stored_spec
 from lintkit.crd.facts import has
 from lintkit.crd.resource import ResourceRequest
-from lintkit.crd.spec import approval_problems, spec_problems
+from lintkit.crd.spec import approval_problems, conversion_problems, spec_problems
 from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
 from lintkit.crd.waivers import Waivers
 from lintkit.formats.schemas import equal

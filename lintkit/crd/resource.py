@@ -1,22 +1,170 @@
 """A custom resource on its way to the server."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-from lintkit.crd import contents, merging, published
-from lintkit.crd.constraints import Dialect
+from lintkit.crd import contents, merging, wording
+from lintkit.crd.constraints import Dialect, missing
+from lintkit.crd.contents import Pruner, undeclared
 from lintkit.crd.decoding import judge
 from lintkit.crd.definition import Definition
 from lintkit.crd.facts import has
-from lintkit.crd.pruning import Pruner
-from lintkit.crd.ratcheting import Ratchet
 from lintkit.crd.validator import Excused, validate
-from lintkit.formats.schemas import equal
+from lintkit.formats.schemas import (
+    EMBEDDED,
+    IDENTITY,
+    INT_OR_STRING,
+    LIST_TYPE,
+    MAP_KEYS,
+    PRESERVE,
+    child,
+    equal,
+    field_schema,
+    item_key,
+    items_by_key,
+    json_type,
+    missing_keys,
+)
 from lintkit.kube.refusals import WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.storing import drop_server_metadata
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Context, Live, Problem, Response
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+
+# An update may keep an invalid value, so long as it leaves that value alone.
+
+
+class Pair(NamedTuple):
+    """A value and its counterpart in the old object."""
+
+    new: Json
+    old: Json
+    schema: JsonObject
+    path: FieldPath
+
+
+class Ratchet:
+    def __init__(self, new: JsonObject, old: JsonObject, schema: JsonObject) -> None:
+        self.root = Pair(new, old, schema, ())
+        self.known: dict[FieldPath, bool] = {}
+        self.keyed: dict[FieldPath, dict[str, Json]] = {}
+
+    def excuses(self, path: FieldPath) -> bool:
+        """Whether the deepest value on `path` that has a counterpart in the old object is unchanged."""
+        pair, depth = self.root, 0
+        while depth < len(path) and (inner := self._step(pair, path[depth])):
+            pair, depth = inner, depth + 1
+        # The root and its metadata hold what the server has added, which no schema declares, so they never match.
+        if path[:depth] in ((), ("apiVersion",), ("kind",), ("metadata",)):
+            return False
+        if path[:depth] not in self.known:
+            self.known[path[:depth]] = self._unchanged(pair)
+        return self.known[path[:depth]]
+
+    def _step(self, pair: Pair, step: str | int) -> Pair | None:
+        new, old, schema, path = pair
+        if isinstance(new, dict) and isinstance(old, dict) and step in new and step in old:
+            field = field_schema(schema, str(step))
+            return None if field is None else Pair(new[step], old[step], field, (*path, step))
+        if isinstance(new, list) and isinstance(old, list) and isinstance(step, int):
+            if path not in self.keyed:
+                self.keyed[path] = items_by_key(schema, old)
+            before = self.keyed[path].get(item_key(schema, new[step]))
+            return None if before is None else Pair(new[step], before, child(schema, "items") or {}, (*path, step))
+        return None
+
+    def _unchanged(self, pair: Pair) -> bool:
+        new, old, schema, _ = pair
+        by_parts = isinstance(new, dict) or (isinstance(new, list) and schema.get(LIST_TYPE) == "map")
+        if not by_parts or type(old) is not type(new) or len(old) != len(new):
+            return equal(new, old)
+        steps = (self._step(pair, step) for step in (new if isinstance(new, dict) else range(len(new))))
+        return all(inner is not None and self._unchanged(inner) for inner in steps)
+
+
+# Checks against the forms of a schema that the server derives from it, which are stricter than the schema itself.
+# Server-side apply types the manifest before anything is pruned. Clients of servers before 1.25 do much the same by
+# themselves, with the OpenAPI v2 document.
+
+
+def _mistyped(value: Json, schema: JsonObject, path: FieldPath) -> Problem:
+    return Problem(WRONG_TYPE, path, *wording.wrong_type(value, schema.get("type", "object")))
+
+
+def _fits(value: Json, schema: JsonObject) -> bool:
+    """Neither form tells an integer from a number, or a string with a format from any other scalar."""
+    wanted, found = schema.get("type"), json_type(value)
+    if wanted == "string" and schema.get("format", "byte") != "byte":
+        return not isinstance(value, dict | list)
+    return wanted in (None, found) or INT_OR_STRING in schema or {wanted, found} == {"integer", "number"}
+
+
+def _fields(
+    value: JsonObject, schema: JsonObject, path: FieldPath
+) -> Iterator[tuple[FieldPath, Json, JsonObject | None]]:
+    for name, inner in value.items():
+        if name not in IDENTITY or (path and EMBEDDED not in schema):
+            yield (*path, name), inner, field_schema(schema, name)
+
+
+def apply_problems(value: Json, schema: JsonObject, path: FieldPath = (), keep: bool = False) -> Iterator[Problem]:
+    keep = keep or PRESERVE in schema
+    if value is None:
+        return
+    if not _fits(value, schema):
+        yield _mistyped(value, schema, path)
+    elif isinstance(value, dict):
+        is_closed = not keep and ("properties" in schema or not path or EMBEDDED in schema)
+        for at, inner, field in _fields(value, schema, path):
+            if field is not None:
+                yield from apply_problems(inner, field, at, keep)
+            elif not schema.get("additionalProperties", not is_closed):
+                yield undeclared(at, schema)
+    elif isinstance(value, list) and (item := child(schema, "items")):
+        for index, inner in enumerate(value):
+            yield from _unkeyed(inner, schema, (*path, index))
+            yield from apply_problems(inner, item, (*path, index), keep)
+
+
+def _unkeyed(item: Json, schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
+    if item is None and schema.get(LIST_TYPE) in ("set", "map"):
+        yield _mistyped(item, schema["items"], path)
+    elif isinstance(item, dict) and MAP_KEYS in schema and missing_keys(schema, item) == schema[MAP_KEYS]:
+        yield missing(schema[MAP_KEYS][0], path)
+
+
+def client_problems(value: Json, schema: JsonObject, path: FieldPath = ()) -> Iterator[Problem]:
+    if "nullable" in schema or PRESERVE in schema or "type" not in schema:
+        return  # OpenAPI v2 cannot say these, so nothing is published about them
+    if not _fits(value, schema):
+        if schema["type"] != "string" or isinstance(value, dict | list):  # any scalar passes for a string
+            yield _mistyped(value, schema, path)
+    elif isinstance(value, dict):
+        yield from _client_object(value, schema, path)
+    elif isinstance(value, list) and (item := child(schema, "items")):
+        for index, inner in enumerate(value):
+            if inner is None:
+                yield _mistyped(inner, item, (*path, index))
+            else:
+                yield from client_problems(inner, item, (*path, index))
+
+
+def _client_object(value: JsonObject, schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
+    is_struct = "properties" in schema or not path
+    for at, inner, field in _fields(value, schema, path):
+        if inner is None:
+            if not is_struct:
+                yield _mistyped(inner, field or {}, at)
+        elif field is not None:
+            yield from client_problems(inner, field, at)
+        elif is_struct:
+            yield undeclared(at, schema)
+    if is_struct:
+        for name in schema.get("required", ()):
+            if value.get(name) is None and "nullable" not in schema.get("properties", {}).get(name, {}):
+                yield missing(name, path)._replace(help="Set it. Before Kubernetes 1.25 a default is not enough.")
 
 
 class ResourceRequest:
@@ -91,9 +239,9 @@ class ResourceRequest:
         if client is Client.KUBECTL and not self._too_large:
             found += last_applied_problems(self.manifest, self.context.namespace)
         if self.version.prunes and not on_server:
-            found += published.client_problems(self.manifest, self.schema)
+            found += client_problems(self.manifest, self.schema)
         if self.version.prunes and client is Client.SERVER_SIDE:
-            found += published.apply_problems(self.manifest, self.schema)
+            found += apply_problems(self.manifest, self.schema)
             found += contents.repeats(self.manifest, self.schema)
         if client is Client.KUBECTL and on_server:
             found += dropped
@@ -109,7 +257,7 @@ class ResourceRequest:
     def _stored_problems(self, old: JsonObject) -> list[Problem]:
         """Server-side apply must type the stored object too, even to replace the value that does not fit."""
         help = "Correct the stored object first with `kubectl patch`, or upgrade once with `--server-side=false`."
-        errors = (p for p in published.apply_problems(old, self.schema) if p.rule == WRONG_TYPE)
+        errors = (p for p in apply_problems(old, self.schema) if p.rule == WRONG_TYPE)
         changed = (p for p in errors if not equal(dig(old, *p.path), dig(self.manifest, *p.path)))
         return [p._replace(message=f"in the stored object {p.message}", help=help, old_path=p.path) for p in changed]
 

@@ -1,18 +1,69 @@
 """What the server refuses in the x-kubernetes-validations of a schema."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.cel.types import REQUEST_BYTES, Shape
-from lintkit.crd.compiling import CompiledRule, compile_rule
+from lintkit.cel.compiler import Expression, compile_expression
+from lintkit.cel.cost import estimate
+from lintkit.cel.types import REQUEST_BYTES, Shape, Type
 from lintkit.crd.facts import fact
-from lintkit.crd.fieldpaths import follow
 from lintkit.crd.keywords import SchemaProblem, Waiver
 from lintkit.formats.errors import InvalidError, UndecidedError
-from lintkit.formats.schemas import LIST_TYPE, RULES
+from lintkit.formats.schemas import LIST_TYPE, RULES, child
 from lintkit.kube.refusals import CRD_INVALID_RULE, RULE_NOT_EVALUATED
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
+
+# The simple JSON paths of `fieldPath` and `selectableFields`.
+
+_STEP = re.compile(r"\.([^.\[\]]+)|\['((?:[^'\\]|\\[abfnrtv'\\])*)'\]")
+
+
+def follow(text: str, schema: JsonObject, brackets: bool = True) -> tuple[tuple[str, ...], JsonObject] | None:
+    """The names on the path and the schema at its end, if it leads to a declared field."""
+    names, at = [], 0
+    while at < len(text):
+        step = _STEP.match(text, at)
+        if not step or (step[1] is None and not brackets):
+            return None
+        name = step[1] or re.sub(r"\\(['\\])", r"\1", step[2])
+        if "properties" in schema:
+            if name not in schema["properties"]:
+                return None
+            schema = schema["properties"][name]
+        elif "additionalProperties" in schema:
+            schema = child(schema, "additionalProperties") or {}
+        else:
+            return None
+        names.append(name)
+        at = step.end()
+    return tuple(names), schema
+
+
+# One expression of a rule, compiled against the schema node that carries it.
+
+
+class CompiledRule(NamedTuple):
+    expression: Expression
+    cost: int  # the most for one run
+
+    @property
+    def uses_old(self) -> bool:
+        return "oldSelf" in self.expression.reads
+
+
+def compile_rule(text: str, shape: Shape, result: str, optional_old: bool, minor: int) -> CompiledRule:
+    """Raises InvalidError or UndecidedError. `result` is the kind of type that it must have."""
+    if shape.type is None:
+        raise InvalidError("the schema gives this value no type for a rule to work on")
+    variables = {"self": shape.type, "oldSelf": Type("optional", shape.type) if optional_old else shape.type}
+    expression = compile_expression(text, variables, (result,), minor)
+    try:
+        return CompiledRule(expression, estimate(expression.tree, shape, minor))
+    except RecursionError:
+        raise UndecidedError("it is nested too deeply") from None
+
 
 _RESULTS = {"rule": "bool", "messageExpression": "string"}
 _BOUND_IT = (

@@ -12,8 +12,7 @@ from lintkit.render.render import Render, crd_content
 from lintkit.render.renderer import Renderer
 from lintkit.render.staging import RenderSpec
 from lintkit.render.values import Arguments
-from lintkit.sources.content import Content
-from lintkit.sources.problems import KUBE_VERSION_UNSUPPORTED
+from lintkit.sources.content import KUBE_VERSION_UNSUPPORTED, Content
 
 # Far enough that a timestamp of any precision down from days differs between two renders.
 _EARLIER, _LATER = "-25h1m1s", "25h1m1s"

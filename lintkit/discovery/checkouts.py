@@ -12,8 +12,7 @@ from lintkit.discovery.declaration import DeclarationError, SetupError, Unavaila
 from lintkit.errors import LintkitError
 from lintkit.manifest.values import FieldPath
 from lintkit.sources import disk
-from lintkit.sources.git import Repository
-from lintkit.sources.git_export import export
+from lintkit.sources.git import Repository, export
 from lintkit.sources.programs import Result, Workspace
 from lintkit.sources.remote import without_credentials
 

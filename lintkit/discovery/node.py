@@ -15,7 +15,7 @@ from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
 from lintkit.render.chart import Chart
-from lintkit.render.kustomize_output import Written
+from lintkit.render.kustomize import Written
 from lintkit.sources import gitops_kinds
 from lintkit.sources.content import UnreadableError
 

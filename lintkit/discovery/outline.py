@@ -11,7 +11,7 @@ from lintkit.manifest.values import list_at, text_at
 from lintkit.sources import disk, sops
 from lintkit.sources.content import Content
 from lintkit.sources.discover import MANIFEST_SUFFIXES
-from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 
 _DECLARING = "HelmRelease|Kustomization|Application|ApplicationSet"
 _NAMED = "ConfigMap|Secret|Namespace|GitRepository|HelmRepository|OCIRepository|HelmChart|Bucket|ArtifactGenerator"

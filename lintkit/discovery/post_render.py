@@ -6,7 +6,7 @@ from lintkit.discovery.declaration import UnavailableError
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.resource import HOOK
 from lintkit.manifest.values import JsonObject, mapping_at
-from lintkit.render import kustomize, kustomize_output
+from lintkit.render import kustomize
 from lintkit.render.renderer import Renderer
 from lintkit.render.value_tree import overlay
 from lintkit.sources.content import Content
@@ -33,7 +33,7 @@ def patched(content: Content, kustomization: JsonObject, label: str, renderer: R
         failed = content.holding(())
         failed.extend(kustomize.failed(label, result.errors.replace(f"{folder}/", "")))
         return failed
-    built = kustomize_output.read(result.output.decode(errors="replace"), folder, label, lambda _: label)
+    built = kustomize.read(result.output.decode(errors="replace"), folder, label, lambda _: label)
     hooks = [manifest for manifest in content.manifests if HOOK in manifest.annotations]
     return content.holding([*(_restored(manifest, sent) for manifest in built.manifests), *hooks])
 

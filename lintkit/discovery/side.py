@@ -12,14 +12,13 @@ from lintkit.discovery.checkouts import Checkout, Checkouts
 from lintkit.discovery.declaration import UnavailableError
 from lintkit.manifest import placeholders
 from lintkit.manifest.values import JsonObject
-from lintkit.render import dependencies, kustomize, kustomize_lists
+from lintkit.render import dependencies, kustomize
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
 from lintkit.sources import disk, plain
 from lintkit.sources.content import Content
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import Kustomizations
-from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization, describe
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, Kustomizations, describe
 from lintkit.sources.remote import Remote, without_credentials
 
 Edit = Callable[[JsonObject], JsonObject]
@@ -100,7 +99,7 @@ class Side:
         """With `as_printed`, each object's text is kustomize's own even where the file's would do."""
         if problems := _unreadable(self.kustomizations.at(closure[0].file.parent), checkout):
             return lambda: problems
-        if not as_printed and (content := kustomize_lists.listed(closure, checkout.top, checkout.label)):
+        if not as_printed and (content := kustomize.listed(closure, checkout.top, checkout.label)):
             return lambda: content
         if obstacle := kustomize.obstacle(closure, self.may_pull):
             raise UnavailableError(*obstacle)

@@ -17,10 +17,9 @@ from lintkit.engine.variants import files_of
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.sources import disk, gitops_kinds
+from lintkit.sources.content import NOT_CHECKED
 from lintkit.sources.discover import Discovery, Unit, chart_around
-from lintkit.sources.git import Repository
-from lintkit.sources.git_export import Export, export
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.git import Export, Repository, export
 from lintkit.sources.programs import Workspace
 
 # With another value for one of these, every release is deployed or judged otherwise.

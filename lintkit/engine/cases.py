@@ -7,7 +7,7 @@ from lintkit.deploy.commands import Suspension
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.places import Place
-from lintkit.sources.problems import DEPENDENCY_MISSING, NOT_CHECKED
+from lintkit.sources.content import DEPENDENCY_MISSING, NOT_CHECKED
 
 
 class Case(NamedTuple):

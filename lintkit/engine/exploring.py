@@ -24,7 +24,7 @@ from lintkit.render.batch import BatchError
 from lintkit.render.renderer import Renderer
 from lintkit.report import annotations
 from lintkit.report.finding import Coverage, Finding, Report
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 
 class _Shared(NamedTuple):

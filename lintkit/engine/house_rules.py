@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lintkit.checks.admission.policies import review
-from lintkit.cluster.admission.rules import BINDING, POLICY
+from lintkit.cluster.admission.request import BINDING, POLICY
 from lintkit.cluster.release import Release, Target
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.engine import start

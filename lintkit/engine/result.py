@@ -8,16 +8,15 @@ from lintkit.engine.cases import Case
 from lintkit.engine.loading import Loader
 from lintkit.engine.settings import RunConfig
 from lintkit.engine.unit_job import UnitJob
-from lintkit.locate import findings as locate
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
 from lintkit.render import values
 from lintkit.render.renderer import Renderer
-from lintkit.report import annotations
+from lintkit.report import annotations, locate
 from lintkit.report.finding import Coverage, Finding, ObjectChange
 from lintkit.report.secrets import Mask
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 
 class Result(NamedTuple):

@@ -27,8 +27,8 @@ from lintkit.errors import LintkitError
 from lintkit.render.renderer import Renderer
 from lintkit.report.finding import Report
 from lintkit.sources import disk
+from lintkit.sources.content import NOT_CHECKED
 from lintkit.sources.discover import Discovery
-from lintkit.sources.problems import NOT_CHECKED
 
 Progress = Callable[[int, int], None]
 

@@ -9,7 +9,7 @@ from lintkit.report import ignores
 from lintkit.report.finding import Coverage, Finding, Report
 from lintkit.report.merge import merge
 from lintkit.sources import disk
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 
 def report_of(results: list[Result], selection: Selection, settings: ResolvedOptions) -> Report:

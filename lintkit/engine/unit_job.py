@@ -21,9 +21,8 @@ from lintkit.engine.start import assuming, no_such_release
 from lintkit.engine.variants import Variant
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
-from lintkit.sources.content import Content, UnreadableError
+from lintkit.sources.content import CHART_REMOVED, NOT_CHECKED, Content, UnreadableError
 from lintkit.sources.discover import Unit
-from lintkit.sources.problems import CHART_REMOVED, NOT_CHECKED
 
 if TYPE_CHECKING:
     from lintkit.render.chart import Chart

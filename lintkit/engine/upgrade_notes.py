@@ -16,9 +16,8 @@ from lintkit.engine.unit_job import UnitJob
 from lintkit.engine.variants import Variant
 from lintkit.plan import build, documents, facts
 from lintkit.plan.changes import object_changes
-from lintkit.plan.conditions import condition, dormant_switches
 from lintkit.plan.crds import Published
-from lintkit.plan.notes import Notes, Part
+from lintkit.plan.notes import Notes, Part, condition, dormant_switches
 from lintkit.plan.steps import Action, Plan, Step
 from lintkit.render import interface
 from lintkit.render.renderer import Renderer

@@ -5,7 +5,7 @@ import math
 import re
 
 from lintkit.manifest import quick, scalars
-from lintkit.manifest.errors import ParseError, count_nodes, too_deep
+from lintkit.manifest.events import ParseError, count_nodes, too_deep
 from lintkit.manifest.values import Json
 
 __all__ = ["ParseError", "parse", "parse_json"]

@@ -12,8 +12,7 @@ from ruamel.yaml.reader import ReaderError
 from lintkit import limits
 from lintkit.errors import LimitError
 from lintkit.manifest import scalars
-from lintkit.manifest.errors import ParseError, count_nodes, too_deep
-from lintkit.manifest.events import NextEvent, consume
+from lintkit.manifest.events import NextEvent, ParseError, consume, count_nodes, too_deep
 from lintkit.manifest.values import Json, JsonObject
 
 _TAG = "tag:yaml.org,2002:"

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks import crd_not_upgraded
-from lintkit.checks.crd_in_use import unless_unused
-from lintkit.checks.server_answers import diagnostic_of
+from lintkit.checks.server_answers import diagnostic_of, unless_unused
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.state import Entry
 from lintkit.crd.request import same_definition

@@ -8,8 +8,7 @@ from lintkit.manifest import placeholders
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path
 from lintkit.report.finding import FieldChange
-from lintkit.report.redaction import MASK
-from lintkit.report.secrets import Mask
+from lintkit.report.secrets import MASK, Mask
 
 _CHURN = re.compile(r"(helm\.sh/)?chart|(app\.kubernetes\.io/)?version|.*(checksum|[-/.]hash\b|sha256).*", re.I)
 _ITEM_KEYS = ("name", "mountPath", "key", "host", "port", "containerPort")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.catalog import table
@@ -16,11 +17,57 @@ from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
 from lintkit.render import gotemplate, lookups
-from lintkit.render.helmignore import HelmIgnore
 from lintkit.render.values import Arguments
 from lintkit.sources import archive, disk
-from lintkit.sources.content import UnreadableError
-from lintkit.sources.problems import INVALID_YAML, RENDER_FAILED
+from lintkit.sources.content import INVALID_YAML, RENDER_FAILED, UnreadableError
+
+# .helmignore, with Helm's own reading of it, which is not git's.
+
+_DEFAULT = "templates/.?*"
+_TOKEN = re.compile(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
+
+
+class _Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    negated: bool
+    folders_only: bool
+    whole_path: bool
+
+
+class HelmIgnore:
+    """Raises ValueError for a line that Helm refuses."""
+
+    def __init__(self, text: str) -> None:
+        lines = [line.strip() for line in text.splitlines()]
+        self.rules = [_rule(line) for line in [*lines, _DEFAULT] if line and not line.startswith("#")]
+
+    def ignores(self, path: str, is_folder: bool) -> bool:
+        for rule in self.rules:
+            subject = path if rule.whole_path else path.rpartition("/")[2]
+            matches = (is_folder or not rule.folders_only) and rule.pattern.fullmatch(subject) is not None
+            # `!x` does not bring x back: it ignores everything that is not x.
+            if matches != rule.negated:
+                return True
+        return False
+
+
+def _rule(line: str) -> _Rule:
+    if "**" in line:
+        raise ValueError(f"`{line}` uses **, which Helm does not support")
+    glob = line.removeprefix("!").removesuffix("/")
+    tokens = _TOKEN.findall(glob.removeprefix("/"))
+    try:
+        pattern = re.compile("".join(map(_regex, tokens)))
+    except re.error:
+        raise ValueError(f"`{line}` is not a valid pattern") from None
+    return _Rule(pattern, line.startswith("!"), line.endswith("/"), "/" in glob)
+
+
+def _regex(token: str) -> str:
+    if token.startswith("["):
+        return token[0] + token[1:].replace("[", r"\[")
+    return {"*": "[^/]*", "?": "[^/]"}.get(token) or re.escape(token[-1])
+
 
 _HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
 _DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")

@@ -10,7 +10,7 @@ from lintkit.manifest.places import Place
 from lintkit.render import gotemplate
 from lintkit.render.chart import Chart
 from lintkit.render.staging import RenderSpec
-from lintkit.sources.problems import (
+from lintkit.sources.content import (
     DEPENDENCY_MISSING,
     INVALID_YAML,
     KUBE_VERSION_UNSUPPORTED,

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import shutil
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,20 +14,80 @@ from typing import NamedTuple
 from lintkit import limits
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
-from lintkit.manifest.places import Place
-from lintkit.manifest.values import JsonObject
-from lintkit.render import kustomize_output
+from lintkit.manifest import documents
+from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.parse import parse
+from lintkit.manifest.places import Place, line_excerpt
+from lintkit.manifest.positions import positions
+from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
 from lintkit.render.renderer import Renderer, Task
+from lintkit.render.repeated_keys import repeated_key
 from lintkit.rule import Severity
 from lintkit.sources import disk, kustomize_fields, plain
-from lintkit.sources.content import Content
+from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED, Content
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.helm_program import offline_environment
-from lintkit.sources.kustomization import Kustomizations
-from lintkit.sources.kustomization_file import KUSTOMIZATION_FILES, Kustomization
-from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, Kustomizations
 from lintkit.sources.remote import without_credentials
+
+# What kustomize printed, with each object tied to the file that it came from.
+
+_METADATA = re.compile(r"^metadata:\n", re.M)
+_ORIGIN = re.compile(r"^    config\.kubernetes\.io/origin: \|\n((?: {6}.*\n)+)", re.M)
+_NO_ANNOTATIONS = re.compile(r"^  annotations:\n(?! {4})", re.M)
+
+
+@dataclass(frozen=True)
+class Written:
+    """The origin of a built object: it finds a field in the file. A generated object has no file."""
+
+    path: Path | None
+    label: str = ""
+
+    def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
+        written = plain.read(File(self.path, self.label, False), False).manifests if self.path else []
+        return [_place(manifest, path, written) for manifest, path in wanted]
+
+
+def read(output: str, folder: Path, label: str, label_of: Callable[[Path], str]) -> Content:
+    """`folder` is where the origins' paths start, and `label` names the kustomization."""
+    content = Content()
+    for document in documents.split(output):
+        text, relative = _without_origin(document.text.lstrip("\n"))
+        path = disk.normal(folder / relative)
+        origin = Written(path, label_of(path)) if relative and path.is_file() else Written(None)
+        content.add(Source(label, text, origin=origin, walked=True))
+    return content
+
+
+def _without_origin(text: str) -> tuple[str, str]:
+    """The document as it would be had lintkit not asked for its origin, and that origin's local path."""
+    metadata = _METADATA.search(text)
+    found = _ORIGIN.search(text, metadata.end()) if metadata else None
+    if not metadata or not found:
+        return text, ""
+    origin = parse(found[1])
+    rest = _NO_ANNOTATIONS.sub("", text[metadata.end() : found.start()] + text[found.end() :], count=1)
+    return text[: metadata.end()] + rest, "" if text_at(origin, "repo") else text_at(origin, "path")
+
+
+def _place(built: Manifest, path: FieldPath, written: list[Manifest]) -> Place | None:
+    """Nothing where an overlay has set the field: the base's line would mislead."""
+    named = (m for m in written if m.kind == built.kind and (m.name in built.name or "${" in m.name))
+    twin = max(named, key=lambda manifest: (manifest.name in built.name, len(manifest.name)), default=None)
+    if twin is None or not _wrote(twin, built, path):
+        return None
+    source, position = twin.source, positions(twin.source.text, [twin.root + path])[twin.root + path]
+    number = source.first_line + position.line - 1
+    excerpt = line_excerpt(source.text.split("\n")[position.line - 1], number, position.column)
+    return Place(source.file, number, position.column, excerpt=None if "Secret" in source.text else excerpt)
+
+
+def _wrote(twin: Manifest, built: Manifest, path: FieldPath) -> bool:
+    value = dig(twin.body, *path)
+    return path in ((), ("metadata", "name")) or value == dig(built.body, *path) or "${" in str(value)
+
 
 NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
 _PIPE_IT = "Pipe the output of `kustomize build {}` into `lintkit check -`."
@@ -58,7 +121,7 @@ def build(unit: Unit, renderer: Renderer, may_pull: bool) -> Content:
     if not result.ok:
         # The first clauses are about the wrapper.
         return failed(label, result.errors.rpartition("recursed accumulation of path")[2].split("': ", 1)[-1])
-    return kustomize_output.read(result.output.decode(errors="replace"), wrapper, label, unit.label_of)
+    return read(result.output.decode(errors="replace"), wrapper, label, unit.label_of)
 
 
 def start_edited(
@@ -79,7 +142,7 @@ def start_edited(
         result = task.wait()
         if not result.ok:
             return failed(label, result.errors.replace(f"{copy}/", "").replace(f"{top.resolve()}/", ""))
-        return kustomize_output.read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
+        return read(result.output.decode(errors="replace"), root.file.parent, label, label_of)
 
     return finish
 
@@ -151,3 +214,30 @@ def _as_written(unit: Unit, label: str, closure: list[Kustomization]) -> Content
         content.extend(plain.read(File(path, unit.label_of(path), walked=True), by_kubectl=False))
     content.uncertainty = "kustomize was not run, and a patch may mend this"
     return content
+
+
+# Kustomizations that only list files. kustomize would print those files, in a time that grows with their square.
+
+_LOCAL_CONFIG = "config.kubernetes.io/local-config"
+
+
+def listed(closure: list[Kustomization], top: Path, label_of: Callable[[Path], str]) -> Content | None:
+    """None where kustomize would change or refuse anything."""
+    if not all(one.only_lists and len(one.resources) == len(one.body.get("resources") or ()) for one in closure):
+        return None
+    uses = Counter(path for one in closure for path in one.resources)
+    folders = {one.file.parent for one in closure[1:]}
+    files = [path for path in uses if path not in folders]
+    if max(uses.values(), default=1) > 1 or not all(disk.is_file_inside(path, top) for path in files):
+        return None
+    content = Content()
+    for path in files:
+        content.extend(plain.read(File(path, label_of(path), walked=False), by_kubectl=False))
+    identities = {(m.api_version, m.kind, m.namespace or "default", m.name) for m in content.manifests}
+    is_sound = not content.problems and len(identities) == len(content.manifests)
+    return content if is_sound and all(map(_passes_unchanged, content.manifests)) else None
+
+
+def _passes_unchanged(manifest: Manifest) -> bool:
+    is_named = bool(manifest.kind and manifest.name) and not manifest.root
+    return is_named and _LOCAL_CONFIG not in manifest.annotations and not repeated_key(manifest.source.text)

@@ -1,11 +1,47 @@
 """Which keys that have left a chart's values are the keys that have come, going by their names and defaults."""
 
-from collections import Counter
-from collections.abc import Callable
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from lintkit.manifest.values import Json
-from lintkit.render import key_names
 from lintkit.render.value_tree import KeyPath
+
+# How alike the names of two keys are, to guess where a value has moved.
+
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+")
+_SYNONYMS = {"create": "enabled", "enable": "enabled", "hostname": "host", "domain": "host", "user": "username"}
+
+
+@lru_cache(maxsize=8192)
+def words(path: KeyPath) -> frozenset[str]:
+    """`service.nodePorts` gives service, node and port."""
+    found = (word.lower().removesuffix("s") for name in path for word in _WORD.findall(name))
+    return frozenset(_SYNONYMS.get(word, word) for word in found)
+
+
+def likeness(one: KeyPath, other: KeyPath) -> float:
+    """From 0 to 1: the share of their words that both have, where the last names count double."""
+    return (2 * _shared(words(one), words(other)) + _shared(words(one[-1:]), words(other[-1:]))) / 3
+
+
+class KeyFinder:
+    def __init__(self, keys: Iterable[KeyPath]) -> None:
+        self._by_word: dict[str, set[KeyPath]] = defaultdict(set)
+        for key in keys:
+            for word in words(key[-2:]):
+                self._by_word[word].add(key)
+
+    def like(self, key: KeyPath) -> list[KeyPath]:
+        """The keys that end in a word of this one's last name, the most alike first."""
+        related = {other for word in words(key[-1:]) for other in self._by_word.get(word, ())}
+        return sorted(related - {key}, key=lambda other: (-likeness(key, other), len(other), other))
+
+
+def _shared(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / max(len(one | other), 1)
+
 
 Renames = dict[KeyPath, KeyPath]
 _ALIKE_ENOUGH = 0.4
@@ -13,11 +49,11 @@ _ALIKE_ENOUGH = 0.4
 
 def matching(gone: dict[KeyPath, Json], come: dict[KeyPath, Json]) -> Renames:
     """Both hold each key's default."""
-    finder = key_names.KeyFinder(come if gone else ())
+    finder = KeyFinder(come if gone else ())
     found = {}
     for path, value in gone.items():
         best = [other for other in finder.like(path) if _may_be_same(path, value, other, come[other])][:2]
-        scores = [key_names.likeness(path, other) for other in best]
+        scores = [likeness(path, other) for other in best]
         if best and scores[0] >= _ALIKE_ENOUGH and scores.count(scores[0]) == 1:
             found[path] = best[0]
     claims = Counter(found.values())
@@ -60,7 +96,7 @@ def _sections(old: KeyPath, new: KeyPath) -> tuple[KeyPath, KeyPath]:
 
 
 def _may_be_same(path: KeyPath, value: Json, other: KeyPath, other_value: Json) -> bool:
-    one, two = key_names.words(path), key_names.words(other)
+    one, two = words(path), words(other)
     if type(value) is not type(other_value):
         return False
     if value == other_value and value and value is not True:

@@ -14,8 +14,7 @@ from lintkit.render.chart import Chart
 from lintkit.render.helm_run import HelmRun
 from lintkit.render.staging import ENABLED_PREFIX, RenderSpec
 from lintkit.sources import disk
-from lintkit.sources.content import Content, ParseCache, UnreadableError
-from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
+from lintkit.sources.content import INVALID_YAML, NOT_AN_OBJECT, Content, ParseCache, UnreadableError
 
 _ATTEMPTS = 12
 

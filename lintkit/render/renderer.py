@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lintkit.render.staging import RenderSpec
     from lintkit.sources.programs import Process, Result, Workspace
 
+
 PROCESSES = 4
 _DONE = object()
 

@@ -16,7 +16,7 @@ from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.report.finding import Finding
 from lintkit.rule import RANK
 from lintkit.sources import disk
-from lintkit.sources.problems import DEPENDENCY_MISSING
+from lintkit.sources.content import DEPENDENCY_MISSING
 
 VERSION = 1
 _VERSION_NUMBER = re.compile(r"v?\d+([.-])\d+\1\d+(?:-(?:alpha|beta|rc)[.\d]*\d)?")

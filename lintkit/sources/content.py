@@ -9,7 +9,19 @@ from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
-from lintkit.sources.problems import INVALID_YAML, NOT_AN_OBJECT
+from lintkit.rule import Scope, define
+
+# The kinds of problem that keep a file or a chart from being read.
+
+CHART_REMOVED = define("chart-removed", "note", Scope.RELEASE)
+DEPENDENCY_MISSING = define("dependency-missing", "error", Scope.RELEASE)
+INVALID_YAML = define("invalid-yaml", "error", Scope.OBJECT)
+KUBE_VERSION_UNSUPPORTED = define("kube-version-unsupported", "error", Scope.RELEASE, despite_lookup=True)
+NOT_AN_OBJECT = define("not-an-object", "error", Scope.OBJECT)
+NOT_CHECKED = define("not-checked", "warning", Scope.RELEASE)
+RENDER_FAILED = define("render-failed", "error", Scope.RELEASE)
+VALUES_INVALID = define("values-invalid", "error", Scope.RELEASE, despite_lookup=True)
+
 
 ParseCache = dict[str | bytes, Json]
 # Beyond this, memory matters more than time: texts are compressed, and equal documents are kept once.

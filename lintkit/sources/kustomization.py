@@ -1,17 +1,148 @@
 """Which files and folders kustomizations are made of. Building one is left to kustomize."""
 
+import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from lintkit.manifest.values import text_at
+from lintkit.errors import LimitError
+from lintkit.manifest import documents
+from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.values import Json, JsonObject, mapping_at, text_at
 from lintkit.sources import disk
-from lintkit.sources.kustomization_file import (
-    KUSTOMIZATION_FILES,
-    Kustomization,
-    is_kustomization,
-    kustomization_file,
-    read,
-)
+from lintkit.sources import kustomize_fields as fields
+
+# One kustomization: which files, folders and addresses it names.
+
+KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+API_VERSION = "kustomize.config.k8s.io/v1beta1"
+_REMOTE = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+[:/]|github\.com[/:]", re.I)
+_URL = re.compile(r"^[^#\n]*?\b(https?://[^\s\"',\]}]+)", re.I | re.M)
+_NO_PATH = re.compile(r"[\0\n]|[^/]{255}")
+_LONGEST_PATH = 2048
+
+
+class Kustomization(NamedTuple):
+    file: Path
+    body: JsonObject
+    resources: list[Path]
+    others: list[Path]  # patches, and the input of generators and transformers
+    remote: list[str]
+    programs: list[str]  # the kinds of the plugins that are not built into kustomize
+
+    @property
+    def is_component(self) -> bool:
+        return self.body.get("kind") == "Component"
+
+    @property
+    def only_lists(self) -> bool:
+        """Whether it names resources and changes nothing in them."""
+        return _only_lists(self.body) and not self.remote
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.file, *self.resources, *self.others]
+
+
+def kustomization_file(folder: Path) -> Path | None:
+    return next((folder / name for name in KUSTOMIZATION_FILES if (folder / name).is_file()), None)
+
+
+def is_kustomization(folder: Path) -> bool:
+    """Flux has a kind of the same name, and a file of those may have the same name too."""
+    file = kustomization_file(folder)
+    return file is not None and not re.search(rb"(?m)^apiVersion:\W*kustomize\.toolkit", disk.read_bytes(file))
+
+
+def describe(file: Path, body: Json) -> Kustomization:
+    """`body` is what the file holds, or what a deployer makes of it."""
+    folder = file.parent
+    resources, plugins = fields.resources(body), _Plugins(folder, fields.plugins(body))
+    others = [*fields.other_files(body), *plugins.named]
+    return Kustomization(
+        file,
+        mapping_at(body),
+        _local(folder, resources),
+        [*_local(folder, others), *plugins.files],
+        [name for name in (*resources, *others) if _REMOTE.match(name)] + plugins.remote,
+        plugins.programs,
+    )
+
+
+def read(file: Path) -> Kustomization:
+    bodies = _documents(text := _text(file))
+    described = describe(file, bodies[0] if bodies else None)
+    # kustomize says what is wrong with it, unless it might read more in it than lintkit can.
+    return described._replace(remote=_URL.findall(text)) if bodies is None else described
+
+
+class _Plugins:
+    """What the generators, transformers and validators of one kustomization load."""
+
+    def __init__(self, folder: Path, entries: list[str]) -> None:
+        self.named: list[str] = []  # relative to the kustomization, wherever the configuration lies
+        self.files: list[Path] = []
+        self.remote: list[str] = []
+        self.programs: list[str] = []
+        for entry in entries:
+            if any(isinstance(body, (dict, list)) for body in _documents(entry) or ()) or "\n" in entry:
+                self._add_text(entry)
+            else:
+                self._add_entry(folder, entry)
+
+    def _add_entry(self, folder: Path, entry: str) -> None:
+        if _REMOTE.match(entry):
+            self.remote.append(entry)
+        for path in _local(folder, [entry]):
+            if path in self.files:
+                continue
+            self.files.append(path)
+            if path.is_file():
+                self._add_text(_text(path))
+            elif file := kustomization_file(path):
+                self._add_folder(file)
+
+    def _add_folder(self, file: Path) -> None:
+        body = next(iter(_documents(_text(file)) or ()), None)
+        if not _only_lists(body):
+            self.remote.append(f"transformers that {file.parent.name}/ builds, which may name any address")
+        for entry in fields.resources(body):
+            self._add_entry(file.parent, entry)
+
+    def _add_text(self, text: str) -> None:
+        configurations = _documents(text)
+        if configurations is None:
+            self.remote += _URL.findall(text)
+        for configuration in configurations or ():
+            self.named += fields.files_in(configuration)
+            if text_at(configuration, "apiVersion") not in ("builtin", "v1", ""):
+                self.programs.append(text_at(configuration, "kind"))
+
+
+def _only_lists(body: Json) -> bool:
+    used = {key for key, value in mapping_at(body).items() if value}
+    listed = isinstance(body, dict) and isinstance(body.get("resources") or [], list)
+    is_typed = text_at(body, "kind") in ("Kustomization", "") and text_at(body, "apiVersion") in (API_VERSION, "")
+    return listed and is_typed and used <= {"apiVersion", "kind", "metadata", "resources"}
+
+
+def _text(file: Path) -> str:
+    return disk.decode(disk.read_bytes(file), errors="replace")
+
+
+def _documents(text: str) -> list[Json] | None:
+    """None if the text is not YAML."""
+    try:
+        return [body for document in documents.split(text) if (body := parse(document.text)) is not None]
+    except (ParseError, LimitError):
+        return None
+
+
+def _local(folder: Path, names: list[str]) -> list[Path]:
+    usable = (name for name in names if len(os.fsencode(name)) < _LONGEST_PATH and not _NO_PATH.search(name))
+    return [disk.normal(folder / name) for name in usable if not _REMOTE.match(name)]
+
 
 __all__ = ["KUSTOMIZATION_FILES", "Kustomizations", "files_of", "is_kustomization"]
 

@@ -4,9 +4,8 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Source
 from lintkit.sources import recognition
-from lintkit.sources.content import Content, place_in
+from lintkit.sources.content import INVALID_YAML, Content, place_in
 from lintkit.sources.file import File
-from lintkit.sources.problems import INVALID_YAML
 
 
 def read(file: File, by_kubectl: bool) -> Content:

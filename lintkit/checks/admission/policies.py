@@ -6,7 +6,7 @@ from lintkit.catalog import table
 from lintkit.cel.syntax import syntax_fault
 from lintkit.checks.server_answers import diagnostic_of
 from lintkit.cluster.admission.policies.compiling import compiled
-from lintkit.cluster.admission.rules import BINDING, POLICY, POLICY_INVALID, POLICY_NOT_APPLIED
+from lintkit.cluster.admission.request import BINDING, POLICY, POLICY_INVALID, POLICY_NOT_APPLIED
 from lintkit.cluster.state import Cluster
 from lintkit.deploy.operation import ObjectProblem
 from lintkit.diagnostic import Diagnostic

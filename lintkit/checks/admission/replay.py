@@ -1,19 +1,24 @@
 """The requests of one install or upgrade, in their order."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
 from lintkit.catalog import table
-from lintkit.checks.admission import requests
-from lintkit.checks.admission.wording import diagnostic_of
-from lintkit.checks.admission.workloads import Workloads
-from lintkit.cluster.admission import demand, namespaces
+from lintkit.checks.admission.workloads import Workloads, diagnostic_of
+from lintkit.cluster.admission import chain, demand
 from lintkit.cluster.admission.chain import Chain
 from lintkit.cluster.admission.controllers import is_workload
 from lintkit.cluster.admission.quota import Charge, Ledger
-from lintkit.cluster.admission.request import AdmissionRequest, Refusal
-from lintkit.cluster.admission.rules import NAMESPACE_MISSING, POD_CLASS, POLICY_NOT_APPLIED
+from lintkit.cluster.admission.request import (
+    NAMESPACE_MISSING,
+    POD_CLASS,
+    POLICY_NOT_APPLIED,
+    AdmissionRequest,
+    Operation,
+    Refusal,
+)
 from lintkit.cluster.admission.view import View
 from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.state import Cluster, Entry
@@ -21,9 +26,89 @@ from lintkit.deploy.operation import Outcome, Write
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
+from lintkit.manifest import placeholders
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Key, Resource
+from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.rule import Certainty
+
+# The writes of a release as the requests that the server gets.
+
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def operation_of(write: Write) -> Operation:
+    return "DELETE" if write.after is None else "UPDATE" if write.before else "CREATE"
+
+
+def request_of(write: Write, entry: Entry, outcome: Outcome, view: View) -> AdmissionRequest:
+    """`entry` is the one after the write, or for a deletion the one before."""
+    resource = entry.resource
+    new, old = (marked(each, outcome, view) if each else None for each in (write.after, write.before))
+    return AdmissionRequest(
+        operation_of(write), resource.manifest.api_version, resource.key, new or {}, old, resource.body
+    )
+
+
+def is_skipped(request: AdmissionRequest, entry: Entry, outcome: Outcome) -> bool:
+    """A client that works out its own patch sends nothing if that is empty."""
+    if request.operation != "UPDATE" or outcome.deployer.client_for(entry.resource) is Client.SERVER_SIDE:
+        return False
+    return _content(request.object) == _content(request.old or {})
+
+
+def _content(stored: JsonObject) -> JsonObject:
+    metadata = mapping_at(stored, "metadata")
+    annotations = {key: value for key, value in mapping_at(metadata, "annotations").items() if key != _LAST_APPLIED}
+    return stored | {"status": None, "metadata": (mapping_at(metadata, "labels"), annotations)}
+
+
+def marked(entry: Entry, outcome: Outcome, view: View) -> JsonObject:
+    """The stored object, with the labels and annotations that its deployer adds."""
+    stored, deployer, owner = view.stored(entry), outcome.deployer, entry.owner
+    if entry.is_observed or owner is None:
+        return stored
+    own = table("admission/facts.yaml")["marks"].get(deployer.field_manager, {})
+    added = {
+        field: {key: owner.namespace if key.endswith("/namespace") else owner.name for key in own.get(field, ())}
+        for field in ("labels", "annotations")
+    }
+    if deployer.helm:
+        names = table("helm.yaml")["ownership"]
+        added["labels"][names["label"]] = "Helm"
+        added["annotations"] |= {names["name"]: owner.name, names["namespace"]: owner.namespace}
+    elif deployer.client_for(entry.resource) is Client.KUBECTL:
+        added["annotations"][_LAST_APPLIED] = json.dumps({"kind": entry.resource.key.kind})
+    metadata = mapping_at(stored, "metadata")
+    merged = {field: mapping_at(metadata, field) | marks for field, marks in added.items() if marks}
+    return stored | {"metadata": metadata | merged}
+
+
+def revisions(outcome: Outcome) -> list[int]:
+    """Those of which the cluster shows Helm's record."""
+    prefix, secrets = _record_name(outcome, ""), outcome.before.of_kind("", "Secret", outcome.owner.namespace)
+    numbers = (
+        each.resource.key.name.removeprefix(prefix) for each in secrets if each.resource.key.name.startswith(prefix)
+    )
+    return [int(number) for number in numbers if number.isdecimal()]
+
+
+def record_request(outcome: Outcome) -> AdmissionRequest:
+    """Helm stores the release in a Secret before it sends any hook or template."""
+    revision = str(max(revisions(outcome), default=int(outcome.old is not None)) + 1)
+    key = Key("", "Secret", outcome.owner.namespace, _record_name(outcome, revision))
+    status = "pending-upgrade" if outcome.old else "pending-install"
+    labels = {"name": outcome.owner.name, "owner": "helm", "status": status, "version": revision, "createdAt": "0"}
+    metadata = {"name": key.name, "namespace": key.namespace, "labels": labels}
+    content = {"type": "helm.sh/release.v1", "data": {"release": placeholders.ENCODED}}
+    return AdmissionRequest(
+        "CREATE", "v1", key, {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, **content}
+    )
+
+
+def _record_name(outcome: Outcome, revision: str) -> str:
+    return f"sh.helm.release.v1.{outcome.owner.name}.v{revision}"
+
 
 _MADE_LATER = "the release makes it too, but later, so only the first attempt fails"
 _RETRIES = "the deployer keeps trying, so it gets through if another release makes that"
@@ -78,13 +163,13 @@ class _Play:
                 yield diagnostic_of(refusal._replace(path=(), help=help), None, subject)._replace(place=place)
 
     def _record(self, view: View) -> Iterator[Diagnostic]:
-        outcome, request = self._outcome, requests.record_request(self._outcome)
-        if missing := namespaces.refusal(request.key.namespace, view):
+        outcome, request = self._outcome, record_request(self._outcome)
+        if missing := chain.refusal(request.key.namespace, view):
             help = "Pass --create-namespace, or make it first. A chart cannot bring the namespace of its own release."
             refusals = [missing._replace(help=help) if missing.absent else missing]
         else:
             # With its history full, Helm deletes the oldest record first.
-            is_full = len(requests.revisions(outcome)) >= table("admission/facts.yaml")["helm_history"]
+            is_full = len(revisions(outcome)) >= table("admission/facts.yaml")["helm_history"]
             refusals = self._admitted(request, view, is_counted=not is_full)
         subject = f"The Secret in which Helm stores the release, {request.key.name},"
         place = Place(_home(outcome.release))
@@ -95,20 +180,20 @@ class _Play:
                 yield diagnostic_of(refusal._replace(path=()), None, subject)._replace(place=place)
 
     def _write(self, write: Write, entry: Entry, view: View) -> Iterator[Diagnostic]:
-        resource, operation = entry.resource, requests.operation_of(write)
+        resource, operation = entry.resource, operation_of(write)
         key, api_version = resource.key, resource.manifest.api_version
         is_unknown = apis.is_builtin_group(key.group) and entry.subject is None
         if is_unknown or not all(each.resource.manifest.api_version and key.kind for each in write[:2] if each):
             return
-        if operation == "CREATE" and key.namespace and (missing := namespaces.refusal(key.namespace, view)):
+        if operation == "CREATE" and key.namespace and (missing := chain.refusal(key.namespace, view)):
             yield from self._diagnosed([missing], write, resource)
             return
         if resource in self._invalid or not (
             is_workload(key) or self._chain.concerns(operation, api_version, key, view)
         ):
             return
-        request = requests.request_of(write, entry, self._outcome, view)
-        refusals = [] if requests.is_skipped(request, entry, self._outcome) else self._admitted(request, view)
+        request = request_of(write, entry, self._outcome, view)
+        refusals = [] if is_skipped(request, entry, self._outcome) else self._admitted(request, view)
         yield from self._diagnosed(refusals, write, resource)
         if is_workload(key):
             self._workloads.add(write, request, view, refusals)

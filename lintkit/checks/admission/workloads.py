@@ -3,18 +3,40 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.checks.admission.wording import diagnostic_of
 from lintkit.cluster.admission import controllers, demand
 from lintkit.cluster.admission.chain import Chain
 from lintkit.cluster.admission.controllers import Child
 from lintkit.cluster.admission.quota import Ledger
-from lintkit.cluster.admission.request import AdmissionRequest, Refusal
-from lintkit.cluster.admission.rules import PODS_REFUSED, POLICY_NOT_APPLIED, POLICY_VIOLATED
+from lintkit.cluster.admission.request import (
+    PODS_REFUSED,
+    POLICY_NOT_APPLIED,
+    POLICY_VIOLATED,
+    AdmissionRequest,
+    Refusal,
+)
 from lintkit.cluster.admission.view import View
 from lintkit.deploy.operation import Outcome, Write
-from lintkit.diagnostic import Diagnostic
+from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import dig
+
+# A plugin's refusal as a diagnostic.
+
+_FATES = {"error": "is refused", "warning": "gets a warning", "note": "is let through"}
+
+
+def diagnostic_of(refusal: Refusal, resource: Resource | None, subject: object) -> Diagnostic:
+    """`subject` is what the message starts with."""
+    message = f"{subject} {_FATES[refusal.level]}: {refusal.reason}"
+    related: tuple[Pointer, ...] = ()
+    if refusal.source and not refusal.source[0].is_observed:  # nobody edits a snapshot
+        related = (Pointer(refusal.source[0].resource, refusal.source[1], "asked for here"),)
+    found = Diagnostic(refusal.rule, refusal.level, resource, refusal.path, message, refusal.help, related)
+    if refusal.rule == POLICY_NOT_APPLIED:
+        message = f"Policy {refusal.policy} was not applied to {subject}: {refusal.reason}"
+        return found._replace(message=message, policy=refusal.policy, cause=f"{refusal.policy}: {refusal.reason}")
+    return found._replace(notes=refusal.notes, certainty=refusal.certainty, policy=refusal.policy, cause=refusal.reason)
+
 
 _CHILDREN = {
     "Pod": "its pods",

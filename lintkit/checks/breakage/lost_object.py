@@ -17,7 +17,7 @@ def check(resource: Resource) -> Iterator[Diagnostic]:
     manifest = resource.manifest
     if manifest.root or not _may_repeat_metadata(manifest.source.text):
         return
-    from lintkit.manifest.joined import objects_in  # ruamel.yaml is slow to import
+    from lintkit.manifest.documents import objects_in
 
     written = objects_in(manifest.source.text)
     if lost := [each for each in written if each != written[-1]]:

@@ -12,7 +12,7 @@ from lintkit.manifest import placeholders
 from lintkit.render import staging
 from lintkit.render.render import Render
 from lintkit.rule import Certainty
-from lintkit.sources.problems import NOT_CHECKED, RENDER_FAILED
+from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED
 
 
 @on_scenario(NOT_CHECKED)

@@ -13,7 +13,7 @@ from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 
 @on_scenario(NOT_CHECKED)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lintkit.checks.values.ignored import Ignored
 from lintkit.manifest import documents
 from lintkit.manifest.values import dig, text_at
-from lintkit.render import key_names
+from lintkit.render import renames
 from lintkit.render.effects import Edit, Effect, Effects
 from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath, leaves_of
@@ -53,7 +53,7 @@ class _Guesses:
         offered = {path for path, _ in leaves_of(top.defaults) if path}
         named = {path for scope in self._usage.enabled for path in self._usage.paths(scope)}
         self._known = {path[:end] for path in offered | named for end in range(1, len(path) + 1)}
-        self._finder = key_names.KeyFinder((offered | named) - new.given.leaves.keys())
+        self._finder = renames.KeyFinder((offered | named) - new.given.leaves.keys())
 
     def of(self, each: Ignored) -> Iterator[KeyPath]:
         path = each.leaf.path
@@ -64,7 +64,7 @@ class _Guesses:
         """Without a proof, a key must be new in this version and named much like the old one."""
         shared = len(old) - self._end_of_map(old)
         old, new = old[: len(old) - shared], new[: len(new) - shared]
-        return self._old is not None and not self._old.can_read(new) and key_names.likeness(old, new) >= _LIKELY
+        return self._old is not None and not self._old.can_read(new) and renames.likeness(old, new) >= _LIKELY
 
     def _end_of_map(self, path: KeyPath) -> int:
         defaults = self._old.top.defaults if self._old else {}

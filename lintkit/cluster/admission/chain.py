@@ -3,14 +3,93 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
-from lintkit.cluster.admission import accounts, classes, limit_ranges, pod_security
+from lintkit.catalog import table
+from lintkit.cluster.admission import classes, limit_ranges, pod_security
 from lintkit.cluster.admission.policies.bindings import Bindings
 from lintkit.cluster.admission.policies.matching import Attributes, mutator_of
-from lintkit.cluster.admission.request import AdmissionRequest, Operation, Refusal
-from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED
+from lintkit.cluster.admission.request import (
+    ACCOUNT_MISSING,
+    NAMESPACE_MISSING,
+    POLICY_NOT_APPLIED,
+    AdmissionRequest,
+    Operation,
+    Refusal,
+)
 from lintkit.cluster.admission.view import View
+from lintkit.cluster.preexisting import made_by
 from lintkit.manifest.resource import Key
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import JsonObject, dig, text_at
+
+# ServiceAccount: a pod needs its account, and gets a token that policies then see.
+
+
+def is_on(view: View) -> bool:
+    """A cluster that has no `default` account anywhere could run no pod with the plugin, so it runs without."""
+    listed = [name for name in _namespaces(view) if view.knows_all("", "ServiceAccount", name)]
+    return not listed or any(view.cluster.get(Key("", "ServiceAccount", name, "default")) for name in listed)
+
+
+def _namespaces(view: View) -> list[str]:
+    return [entry.resource.key.name for entry in view.entries("", "Namespace")] or ["default"]
+
+
+def refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+    if not request.creates("", "Pod"):
+        return
+    name, namespace = text_at(request.object, "spec", "serviceAccountName") or "default", request.key.namespace
+    key = Key("", "ServiceAccount", namespace, name)
+    if name != "default" and view.knows_all(*key[:3]) and not view.cluster.get(key):
+        reason = f"namespace {namespace} has no ServiceAccount {name}"
+        help = "Make the ServiceAccount first, or name one that is there."
+        yield Refusal(ACCOUNT_MISSING, ("spec", "serviceAccountName"), reason, help, absent=key)
+
+
+def with_account(pod: JsonObject, namespace: str, view: View) -> JsonObject:
+    name = pod["spec"].get("serviceAccountName", "default")
+    account = view.get(Key("", "ServiceAccount", namespace, name))
+    spec = pod["spec"] | {"serviceAccountName": name, "serviceAccount": name}
+    if secrets := dig(account, "imagePullSecrets"):
+        spec.setdefault("imagePullSecrets", secrets)
+    if spec.get("automountServiceAccountToken", dig(account, "automountServiceAccountToken")) is not False:
+        _mount_token(spec)
+    return pod | {"spec": spec}
+
+
+def _mount_token(spec: JsonObject) -> None:
+    token = table("admission/facts.yaml")["token"]
+    is_needed = False
+    for field in filter(spec.get, ("initContainers", "containers")):
+        mounted = [_with_mount(container, token["mount"]) for container in spec[field]]
+        is_needed = is_needed or mounted != spec[field]
+        spec[field] = mounted
+    if is_needed:
+        spec["volumes"] = [*spec.get("volumes", ()), token["volume"]]
+
+
+def _with_mount(container: JsonObject, mount: JsonObject) -> JsonObject:
+    mounts = container.get("volumeMounts", ())
+    if any(each.get("mountPath") == mount["mountPath"] for each in mounts):
+        return container
+    return container | {"volumeMounts": [*mounts, mount]}
+
+
+# NamespaceLifecycle: nothing is made in a namespace that is absent or on its way out.
+
+_PATH = ("metadata", "namespace")
+
+
+def refusal(name: str, view: View) -> Refusal | None:
+    """Of any creation in the namespace."""
+    key = Key("", "Namespace", "", name)
+    entry = view.cluster.get(key)
+    if entry is None and view.knows_all("", "Namespace") and not made_by(key, ""):
+        help = f"Make it first, with `kubectl create namespace {name}` or a Namespace that is applied earlier."
+        return Refusal(NAMESPACE_MISSING, _PATH, f"the cluster has no namespace {name}", help, absent=key)
+    if entry and entry.is_observed and dig(entry.resource.body, "status", "phase") == "Terminating":
+        help = "Wait until it is gone, and make it again."
+        return Refusal(NAMESPACE_MISSING, _PATH, f"namespace {name} is being deleted", help)
+    return None
+
 
 _KINDS_WITH_PLUGINS = ("Pod", "PersistentVolumeClaim", "Namespace", "PriorityClass")
 
@@ -54,7 +133,7 @@ class Chain:
 
     @cached_property
     def _has_accounts(self) -> bool:
-        return accounts.is_on(self._before)
+        return is_on(self._before)
 
     def _filled(self, request: AdmissionRequest, view: View) -> JsonObject:
         stored, namespace = request.object, request.key.namespace
@@ -65,14 +144,14 @@ class Chain:
         if not request.is_for("", "Pod"):
             return stored
         pod = limit_ranges.with_defaults(stored, namespace, view)
-        pod = accounts.with_account(pod, namespace, view) if self._has_accounts else pod
+        pod = with_account(pod, namespace, view) if self._has_accounts else pod
         return classes.with_runtime(classes.with_priority(pod, view), view)
 
     def _answers(self, request: AdmissionRequest, view: View) -> Iterator[Iterable[Refusal]]:
         if request.key.kind not in _KINDS_WITH_PLUGINS:
             return
         if self._has_accounts:
-            yield accounts.refusals(request, view)
+            yield refusals(request, view)
         for plugin in (
             classes.priority_refusals,
             classes.runtime_refusals,

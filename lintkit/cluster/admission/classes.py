@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.cluster.admission.amounts import amounts_at
-from lintkit.cluster.admission.request import AdmissionRequest, Refusal
-from lintkit.cluster.admission.rules import POD_CLASS
+from lintkit.cluster.admission.request import POD_CLASS, AdmissionRequest, Refusal
 from lintkit.cluster.admission.view import View
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.cluster.admission.amounts import Amounts, amounts_at, containers, of_pod, show_amount
-from lintkit.cluster.admission.request import AdmissionRequest, Refusal
-from lintkit.cluster.admission.rules import LIMIT_RANGE
+from lintkit.cluster.admission.request import LIMIT_RANGE, AdmissionRequest, Refusal
 from lintkit.cluster.admission.view import View
 from lintkit.manifest.values import FieldPath, JsonObject, list_at, mapping_at, text_at
 

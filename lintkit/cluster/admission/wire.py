@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.cluster.admission.amounts import canonical
+from lintkit.cluster.admission.quota import qos_class
 from lintkit.cluster.admission.request import AdmissionRequest
-from lintkit.cluster.admission.usage import qos_class
 from lintkit.cluster.admission.view import root_of
 from lintkit.kube.schema import Field, Struct
 from lintkit.kube.storing import EDITED_KINDS

@@ -1,11 +1,12 @@
 """An ApplicationSet's generators, each of which gives a list of parameter sets."""
 
 import json
+import os
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
 
-from lintkit.discovery.argocd import git_generator, parameters
 from lintkit.discovery.argocd.clusters import LOCAL, Registered
 from lintkit.discovery.argocd.templating import Templating
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
@@ -13,6 +14,110 @@ from lintkit.kube import selectors
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.value_tree import overlay
+from lintkit.sources import disk
+
+# Parameter sets: nested under Go templates, and otherwise flat, with dotted keys and texts for values.
+
+_NAME_LENGTH = 253
+
+
+def flattened(parameters: JsonObject) -> dict[str, str]:
+    return dict(pair for key, value in parameters.items() for pair in _leaves(key, value))
+
+
+def normalized(name: str) -> str:
+    return re.sub(r"[^-a-z0-9.]", "-", name.lower())[:_NAME_LENGTH].strip("-.")
+
+
+def of_path(folder: PurePosixPath, filename: str, prefix: str, nested: bool) -> JsonObject:
+    """What the git generator says of a folder, or of a file in it."""
+    segments = str(folder).split("/")
+    facts: JsonObject = {"basename": segments[-1], "basenameNormalized": normalized(segments[-1])}
+    if filename:
+        facts |= {"filename": filename, "filenameNormalized": normalized(filename)}
+    if nested:
+        path = {"path": {**facts, "path": str(folder), "segments": segments}}
+        return {prefix: path} if prefix else path
+    name = f"{prefix}.path" if prefix else "path"
+    indexed = {f"{name}[{index}]": segment for index, segment in enumerate(segments)}
+    return {**flattened({name: facts}), **indexed, name: str(folder)}
+
+
+def _leaves(key: str, value: Json) -> Iterator[tuple[str, str]]:
+    if isinstance(value, (dict, list)):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(f"{key}.{name}", item)
+    elif value is None:
+        yield key, "<nil>"
+    else:
+        yield key, value if isinstance(value, str) else json.dumps(value)
+
+
+# The git generator: a parameter set for each matching folder, or for each entry of each matching file.
+
+
+def parameter_sets(spec: JsonObject, top: Path, nested: bool) -> list[JsonObject]:
+    prefix = text_at(spec, "pathParamPrefix")
+    if directories := list_at(spec, "directories"):
+        folders = (path for path in _folders(top) if _is_chosen(path, directories, _matches_folder))
+        return [of_path(PurePosixPath(folder), "", prefix, nested) for folder in sorted(folders)]
+    if not list_at(spec, "files"):
+        raise DeclarationError("A git generator names neither directories nor files", "Add one of the two.")
+    found = []
+    for name in sorted(path for path in _files(top) if _is_chosen(path, spec["files"], _matches_file)):
+        file = PurePosixPath(name)
+        place = of_path(file.parent, file.name, prefix, nested)
+        found += [{**(entry if nested else flattened(entry)), **place} for entry in _entries(top, name)]
+    return found
+
+
+def _is_chosen(path: str, patterns: list[Json], matches: Callable[[str, str], bool]) -> bool:
+    """An exclusion wins wherever it stands."""
+    excludes = [dig(pattern, "exclude") is True for pattern in patterns if matches(path, text_at(pattern, "path"))]
+    return bool(excludes) and not any(excludes)
+
+
+def _matches_folder(path: str, pattern: str) -> bool:
+    """As Go's path.Match: a star stops at a slash."""
+    names, parts = path.split("/"), pattern.replace("[^", "[!").split("/")
+    return len(names) == len(parts) and all(map(fnmatchcase, names, parts))
+
+
+def _matches_file(path: str, pattern: str) -> bool:
+    """As `git ls-files`, which Argo CD runs by default: a star goes past slashes, and a folder stands for its files."""
+    pattern = os.path.normpath(pattern)
+    return fnmatchcase(path, pattern) or path.startswith(f"{pattern}/")
+
+
+def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = [name for name in folders if name != ".git"]
+        yield Path(folder).relative_to(top), files
+
+
+def _folders(top: Path) -> set[str]:
+    """Git has no empty folders, and Argo CD passes over hidden ones."""
+    filled = {each for folder, files in _walk(top) if files for each in (folder, *folder.parents)}
+    return {each.as_posix() for each in filled if each.parts and not any(p.startswith(".") for p in each.parts)}
+
+
+def _files(top: Path) -> Iterator[str]:
+    return ((folder / name).as_posix() for folder, files in _walk(top) for name in files)
+
+
+def _entries(top: Path, name: str) -> list[JsonObject]:
+    if not disk.is_file_inside(top / name, top):
+        return []
+    help = "Make it a map or a list of maps, or narrow the generator's path."
+    try:
+        value = parse(disk.decode(disk.read_bytes(top / name), errors="surrogateescape"))
+    except ParseError as error:
+        raise DeclarationError(f"The git generator cannot read {name}: {error.reason}", help) from None
+    entries = value if isinstance(value, list) else [{} if value is None else value]
+    if not all(isinstance(entry, dict) for entry in entries):
+        raise DeclarationError(f"The git generator cannot take parameters from {name}", help)
+    return entries
+
 
 # The files of a git repository at a revision, given a folder in it; raises UnavailableError if they are not at hand.
 Checkout = Callable[[str, str, str], Path]
@@ -49,7 +154,7 @@ class Generators:
             raise UnavailableError(f"its {kind or 'empty'} generator cannot be run from the repository alone", help)
         selector = mapping_at(generator, "selector")
         found = self._kinds[kind](mapping_at(generator, kind))
-        return [each for each in found if not selector or selectors.matches(selector, parameters.flattened(each))]
+        return [each for each in found if not selector or selectors.matches(selector, flattened(each))]
 
     def _list(self, spec: JsonObject) -> list[JsonObject]:
         elements = [mapping_at(element) for element in list_at(spec, "elements")]
@@ -63,7 +168,7 @@ class Generators:
         pattern = text_at(spec, "directories", 0, "path") or text_at(spec, "files", 0, "path")
         folder = re.split(r"[*?\[{]", pattern)[0].rpartition("/")[0]
         top = self._checkout(text_at(spec, "repoURL"), text_at(spec, "revision"), folder)
-        return self._with_values(spec, git_generator.parameter_sets(spec, top, self._nested))
+        return self._with_values(spec, parameter_sets(spec, top, self._nested))
 
     def _clusters(self, spec: JsonObject) -> list[JsonObject]:
         selector = mapping_at(spec, "selector")
@@ -78,18 +183,18 @@ class Generators:
     def _of_cluster(self, cluster: Registered) -> JsonObject:
         facts = {
             "name": cluster.name,
-            "nameNormalized": parameters.normalized(cluster.name),
+            "nameNormalized": normalized(cluster.name),
             "server": cluster.server,
             "project": cluster.project,
             "metadata": {"labels": cluster.labels, "annotations": cluster.annotations},
         }
-        return facts if self._nested else parameters.flattened(facts)
+        return facts if self._nested else flattened(facts)
 
     def _with_values(self, spec: JsonObject, found: list[JsonObject]) -> list[JsonObject]:
         if not mapping_at(spec, "values"):
             return found
         extras = self._templating.fill({"values": spec["values"]}, found)
-        extras = extras if self._nested else [parameters.flattened(extra) for extra in extras]
+        extras = extras if self._nested else [flattened(extra) for extra in extras]
         return [{**each, **extra} for each, extra in zip(found, extras, strict=True)]
 
     def _matrix(self, spec: JsonObject) -> list[JsonObject]:

@@ -1,28 +1,131 @@
 """One source of an Application, made into a chart or into objects."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from lintkit.cluster.release import Target
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.discovery.argocd import directory_source, kustomize_source
 from lintkit.discovery.argocd.application import Source
 from lintkit.discovery.argocd.helm_values import HelmValues
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.side import Side, remote_chart
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import list_at, mapping_at, text_at
+from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.chart import Chart
 from lintkit.render.value_tree import overlay
-from lintkit.sources import disk, sops
+from lintkit.sources import disk, plain, sops
 from lintkit.sources.content import Content
-from lintkit.sources.kustomization import files_of
-from lintkit.sources.kustomization_file import Kustomization, kustomization_file
+from lintkit.sources.file import File
+from lintkit.sources.kustomization import Kustomization, files_of, kustomization_file
+
+# The files that Argo CD takes from a folder of plain manifests.
+
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+
+
+def files(folder: Path, options: JsonObject) -> list[Path]:
+    found = disk.files_below(folder) if options.get("recurse") is True else map(Path, disk.entries(folder))
+    include, exclude = text_at(options, "include") or "*", text_at(options, "exclude")
+    named = (
+        (path, path.relative_to(folder).as_posix()) for path in found if not path.name.startswith(".argocd-source")
+    )
+    return [
+        path
+        for path, name in named
+        if name.endswith((".yaml", ".yml", ".json", ".jsonnet"))
+        and _matches(name, include)
+        and not _matches(name, exclude)
+    ]
+
+
+def read(paths: list[Path], checkout: Checkout) -> Content:
+    if any(path.suffix == ".jsonnet" for path in paths):
+        raise UnavailableError("it is written in Jsonnet", "Pipe `argocd app manifests` into `lintkit check -`.")
+    content = Content()
+    for path in paths:
+        if disk.is_file_inside(path, checkout.top) and b"+argocd:skip-file-rendering" not in disk.peek(path):
+            content.extend(plain.read(File(path, checkout.label(path), walked=True), by_kubectl=False))
+    return content
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """A star goes past slashes here, and braces list alternatives."""
+    return any(fnmatchcase(name, each) for each in _spelt_out(pattern))
+
+
+def _spelt_out(pattern: str) -> Iterator[str]:
+    found = _ALTERNATIVES.search(pattern)
+    if found is None:
+        yield pattern
+        return
+    for choice in found[1].split(","):
+        yield from _spelt_out(pattern[: found.start()] + choice + pattern[found.end() :])
+
+
+# What `source.kustomize` does to a kustomization before it is built.
+
+_IMAGE = re.compile(r"(?:(?P<old>[^=]*)=)?(?P<name>.*?)(?::(?P<newTag>[^:/@]+))?(?:@(?P<digest>.+))?")
+
+
+def edited(kustomization: JsonObject, source: Source, folder: Path) -> JsonObject:
+    options, body = mapping_at(source.settings, "kustomize"), dict(kustomization)
+    body |= {name: options[name] for name in ("namePrefix", "nameSuffix", "namespace") if text_at(options, name)}
+    for image in list_at(options, "images"):
+        body["images"] = _with_image(list_at(body, "images"), source.expand(text_at(image)))
+    for replica in list_at(options, "replicas"):
+        name, count = dig(replica, "name"), str(dig(replica, "count"))
+        others = [entry for entry in list_at(body, "replicas") if dig(entry, "name") != name]
+        body["replicas"] = [*others, {"name": name, "count": int(count) if count.isdecimal() else count}]
+    components = [text_at(name) for name in list_at(options, "components")]
+    if dig(options, "ignoreMissingComponents") is True:
+        components = [name for name in components if (folder / name).exists()]
+    components = [name for name in components if name not in list_at(body, "components")]
+    for name, added in (("patches", list_at(options, "patches")), ("components", components)):
+        if added:
+            body[name] = [*list_at(body, name), *added]
+    return _with_annotations(_with_labels(body, source), source)
+
+
+def _with_image(images: list[JsonObject], reference: str) -> list[JsonObject]:
+    """As `kustomize edit set image`, where a star keeps the part that the entry has."""
+    found = _IMAGE.fullmatch(reference)
+    if found is None:
+        return images
+    name = found["old"] or found["name"]
+    before = next((image for image in images if dig(image, "name") == name), {})
+    parts = {"newName": found["old"] and found["name"], "newTag": found["newTag"], "digest": found["digest"]}
+    parts = {key: before.get(key) if value == "*" else value for key, value in parts.items()}
+    entry = {"name": name, **{key: value for key, value in parts.items() if value}}
+    return [*(image for image in images if image is not before), entry]
+
+
+def _with_labels(body: JsonObject, source: Source) -> JsonObject:
+    options = mapping_at(source.settings, "kustomize")
+    labels = {key: source.expand(str(value)) for key, value in mapping_at(options, "commonLabels").items()}
+    if not labels:
+        return body
+    if dig(options, "labelWithoutSelector") is not True:
+        return {**body, "commonLabels": {**mapping_at(body, "commonLabels"), **labels}}
+    entry = {"pairs": labels, "includeTemplates": dig(options, "labelIncludeTemplates") is True}
+    return {**body, "labels": [*list_at(body, "labels"), entry]}
+
+
+def _with_annotations(body: JsonObject, source: Source) -> JsonObject:
+    options = mapping_at(source.settings, "kustomize")
+    annotations = mapping_at(options, "commonAnnotations")
+    if not annotations:
+        return body
+    if dig(options, "commonAnnotationsEnvsubst") is True:
+        annotations = {key: source.expand(str(value)) for key, value in annotations.items()}
+    return {**body, "commonAnnotations": {**mapping_at(body, "commonAnnotations"), **annotations}}
+
 
 _TOOLS = ("plugin", "helm", "kustomize", "directory")
 _KUBE_VERSION = re.compile(r"v?(\d+\.\d+(?:\.\d+)?)")
@@ -137,14 +240,14 @@ class SourceLoader:
     def _closure(self) -> list[Kustomization]:
         if kustomization_file(self._folder) is None:
             raise DeclarationError(f"The folder {self._written.path} holds no kustomization", "Add one.")
-        return self._side.closure(self._folder, lambda body: kustomize_source.edited(body, self._source, self._folder))
+        return self._side.closure(self._folder, lambda body: edited(body, self._source, self._folder))
 
     @cached_property
     def _plain_files(self) -> list[Path]:
-        return directory_source.files(self._folder, mapping_at(self._source.settings, "directory"))
+        return files(self._folder, mapping_at(self._source.settings, "directory"))
 
     @cached_property
     def _content(self) -> Content:
         if self._tool == "kustomize":
             return sops.with_placeholders(self._side.start_build(self._checkout, self._closure)())
-        return sops.with_placeholders(directory_source.read(self._plain_files, self._checkout))
+        return sops.with_placeholders(read(self._plain_files, self._checkout))

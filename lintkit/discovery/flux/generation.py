@@ -11,7 +11,7 @@ from lintkit.catalog import table
 from lintkit.discovery.declaration import DeclarationError
 from lintkit.manifest.values import JsonObject, dig, list_at, text_at
 from lintkit.sources import disk
-from lintkit.sources.kustomization_file import kustomization_file
+from lintkit.sources.kustomization import kustomization_file
 
 
 def edited(kustomization: JsonObject, spec: JsonObject, folder: Path) -> JsonObject:

@@ -14,9 +14,9 @@ from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery import post_render
 from lintkit.discovery.declaration import Context
-from lintkit.discovery.flux.chart_source import ChartSource
 from lintkit.discovery.flux.common import FluxObject, data_of, essence, without_timing
 from lintkit.discovery.flux.generation import inline_patches
+from lintkit.discovery.flux.sources import ChartSource
 from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
@@ -27,8 +27,7 @@ from lintkit.render import values
 from lintkit.render.chart import Chart
 from lintkit.render.repeated_keys import repeated_key
 from lintkit.render.values import Argument, Arguments
-from lintkit.sources.content import Content, place_in
-from lintkit.sources.problems import INVALID_YAML
+from lintkit.sources.content import INVALID_YAML, Content, place_in
 
 _LONGEST_NAME = 53
 _VARIABLE = re.compile(r"(?<!\$)\$\{\w+[^}]*\}")

@@ -28,10 +28,8 @@ from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_a
 from lintkit.render.kustomize import Build
 from lintkit.rule import Severity
 from lintkit.sources import sops
-from lintkit.sources.content import Content
-from lintkit.sources.kustomization import files_of
-from lintkit.sources.kustomization_file import Kustomization
-from lintkit.sources.problems import RENDER_FAILED
+from lintkit.sources.content import RENDER_FAILED, Content
+from lintkit.sources.kustomization import Kustomization, files_of
 
 _PATH = ("spec", "path")
 _NAME = ("metadata", "name")

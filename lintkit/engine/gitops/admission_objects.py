@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from lintkit.cluster.admission.rules import BINDING, POLICY
+from lintkit.cluster.admission.request import BINDING, POLICY
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.discovery.node import Node
 from lintkit.discovery.outline import words

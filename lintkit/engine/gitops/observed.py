@@ -11,7 +11,7 @@ from lintkit.discovery.node import Node
 from lintkit.errors import LintkitError
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import text_at
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 _PATHS = (("spec", "path"), ("spec", "source", "path"))
 

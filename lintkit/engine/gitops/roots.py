@@ -22,7 +22,7 @@ from lintkit.manifest.resource import Resource
 from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import MANIFEST_SUFFIXES, Unit
-from lintkit.sources.kustomization_file import kustomization_file
+from lintkit.sources.kustomization import kustomization_file
 
 _SOURCE_KINDS = ("GitRepository", "HelmRepository", "OCIRepository", "HelmChart")
 

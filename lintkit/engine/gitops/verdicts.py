@@ -10,8 +10,7 @@ from lintkit.engine.cases import Case, gap_in, reason_for
 from lintkit.errors import LintkitError
 from lintkit.manifest.resource import Key
 from lintkit.rule import Severity
-from lintkit.sources.content import UnreadableError
-from lintkit.sources.problems import CHART_REMOVED, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID
+from lintkit.sources.content import CHART_REMOVED, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID, UnreadableError
 
 _GIVE_VALUES = "Check the chart itself, with `lintkit diff OLD NEW` and all its values."
 

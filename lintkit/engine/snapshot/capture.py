@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lintkit.catalog import table
-from lintkit.cluster import dump, records
+from lintkit.cluster import records, snapshot
 from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.cluster.snapshot import Snapshot, Unlisted
 from lintkit.engine.snapshot.kubectl import Kind, Kubectl, Listing
@@ -58,4 +58,4 @@ def _is_wanted(kind: Kind) -> bool:
 
 
 def _manifests(listing: Listing) -> Iterator[Manifest]:
-    return (dump.stored_object(body, "kubectl's output", 0) for body in listing.objects)
+    return (snapshot.stored_object(body, "kubectl's output", 0) for body in listing.objects)

@@ -14,7 +14,7 @@ from lintkit.deploy.observed import LAST_APPLIED
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import Json, JsonObject, mapping_at, text_at
-from lintkit.report.redaction import SHORTEST, is_secret_key
+from lintkit.report.secrets import SHORTEST, is_secret_key
 
 _PLAIN_WORD = re.compile(r"[a-z]+")
 _NAMING = ("apiVersion", "kind", "name", "namespace", "labels", "selector", "managedFields")

@@ -8,7 +8,7 @@ from lintkit.checks.kind_not_served import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
 from lintkit.report.finding import Finding, Reach, Report
 from lintkit.report.formats.common import counted, first_few, printable
-from lintkit.sources.problems import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
 _NAMES_SHOWN = 20

@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from lintkit.catalog import table
-from lintkit.cluster.admission.policies.index import Binding, Shortlist, index_of
-from lintkit.cluster.admission.policies.matching import Attributes, Route
+from lintkit.cluster.admission.policies.matching import Attributes, Binding, Route, Shortlist, index_of
 from lintkit.cluster.admission.policies.params import ParamFinder
-from lintkit.cluster.admission.request import AdmissionRequest, Operation, Refusal
-from lintkit.cluster.admission.rules import REGISTRATION
+from lintkit.cluster.admission.request import REGISTRATION, AdmissionRequest, Operation, Refusal
 from lintkit.cluster.admission.view import View
 from lintkit.manifest.resource import Key
 
@@ -41,7 +39,7 @@ class Bindings:
         shortlists = self._shortlists(request.operation, request.api_version, request.key, view)
         if not any(shortlist.candidates for shortlist in shortlists):
             return
-        from lintkit.cluster.admission.policies.verdicts import Verdicts  # it loads the CEL library
+        from lintkit.cluster.admission.policies.verdicts import Verdicts
 
         attributes, name = Attributes(request, view), request.key.name
         verdicts, seen = Verdicts(attributes, self._params), set()

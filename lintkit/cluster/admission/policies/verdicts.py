@@ -1,22 +1,169 @@
 """What one binding says to one request, and how sure lintkit is of it."""
 
+import time
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
-from lintkit.cluster.admission.policies.compiling import USER, CompiledPolicy
-from lintkit.cluster.admission.policies.evaluation import Evaluation, Failure
+from lintkit.cel.runtime import Inputs, Program
+from lintkit.cluster.admission import wire
+from lintkit.cluster.admission.policies.compiling import USER, Clause, CompiledPolicy
 from lintkit.cluster.admission.policies.fields import NAMESPACE, field_of, paths_read
-from lintkit.cluster.admission.policies.index import Binding, Candidate, Shortlist
-from lintkit.cluster.admission.policies.matching import Attributes
+from lintkit.cluster.admission.policies.matching import Attributes, Binding, Candidate, Shortlist
 from lintkit.cluster.admission.policies.params import ParamFinder, Params
-from lintkit.cluster.admission.policies.variables import context_of, objects_of, with_other_picks
-from lintkit.cluster.admission.request import Refusal
-from lintkit.cluster.admission.rules import POLICY_NOT_APPLIED, POLICY_VIOLATED
+from lintkit.cluster.admission.request import POLICY_NOT_APPLIED, POLICY_VIOLATED, Refusal
 from lintkit.cluster.admission.wire import new_object
-from lintkit.formats.errors import UndecidedError
+from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.kube import apis
+from lintkit.kube.assigned import AssignedNumber, AssignedText
 from lintkit.manifest import placeholders
-from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.rule import Certainty, Severity
+
+# The variables that the server gives to a policy's expressions.
+
+_AUTOSCALER_V1 = "autoscaling/v1"
+_CPU_TARGET = "targetCPUUtilizationPercentage"
+
+
+def objects_of(attributes: Attributes, api_version: str) -> JsonObject:
+    """`api_version` is the one that the policy's rule names."""
+    request, minor = attributes.request, attributes.view.minor
+    old = wire.stored_object(request.old, request.key.namespace, minor) if request.old else None
+    new = wire.new_object(request, minor)
+    return {"object": _converted(new, api_version), "oldObject": _converted(old, api_version), "params": None}
+
+
+def context_of(attributes: Attributes, api_version: str) -> JsonObject:
+    name, namespace = attributes.request.key.namespace, None
+    if name:
+        known = attributes.namespace or {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        namespace = wire.stored_object({"status": {"phase": "Active"}} | known, "", attributes.view.minor)
+    authorizers: JsonObject = {"authorizer": {}, "authorizer.requestResource": {}}
+    return {"request": _request(attributes, api_version), "namespaceObject": namespace, **authorizers}
+
+
+def _request(attributes: Attributes, api_version: str) -> JsonObject:
+    request = attributes.request
+    key, plural = request.key, attributes.view.plural(*request.key[:2])
+    seen, sent = (_group_version(each) for each in (api_version, request.api_version))
+    user = {"username": "user", "groups": ["system:authenticated"]}
+    if request.controller:
+        groups = ["system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"]
+        user = {"username": f"system:serviceaccount:kube-system:{request.controller}", "groups": groups}
+    described = {
+        "kind": seen | {"kind": key.kind},
+        "resource": seen | {"resource": plural},
+        "requestKind": sent | {"kind": key.kind},
+        "requestResource": sent | {"resource": plural},
+        "operation": request.operation,
+        "userInfo": user,
+        "dryRun": False,
+        "options": {"apiVersion": "meta.k8s.io/v1", "kind": f"{request.operation.title()}Options"},
+    }
+    return described | {field: value for field, value in (("name", key.name), ("namespace", key.namespace)) if value}
+
+
+def _group_version(api_version: str) -> JsonObject:
+    group, _, version = api_version.rpartition("/")
+    return {"group": group, "version": version}
+
+
+def _converted(stored: JsonObject | None, api_version: str) -> JsonObject | None:
+    """Of the versions that a server has side by side, only an autoscaler's differ in their fields."""
+    if stored is None or stored["apiVersion"] == api_version:
+        return stored
+    if _AUTOSCALER_V1 not in (api_version, stored["apiVersion"]):
+        return stored | {"apiVersion": api_version}
+    spec = {k: v for k, v in mapping_at(stored, "spec").items() if k not in (_CPU_TARGET, "metrics", "behavior")}
+    if api_version != _AUTOSCALER_V1:
+        target = {"type": "Utilization", "averageUtilization": dig(stored, "spec", _CPU_TARGET) or 80}
+        spec["metrics"] = [{"type": "Resource", "resource": {"name": "cpu", "target": target}}]
+    for metric in list_at(stored, "spec", "metrics"):
+        if dig(metric, "resource", "name") == "cpu" and (
+            share := dig(metric, "resource", "target", "averageUtilization")
+        ):
+            spec.setdefault(_CPU_TARGET, share)
+    return stored | {"apiVersion": api_version, "spec": spec}
+
+
+def with_other_picks(value: Json) -> Json:
+    """A Service as it would be if the server had picked another address and other node ports."""
+    if isinstance(value, dict):
+        return {key: with_other_picks(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(with_other_picks, value))
+    return 30000 if isinstance(value, AssignedNumber) else "172.20.0.7" if isinstance(value, AssignedText) else value
+
+
+# Runs a policy's expressions on one request.
+
+_SECONDS = 2  # of processor time, for all the policies of one request
+
+
+class Failure(NamedTuple):
+    """An expression that is false, or that ends in an error."""
+
+    clause: Clause
+    error: InvalidError | UndecidedError | None = None
+
+
+class Evaluation:
+    def __init__(self, variables: JsonObject, deadline: float | None = None) -> None:
+        self.variables, self._deadline = variables, deadline or time.thread_time() + _SECONDS
+        self._inputs = Inputs(variables)
+
+    def changed(self, **variables: Json) -> "Evaluation":
+        return Evaluation(self.variables | variables, self._deadline)
+
+    @cached_property
+    def _for_conditions(self) -> "Evaluation":
+        """The server gives match conditions no namespace."""
+        return self.changed(namespaceObject=None)
+
+    def failures(self, policy: CompiledPolicy) -> list[Failure]:
+        if policy.conditions:
+            unmet = self._failing(policy.conditions)
+            if unmet:
+                return [] if any(failure.error is None for failure in unmet) else unmet[:1]
+        found = self._failing(policy.validations)
+        return (
+            found + [each for each in self._failing(policy.annotations) if each.error] if policy.annotations else found
+        )
+
+    def holds(self, program: Program) -> bool:
+        try:
+            return program.run(self._inputs, self._deadline) is True
+        except (InvalidError, UndecidedError):
+            return False
+
+    def fails(self, clause: Clause) -> bool:
+        return bool(self._failing([clause]))
+
+    def text_of(self, clause: Clause) -> str:
+        """Of a messageExpression; nothing if the server would not use it."""
+        try:
+            text = self._value(clause)
+        except (InvalidError, UndecidedError):
+            return ""
+        return text.strip() if isinstance(text, str) and "\n" not in text.strip() else ""
+
+    def _failing(self, clauses: list[Clause]) -> list[Failure]:
+        found = []
+        for clause in clauses:
+            try:
+                if self._value(clause) is not True:
+                    found.append(Failure(clause))
+            except (InvalidError, UndecidedError) as error:
+                found.append(Failure(clause, error))
+        return found
+
+    def _value(self, clause: Clause) -> Json:
+        if isinstance(program := clause.program, str):
+            raise UndecidedError(program)
+        is_blind = clause.field == "matchConditions" and "namespaceObject" in clause.reads
+        return program.run((self._for_conditions if is_blind else self)._inputs, self._deadline)
+
 
 _NO_PARAMS = Params([None])
 _PLAIN = frozenset({"object", "oldObject", "params"})
