@@ -37,7 +37,7 @@ def command(
     It only reads. The file holds the cluster-wide objects and those of the namespaces, without any Secret's values.
     """
     from lintkit.cluster import snapshot
-    from lintkit.engine.snapshot.capture import capture
+    from lintkit.snapshot.capture import capture
 
     if bool(namespaces) == all_namespaces:
         raise click.UsageError("Give either --namespace NAME or --all-namespaces.")
@@ -56,7 +56,7 @@ def command(
 
 def _summary(taken: "Snapshot") -> list[str]:
     from lintkit.cluster import records
-    from lintkit.engine.snapshot.capture import LEFT_OUT
+    from lintkit.snapshot.capture import LEFT_OUT
 
     releases = counted(len(records.by_release(taken.revisions, "")), "Helm release")
     lines = [f"Read {counted(len(taken.objects), 'object')} and {releases} from Kubernetes {taken.kube_version}."]

@@ -6,10 +6,10 @@ from lintkit.catalog import table
 from lintkit.cluster import records, snapshot
 from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.cluster.snapshot import Snapshot, Unlisted
-from lintkit.engine.snapshot.kubectl import Kind, Kubectl, Listing
-from lintkit.engine.snapshot.redaction import Redaction
 from lintkit.kube import apis
 from lintkit.manifest.objects import Manifest
+from lintkit.snapshot.kubectl import Kind, Kubectl, Listing
+from lintkit.snapshot.redaction import Redaction
 
 LEFT_OUT = "left out"  # by choice, and not for want of an answer
 
