@@ -1,7 +1,7 @@
 import pytest
 
-from lintkit.render import syntax
-from lintkit.render.expressions import Call, Field, Literal, TemplateSyntaxError
+from lintkit.template import syntax
+from lintkit.template.expressions import Call, Field, Literal, TemplateSyntaxError
 
 
 def test_a_pipeline_is_read_as_nested_calls():

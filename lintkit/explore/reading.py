@@ -21,9 +21,9 @@ from lintkit.explore.symbols import (
     member,
 )
 from lintkit.explore.trees import ITEM, KEY
-from lintkit.render import expressions
-from lintkit.render.expressions import Call, Expression, Field, Literal
-from lintkit.render.syntax import Assignment, Block, Body, Output, Text
+from lintkit.template import expressions
+from lintkit.template.expressions import Call, Expression, Field, Literal
+from lintkit.template.syntax import Assignment, Block, Body, Output, Text
 
 _DEEPEST_INCLUDE = 12
 _MOST_INCLUDES = 5000

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from lintkit.explore.reading import Branch, Definition, Reader
 from lintkit.explore.symbols import Conditions, Constant, Symbol
 from lintkit.explore.uses import Use, uses_in
-from lintkit.render import syntax
 from lintkit.render.batch import is_rendered
 from lintkit.render.chart import Chart
-from lintkit.render.expressions import TemplateSyntaxError
+from lintkit.template import syntax
+from lintkit.template.expressions import TemplateSyntaxError
 
 
 class Template(NamedTuple):

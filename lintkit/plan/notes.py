@@ -10,7 +10,7 @@ from lintkit.plan.steps import Action, Step
 from lintkit.render import value_tree
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import Scope
-from lintkit.render.reads.usage import Usage
+from lintkit.render.usage import Usage
 from lintkit.render.value_tree import KeyPath
 from lintkit.report.finding import FieldChange, Finding, ObjectChange
 from lintkit.report.formats import markdown as md

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.catalog import rules_folder
 from lintkit.manifest.values import JsonObject
-from lintkit.render import gotemplate, helm_run, lookups
+from lintkit.render import helm_run, lookups
 from lintkit.render.chart import Chart
 from lintkit.render.helm_run import HelmRun
 from lintkit.render.staging import RenderSpec, stage
 from lintkit.render.value_tree import KeyPath
+from lintkit.template import lexer
 
 if TYPE_CHECKING:
     from lintkit.render.renderer import Renderer
@@ -143,7 +144,7 @@ def _marked(text: str, name: str, marks: list[Mark]) -> str:
 
 def _without_failing(text: str) -> str:
     """`fail` only leaves a mark."""
-    return gotemplate.rewrite_calls(text, "fail", "list $", " | include `lintkit.fail`")
+    return lexer.rewrite_calls(text, "fail", "list $", " | include `lintkit.fail`")
 
 
 def _results(output: bytes) -> list[str]:

@@ -16,10 +16,11 @@ from lintkit.errors import LimitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
-from lintkit.render import gotemplate, lookups
+from lintkit.render import lookups
 from lintkit.render.values import Arguments
 from lintkit.sources import archive, disk
 from lintkit.sources.content import INVALID_YAML, RENDER_FAILED, UnreadableError
+from lintkit.template import lexer
 
 # .helmignore, with Helm's own reading of it, which is not git's.
 
@@ -150,7 +151,7 @@ class Chart:
 
     @cached_property
     def _uses_lookup(self) -> bool:
-        in_templates = any(gotemplate.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
+        in_templates = any(lexer.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
         return in_templates or any(chart.data_with_lookups for chart in self.family())
 
     @cached_property

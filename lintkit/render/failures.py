@@ -7,7 +7,6 @@ from typing import NamedTuple
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
-from lintkit.render import gotemplate
 from lintkit.render.chart import Chart
 from lintkit.render.staging import RenderSpec
 from lintkit.sources.content import (
@@ -17,6 +16,7 @@ from lintkit.sources.content import (
     RENDER_FAILED,
     VALUES_INVALID,
 )
+from lintkit.template import lexer
 
 _LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
 _RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
@@ -176,7 +176,7 @@ def _value_behind(reason: str, chart: Chart, helm_path: str) -> str:
     paths = _VALUE_PATH.findall(reason) if "nil pointer" in reason else []
     wording = reason.strip().partition("\n")[0]
     if not paths and wording:
-        pieces = gotemplate.pieces(chart.template_text.decode(errors="replace"))
+        pieces = lexer.pieces(chart.template_text.decode(errors="replace"))
         action = next((text for text, is_action in pieces if is_action and "required" in text and wording in text), "")
         paths = _VALUE_PATH.findall(action.replace(wording, ""))
     if not paths:

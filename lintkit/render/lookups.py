@@ -8,16 +8,16 @@ from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import Json, JsonObject, text_at
-from lintkit.render import gotemplate
 from lintkit.render.values import Argument
 from lintkit.sources import disk
+from lintkit.template import lexer
 
 MISS = "lintkit-lookup-miss"
 
 
 def rewrite(text: str) -> str:
     # Backticks, since a value that is never run may be printed between quotes.
-    return gotemplate.rewrite_calls(text, "lookup", "list", " | include `lintkit.lookup` | fromJson")
+    return lexer.rewrite_calls(text, "lookup", "list", " | include `lintkit.lookup` | fromJson")
 
 
 def rewrite_file(data: bytes) -> bytes:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from lintkit.manifest.values import FieldPath, Json, dig
 from lintkit.render.defines import TemplateFile
-from lintkit.render.reads.interpreter import Site
-from lintkit.render.reads.symbols import ANY
-from lintkit.render.reads.usage import Usage
+from lintkit.render.usage import Usage
 from lintkit.render.value_tree import KeyPath
+from lintkit.template.reads.interpreter import Site
+from lintkit.template.reads.symbols import ANY
 
 _INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
 _KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")

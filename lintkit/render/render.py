@@ -20,8 +20,8 @@ _ATTEMPTS = 12
 
 
 if TYPE_CHECKING:
-    from lintkit.render.reads.usage import Usage
     from lintkit.render.renderer import Renderer
+    from lintkit.render.usage import Usage
     from lintkit.render.value_tree import ValueTree
 
 

@@ -15,9 +15,9 @@ from lintkit.sources.content import ParseCache
 
 if TYPE_CHECKING:
     from lintkit.render.chart import Chart
-    from lintkit.render.reads.usage import Usage
     from lintkit.render.render import Render
     from lintkit.render.staging import RenderSpec
+    from lintkit.render.usage import Usage
     from lintkit.sources.programs import Process, Result, Workspace
 
 
@@ -110,7 +110,7 @@ class Renderer(contextlib.ExitStack):
     def usage(self, chart: "Chart", given: JsonObject) -> "Usage":
         """The renders of one chart with the same values share it, since reading the templates is slow."""
         from lintkit.render.coalesce import Scope
-        from lintkit.render.reads.usage import Usage
+        from lintkit.render.usage import Usage
 
         key = chart, repr(given)
         if key not in self._usages:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from lintkit.catalog import rules_folder, table
 from lintkit.manifest.values import Json, JsonObject
-from lintkit.render import gotemplate, lookups, trace
+from lintkit.render import lookups, trace
 from lintkit.render.chart import Chart
 from lintkit.render.values import Arguments
+from lintkit.template import lexer
 
 ENABLED_PREFIX = "# lintkit-enabled: "
 _KNOWN_DIALECT = re.compile(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
@@ -100,16 +101,16 @@ def _template_files(name: str, data: bytes, path: str, number: int, spec: Render
     if spec.is_constant:
         text = _with_constants(text)
     if spec.ignore_fail:
-        text = gotemplate.rewrite_calls(text, "fail", "trunc 0")
+        text = lexer.rewrite_calls(text, "fail", "trunc 0")
     if spec.clock:
-        text = gotemplate.rewrite_calls(text, "now", f'(dateModify "{spec.clock}" now)')
+        text = lexer.rewrite_calls(text, "now", f'(dateModify "{spec.clock}" now)')
     texts = trace.instrument(name, text, number) if path in spec.traced else {name: text}
     return {name: text.encode(errors="surrogateescape") for name, text in texts.items()}
 
 
 def _with_constants(text: str) -> str:
     for function, (start, end) in table("helm.yaml")["constant_functions"].items():
-        text = gotemplate.rewrite_calls(text, function, start, end)
+        text = lexer.rewrite_calls(text, function, start, end)
     return text
 
 

@@ -9,7 +9,7 @@ import base64
 import re
 from typing import NamedTuple
 
-from lintkit.render import gotemplate
+from lintkit.template import lexer
 
 PREFIX = "# lintkit-trace: "
 _MARK = re.compile("\ue000(\\d+)\ue001")
@@ -48,8 +48,8 @@ def read(encoded: str) -> Traced:
 
 def _marked(text: str) -> str:
     output, blocks, line = [], [], 1
-    for piece, is_action in gotemplate.pieces(text):
-        word = gotemplate.first_word(piece) if is_action else ""
+    for piece, is_action in lexer.pieces(text):
+        word = lexer.first_word(piece) if is_action else ""
         if "define" in blocks or "block" in blocks or word in _SILENT:
             output.append(piece)
         elif is_action:

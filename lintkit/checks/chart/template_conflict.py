@@ -43,7 +43,7 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
 def _overridden(render: Render) -> "Iterator[tuple[str, TemplateFile, TemplateFile]]":
     """A parent may override a template on purpose, and two versions of one chart are meant to share theirs."""
     from lintkit.render import defines
-    from lintkit.render.reads.library import parsed
+    from lintkit.template.reads.library import parsed
 
     def text(file: "TemplateFile", name: str) -> object:
         body = parsed(file.text).defines.get(name)

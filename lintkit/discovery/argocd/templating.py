@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.manifest.parse import parse
 from lintkit.manifest.values import Json, JsonObject, dig, list_at
-from lintkit.render.gotemplate import rewrite_calls
 from lintkit.render.renderer import Renderer
 from lintkit.sources import archive
 from lintkit.sources.helm_program import find_helm, offline_environment
+from lintkit.template.lexer import rewrite_calls
 
 NO_VALUE = "<no value>"
 _TAG = re.compile(r"\{\{(.*?)\}\}", re.S)

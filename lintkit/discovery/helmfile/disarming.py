@@ -10,8 +10,8 @@ from pathlib import Path
 
 from lintkit import limits
 from lintkit.manifest import placeholders
-from lintkit.render.gotemplate import rewrite_calls
 from lintkit.sources import disk
+from lintkit.template.lexer import rewrite_calls
 
 # Stands for what a look-up would have given.
 LOOKED_UP = f"{placeholders.TEXT}:"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import islice, product
 from math import prod
 
-from lintkit.render.coalesce import Scope
-from lintkit.render.reads import symbols
-from lintkit.render.reads.symbols import ANY, UNKNOWN, Builtin, Constant, Read, Record, Symbols, either, one
+from lintkit.template.charts import Scope
+from lintkit.template.reads import symbols
+from lintkit.template.reads.symbols import ANY, UNKNOWN, Builtin, Constant, Read, Record, Symbols, either, one
 
 Arguments = Sequence[Symbols]
 

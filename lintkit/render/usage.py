@@ -8,11 +8,11 @@ from lintkit.manifest.values import JsonObject, dig
 from lintkit.render import coalesce, defines
 from lintkit.render.coalesce import Scope
 from lintkit.render.defines import TemplateFile
-from lintkit.render.reads.interpreter import Interpreter, Result, Site
-from lintkit.render.reads.library import Library, parsed
-from lintkit.render.reads.symbols import ANY, Builtin, Read, one
-from lintkit.render.syntax import Node, Text, walk
 from lintkit.render.value_tree import KeyPath
+from lintkit.template.reads.interpreter import Interpreter, Result, Site
+from lintkit.template.reads.library import Library, parsed
+from lintkit.template.reads.symbols import ANY, Builtin, Read, one
+from lintkit.template.syntax import Node, Text, walk
 
 T = TypeVar("T")
 
@@ -25,26 +25,29 @@ class Usage:
         self.values = coalesce.coalesced(top, given)
         self.enabled = set(top.enabled(self.values))
         self.switches = {path for scope in top.family() for path in scope.switches()}
-        self._library = Library(top, self.values)
+        self._files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
+        # A subchart that is switched off defines nothing, but its own templates are followed too.
+        self._defines = defines.definitions(top.family()) | defines.definitions(top.enabled(self.values))
+        self._library = Library(self._files, self._defines, self.values)
         self._interpreters = {scope: Interpreter(self._library, scope) for scope in top.family()}
         self._readers: dict[Scope, _Index[TemplateFile]] = {}
         self._contexts: dict[Scope, _Index[int]] = {}
 
     def has_template(self, helm_path: str) -> bool:
-        return helm_path in self._library.files
+        return helm_path in self._files
 
     def file(self, helm_path: str) -> TemplateFile:
-        return self._library.files[helm_path]
+        return self._files[helm_path]
 
     def definition(self, name: str) -> tuple[TemplateFile, range] | None:
         """The file and the lines of a named template."""
-        for file in self._library.defines.get(name, []):
+        for file in self._defines.get(name, []):
             if body := parsed(file.text).defines.get(name):
                 return file, range(body.line, max((_last_line(n) for n in walk(body.nodes)), default=body.line) + 1)
         return None
 
     def run(self, helm_path: str) -> Result:
-        file = self._library.files[helm_path]
+        file = self._files[helm_path]
         return self._interpreters[file.scope].run(self._library.of_file(file), one(Builtin(file.scope)))
 
     def read_ahead(self, keys: Iterable[KeyPath]) -> Iterator[Result]:

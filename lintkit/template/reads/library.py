@@ -1,19 +1,17 @@
 """The code that `include` and `tpl` may run, parsed when it is first asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from lintkit.manifest.values import Json, JsonObject
-from lintkit.render import defines, syntax
-from lintkit.render.coalesce import Scope
-from lintkit.render.defines import TemplateFile
-from lintkit.render.expressions import Field, TemplateSyntaxError
-from lintkit.render.reads import symbols
-from lintkit.render.reads.symbols import ANY, Builtin, Constant, Symbols
-from lintkit.render.syntax import Body, Output, Template
-from lintkit.render.value_tree import KeyPath
+from lintkit.template import syntax
+from lintkit.template.charts import KeyPath, Scope, Source
+from lintkit.template.expressions import Field, TemplateSyntaxError
+from lintkit.template.reads import symbols
+from lintkit.template.reads.symbols import ANY, Builtin, Constant, Symbols
+from lintkit.template.syntax import Body, Output, Template
 
 _VALUES_PATH = re.compile(r"\.Values((?:\.\w+)*)")
 _MAY_READ = re.compile(rb"\{\{[^}]*(?:Values|include|template)")
@@ -26,14 +24,15 @@ class Code(NamedTuple):
 
 
 class Library:
-    def __init__(self, top: Scope, values: JsonObject) -> None:
-        self.values = values
-        # A subchart that is switched off defines nothing, but its own templates are followed too.
-        self.defines = defines.definitions(top.family()) | defines.definitions(top.enabled(values))
-        self.files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
-        self._parsed: dict[TemplateFile, Template] = {}
+    """`files` go by Helm's names for them. `defines` holds the files that define each name, the winner first."""
 
-    def of_file(self, file: TemplateFile) -> Code:
+    def __init__(
+        self, files: Mapping[str, Source], defines: Mapping[str, Sequence[Source]], values: JsonObject
+    ) -> None:
+        self.files, self.defines, self.values = files, defines, values
+        self._parsed: dict[Source, Template] = {}
+
+    def of_file(self, file: Source) -> Code:
         return Code(file.path, file.helm_path, self._template(file).body)
 
     def named(self, pattern: str) -> Iterator[Code]:
@@ -64,7 +63,7 @@ class Library:
             yield Code("", text, template.body)
             yield from (Code("", text + name, body) for name, body in template.defines.items())
 
-    def _template(self, file: TemplateFile) -> Template:
+    def _template(self, file: Source) -> Template:
         if file not in self._parsed:
             self._parsed[file] = parsed(file.text)
         return self._parsed[file]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lintkit.render import gotemplate
-from lintkit.render.expressions import Call, Expression, Literal, Pipeline, TemplateSyntaxError, parse_pipeline
+from lintkit.template import lexer
+from lintkit.template.expressions import Call, Expression, Literal, Pipeline, TemplateSyntaxError, parse_pipeline
 
 _TRIMMED = " \t\r\n"
 _ACTION = re.compile(r"\{\{(-\s)?\s*(.*?)(\s-)?\}\}", re.S)
@@ -70,7 +70,7 @@ def parse(text: str) -> Template:
     """Raises TemplateSyntaxError."""
     builder = _Builder()
     offset, line, trims = 0, 1, False
-    pieces = list(gotemplate.pieces(text))
+    pieces = list(lexer.pieces(text))
     for index, (piece, is_action) in enumerate(pieces):
         offset += len(piece)
         if is_action and (action := _ACTION.fullmatch(piece)):

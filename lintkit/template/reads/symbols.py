@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lintkit.render.coalesce import Scope
-from lintkit.render.value_tree import KeyPath
+from lintkit.template.charts import KeyPath, Scope
 
 ANY = "\0"  # a key, or a part of a string, that is not known
 _DEEPEST = 16

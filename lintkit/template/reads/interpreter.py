@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lintkit.render.coalesce import Scope
-from lintkit.render.expressions import Call, Expression, Field, Literal
-from lintkit.render.reads import symbols
-from lintkit.render.reads.functions import MERGES, Functions
-from lintkit.render.reads.library import Code, Library
-from lintkit.render.reads.symbols import ANY, NOTHING, UNKNOWN, Constant, Read, Record, Symbols, Value, either, one
-from lintkit.render.syntax import Assignment, Block, Body, Node, Output, Text
+from lintkit.template.charts import Scope
+from lintkit.template.expressions import Call, Expression, Field, Literal
+from lintkit.template.reads import symbols
+from lintkit.template.reads.functions import MERGES, Functions
+from lintkit.template.reads.library import Code, Library
+from lintkit.template.reads.symbols import ANY, NOTHING, UNKNOWN, Constant, Read, Record, Symbols, Value, either, one
+from lintkit.template.syntax import Assignment, Block, Body, Node, Output, Text
 
 _DEEPEST_INCLUDE = 24
 _MOST_INCLUDES = 20_000
