@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -18,7 +18,7 @@ from lintkit.report.secrets import redact
 _FAILED, _INTERRUPTED = 2, 130
 
 
-def run() -> int:
+def run(arguments: Sequence[str] | None = None) -> int:
     if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
         # Under PYTHONUNBUFFERED, the rest of a short write would be dropped without an error.
         sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)
@@ -27,7 +27,7 @@ def run() -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with _as_interrupt(signal.SIGTERM), _as_interrupt(signal.SIGHUP):
-            return int(lintkit.main(prog_name="lintkit", standalone_mode=False) or 0)
+            return int(lintkit.main(arguments, prog_name="lintkit", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         return _FAILED
