@@ -6,7 +6,7 @@ from lintkit.checks.selector_changes import SELECTOR_DROPS_PODS
 from lintkit.deploy.deployers import Deployer
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
-from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE
+from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE, REPLACED
 
 
 def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
@@ -16,6 +16,8 @@ def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
     is_others = "://" in resource.manifest.source.file
     if found.rule == SELECTOR_DROPS_PODS and is_others:
         return found._replace(help="Merge it at a time when a short outage does no harm.")
+    if found.cause == REPLACED:
+        return found._replace(help=texts.get("patch", found.help))
     if found.rule in (IMMUTABLE_FIELD, MERGE_REFUSED):
         own = "" if is_others else found.help.partition("\n")[0]
         if resource.key.kind != "StatefulSet" and (holds(resource) or not apis.is_builtin_group(resource.key.group)):

@@ -73,6 +73,9 @@ class Server:
     def update(self, subject: Subject, live: Live, client: Client) -> Response:
         return self._request(subject).update(live, client)
 
+    def replace(self, subject: Subject, live: Live, client: Client) -> Response:
+        return self._request(subject).replace(live, client)
+
     def definition(self, crd: Manifest, live: Live | None = None) -> "Definition":
         from lintkit.crd.definition import Definition
 

@@ -59,9 +59,16 @@ class DefinitionRequest:
         problems += (p._replace(severity="warning", message=p.message + later) for p in refusals)
         return Response(live._replace(manifest=self.manifest), problems)
 
+    def replace(self, live: Live, client: Client) -> Response:
+        return self._outcome(with_defaults(self.written, self.beta), self._as_modelled(live).stored, client)
+
+    def _as_modelled(self, live: Live) -> Live:
+        if not live.is_observed:
+            return live
+        return live._replace(stored=live.stored | {"spec": stored_spec(live.stored, self.minor)})
+
     def update(self, live: Live, client: Client) -> Response:
-        if live.is_observed:
-            live = live._replace(stored=live.stored | {"spec": stored_spec(live.stored, self.minor)})
+        live = self._as_modelled(live)
         outcome = self._outcome(self._merged(live, client), live.stored, client)
         if client is Client.HELM3 and not self.beta:
             outcome.problems.extend(self._unpatchable(live.manifest))

@@ -179,17 +179,12 @@ class ResourceRequest:
     def create(self, client: Client) -> Response:
         return self._outcome(self.manifest, None, client)
 
+    def replace(self, live: Live, client: Client) -> Response:
+        return self._outcome(self.manifest, self._stored(live), client)
+
     def update(self, live: Live, client: Client) -> Response:
-        if self.version.converts and live.stored.get("apiVersion") != self.manifest["apiVersion"]:
-            return self.create(client)  # only the webhook knows what the old object looks like in this version
-        # The stored object is read with the new schema: pruned by it, and given its defaults.
-        old = {
-            **self._pruner().prune(live.stored, self.schema, (), root=True),
-            "apiVersion": self.manifest["apiVersion"],
-        }
-        if live.is_observed:
-            old["metadata"] = dict(mapping_at(old, "metadata"))
-            drop_server_metadata(old, self.context.namespace)
+        if (old := self._stored(live)) is None:
+            return self.create(client)
         if client is Client.SERVER_SIDE:
             merged = merging.applied(old, live.manifest, self.manifest, self.schema)
         else:
@@ -202,6 +197,17 @@ class ResourceRequest:
             problems = [*map(self._explained, outcome.problems), *self._stored_problems(old)]
             return outcome._replace(problems=_distinct(problems))
         return outcome
+
+    def _stored(self, live: Live) -> JsonObject | None:
+        """The stored object as it is read with the new schema: pruned by it, and given its defaults."""
+        if self.version.converts and live.stored.get("apiVersion") != self.manifest["apiVersion"]:
+            return None  # only the webhook knows what it looks like in this version
+        old: JsonObject = self._pruner().prune(live.stored, self.schema, (), root=True)
+        old = old | {"apiVersion": self.manifest["apiVersion"]}
+        if live.is_observed:
+            old["metadata"] = dict(mapping_at(old, "metadata"))
+            drop_server_metadata(old, self.context.namespace)
+        return old
 
     def _pruner(self) -> Pruner:
         return Pruner(self.minor, keep_unknown=not self.version.prunes)

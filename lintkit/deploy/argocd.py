@@ -45,7 +45,7 @@ class ArgoCD(Kubectl):
         first = ("CustomResourceDefinition", "Namespace")
         return sorted(synced, key=lambda resource: (resource.key.kind not in first, _phase(resource), wave(resource)))
 
-    def replaces(self, resource: Resource, operation: Operation) -> bool:
+    def recreates(self, resource: Resource, operation: Operation) -> bool:
         if resource.key.kind in ("CustomResourceDefinition", "Namespace"):
             return False
         own = _words(resource, "sync-options")

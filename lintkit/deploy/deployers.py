@@ -29,6 +29,7 @@ class Deployer(ABC):
     skips_crds: bool = False
     creates_namespace: bool = False
     forces_conflicts: bool = False
+    replaces: bool = False  # it sends each object whole (PUT) in place of a patch, as `helm upgrade --force` does
     prunes: bool | None = True  # whether it deletes what has left the release; None where that is not known
     removal: str = ""  # set where the whole release goes away, and says why: "HelmRelease shop/db is deleted"
 
@@ -43,7 +44,12 @@ class Deployer(ABC):
         """Send the requests, in this deployer's order."""
 
     def client_for(self, resource: Resource) -> Client:
-        return self.client
+        """A replacement is never applied on the server, and like Helm 3's patch it leaves no copy in an annotation."""
+        return Client.HELM3 if self.is_replaced(resource) else self.client
+
+    def is_replaced(self, resource: Resource) -> bool:
+        """Whether the stored object is overwritten with this manifest, and so loses all that the manifest lacks."""
+        return self.replaces
 
     def outcome_of(self, problem: Problem, resource: Resource, minor: int) -> Problem:
         """What the client's problem comes to, for a deployer that asks the server for less."""

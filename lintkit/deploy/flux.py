@@ -27,7 +27,7 @@ class KustomizeController(Kubectl):
         applied = (resource for resource in operation.release.all if _is_applied(resource, operation))
         return sorted(applied, key=_stage)
 
-    def replaces(self, resource: Resource, operation: Operation) -> bool:
+    def recreates(self, resource: Resource, operation: Operation) -> bool:
         return (self.force or has_mark(resource.manifest, "force", "enabled")) and operation.refuses_update(resource)
 
     def deletes(self, resource: Resource) -> bool:

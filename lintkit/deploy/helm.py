@@ -37,6 +37,16 @@ class Helm(Deployer):
         self._delete_leftovers(operation)
         self._run_hooks(operation, f"post-{event}")
 
+    def options(self) -> list[str]:
+        if not self.replaces:
+            return super().options()
+        # Helm 4 refuses to replace under server-side apply.
+        force = ["--force"] if self.client is Client.HELM3 else ["--force-replace", "--server-side=false"]
+        return [*super().options(), *force]
+
+    def is_replaced(self, resource: Resource) -> bool:
+        return self.replaces and not (resource.hook or resource.in_crds)
+
     def reads_crds(self, operation: Operation) -> bool:
         return not operation.old or self.upgrades_crds
 

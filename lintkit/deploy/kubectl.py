@@ -20,7 +20,7 @@ class Kubectl(Deployer):
                 operation.collisions.append(Change(twin, resource))
             if not twin or twin.manifest.source.file != resource.manifest.source.file:
                 _start_from_own_past(operation, resource)
-            if self.replaces(resource, operation):
+            if self.recreates(resource, operation):
                 operation.make_way_for(resource)
             operation.send(resource, owned=True)
             if resource.key.name:
@@ -33,7 +33,7 @@ class Kubectl(Deployer):
     def in_order(self, operation: Operation) -> list[Resource]:
         return sorted(operation.release.deployed, key=lambda resource: not resource.manifest.is_crd)
 
-    def replaces(self, resource: Resource, operation: Operation) -> bool:
+    def recreates(self, resource: Resource, operation: Operation) -> bool:
         """A hook, or an object that asks Argo CD or Flux to delete and remake it when it cannot be patched."""
         annotations = resource.manifest.annotations
         return (

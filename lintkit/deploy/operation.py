@@ -205,6 +205,8 @@ class Operation:
         ):
             # Helm 3 has no earlier manifest of an object that it adopts, and patches from the new one.
             live = live._replace(manifest=subject.resource.body)
+        if self.deployer.is_replaced(subject.resource):
+            return self.server.replace(subject, live, client)
         return self.server.update(subject, live, client)
 
 

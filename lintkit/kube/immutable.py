@@ -9,7 +9,7 @@ from lintkit.kube.apis import group_of, storage_group
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at
 from lintkit.kube.conditions import holds, on_version, split
-from lintkit.kube.refusals import IMMUTABLE_FIELD
+from lintkit.kube.refusals import IMMUTABLE_FIELD, REPLACED
 from lintkit.kube.schema import Field
 from lintkit.kube.verdict import Context, Problem
 from lintkit.manifest import placeholders
@@ -56,6 +56,23 @@ def violations(update: Update) -> Iterator[Problem]:
                     yield problem
 
 
+def lost_by_replacing(old: JsonObject, manifest: JsonObject, is_observed: bool) -> Problem | None:
+    """The frozen field that the cluster has filled in, if a PUT of the manifest would empty it."""
+    row = table("immutable-fields.yaml")["filled"].get(f"{group_of(old['apiVersion'])}/{old['kind']}")
+    if row is None or dig(manifest, *(path := split(row["field"]))) or (is_observed and not dig(old, *path)):
+        return None
+    message = f"is immutable once {row['once']}, and replacing the object in place of patching it empties the field"
+    doubt = _doubt(row, old, is_observed)
+    help = "let the upgrade patch this object: leave out --force, or `force` in a helmfile"
+    return Problem(IMMUTABLE_FIELD, path, message + doubt, help, "warning" if doubt else "error", cause=REPLACED)
+
+
+def _doubt(row: JsonObject, old: JsonObject, is_observed: bool) -> str:
+    if "doubt" not in row or is_observed or not holds(row["doubt"]["when"], {"old": old}):
+        return ""
+    return f". The upgrade is refused unless {row['doubt']['unless']}"
+
+
 def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | None:
     before, after = dig(update.old, *path), dig(update.new, *path)
     field = field_at(update.root, path)
@@ -80,8 +97,8 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     where = _common_path(found)
     hidden = update.new["kind"] == "Secret" and path == ("data",)
     message = f"{refusal.rule}: {_describe(found, len(where), hidden)}"
-    if "doubt" in row and not update.is_observed and holds(row["doubt"]["when"], {"old": update.old}):
-        message += f". The upgrade is refused unless {row['doubt']['unless']}"
+    if doubt := _doubt(row, update.old, update.is_observed):
+        message += doubt
         refusal = refusal._replace(severity="warning")
     remedy = refusal.help or table("immutable-fields.yaml")["remedies"][row["remedy"]]
     return Problem(IMMUTABLE_FIELD, where, message, remedy, refusal.severity, where, format_path(path))

@@ -32,3 +32,5 @@ SELECTOR_MISMATCH = define("selector-mismatch", "error", Scope.OBJECT)
 UNAVAILABLE_API = define("unavailable-api", "error", Scope.OBJECT, despite_lookup=True)
 UNKNOWN_FIELD = define("unknown-field", "error", Scope.OBJECT)
 WRONG_TYPE = define("wrong-type", "error", Scope.OBJECT)
+
+REPLACED = "replaced"  # the cause of a refusal that a patch would not meet

@@ -29,6 +29,12 @@ class BuiltinRequest:
         return Response(installed.live, self._report(installed.problems, client, client is Client.SERVER_SIDE))
 
     def update(self, live: Live, client: Client) -> Response:
+        return self._change(live, client, is_whole=False)
+
+    def replace(self, live: Live, client: Client) -> Response:
+        return self._change(live, client, is_whole=True)
+
+    def _change(self, live: Live, client: Client, is_whole: bool) -> Response:
         if self.root is None or schema.root(live.stored["apiVersion"], live.stored["kind"], self.context.minor) is None:
             return self.create(client)
         if live.is_observed:
@@ -37,7 +43,8 @@ class BuiltinRequest:
             return Response(live, self._report([], client))
         from lintkit.kube.update import merge_into
 
-        stored, problems = merge_into(live, self.manifest, self._fresh.value, client, self.root, self.context)
+        merger = None if is_whole else client
+        stored, problems = merge_into(live, self.manifest, self._fresh.value, merger, self.root, self.context)
         return Response(
             Live(storing.settled(stored, self.context.minor), self.manifest), self._report(problems, client)
         )

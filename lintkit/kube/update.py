@@ -91,11 +91,19 @@ _FAMILY_FIELDS = ("ipFamilyPolicy", "ipFamilies")
 
 
 def merge_into(
-    live: Live, manifest: JsonObject, fresh: JsonObject, client: Client, root: Field, context: Context
+    live: Live, manifest: JsonObject, fresh: JsonObject, client: Client | None, root: Field, context: Context
 ) -> tuple[JsonObject, list[Problem]]:
-    """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store."""
+    """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store.
+
+    `client` is the one whose way of merging counts. With none, the manifest replaces the object.
+    """
     old = _in_version(live.stored, manifest["apiVersion"], root)
-    if client is Client.SERVER_SIDE:
+    if client is None and (lost := immutable.lost_by_replacing(old, manifest, live.is_observed)):
+        new, others = merge_into(live, manifest, fresh, Client.HELM3, root, context)
+        return new, [lost, *others]
+    if client is None:
+        patched = three_way.Patched(manifest, [], {})
+    elif client is Client.SERVER_SIDE:
         sent = apply(storing.still_owned(live.manifest, old), manifest, old, root)
         patched = three_way.Patched(sent, patch_errors(old, root), {})
     else:

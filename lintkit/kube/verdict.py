@@ -62,3 +62,6 @@ class Request(Protocol):
     def create(self, client: Client) -> Response: ...
 
     def update(self, live: Live, client: Client) -> Response: ...
+
+    def replace(self, live: Live, client: Client) -> Response:
+        """A PUT: the manifest takes the stored object's place, and nothing is merged."""

@@ -1,5 +1,6 @@
 # What to tell someone who deploys from git. Each deployer has a text for the rules whose usual advice does not fit.
 # `recreate` follows a refusal that deleting the object cures, and `keep` a deletion of something that holds data.
+# `patch` follows a refusal that comes only from replacing an object in place of patching it.
 
 flux-kustomization:
   recreate: >-
@@ -17,6 +18,7 @@ flux-helm-release:
   uninstall: >-
     To keep it, first merge a change that annotates it `helm.sh/resource-policy: keep`, through the chart's values or a
     postRenderer. A HelmRelease that is suspended when it is deleted leaves all its objects.
+  patch: Remove `spec.upgrade.force` from the HelmRelease, so that Helm patches the object.
   crd-not-upgraded: Set `spec.upgrade.crds` to `CreateReplace` in the HelmRelease.
 
 argocd:
@@ -28,4 +30,7 @@ argocd:
     To keep it, first merge a change that annotates it `argocd.argoproj.io/sync-options: Delete=false`, or that takes the
     resources finalizer off the Application (`preserveResourcesOnDeletion` in an ApplicationSet).
   replaced: Take `Force=true` or the hook annotation off the object.
+  patch: >-
+    Take `Replace=true` out of the sync options, or annotate this object
+    `argocd.argoproj.io/sync-options: Replace=false`, so that Argo CD patches it.
   object-too-large: Add `ServerSideApply=true` to the Application's `syncPolicy.syncOptions`, which keeps no such copy.

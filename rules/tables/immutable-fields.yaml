@@ -152,3 +152,10 @@ kinds:
   resource.k8s.io/ResourceClaim: *spec
   resource.k8s.io/ResourceClaimTemplate: *spec
   resource.k8s.io/ResourceSlice: [{fields: [spec.driver, spec.nodeName, spec.pool.name], remedy: recreate}]
+
+# Frozen fields that the cluster fills in `once` something has happened, which is taken to be so by the next upgrade.
+# A patch leaves them alone, but a replacement (PUT) that does not name them is refused.
+filled:
+  /PersistentVolumeClaim: {field: spec.volumeName, once: the claim is bound}
+  /Pod: {field: spec.nodeName, once: the Pod is scheduled}
+  batch/Job: {field: spec.selector, once: the server has generated it, doubt: *expired}
