@@ -1,5 +1,10 @@
 # What helmfile 1.5 says and does.
 
+# The top-level keys of a state file. helmfile refuses any other.
+state_keys: [apiVersions, bases, chart, commonLabels, defaultInherit, environments, helmBinary, helmDefaults, helmfiles, hooks,
+  kubeContext, kubeVersion, kustomizeBinary, llm, lockFilePath, missingFileHandler, missingFileHandlerConfig, namespace,
+  releases, repositories, templates, values]
+
 failures:
   # The helmfile needs something from outside the repository. A reason reads on after "was not checked: ".
   out_of_sight:
