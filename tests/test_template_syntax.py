@@ -1,7 +1,7 @@
 import pytest
 
-from lintkit.template import syntax
-from lintkit.template.expressions import Call, Field, Literal, TemplateSyntaxError
+from lintkit.template import lexer, syntax
+from lintkit.template.syntax import Call, Field, Literal
 
 
 def test_a_pipeline_is_read_as_nested_calls():
@@ -19,11 +19,22 @@ def test_else_if_shares_one_end_and_keeps_its_line():
 
 def test_defines_variables_and_comments():
     template = syntax.parse('{{/* {{ end }} */}}{{ define "x" }}{{ range $k, $v := . }}{{ $k = 1 }}{{ end }}{{ end }}')
-    loop, assignment = syntax.walk(template.defines["x"].nodes)
+    loop, assignment = syntax.walk(template.define("x").nodes)
     assert (template.body.nodes, loop.variables, assignment.declares) == ([], ("$k", "$v"), False)
 
 
 @pytest.mark.parametrize("text", ["{{ if .a }}", "{{ end }}", "{{ else }}", "{{ (.a }}", "{{ .a ) }}", "{{ }}"])
-def test_broken_templates_are_refused_with_a_line(text):
-    with pytest.raises(TemplateSyntaxError, match="line 2"):
-        syntax.parse("\n" + text)
+def test_a_broken_template_reads_the_values_that_it_mentions(text):
+    (node,) = syntax.parse(text + "{{ if .Values.a.b }}x{{ end }}").body.nodes
+    assert node == syntax.Output(Field("$", ("Values", "a", "b")), 1)
+
+
+def test_a_broken_define_leaves_the_others_whole():
+    template = syntax.parse('{{ define "a" }}{{ ) }}{{ end }}\n{{ define "b" }}{{with.x}}y{{end}}{{ end }}')
+    (block,) = template.define("b").nodes
+    assert (block.keyword, block.value, block.line) == ("with", Field(".", ("x",)), 2)
+
+
+def test_a_call_is_rewritten_up_to_its_pipe_or_parenthesis():
+    text = '{{ (f (g 1) "f").a | f 2 -}} f {{/* f */}}'
+    assert lexer.rewrite_calls(text, "f", "h", "!") == '{{ (h (g 1) "f"!).a | h 2! -}} f {{/* f */}}'

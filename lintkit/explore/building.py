@@ -3,12 +3,14 @@
 import json
 
 from lintkit.explore import known
-from lintkit.explore.outline import TEXT
-from lintkit.explore.trees import ITEM, KEY, ValuePath, follow
+from lintkit.explore.trees import follow
 from lintkit.explore.usage import AS_COLLECTION, AS_TEXT, Usages
-from lintkit.explore.uses import How
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.report.saved_triggers import as_yaml
+from lintkit.template.conditions.outline import TEXT
+from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.conditions.uses import How
+from lintkit.template.library import KeyPath
 
 # Begins the keys and items that stand in where nothing says what a map or list should hold.
 GUESS = "exampleKey"
@@ -24,13 +26,13 @@ class Builder:
         self._usages = usages
         self.numbers = known.Numbers()
 
-    def known_structure(self, path: ValuePath) -> JsonObject:
+    def known_structure(self, path: KeyPath) -> JsonObject:
         return known.structure(self._usages[path].landings, _name(path))
 
-    def known_scalar(self, path: ValuePath) -> JsonObject:
+    def known_scalar(self, path: KeyPath) -> JsonObject:
         return known.scalar(self._usages[path].landings, _name(path), ITEM in path and path[-1] in (ITEM, "value"))
 
-    def build(self, path: ValuePath, declared: type | None = None) -> Json:
+    def build(self, path: KeyPath, declared: type | None = None) -> Json:
         """`declared` is the type that the chart documents. None if nothing tells what the value should be."""
         usage = self._usages[path]
         if len(path) > _DEEPEST:
@@ -47,14 +49,14 @@ class Builder:
             return next(filter(None, usage.constants), None)
         return self._structure(path, declared) if self._is_structure(path, declared) else self._scalar(path, declared)
 
-    def _is_structure(self, path: ValuePath, declared: type | None) -> bool:
+    def _is_structure(self, path: KeyPath, declared: type | None) -> bool:
         hows = self._usages[path].hows
         if self.known_structure(path):
             return bool(hows & AS_COLLECTION) or declared in (list, dict)
         is_text = hows & {How.STRING, How.LINES} or (How.SCALAR in hows and declared is not list)
         return path[-1] != ITEM and bool(hows & AS_COLLECTION or (declared in (list, dict) and not is_text))
 
-    def _entry(self, path: ValuePath) -> Json:
+    def _entry(self, path: KeyPath) -> Json:
         """An entry with the fields that the templates print. Those that they test first are optional."""
         if ITEM not in path:
             return None  # each field is a value of its own
@@ -64,7 +66,7 @@ class Builder:
         entry = {name: self.build((*path, name)) for name in (needed + switches or fields[:1])}
         return {name: value for name, value in entry.items() if value is not None} or None
 
-    def _collection(self, path: ValuePath, declared: type | None) -> Json:
+    def _collection(self, path: KeyPath, declared: type | None) -> Json:
         usage, item = self._usages[path], self._usages[(*path, ITEM)]
         is_map = declared is dict or (declared is not list and KEY in usage.children)
         whole = self.numbers.fill(known.structure([*item.landings, *usage.landings], _name(path)))
@@ -75,13 +77,13 @@ class Builder:
             return None
         return {f"example-{self.numbers.take()}": entry for entry in items} if is_map else items
 
-    def _fits_items(self, path: ValuePath, first: Json) -> bool:
+    def _fits_items(self, path: KeyPath, first: Json) -> bool:
         item = self._usages[(*path, ITEM)]
         if not isinstance(first, dict):
             return not item.fields
         return How.YAML in item.hows or (bool(item.fields) and all(name in first for name in item.fields))
 
-    def _structure(self, path: ValuePath, declared: type | None) -> Json:
+    def _structure(self, path: KeyPath, declared: type | None) -> Json:
         if entry := self.known_structure(path):
             whole = self.numbers.fill(entry)
             return whole[0] if path[-1] == ITEM and isinstance(whole, list) else whole
@@ -93,7 +95,7 @@ class Builder:
             return keys
         return keys[0] if declared is str else dict.fromkeys(keys, "example")
 
-    def _scalar(self, path: ValuePath, declared: type | None) -> Json:
+    def _scalar(self, path: KeyPath, declared: type | None) -> Json:
         usage, entry = self._usages[path], self.known_scalar(path)
         if declared is bool or (declared is None and usage.hows == {How.TEST} and path[-1] != ITEM and not entry):
             return True
@@ -109,5 +111,5 @@ class Builder:
         return 2 if declared in (int, float) or How.NUMBER in usage.hows else f"example-{self.numbers.take()}"
 
 
-def _name(path: ValuePath) -> str:
+def _name(path: KeyPath) -> str:
     return ".".join(step for step in path if step != ITEM)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lintkit.explore.building import is_guess
-from lintkit.explore.reading import Branch
 from lintkit.explore.solving import Solver
-from lintkit.explore.symbols import Conditions
-from lintkit.explore.templates import Template
-from lintkit.explore.trees import Assignments, ValuePath, fingerprint, follow, settable
-from lintkit.explore.uses import How
+from lintkit.explore.trees import Assignments, fingerprint, follow, settable
+from lintkit.template.conditions.reading import Branch, Template
+from lintkit.template.conditions.symbols import Conditions
+from lintkit.template.conditions.uses import How
+from lintkit.template.library import KeyPath
 
 _GROUP_SIZE = 24
 # In one template, a value or branch is come at in only so many ways.
@@ -44,7 +44,7 @@ class Planner:
             yield from self._candidates(conditions, self.base | more, 1)
 
     def for_values(self) -> Iterator[Candidate]:
-        ways: Counter[ValuePath] = Counter()
+        ways: Counter[KeyPath] = Counter()
         for use in self.template.uses:
             path = settable(use.path)
             is_switch = isinstance(follow(self.solver.defaults, use.path), bool)
@@ -77,7 +77,7 @@ class Group:
         self.is_guessed = is_guessed
         self.members: list[Candidate] = []
         self._fixed: Assignments = {}
-        self._parents: set[ValuePath] = set()
+        self._parents: set[KeyPath] = set()
 
     def takes(self, candidate: Candidate) -> bool:
         for path, value in (candidate.relies_on | candidate.assignments).items():

@@ -6,9 +6,10 @@ from itertools import groupby
 from textwrap import dedent
 
 from lintkit.errors import LimitError
-from lintkit.explore.trees import ValuePath, follow
+from lintkit.explore.trees import follow
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.template.library import KeyPath
 
 _KEY = re.compile(r"""( *)["']?([\w./-]+)["']?:(?:\s|$)""")
 _COMMENT = re.compile(r"( *)#+(.*)")
@@ -17,7 +18,7 @@ _LINK = re.compile(r" *- +https?://")
 _PROSE = re.compile(r"(?i:refs?|e\.?g\.?|i\.?e\.?|examples?|notes?|see|todo|docs?|warning)|[A-Z][a-z]+")
 
 
-def examples(text: str, defaults: JsonObject, is_read: Callable[[ValuePath], bool]) -> Iterator[tuple[ValuePath, Json]]:
+def examples(text: str, defaults: JsonObject, is_read: Callable[[KeyPath], bool]) -> Iterator[tuple[KeyPath, Json]]:
     """Each example with the value that it is for. `is_read` says whether a template looks at a path."""
     for before, lines, after, is_attached in _comment_blocks(text):
         leftover: list[Json] = []
@@ -33,10 +34,10 @@ def examples(text: str, defaults: JsonObject, is_read: Callable[[ValuePath], boo
                 break
 
 
-def _comment_blocks(text: str) -> Iterator[tuple[ValuePath, list[str], ValuePath, bool]]:
+def _comment_blocks(text: str) -> Iterator[tuple[KeyPath, list[str], KeyPath, bool]]:
     """Each run of comment lines, between the keys around it, and whether it follows the first with no gap."""
     keys: list[tuple[int, str]] = []
-    waiting: list[tuple[ValuePath, list[str], bool]] = []
+    waiting: list[tuple[KeyPath, list[str], bool]] = []
     is_attached = False
     for is_comment, run in groupby(text.splitlines(), lambda line: line.lstrip().startswith("#")):
         if is_comment:
@@ -82,7 +83,7 @@ def _is_prose(snippet: Json) -> bool:
     return isinstance(value, str) and "\n" not in value and len(re.findall(r"\b[A-Za-z]+ (?=[A-Za-z])", value)) > 1
 
 
-def _named(key: str, before: ValuePath, after: ValuePath, is_read: Callable[[ValuePath], bool]) -> ValuePath:
+def _named(key: str, before: KeyPath, after: KeyPath, is_read: Callable[[KeyPath], bool]) -> KeyPath:
     """The value that a commented key stands for: one of its neighbours, or one nearby that the templates read."""
     if not key:
         return ()

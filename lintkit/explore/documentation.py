@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from lintkit.explore import comments
-from lintkit.explore.trees import ITEM, ValuePath, descendants, follow
+from lintkit.explore.trees import descendants, follow
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.chart import Chart
 from lintkit.sources.content import UnreadableError
+from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.library import KeyPath
 
 _CI_FILE = re.compile(r"ci/[^/]+\.ya?ml")
 # What the reader is to replace, or to define.
@@ -22,7 +24,7 @@ class Documentation:
     """`defaults` are the values as the templates see them, with those that the user has `given`."""
 
     def __init__(
-        self, chart: Chart, defaults: JsonObject, given: JsonObject, is_read: Callable[[ValuePath], bool]
+        self, chart: Chart, defaults: JsonObject, given: JsonObject, is_read: Callable[[KeyPath], bool]
     ) -> None:
         self.defaults, self._given, self._own = defaults, given, mapping_at(chart.document("values.yaml"))
         try:
@@ -31,34 +33,34 @@ class Documentation:
             self.schema = {}  # there is none, or `check` reports it
         texts = map(chart.text, ("values.yaml", "values.schema.json", "README.md"))
         self._words = set(re.findall(r"[\w-]+", " ".join(texts)))
-        self._examples: dict[ValuePath, list[Json]] = defaultdict(list)
+        self._examples: dict[KeyPath, list[Json]] = defaultdict(list)
         for path, example in comments.examples(chart.text("values.yaml"), defaults, is_read):
             self._add(path, example)
         for name in sorted(filter(_CI_FILE.fullmatch, chart.files)):
             with suppress(UnreadableError):
                 self._add((), chart.document(name))
 
-    def mentions(self, path: ValuePath) -> bool:
+    def mentions(self, path: KeyPath) -> bool:
         """Whether a reader of the chart's documentation could know of this value."""
         return self._words.issuperset(path) or self.shows(path)
 
-    def is_users_own(self, path: ValuePath) -> bool:
+    def is_users_own(self, path: KeyPath) -> bool:
         """Such a value stays as it is. It may hold a secret too, which must not get into a trigger."""
         value = dig(self._given, *path)
         return isinstance(value, (str, list)) and value != dig(self._own, *path)
 
-    def shows(self, path: ValuePath) -> bool:
+    def shows(self, path: KeyPath) -> bool:
         """Whether it is among the defaults, in an example or in the schema."""
         return path[-1] in mapping_at(self.defaults, *path[:-1]) or path in self._examples or bool(self.schema_at(path))
 
-    def examples(self, path: ValuePath) -> list[Json]:
+    def examples(self, path: KeyPath) -> list[Json]:
         found = [*self._examples.get(path, ()), *list_at(self.schema_at(path), "examples")]
         return found[:_MOST_EXAMPLES]
 
-    def choices(self, path: ValuePath) -> list[Json]:
+    def choices(self, path: KeyPath) -> list[Json]:
         return [choice for choice in list_at(self.schema_at(path), "enum") if choice is not None]
 
-    def type_of(self, path: ValuePath, examples: list[Json]) -> type | None:
+    def type_of(self, path: KeyPath, examples: list[Json]) -> type | None:
         """By the default, an example or the schema."""
         for value in (follow(self.defaults, path), *examples):
             if value is not None:
@@ -67,7 +69,7 @@ class Documentation:
         types = {"object": dict, "array": list, "string": str, "boolean": bool, "integer": int, "number": int}
         return next((kind for name, kind in types.items() if name in descendants(named)), None)
 
-    def schema_at(self, path: ValuePath) -> JsonObject:
+    def schema_at(self, path: KeyPath) -> JsonObject:
         node = self._resolved(self.schema)
         for step in path:
             entry = node.get("items") or node.get("additionalProperties")
@@ -78,7 +80,7 @@ class Documentation:
         reference = text_at(node, "$ref")
         return mapping_at(self.schema, *reference.split("/")[1:]) if reference.startswith("#/") else node
 
-    def _add(self, path: ValuePath, example: Json) -> None:
+    def _add(self, path: KeyPath, example: Json) -> None:
         for at, value in _with_entries(path, example):
             is_filled_in = not any(isinstance(v, str) and _PLACEHOLDER.search(v) for v in descendants(value))
             is_new = value not in self._examples.get(at, ()) and value != dig(self.defaults, *at)
@@ -86,7 +88,7 @@ class Documentation:
                 self._examples[at].append(value)
 
 
-def _with_entries(path: ValuePath, value: Json) -> Iterator[tuple[ValuePath, Json]]:
+def _with_entries(path: KeyPath, value: Json) -> Iterator[tuple[KeyPath, Json]]:
     yield path, value
     for key, entry in mapping_at(value).items():
         yield from _with_entries((*path, key), entry)

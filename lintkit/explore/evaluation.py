@@ -4,22 +4,24 @@ import operator
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from lintkit.explore.symbols import Applied, Choice, Conditions, Constant, Piece, Printed, Record, Symbol, value_path
 from lintkit.explore.trees import Assignments, value_at
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.template import functions
+from lintkit.template.conditions.symbols import (
+    Applied,
+    Choice,
+    Conditions,
+    Constant,
+    Piece,
+    Printed,
+    Record,
+    Symbol,
+    value_path,
+)
 
 UNKNOWN = object()
 _SOMETHING = object()  # unknown, but not empty
 _KINDS = {dict: "map", list: "slice", str: "string", bool: "bool", int: "float64", float: "float64"}
-
-# Functions whose result is empty just when all the values given to them are.
-KEEPS_EMPTINESS = frozenset(
-    (
-        *("printf", "print", "join", "concat", "compact", "uniq", "without", "append", "keys", "values", "deepCopy"),
-        *("merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite", "fromYaml", "fromYamlArray", "fromJson"),
-        *("toYaml", "toJson", "b64enc", "first", "last", "omit", "nindent", "indent", "trunc", "trimSuffix", "replace"),
-    )
-)
 
 
 def _text(value: Json) -> str:
@@ -133,7 +135,7 @@ class Evaluation:
             return UNKNOWN if truth is None else not truth
         if function in ("tpl", "required") and arguments:
             return self.value(arguments[0 if function == "tpl" else -1])
-        if function in KEEPS_EMPTINESS:
+        if functions.function(function).keeps_emptiness:
             truths = [self.truth(argument) for argument in operands(function, arguments)]
             return _SOMETHING if any(truths) else UNKNOWN if None in truths else ""
         if function not in _FUNCTIONS:

@@ -12,11 +12,12 @@ from lintkit.explore.checker import Checker, Verdict
 from lintkit.explore.faults import Fault, cause_of, fault_of
 from lintkit.explore.hunt import Witness
 from lintkit.explore.search import Search
-from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments, ValuePath
+from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
 from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.report.finding import Reach
+from lintkit.template.library import KeyPath
 
 # Which witnesses show one mistake. A helper that is wrong breaks every template that includes it.
 
@@ -56,7 +57,7 @@ def _is_misplaced_block(stray: Witness, emptied: Witness) -> bool:
     return is_pair and is_beside and any(key in path for path in stray.assignments)
 
 
-def _culprits(witness: Witness) -> list[ValuePath]:
+def _culprits(witness: Witness) -> list[KeyPath]:
     """The values, less those that look like the switches which lead to them."""
     given = witness.assignments
     with_entries = [path for path, value in given.items() if isinstance(value, (dict, list))]

@@ -1,21 +1,21 @@
 """A chart's own demands on its values: `fail`, `required` and the schema. They are met, and never reported."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from lintkit.explore.solving import Solver
 from lintkit.explore.tasks import Question, Task, ask, ask_until_failure
-from lintkit.explore.templates import Template
 from lintkit.explore.trees import Assignments, as_tree, fingerprint
+from lintkit.template.conditions.reading import Template
 
 _MOST_WAYS = 6
 _MOST_ROUNDS = 3
 
 
 class Guards:
-    def __init__(self, templates: Sequence[Template], solver: Solver) -> None:
+    def __init__(self, templates: Mapping[str, Template], solver: Solver) -> None:
         self.solver = solver
         self.base: Assignments = {}  # what the chart demands even with its defaults
-        self.by_template = {template.name: template.guards for template in templates if template.guards}
+        self.by_template = {name: template.guards for name, template in templates.items() if template.guards}
 
     def complete(self, assignments: Assignments) -> Assignments:
         """The values with what the schema requires."""

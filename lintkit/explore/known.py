@@ -7,8 +7,8 @@ from functools import cache
 from itertools import starmap
 
 from lintkit.catalog import table
-from lintkit.explore.outline import TEXT
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.template.conditions.outline import TEXT
 
 _PORTS = {"<port>": 18000, "<nodePort>": 30000}
 _IDENTIFYING = ("name", "host", "hostname", "secretName", "mountPath", "key")

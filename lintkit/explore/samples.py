@@ -7,10 +7,12 @@ from lintkit.explore import known
 from lintkit.explore.building import Builder, is_guess
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.schema import Schema
-from lintkit.explore.trees import ITEM, ValuePath, follow
+from lintkit.explore.trees import follow
 from lintkit.explore.usage import AS_COLLECTION, AS_TEXT, add_new, gathered
-from lintkit.explore.uses import How, Use
 from lintkit.manifest.values import Json
+from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.conditions.uses import How, Use
+from lintkit.template.library import KeyPath
 
 _WORD = re.compile(r"[\w./:-]+")
 _MOST_OPTIONAL_FIELDS = 16
@@ -21,9 +23,9 @@ class Samples:
         self.documentation, self.schema = documentation, Schema(documentation)
         self._usages = gathered(uses)
         self._builder = Builder(self._usages)
-        self._found: dict[ValuePath, list[Json]] = {}
+        self._found: dict[KeyPath, list[Json]] = {}
 
-    def of(self, path: ValuePath) -> list[Json]:
+    def of(self, path: KeyPath) -> list[Json]:
         """What the value may be set to, other than its default. The most ordinary comes first."""
         if path not in self._found:
             default, found = follow(self.documentation.defaults, path), self._found.setdefault(path, [])
@@ -34,29 +36,29 @@ class Samples:
                 add_new(found, (form for sample in samples for form in self.schema.forms_taken(path, sample)[:1]))
         return self._found[path]
 
-    def needed(self, path: ValuePath) -> Json:
+    def needed(self, path: KeyPath) -> Json:
         """A value for a field that the templates print without testing it first; None for any other."""
         hows = self._usages[path].hows
         return self._builder.build(path) if hows and How.TEST not in hows else None
 
-    def emptied(self, path: ValuePath) -> list[Json]:
+    def emptied(self, path: KeyPath) -> list[Json]:
         """The empty value, if the templates test for it."""
         default = follow(self.documentation.defaults, path)
         is_tested = How.TEST in self._usages[path].hows
         return [type(default)()] if default and is_tested and isinstance(default, (str, list)) else []
 
-    def _is_invited(self, path: ValuePath) -> bool:
+    def _is_invited(self, path: KeyPath) -> bool:
         """By the documentation; or by a template that tests for a well-known field beside documented values."""
         if self.documentation.mentions(path):
             return True
         is_tested = How.TEST in self._usages[path].hows and self.documentation.mentions(path[:-1])
         return is_tested and bool(self._builder.known_structure(path))
 
-    def _is_inside_scalar(self, path: ValuePath) -> bool:
+    def _is_inside_scalar(self, path: KeyPath) -> bool:
         parents = (follow(self.documentation.defaults, path[:length]) for length in range(1, len(path)))
         return any(parent is not None and not isinstance(parent, dict) for parent in parents)
 
-    def _samples(self, path: ValuePath, default: Json) -> Iterator[Json]:
+    def _samples(self, path: KeyPath, default: Json) -> Iterator[Json]:
         if isinstance(default, bool):
             yield not default
         elif choices := self.documentation.choices(path):
@@ -68,7 +70,7 @@ class Samples:
         else:
             yield from self._in_place_of(path, default)
 
-    def _in_place_of(self, path: ValuePath, default: Json) -> Iterator[Json]:
+    def _in_place_of(self, path: KeyPath, default: Json) -> Iterator[Json]:
         """For a scalar, or a value that is empty."""
         usage, examples = self._usages[path], self._examples(path)
         yield from map(known.doubled, examples)
@@ -81,11 +83,11 @@ class Samples:
         if not usage.constants:
             yield from self._variants(path, default or next(iter(examples), None))
 
-    def _examples(self, path: ValuePath) -> list[Json]:
+    def _examples(self, path: KeyPath) -> list[Json]:
         examples = (self._filled_in(path, example) for example in self.documentation.examples(path))
         return [example for example in examples if example not in (None, [], {}) and self._fits(path, example)]
 
-    def _fits(self, path: ValuePath, example: Json) -> bool:
+    def _fits(self, path: KeyPath, example: Json) -> bool:
         """A comment may be about a neighbour of the key. This tells by the shape."""
         usage, item = self._usages[path], self._usages[(*path, ITEM)]
         if not isinstance(example, (list, dict)) or type(example) is type(follow(self.documentation.defaults, path)):
@@ -94,7 +96,7 @@ class Samples:
             return False
         return isinstance(self._builder.known_structure(path).get("sample", example), type(example))
 
-    def _filled_in(self, path: ValuePath, example: Json) -> Json:
+    def _filled_in(self, path: KeyPath, example: Json) -> Json:
         """An example leaves blanks for its reader to fill."""
         if isinstance(example, list):
             return [self._filled_in((*path, ITEM), item) for item in example]
@@ -103,7 +105,7 @@ class Samples:
         filled = {key: self._filled_in((*path, key), value) for key, value in example.items()}
         return {key: value for key, value in filled.items() if value is not None}
 
-    def _additions(self, path: ValuePath) -> Iterator[Json]:
+    def _additions(self, path: KeyPath) -> Iterator[Json]:
         """More entries for a map that has some. Only one whose keys are free takes any."""
         usage = self._usages[path]
         if usage.hows & AS_COLLECTION:
@@ -113,7 +115,7 @@ class Samples:
             elif ITEM in usage.children:
                 yield from self._examples(path)
 
-    def _with_optional_fields(self, path: ValuePath, value: Json) -> Iterator[Json]:
+    def _with_optional_fields(self, path: KeyPath, value: Json) -> Iterator[Json]:
         """A list or map whose first entry has one more of the fields that the templates test for."""
         first, item = follow(value, (ITEM,)), (*path, ITEM)
         if not isinstance(first, dict):
@@ -125,7 +127,7 @@ class Samples:
                 entry = first | {name: built}
                 yield [entry, *value[1:]] if isinstance(value, list) else {next(iter(value)): entry}
 
-    def _variants(self, path: ValuePath, value: Json) -> Iterator[Json]:
+    def _variants(self, path: KeyPath, value: Json) -> Iterator[Json]:
         """The unusual strings that the field takes, such as a wildcard host."""
         if isinstance(value, list) and value:
             yield from ([variant] for variant in self._variants((*path, ITEM), value[0]))

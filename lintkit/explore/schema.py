@@ -9,8 +9,9 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from lintkit.explore.documentation import Documentation
-from lintkit.explore.trees import ValuePath, merged
+from lintkit.explore.trees import merged
 from lintkit.manifest.values import Json, JsonObject, mapping_at
+from lintkit.template.library import KeyPath
 
 
 class Schema:
@@ -22,18 +23,18 @@ class Schema:
         # With a registry of its own, the validator downloads nothing.
         self._validator = kind(documentation.schema, registry=Registry())
 
-    def forms_taken(self, path: ValuePath, value: Json) -> list[Json]:
+    def forms_taken(self, path: KeyPath, value: Json) -> list[Json]:
         """A schema that was generated from the defaults calls a number a string, where the default is blank."""
         return [form for form in (value, *([str(value)] if type(value) is int else [])) if self._takes(path, form)]
 
-    def _takes(self, path: ValuePath, value: Json) -> bool:
+    def _takes(self, path: KeyPath, value: Json) -> bool:
         parent = self.documentation.schema_at(path[:-1])
         node = self.documentation.schema_at(path)
         if not node:
             return parent.get("additionalProperties") is not False or "patternProperties" in parent
         return not self._errors(node, value)
 
-    def lacking(self, tree: JsonObject) -> Iterator[ValuePath]:
+    def lacking(self, tree: JsonObject) -> Iterator[KeyPath]:
         """The values that the schema wants given, or given otherwise."""
         for error in self._errors(self.documentation.schema, merged(self.documentation.defaults, tree)):
             path = tuple(map(str, error.absolute_path))

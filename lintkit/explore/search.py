@@ -12,24 +12,15 @@ from lintkit.explore.known import long_name
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.tasks import Answer, Question, Task, ask, together
-from lintkit.explore.templates import Template, read_templates
-from lintkit.explore.trees import (
-    ITEM,
-    RELEASE_NAME,
-    Assignments,
-    ValuePath,
-    descendants,
-    fingerprint,
-    includes,
-    settable,
-    value_at,
-)
-from lintkit.explore.uses import How, Use
+from lintkit.explore.trees import RELEASE_NAME, Assignments, descendants, fingerprint, includes, settable, value_at
 from lintkit.manifest.values import Json, text_at
 from lintkit.render.batch import Batch, Mark, is_rendered
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import Scope, coalesced
 from lintkit.render.render import Render
+from lintkit.template.conditions.reading import Reader, Template
+from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.conditions.uses import How, Use
+from lintkit.template.library import KeyPath
 
 # Tells a bug from a switch that was turned on without the values that go with it.
 
@@ -58,7 +49,7 @@ def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_abse
     return found
 
 
-def _with_field(items: Json, field: ValuePath, solver: Solver) -> Json:
+def _with_field(items: Json, field: KeyPath, solver: Solver) -> Json:
     """A list whose entries all have a field that the template reads."""
     sample = solver.samples.needed(field)
     if not isinstance(items, list) or sample is None:
@@ -94,18 +85,18 @@ class Search:
 
     def __init__(self, new: Render, old: Render | None, judge: Judge, meter: Meter) -> None:
         self.chart, self.meter = new.chart, meter
-        self.templates = {template.name: template for template in read_templates(new.chart)}
+        self.templates = _templates(new)
         templates = list(self.templates.values())
         self.branches = {branch.place for t in templates for branch in t.branches if branch.is_measured}
         self.object_templates = [name for name in self.templates if not name.endswith("NOTES.txt")]
-        defaults = coalesced(Scope(new.chart), new.given.values)
+        defaults = new.usage.values
         self.bench = Bench(_batch(new, self.branches), _batch(old, ()) if old else None, judge, meter, defaults)
         uses = [use for template in templates for use in template.uses]
         read = {use.path[:length] for use in uses for length in range(1, len(use.path) + 1)}
         self.solver = Solver(
             defaults, Samples(uses, Documentation(new.chart, defaults, new.given.values, read.__contains__))
         )
-        self.guards = Guards(templates, self.solver)
+        self.guards = Guards(self.templates, self.solver)
         self._witnesses: list[Witness] = []
         self._hunts: dict[str, Hunt] = {}
 
@@ -137,16 +128,17 @@ class Search:
     def _search(self) -> Task[None]:
         start = self.guards.complete({})
         self.guards.base = (yield from self.guards.satisfied(Question(start, tuple(self.guards.by_template)))) or start
-        yield from together(map(self._search_template, self.templates.values()))
+        yield from together(map(self._search_template, self.templates))
         yield from self._search_whole_chart()
 
-    def _search_template(self, template: Template) -> Task[None]:
-        first = yield from ask(Question(self.guards.base, (template.name,)))
+    def _search_template(self, name: str) -> Task[None]:
+        template = self.templates[name]
+        first = yield from ask(Question(self.guards.base, (name,)))
         if self.guards.base:
-            self._witnesses += (Witness(fault, self.guards.base, (template.name,)) for fault in first.faults)
+            self._witnesses += (Witness(fault, self.guards.base, (name,)) for fault in first.faults)
         if not first.is_clear:
             return
-        hunt = self._hunts[template.name] = Hunt((template.name,), self.guards, self._witnesses, first.faults)
+        hunt = self._hunts[name] = Hunt((name,), self.guards, self._witnesses, first.faults)
         planner = Planner(template, self.solver, self.guards.base)
         yield from hunt.run(grouped([*planner.for_branches(template.branches), *planner.for_values()]))
         missed = [branch for branch in template.branches if branch.place in self.branches - self.bench.reached]
@@ -174,6 +166,14 @@ class Search:
         assignments = yield from self.guards.satisfied(Question(self.guards.complete(witness.assignments), others))
         if assignments and witness.fault in (yield from ask(Question(assignments, witness.templates))).faults:
             found.append(witness._replace(assignments=assignments))
+
+
+def _templates(render: Render) -> dict[str, Template]:
+    """The chart's own, less the branches in its subcharts' helpers."""
+    chart, reader = render.chart, Reader(render.usage.library)
+    own = set(map(chart.path, chart.files))
+    read = {name: reader.read(f"{chart.name}/{name}") for name in sorted(filter(is_rendered, chart.files))}
+    return {name: t._replace(branches=[b for b in t.branches if b.place[0] in own]) for name, t in read.items()}
 
 
 def _batch(render: Render, marks: Iterable[Mark]) -> Batch:

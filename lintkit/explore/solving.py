@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from lintkit.explore.evaluation import KEEPS_EMPTINESS, Evaluation, operands
+from lintkit.explore.evaluation import Evaluation, operands
 from lintkit.explore.samples import Samples
-from lintkit.explore.symbols import Applied, Choice, Condition, Conditions, Printed, Symbol, references
 from lintkit.explore.trees import Assignments, settable
 from lintkit.manifest.values import JsonObject
+from lintkit.template.conditions.symbols import Applied, Choice, Condition, Conditions, Printed, Symbol, references
+from lintkit.template.functions import Gives, function
 
 _MOST_STEPS = 150
 _MOST_GUARDS = 12
@@ -71,7 +72,7 @@ class Solver:
         match symbol:
             case Applied("not" | "empty", (argument,)):
                 yield from self._change(argument, not wanted, given)
-            case Applied(name, arguments) if name in ("and", "or", "default", "coalesce") or name in KEEPS_EMPTINESS:
+            case Applied(name, arguments) if function(name).gives is Gives.CHOICE or function(name).keeps_emptiness:
                 ordered = arguments[::-1] if name == "default" else operands(name, arguments)
                 parts = [Condition(argument, wanted) for argument in ordered]
                 yield from (self._all if (name == "and") == wanted else self._any)(parts, given)

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from functools import reduce
 
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.library import KeyPath
 
-ValuePath = tuple[str, ...]
-Assignments = dict[ValuePath, Json]
+Assignments = dict[KeyPath, Json]
 
-# Steps of a path that stand for any entry of a list or map, and for its key.
-ITEM, KEY = "<item>", "<key>"
 # These are no values to Helm, but they are searched like values.
 RELEASE_NAME, NAMESPACE = ("--release-name",), ("--namespace",)
 OPTIONS = (RELEASE_NAME, NAMESPACE)
 
 
-def settable(path: ValuePath) -> ValuePath:
+def settable(path: KeyPath) -> KeyPath:
     """The part of the path that can be set: a list is only given whole."""
     return next((path[:index] for index, step in enumerate(path) if step in (ITEM, KEY)), path)
 
@@ -36,7 +35,7 @@ def as_tree(assignments: Assignments) -> JsonObject:
     return tree
 
 
-def follow(value: Json, path: ValuePath) -> Json:
+def follow(value: Json, path: KeyPath) -> Json:
     """What is at the path. Of a list or map that is ranged over, the first entry stands for all."""
     for step in path:
         if step == ITEM and isinstance(value, (list, dict)):
@@ -48,7 +47,7 @@ def follow(value: Json, path: ValuePath) -> Json:
     return value
 
 
-def value_at(defaults: JsonObject, assignments: Assignments, path: ValuePath) -> Json:
+def value_at(defaults: JsonObject, assignments: Assignments, path: KeyPath) -> Json:
     value = follow(defaults, path)
     for length in range(len(path), 0, -1):
         if path[:length] in assignments:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lintkit.explore.trees import ITEM, KEY, ValuePath
-from lintkit.explore.uses import How, Use
 from lintkit.manifest.values import Json
+from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.conditions.uses import How, Use
+from lintkit.template.library import KeyPath
 
 AS_TEXT = {How.SCALAR, How.STRING, How.LINES}
 AS_COLLECTION = {How.YAML, How.RANGE, How.PAIRS, How.LIST, How.MAP}
@@ -23,7 +24,7 @@ class Usage(NamedTuple):
         return [name for name in self.children if name not in (ITEM, KEY)]
 
 
-Usages = defaultdict[ValuePath, Usage]
+Usages = defaultdict[KeyPath, Usage]
 
 
 def gathered(uses: Iterable[Use]) -> Usages:

@@ -23,7 +23,7 @@ from lintkit.template import lexer
 if TYPE_CHECKING:
     from lintkit.render.renderer import Renderer
 
-Mark = tuple[str, int]  # a file of the top chart, and an offset in it
+Mark = tuple[str, int]  # a file of the top chart as reports name it, and an offset in it
 
 _MOVED = "_lintkit_"
 _DRIVER = "batch.yaml"
@@ -124,7 +124,7 @@ def _instrumented(chart: Chart, marks: list[Mark], is_top: bool = False) -> Char
     """A template moves to where helm does not render it, and leaves a stub that only the driver gets through."""
     files = {name: data for name, data in chart.files.items() if name != "README.md"}
     for name in [name for name in files if name.startswith("templates/")]:
-        text = _without_failing(_marked(chart.text(name), name, marks))
+        text = _without_failing(_marked(chart.text(name), chart.path(name), marks))
         if is_rendered(name) and not chart.is_library:
             folder, _, file = name.rpartition("/")
             moved = f"{folder}/{_MOVED}{file}"
@@ -135,9 +135,9 @@ def _instrumented(chart: Chart, marks: list[Mark], is_top: bool = False) -> Char
     return Chart(chart.label, files, [_instrumented(subchart, []) for subchart in chart.subcharts], on_disk=False)
 
 
-def _marked(text: str, name: str, marks: list[Mark]) -> str:
+def _marked(text: str, path: str, marks: list[Mark]) -> str:
     for number, (file, offset) in reversed(list(enumerate(marks))):
-        if file == name:
+        if file == path:
             text = f'{text[:offset]}{{{{ $lintkit := include "lintkit.mark" (list $ "{number}") }}}}{text[offset:]}'
     return text
 

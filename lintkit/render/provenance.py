@@ -9,8 +9,8 @@ from lintkit.manifest.values import FieldPath, Json, dig
 from lintkit.render.defines import TemplateFile
 from lintkit.render.usage import Usage
 from lintkit.render.value_tree import KeyPath
+from lintkit.template.library import ANY
 from lintkit.template.reads.interpreter import Site
-from lintkit.template.reads.symbols import ANY
 
 _INCLUDE = re.compile(r"""\b(?:include|template)\s+["`]([^"`]+)["`]""")
 _KEY = re.compile(r"""^[\s-]*["']?([\w./-]+)["']?\s*:(?:\s|$)""")

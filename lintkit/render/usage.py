@@ -9,9 +9,10 @@ from lintkit.render import coalesce, defines
 from lintkit.render.coalesce import Scope
 from lintkit.render.defines import TemplateFile
 from lintkit.render.value_tree import KeyPath
+from lintkit.template import syntax
+from lintkit.template.library import ANY, Library
 from lintkit.template.reads.interpreter import Interpreter, Result, Site
-from lintkit.template.reads.library import Library, parsed
-from lintkit.template.reads.symbols import ANY, Builtin, Read, one
+from lintkit.template.reads.symbols import Builtin, Read, one
 from lintkit.template.syntax import Node, Text, walk
 
 T = TypeVar("T")
@@ -28,8 +29,8 @@ class Usage:
         self._files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
         # A subchart that is switched off defines nothing, but its own templates are followed too.
         self._defines = defines.definitions(top.family()) | defines.definitions(top.enabled(self.values))
-        self._library = Library(self._files, self._defines, self.values)
-        self._interpreters = {scope: Interpreter(self._library, scope) for scope in top.family()}
+        self.library = Library(self._files, self._defines)
+        self._interpreters = {scope: Interpreter(self.library, scope, self.values) for scope in top.family()}
         self._readers: dict[Scope, _Index[TemplateFile]] = {}
         self._contexts: dict[Scope, _Index[int]] = {}
 
@@ -42,13 +43,13 @@ class Usage:
     def definition(self, name: str) -> tuple[TemplateFile, range] | None:
         """The file and the lines of a named template."""
         for file in self._defines.get(name, []):
-            if body := parsed(file.text).defines.get(name):
+            if body := syntax.parse(file.text).define(name):
                 return file, range(body.line, max((_last_line(n) for n in walk(body.nodes)), default=body.line) + 1)
         return None
 
     def run(self, helm_path: str) -> Result:
         file = self._files[helm_path]
-        return self._interpreters[file.scope].run(self._library.of_file(file), one(Builtin(file.scope)))
+        return self._interpreters[file.scope].run(self.library.named(helm_path)[0], one(Builtin(file.scope)))
 
     def read_ahead(self, keys: Iterable[KeyPath]) -> Iterator[Result]:
         """Runs the templates that questions about these keys will need, one at each step."""

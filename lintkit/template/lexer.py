@@ -1,29 +1,52 @@
-"""Just enough of Go's template syntax to change a call in place. No rewrite moves a line."""
+"""Cuts a template into text and actions, and an action into tokens. That is enough to change a call in place."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-_STRING = r""""(?:\\.|[^"\\])*"|`[^`]*`|'(?:\\.|[^'\\])*'"""
-_ACTION = re.compile(rf"""\{{\{{(?:(?:-\s)?/\*.*?\*/(?:\s-)?|(?:{_STRING}|[^"`'}}]|\}}(?!\}}))*)\}}\}}""", re.S)
-_TOKEN = re.compile(rf"{_STRING}|(?:\s-)?\}}\}}|[\w.$]+|.", re.S)
+_STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|`[^`]*`|'[^'\\]*(?:\\.[^'\\]*)*'"""
+_CODE = rf"""[^"`'}}]*(?:(?:{_STRING}|\}}(?!\}}))[^"`'}}]*)*"""
+_ACTION = re.compile(rf"\{{\{{(?:(?:-\s)?/\*.*?\*/(?:\s-)?|{_CODE})\}}\}}", re.S)
+_NUMBER = r"[-+]?\.?\d[\w.]*(?:(?<=[eE])[-+]\d+)?"
+_TOKEN = re.compile(rf"{_NUMBER}|\w+|[.$][\w.]*|{_STRING}|\)(?:\.\w+)*|:=|(?:\s-)?\}}\}}|\S", re.S)
 _FIRST_WORD = re.compile(r"\{\{-?\s*(/\*|\w*)")
+SPACE = " \t\r\n"  # what `{{-` and `-}}` remove
+OPENERS = frozenset({"if", "range", "with", "define", "block"})  # each has an `end`
+
+
+def split(text: str) -> list[str]:
+    """Text and actions in turn, with text at both ends. From an action that is never closed on, all is text."""
+    parts: list[str] = []
+    position = 0
+    while (start := text.find("{{", position)) >= 0 and (action := _ACTION.match(text, start)):
+        parts += text[position:start], action[0]
+        position = action.end()
+    return [*parts, text[position:]]
 
 
 def pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """The text cut into plain parts and actions; the flag is true for an action."""
-    position = 0
-    while (start := text.find("{{", position)) >= 0 and (action := _ACTION.match(text, start)):
-        yield text[position:start], False
-        yield action[0], True
-        position = action.end()
-    yield text[position:], False
+    """The same, each with whether it is an action."""
+    return ((piece, index % 2 == 1) for index, piece in enumerate(split(text)))
 
 
+@lru_cache(maxsize=8192)  # charts repeat the same actions again and again
 def first_word(action: str) -> str:
     """`if`, `end`, `include`..., `/*` for a comment, or nothing."""
     found = _FIRST_WORD.match(action)
     return found[1] if found else ""
+
+
+def trims_before(action: str) -> bool:
+    return action[2] == "-" and action[3] in SPACE
+
+
+def trims_after(action: str) -> bool:
+    return action[-3] == "-" and action[-4] in SPACE
+
+
+def tokens(action: str) -> list[str]:
+    """Without the braces. A closing parenthesis has with it the fields that follow: `).a.b`."""
+    return _TOKEN.findall(action, 3 if trims_before(action) else 2)[:-1]
 
 
 def calls(text: str, function: str) -> bool:
@@ -31,7 +54,7 @@ def calls(text: str, function: str) -> bool:
 
 
 def rewrite_calls(text: str, function: str, replacement: str, after: str = "") -> str:
-    """Turn each `function ARGS` into `replacement ARGS after`."""
+    """Turn each `function ARGS` into `replacement ARGS after`. No line moves."""
     if function not in text:
         return text
     return _rewritten(text, function, replacement, after)
@@ -39,24 +62,30 @@ def rewrite_calls(text: str, function: str, replacement: str, after: str = "") -
 
 @lru_cache(maxsize=256)  # for each render of a chart, and each copy of a library chart in it
 def _rewritten(text: str, function: str, replacement: str, after: str) -> str:
-    return "".join(
-        _rewrite_action(piece, function, replacement, after)
-        if is_action and function in piece and first_word(piece) != "/*"
-        else piece
-        for piece, is_action in pieces(text)
+    parts = split(text)
+    parts[1::2] = (
+        _rewrite_action(action, function, replacement, after)
+        if function in action and first_word(action) != "/*"
+        else action
+        for action in parts[1::2]
     )
+    return "".join(parts)
 
 
 def _rewrite_action(action: str, function: str, replacement: str, after: str) -> str:
-    output: list[str] = []
-    open_calls: list[int] = []  # the depth of parentheses at which each unfinished call stands
-    depth = 0
-    for token in _TOKEN.findall(action):
-        if open_calls and open_calls[-1] == depth and (token in ("|", ")") or token.endswith("}}")):
-            open_calls.pop()
-            output.append(after)
-        depth += (token == "(") - (token == ")")
+    is_calling = [False]  # for the action and for each open parenthesis
+
+    def rewrite(found: re.Match[str]) -> str:
+        token, ending = found[0], ""
         if token == function:
-            open_calls.append(depth)
-        output.append(replacement if token == function else token)
-    return "".join(output)
+            is_calling[-1] = True
+            return replacement
+        if is_calling[-1] and (token[0] in "|)" or token.endswith("}}")):
+            is_calling[-1], ending = False, after
+        if token == "(":
+            is_calling.append(False)
+        elif token[0] == ")" and len(is_calling) > 1:
+            is_calling.pop()
+        return ending + token
+
+    return _TOKEN.sub(rewrite, action)

@@ -43,10 +43,10 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
 def _overridden(render: Render) -> "Iterator[tuple[str, TemplateFile, TemplateFile]]":
     """A parent may override a template on purpose, and two versions of one chart are meant to share theirs."""
     from lintkit.render import defines
-    from lintkit.template.reads.library import parsed
+    from lintkit.template import syntax
 
     def text(file: "TemplateFile", name: str) -> object:
-        body = parsed(file.text).defines.get(name)
+        body = syntax.parse(file.text).define(name)
         return body and file.text[body.start :].partition("define")[0].split()
 
     by_chart = defaultdict(list)

@@ -1,19 +1,19 @@
-"""What the template functions do to symbols. Any function that is not named here reads all of its arguments."""
+"""What the template functions do to symbols. One that the table lacks reads all of its arguments."""
 
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice, product
 from math import prod
 
-from lintkit.template.charts import Scope
+from lintkit.template.functions import Gives, function
+from lintkit.template.library import ANY, Scope
 from lintkit.template.reads import symbols
-from lintkit.template.reads.symbols import ANY, UNKNOWN, Builtin, Constant, Read, Record, Symbols, either, one
+from lintkit.template.reads.symbols import UNKNOWN, Builtin, Constant, Read, Record, Symbols, either, one
 
 Arguments = Sequence[Symbols]
 
 _VERB = re.compile(r"%[-+# \d.]*[a-zA-Z]")
 _MOST_STRINGS = 64
-MERGES = frozenset({"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"})
 
 
 class Functions:
@@ -26,7 +26,7 @@ class Functions:
     def call(self, name: str, arguments: Arguments) -> Symbols:
         if not arguments:
             return one(Record((), (), name == "list")) if name in ("dict", "list") else UNKNOWN
-        return _KNOWN.get(name, Functions.computed)(self, arguments)
+        return _KNOWN.get(function(name).gives, Functions.computed)(self, arguments)
 
     def use(self, value: Symbols, whole: bool) -> frozenset[Read]:
         reads = frozenset(symbols.used(value, whole))
@@ -131,25 +131,25 @@ def _format(parts: Sequence[str]) -> str:
     return _VERB.sub(lambda _: next(rest, ANY), parts[0])
 
 
-_KNOWN: dict[str, Callable[[Functions, Arguments], Symbols]] = {
-    **dict.fromkeys(["not", "empty", "kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"], Functions.tested),
-    **dict.fromkeys(["default", "coalesce", "and", "or"], Functions.chosen),
-    **dict.fromkeys(["deepCopy", "mustDeepCopy", "pick", "omit", "unset"], Functions.first_argument),
-    **dict.fromkeys(["toYaml", "toJson", "toPrettyJson", "toRawJson", "mustToJson", "toToml"], Functions.serialized),
-    **dict.fromkeys(MERGES, Functions.merged),
-    **dict.fromkeys(["index", "get"], Functions.index),
-    **dict.fromkeys(["keys", "len"], Functions.counted),
-    **dict.fromkeys(["first", "last"], Functions.element),
-    **dict.fromkeys(["list", "tuple"], Functions.new_list),
-    **dict.fromkeys(["print", "toString"], Functions.joined),
-    **dict.fromkeys(["split", "splitList"], Functions.split),
-    **dict.fromkeys(["reverse", "concat", "compact", "rest", "initial"], Functions.gathered),
-    **dict.fromkeys(["append", "prepend", "mustAppend"], Functions.appended),
-    "ternary": Functions.ternary,
-    "required": Functions.required,
-    "dig": Functions.dig,
-    "hasKey": Functions.has_key,
-    "dict": Functions.new_dict,
-    "set": Functions.with_entry,
-    "printf": Functions.formatted,
+_KNOWN: dict[Gives, Callable[[Functions, Arguments], Symbols]] = {
+    Gives.DOCUMENT: Functions.serialized,
+    Gives.TEST: Functions.tested,
+    Gives.KEY_TEST: Functions.has_key,
+    Gives.COUNT: Functions.counted,
+    Gives.CHOICE: Functions.chosen,
+    Gives.TERNARY: Functions.ternary,
+    Gives.FIRST_ARGUMENT: Functions.first_argument,
+    Gives.LAST_ARGUMENT: Functions.required,
+    Gives.DICT: Functions.new_dict,
+    Gives.SET: Functions.with_entry,
+    Gives.MERGE: Functions.merged,
+    Gives.MEMBER: Functions.index,
+    Gives.DIG: Functions.dig,
+    Gives.LIST: Functions.new_list,
+    Gives.ITEM: Functions.element,
+    Gives.ITEMS: Functions.gathered,
+    Gives.MORE_ITEMS: Functions.appended,
+    Gives.TEXT: Functions.joined,
+    Gives.FORMAT: Functions.formatted,
+    Gives.PARTS: Functions.split,
 }

@@ -1,19 +1,33 @@
 """Runs a template on symbols in place of values, taking every branch."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lintkit.template.charts import Scope
-from lintkit.template.expressions import Call, Expression, Field, Literal
+from lintkit.manifest.values import Json, JsonObject
+from lintkit.template import syntax
+from lintkit.template.functions import Gives, function
+from lintkit.template.library import ANY, Code, KeyPath, Library, Scope
 from lintkit.template.reads import symbols
-from lintkit.template.reads.functions import MERGES, Functions
-from lintkit.template.reads.library import Code, Library
-from lintkit.template.reads.symbols import ANY, NOTHING, UNKNOWN, Constant, Read, Record, Symbols, Value, either, one
-from lintkit.template.syntax import Assignment, Block, Body, Node, Output, Text
+from lintkit.template.reads.functions import Functions
+from lintkit.template.reads.symbols import (
+    NOTHING,
+    UNKNOWN,
+    Builtin,
+    Constant,
+    Read,
+    Record,
+    Symbols,
+    Value,
+    either,
+    one,
+)
+from lintkit.template.syntax import Assignment, Block, Body, Call, Expression, Field, Literal, Node, Output, Text
 
 _DEEPEST_INCLUDE = 24
 _MOST_INCLUDES = 20_000
 _LONGEST_UNROLLED = 24
+_MAY_READ = re.compile(rb"\{\{[^}]*(?:Values|include|template)")
 
 Variables = dict[str, Symbols]
 
@@ -43,8 +57,8 @@ class Result(NamedTuple):
 class Interpreter:
     """For the templates of one scope. A helper is run once for each distinct argument."""
 
-    def __init__(self, library: Library, scope: Scope) -> None:
-        self.library, self.scope = library, scope
+    def __init__(self, library: Library, scope: Scope, values: JsonObject) -> None:
+        self.library, self.scope, self.values = library, scope, values
         self._results: dict[tuple[str, Symbols], Result] = {}
         self._running: list[str] = []
 
@@ -90,10 +104,10 @@ class _Action(Functions):
         if arguments and call.function in ("include", "template"):
             return self._include(arguments[0], either(arguments[1:]))
         if arguments and call.function == "tpl":
-            ran = self._run(self.interpreter.library.strings(arguments[0]), arguments[-1])
+            ran = self._run(_strings(arguments[0], self.interpreter.values), arguments[-1])
             return self.computed([arguments[0], ran])
         result = self.call(call.function, arguments)
-        if arguments and (call.function in MERGES or call.function == "set"):
+        if arguments and function(call.function).gives in (Gives.MERGE, Gives.SET):
             self._changed_in_place(call.arguments[0], arguments[1:], result)
         return result
 
@@ -199,6 +213,40 @@ class _Frame:
             sites += self.nodes(body.nodes, variables)
             variables.update({name: outer[name] for name in bound if name in outer})
         return sites, variables
+
+
+def _strings(value: Symbols, values: JsonObject) -> Iterator[Code]:
+    """The templates in the values, files and constants that an argument of `tpl` may have come from."""
+    found = {text for read in symbols.used(value, True) if read.whole for text in _code_at(values, read.path)}
+    for symbol in symbols.code_in(value):
+        if isinstance(symbol, Constant):
+            found.add(symbol.text)
+        elif isinstance(symbol, Builtin):
+            found.update(_code_files(symbol.scope))
+    for text in sorted(found):
+        template = syntax.parse(text)
+        yield Code("", text, template.body)
+        yield from (Code("", text + name, body) for name in template.defines if (body := template.define(name)))
+
+
+def _code_at(value: Json, path: KeyPath) -> Iterator[str]:
+    if isinstance(value, str) and "{{" in value:
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _code_at(item, path[1:])
+    elif isinstance(value, dict) and path and path[0] != ANY:
+        yield from _code_at(value.get(path[0]), path[1:])
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from _code_at(key, ())
+            yield from _code_at(item, path[1:])
+
+
+def _code_files(scope: Scope) -> Iterator[str]:
+    for name, data in scope.chart.files.items():
+        if not name.startswith(("templates/", "values.yaml", "README")) and _MAY_READ.search(data):
+            yield scope.chart.text(name)
 
 
 def _known_lists(value: Symbols) -> list[Record]:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lintkit.template.charts import KeyPath, Scope
+from lintkit.template.library import ANY, KeyPath, Scope
 
-ANY = "\0"  # a key, or a part of a string, that is not known
 _DEEPEST = 16
 
 

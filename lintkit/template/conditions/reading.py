@@ -1,11 +1,15 @@
 """Walks a template with symbols in place of values, through its includes, and notes what depends on which value."""
 
+import re
 from collections import ChainMap
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from lintkit.explore.outline import Outline
-from lintkit.explore.symbols import (
+from lintkit.template import syntax
+from lintkit.template.conditions.outline import Outline
+from lintkit.template.conditions.symbols import (
+    ITEM,
+    KEY,
+    METHOD,
     OPAQUE,
     ROOT,
     Applied,
@@ -20,10 +24,9 @@ from lintkit.explore.symbols import (
     Symbol,
     member,
 )
-from lintkit.explore.trees import ITEM, KEY
-from lintkit.template import expressions
-from lintkit.template.expressions import Call, Expression, Field, Literal
-from lintkit.template.syntax import Assignment, Block, Body, Output, Text
+from lintkit.template.conditions.uses import Use, uses_in
+from lintkit.template.library import Library
+from lintkit.template.syntax import Assignment, Block, Body, Call, Expression, Field, Literal, Output, Text
 
 _DEEPEST_INCLUDE = 12
 _MOST_INCLUDES = 5000
@@ -46,30 +49,36 @@ class Reading(NamedTuple):
     tests: list[tuple[str, Piece]]  # what each `if`, `with` and `range` looks at
 
 
-Definition = tuple[str, Body]
+class Template(NamedTuple):
+    """With what the helpers that it includes do."""
+
+    branches: list[Branch]
+    guards: list[Conditions]
+    uses: list[Use]
+    objects: list[Conditions]  # when it starts an object
 
 
 class Reader:
-    """`definitions` holds the file and the body of each named template."""
-
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
-        self.definitions = definitions
+    def __init__(self, library: Library) -> None:
+        self._library = library
         self._done: dict[tuple[str, Reference], tuple[Reading, Printed]] = {}
         self._running: list[str] = []
         self._includes = 0
 
-    def read(self, name: str) -> Reading:
+    def read(self, helm_path: str) -> Template:
         self._includes = 0
-        return self.include(name, ROOT)[0]
+        pieces, branches, guards, tests = self.include(helm_path, ROOT)[0]
+        objects = [piece.conditions for piece in pieces if _starts_object(piece.symbol)]
+        return Template(branches, guards, uses_in(pieces, tests), objects)
 
     def include(self, name: str, context: Symbol) -> tuple[Reading, Symbol]:
         if isinstance(context, Reference) and (name, context) in self._done:
             return self._done[name, context]
         self._includes += 1
         is_too_much = len(self._running) > _DEEPEST_INCLUDE or self._includes > _MOST_INCLUDES
-        if name not in self.definitions or name in self._running or is_too_much:
+        if not self._library.named(name) or name in self._running or is_too_much:
             return Reading([], [], [], []), OPAQUE
-        file, body = self.definitions[name]
+        file, _, body = self._library.named(name)[0]
         self._running.append(name)
         walk = _Walk(self, file, context)
         walk.body(body, ChainMap({".": context, "$": context}), ())
@@ -99,7 +108,7 @@ class _Walk:
                     self.reading.pieces.append(Piece(conditions, symbol, self.outline.add_output(*_indent(value))))
                 case Assignment(variable, value, True):
                     scope[variable] = self._symbol(value, scope, conditions)
-                    if any(isinstance(part, Call) and part.function == "include" for part in expressions.parts(value)):
+                    if any(isinstance(part, Call) and part.function == "include" for part in syntax.parts(value)):
                         # What is taken out of a helper's output later cannot be followed back into the helper.
                         self.reading.tests.append(("if", Piece(conditions, scope[variable])))
                 case Assignment(variable, value):
@@ -130,7 +139,7 @@ class _Walk:
                 symbol = member(symbol, name)
             return symbol
         arguments = tuple(self._symbol(argument, scope, conditions) for argument in expression.arguments)
-        function = expression.function if isinstance(expression.function, str) else "method"
+        function = expression.function if isinstance(expression.function, str) else METHOD
         if function in ("include", "template") and arguments:
             return self._include(arguments, conditions)
         if function == "fail":
@@ -148,6 +157,10 @@ class _Walk:
         own.guards.extend(conditions + guard for guard in inner.guards)
         own.tests.extend((how, Piece(conditions + test.conditions, test.symbol)) for how, test in inner.tests)
         return printed
+
+
+def _starts_object(symbol: Symbol) -> bool:
+    return isinstance(symbol, Constant) and re.search(r"^kind:", str(symbol.value), re.M) is not None
 
 
 def _assign(scope: ChainMap[str, Symbol], variable: str, assigned: Piece) -> None:
@@ -186,7 +199,7 @@ def _indexed(symbol: Symbol, keys: tuple[Symbol, ...]) -> Symbol:
 
 def _indent(expression: Expression) -> tuple[int | None, bool]:
     """By how much the output is indented, and whether it starts a line of its own."""
-    for part in expressions.parts(expression):
+    for part in syntax.parts(expression):
         match part:
             case Call("indent" | "nindent" as function, (Literal(int(width)), *_)):
                 return width, function == "nindent"

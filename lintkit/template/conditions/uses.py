@@ -1,13 +1,14 @@
 """How a template uses each value: what it expects there, and under which conditions."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lintkit.explore.outline import PART
-from lintkit.explore.reading import Reading
-from lintkit.explore.symbols import (
+from lintkit.manifest.values import Json
+from lintkit.template.conditions.outline import PART
+from lintkit.template.conditions.symbols import (
+    METHOD,
     PASSING,
     Applied,
     Choice,
@@ -19,8 +20,8 @@ from lintkit.explore.symbols import (
     Symbol,
     value_path,
 )
-from lintkit.explore.trees import ValuePath
-from lintkit.manifest.values import Json
+from lintkit.template.functions import function
+from lintkit.template.library import KeyPath
 
 
 class How(Enum):
@@ -38,29 +39,13 @@ class How(Enum):
 
 
 class Use(NamedTuple):
-    path: ValuePath
+    path: KeyPath
     how: How
     conditions: Conditions
     landing: tuple[str, ...] = ()
     constant: Json = None
 
 
-_EXPECTS = {
-    name: how
-    for how, names in {
-        How.TEST: "not empty kindIs typeIs kindOf typeOf len",
-        How.SCALAR: "quote squote print printf toString cat",
-        How.STRING: "tpl b64enc b64dec trim trimSuffix trimPrefix trunc upper lower replace contains hasPrefix "
-        "hasSuffix sha256sum semverCompare split splitList regexMatch fromYaml method",
-        How.LINES: "indent nindent",
-        How.NUMBER: "int int64 float64 add add1 sub mul div mod max min until",
-        How.YAML: "toYaml toYamlPretty toJson toPrettyJson toRawJson mustToJson toToml",
-        How.LIST: "join has last",
-        How.MAP: "hasKey keys values",
-    }.items()
-    for name in names.split()
-}
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "has")
 # Below a value, these are no keys of it: the template has forgotten that `with` or `range` has moved the dot.
 _BUILT_IN = frozenset(("Values", "Release", "Chart", "Capabilities", "Template", "Files"))
 _KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS}
@@ -68,16 +53,16 @@ _KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS}
 _MOST_VISITS = 6
 
 
-def uses_in(reading: Reading) -> list[Use]:
+def uses_in(pieces: Iterable[Piece], tests: Iterable[tuple[str, Piece]]) -> list[Use]:
     finder = _Finder()
-    found = [use for p in reading.pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
-    for keyword, test in reading.tests:
+    found = [use for p in pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
+    for keyword, test in tests:
         found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
     meant = (use._replace(path=_meant(use.path)) for use in found)
     return [use for use in meant if use.path and _BUILT_IN.isdisjoint(use.path)]
 
 
-def _meant(path: ValuePath) -> ValuePath:
+def _meant(path: KeyPath) -> KeyPath:
     """`.Values.env` within `with .Values.env` fails, and still shows what shape the value should have."""
     return path[path.index("Values") + 1 :] if "Values" in path else path
 
@@ -106,11 +91,11 @@ class _Finder:
                     yield from self.find(
                         piece.symbol, How.SCALAR, conditions + piece.conditions, landing + piece.landing
                     )
-            case Applied(function, arguments):
+            case Applied(name, arguments):
                 yield from _comparisons(symbol, conditions)
-                inner = (*landing, PART) if function in ("printf", "print", "cat") and arguments[2:] else landing
-                for argument in arguments[:1] if function == "tpl" else arguments:
-                    yield from self.find(argument, _how_in(function, how), conditions, inner)
+                inner = (*landing, PART) if name in ("printf", "print", "cat") and arguments[2:] else landing
+                for argument in arguments[:1] if name == "tpl" else arguments:
+                    yield from self.find(argument, _how_in(name, how), conditions, inner)
 
     def _in_options(
         self, options: tuple[Piece, ...], how: How, conditions: Conditions, landing: tuple[str, ...]
@@ -121,16 +106,16 @@ class _Finder:
                 yield from self.find(option.conditions[-1].symbol, How.TEST, conditions, ())
 
 
-def _how_in(function: str, outer: How) -> How:
+def _how_in(name: str, outer: How) -> How:
     """How a function uses its arguments, when its result is used in the `outer` way."""
-    if function in PASSING or function in ("and", "or", "list"):
+    if function(name).gives in PASSING or name == "list":
         return outer
-    inner = _EXPECTS.get(function, How.TEST)
+    inner = How.STRING if name == METHOD else How[function(name).takes]
     return outer if outer is How.LINES and inner is How.STRING else inner
 
 
 def _comparisons(call: Applied, conditions: Conditions) -> Iterator[Use]:
-    if call.function not in _COMPARISONS:
+    if not function(call.function).compares:
         return
     operands = [leaf for argument in call.arguments for leaf in _unwrapped(argument)]
     for path in filter(None, map(value_path, operands)):
@@ -141,8 +126,7 @@ def _comparisons(call: Applied, conditions: Conditions) -> Iterator[Use]:
 
 def _unwrapped(symbol: Symbol) -> Iterator[Symbol]:
     """Looks through conversions and defaults."""
-    wrappers = ("list", "default", "coalesce", "int", "int64", "float64", "toString", "lower", "upper", "trim")
-    if isinstance(symbol, Applied) and symbol.function in wrappers:
+    if isinstance(symbol, Applied) and function(symbol.function).converts:
         for argument in symbol.arguments:
             yield from _unwrapped(argument)
     else:

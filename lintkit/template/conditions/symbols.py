@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lintkit.explore.trees import ITEM, KEY, ValuePath
 from lintkit.manifest.values import Json
+from lintkit.template.functions import Gives, function
+from lintkit.template.library import KeyPath
 
-# Functions whose result holds the entries of their arguments.
-PASSING = frozenset(
-    (
-        *("default", "coalesce", "required", "deepCopy", "mustDeepCopy", "omit", "pick", "compact", "uniq", "concat"),
-        *("merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite", "sortAlpha", "reverse", "without", "rest"),
-    )
-)
+# Steps of a path that stand for any entry of a list or map, and for its key.
+ITEM, KEY = "<item>", "<key>"
+# These give entries of their arguments.
+PASSING = (Gives.CHOICE, Gives.FIRST_ARGUMENT, Gives.LAST_ARGUMENT, Gives.MERGE, Gives.ITEMS, Gives.COMPARED_ITEMS)
 _MOST_OPTIONS = 12
 
 
@@ -26,7 +24,7 @@ class Constant:
 class Reference:
     """A path from the template's root context, such as ("Values", "image")."""
 
-    path: ValuePath
+    path: KeyPath
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -75,9 +73,10 @@ class Printed:
 Symbol = Constant | Reference | Record | Applied | Choice | Printed
 ROOT = Reference(())
 OPAQUE = Applied("", ())
+METHOD = "<method>"  # the function of a call such as `.Files.Get`
 
 
-def value_path(symbol: Symbol) -> ValuePath | None:
+def value_path(symbol: Symbol) -> KeyPath | None:
     """The path within the chart's values, if the symbol is one of them."""
     is_value = isinstance(symbol, Reference) and len(symbol.path) > 1 and symbol.path[0] == "Values"
     return symbol.path[1:] if is_value and isinstance(symbol, Reference) else None
@@ -96,17 +95,17 @@ def member(symbol: Symbol, name: str) -> Symbol:
             return Choice(tuple(Piece(o.conditions, member(o.symbol, name)) for o in options[:_MOST_OPTIONS]))
         case Applied("list", items) if name == ITEM:
             return Applied("coalesce", items)
-        case Applied(function, arguments) if function in PASSING:
+        case Applied(called, arguments) if function(called).gives in PASSING:
             found = (member(argument, name) for argument in arguments if not isinstance(argument, Constant))
             known = [one for one in found if one is not OPAQUE and not isinstance(one, Constant)]
-            if function == "default":
+            if called == "default":
                 known.reverse()
             if known:
                 return known[0] if len(known) == 1 else Applied("coalesce", tuple(known[:_MOST_OPTIONS]))
     return OPAQUE
 
 
-def references(symbol: Symbol, seen: set[Symbol] | None = None) -> Iterator[ValuePath]:
+def references(symbol: Symbol, seen: set[Symbol] | None = None) -> Iterator[KeyPath]:
     """The values that the symbol depends on."""
     seen = set() if seen is None else seen
     if symbol in seen:
