@@ -179,11 +179,9 @@ def start(folder: Path, body: JsonObject, options: list[str], label: str, render
 
 
 def failed(label: str, errors: str) -> Content:
-    content = Content()
-    message = f"kustomize cannot build this: {' '.join(errors.split()).removeprefix('Error: ')[:400]}"
-    content.problems = [Diagnostic.at(RENDER_FAILED, message, "`kustomize build` shows the same.", Place(label))]
-    content.partial = True
-    return content
+    said = without_credentials(" ".join(errors.split())).removeprefix("Error: ")
+    message, help = f"kustomize cannot build this: {said[:400]}", "`kustomize build` shows the same."
+    return Content.of(problems=[Diagnostic.at(RENDER_FAILED, message, help, Place(label))], partial=True)
 
 
 def _linked(root: Kustomization, top: Path, copy: Path) -> Path:

@@ -4,17 +4,24 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lintkit import limits, tool_cache
-from lintkit.errors import LintkitError
+from lintkit.errors import LimitError, LintkitError
+from lintkit.sources import archive, disk
 from lintkit.sources.helm_program import find_helm
 from lintkit.sources.programs import Workspace
 
 _EXACT = re.compile(r"v?\d+\.\d+\.\d+(?:[-+][\w.+-]*)?|sha256:[0-9a-f]{64}")
 _OCI = re.compile(r"(oci://.+)/([^/:@]+)(?:[:@](.+))?")
 _HTTP = re.compile(r"(https?://.+)/([^/@]+)@([^/]+)")
+_ARCHIVE = re.compile(r"[^?]+\.tgz(?:\?.*)?")
+# A password may hold a slash, but `host:5000/chart@1.0.0` has no password.
+_USER = re.compile(r"://(?:[^/\s:\[]*:(?!\d+/)[^\s@]*@)?(?:[^/\s]*@)?")
+_PARAMETER = re.compile(r"""([?&](?!(?:ref|version|timeout|submodules)=)[\w.-]+=)[^&\s"']+""")
 
 
 class Remote(NamedTuple):
@@ -24,18 +31,19 @@ class Remote(NamedTuple):
     plain_http: bool = False
 
     def __str__(self) -> str:
-        address = f"{self.repository.rstrip('/')}/{self.name}".removeprefix("/")
-        return without_credentials(address + (f"@{self.version}" if self.version else ""))
+        address = "/".join(without_credentials(part) for part in (self.repository.rstrip("/"), self.name) if part)
+        return address + (f"@{self.version}" if self.version else "")
 
 
-def without_credentials(address: str) -> str:
-    return re.sub(r"://[^/@\s]*@", "://", address)
+def without_credentials(text: str) -> str:
+    """For an address, or a message that quotes one. A user name may be a token, and so may nearly any parameter."""
+    return _PARAMETER.sub(r"\1***", _USER.sub("://", text))
 
 
 def from_argument(text: str, plain_http: bool) -> Remote:
     if found := _OCI.fullmatch(text) or _HTTP.fullmatch(text):
         return Remote(found[1], found[2], found[3] or "", plain_http)
-    if text.endswith(".tgz"):
+    if _ARCHIVE.fullmatch(text):
         return Remote("", text)
     forms = "oci://HOST/PATH/NAME:VERSION, https://REPOSITORY/NAME@VERSION, or the URL of a .tgz"
     raise LintkitError(f"{without_credentials(text)} does not name a chart: write {forms}.")
@@ -46,7 +54,7 @@ def fetch(remote: Remote, workspace: Workspace, may_pull: bool) -> Path | None:
     identity = hashlib.sha256(repr((remote.repository.rstrip("/"), remote.name, remote.version)).encode()).hexdigest()
     cached = tool_cache.cache_folder() / "charts" / f"{identity}.tgz"
     is_exact = _EXACT.fullmatch(remote.version) is not None
-    if is_exact and cached.is_file():
+    if is_exact and not _fault(cached):
         return cached
     if not may_pull:
         return None
@@ -76,18 +84,29 @@ def _pull(remote: Remote, workspace: Workspace) -> Path:
     env = {**os.environ, "KUBECONFIG": os.devnull}
     command = [find_helm(), "pull", f"--destination={folder}", *options, "--", chart]
     result = workspace.start(command, f"Pulling {remote}", env, limits.DOWNLOAD_SECONDS).wait()
-    archive = next(folder.iterdir(), None)
-    if not result.ok or archive is None:
+    pulled = next(folder.iterdir(), None)
+    if not result.ok or pulled is None:
         reason = " ".join(result.errors.rpartition("Error: ")[2].split())
         raise LintkitError(f"helm could not pull {remote}: {without_credentials(reason)}.")
-    return archive
+    if fault := _fault(pulled):
+        raise LintkitError(f"What was downloaded for {remote} is no chart, and may be a sign-in page: {fault}.")
+    return pulled
 
 
-def _store(archive: Path, cached: Path) -> None:
-    partial = cached.with_suffix(f".{os.getpid()}")
+def _fault(file: Path) -> str:
+    """Why a file is no chart. helm saves whatever a server sends."""
     try:
+        _, files = archive.unpack(disk.read_bytes(file, limits.ARCHIVE_BYTES), archive.Budget(""))
+    except LimitError:
+        return ""  # loading it names the chart and the limit
+    except (ValueError, LintkitError) as error:
+        return str(error).partition(" (")[0]
+    return "" if "Chart.yaml" in files else "it has no Chart.yaml"
+
+
+def _store(pulled: Path, cached: Path) -> None:
+    """A cache that is full or read-only costs the next run a download, and this one nothing."""
+    with suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(archive, partial)
-        partial.replace(cached)
-    except OSError as error:
-        raise LintkitError(f"Cannot write to the cache in {cached.parent}: {error.strerror}.") from None
+        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+            Path(shutil.copyfile(pulled, Path(folder, cached.name))).replace(cached)
