@@ -16,6 +16,11 @@ def bin_folder(package: str, version: str) -> Path:
     return _prefix(package, version) / "bin"
 
 
+def program_folders(package: str, version: str) -> tuple[Path, Path]:
+    """conda-forge's packages for Windows may use either."""
+    return bin_folder(package, version), _prefix(package, version) / "Library" / "bin"
+
+
 def install(package: str, version: str) -> Path:
     """Install `package` unless it is there already, and return the folder that holds its programs."""
     prefix = _prefix(package, version)

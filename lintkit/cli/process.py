@@ -1,12 +1,9 @@
 """Runs the command, and turns every way in which it can end into an exit status."""
 
-import contextlib
 import io
 import os
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import click
 
@@ -14,6 +11,7 @@ from lintkit.cli.commands import lintkit
 from lintkit.errors import LintkitError
 from lintkit.report.formats.common import printable
 from lintkit.report.secrets import redact
+from lintkit.sources.process import stopping_as_interrupt
 
 _FAILED, _INTERRUPTED = 2, 130
 
@@ -24,9 +22,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        with _as_interrupt(signal.SIGTERM), _as_interrupt(signal.SIGHUP):
+        with stopping_as_interrupt():
             return int(lintkit.main(arguments, prog_name="lintkit", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
@@ -48,16 +46,3 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def _fail(message: str) -> int:
     click.echo(f"lintkit: {printable(redact(message))}", err=True)
     return _FAILED
-
-
-@contextlib.contextmanager
-def _as_interrupt(number: signal.Signals) -> Iterator[None]:
-    """A signal that the caller has chosen to ignore, as nohup does, stays ignored."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    is_heeded = in_main_thread and signal.getsignal(number) is not signal.SIG_IGN
-    previous = signal.signal(number, signal.default_int_handler) if is_heeded else None
-    try:
-        yield
-    finally:
-        if previous is not None:
-            signal.signal(number, previous)

@@ -2,13 +2,13 @@
 
 import os
 import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lintkit.errors import LintkitError
+from lintkit.sources import process
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -70,10 +70,11 @@ def _in_workers(
 
     from lintkit.sources import programs
 
+    workers = process.usable_workers(min(workers, len(batches)))
     others = set(multiprocessing.active_children())
     with (
         programs.scratch_for_workers() as scratch,
-        ProcessPoolExecutor(min(workers, len(batches)), initializer=_prepare, initargs=(function, scratch)) as pool,
+        ProcessPoolExecutor(workers, initializer=_prepare, initargs=(function, scratch)) as pool,
     ):
         try:
             return _collect(chain.from_iterable(pool.map(_call, batches)), done)
@@ -91,22 +92,7 @@ def _prepare(function: Callable[[Any], Any], scratch: Path) -> None:
     global _function
     _function = function
     tempfile.tempdir = str(scratch)
-    # Ctrl-C and a hang-up reach the whole process group. The parent decides, and then sends SIGTERM.
-    for number in (signal.SIGINT, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, lambda *_: None)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A worker whose parent was killed would wait for more work for ever."""
-    import multiprocessing
-
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # when to take it is for the main thread to say
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    process.leave_stopping_to_parent()
 
 
 def _stop(*_: object) -> None:

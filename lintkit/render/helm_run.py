@@ -32,7 +32,7 @@ def start(chart: Chart, spec: RenderSpec, renderer: "Renderer", staged: dict[str
         if data is None:
             command.append(f"{flag}={text}")
             continue
-        path = str(workspace.write(data, ".yaml"))
+        path = workspace.write(data, ".yaml").as_posix()  # to --set-file, a backslash is an escape
         labels[path] = text
         command.append(f"{flag}={path}" if flag == "--values" else f"{flag}={text.partition('=')[0]}={path}")
     command += [f"--api-versions={api}" for api in spec.apis]  # older Helms take no list

@@ -1,11 +1,11 @@
 """Finding the user's helm."""
 
 import os
-import shutil
 
 from lintkit import tool_cache
 from lintkit.catalog import table
 from lintkit.errors import LintkitError
+from lintkit.sources.process import find_program
 
 PACKAGE = "kubernetes-helm"
 
@@ -16,10 +16,10 @@ def pinned_version() -> str:
 
 def find_helm() -> str:
     if chosen := os.environ.get("HELM_BIN"):
-        if found := shutil.which(chosen):
+        if found := find_program(chosen):
             return found
         raise LintkitError(f"HELM_BIN names {chosen}, which is not a program that can be run.")
-    found = shutil.which("helm") or shutil.which("helm", path=tool_cache.bin_folder(PACKAGE, pinned_version()))
+    found = find_program("helm") or find_program("helm", *tool_cache.program_folders(PACKAGE, pinned_version()))
     if not found:
         raise LintkitError("Charts need helm, and there is none on PATH: install it, or run `lintkit install-helm`.")
     return found

@@ -3,10 +3,7 @@
 import contextlib
 import os
 import selectors
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +11,7 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LimitError, LintkitError
+from lintkit.sources import process
 
 _RUNNING = ".running"
 
@@ -32,11 +30,13 @@ class Process:
     ) -> None:
         self.task, self.seconds = task, seconds
         pipe = subprocess.PIPE
+        if (program := process.find_program(command[0])) is None:
+            raise LintkitError(f"Cannot run {command[0]}: there is no such program.")
         try:
-            self.popen = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
+            self.popen = subprocess.Popen([program, *command[1:]], stdin=pipe, stdout=pipe, stderr=pipe, env=env)
         except (OSError, ValueError) as error:
             raise LintkitError(f"Cannot run {command[0]}: {getattr(error, 'strerror', error)}.") from None
-        _set_limits(self.popen.pid, seconds)
+        process.set_limits(self.popen.pid, seconds)
         # By this file another process can stop the program, should this one be killed.
         self._marker = folder / f"{self.popen.pid}{_RUNNING}"
         self._marker.touch()
@@ -58,7 +58,7 @@ class Process:
         self._marker.unlink(missing_ok=True)
         # The kernel kills at the CPU limit with the same signal as for lack of memory, and its count is not exact.
         spent = _children_cpu_seconds() - spent_before
-        if self.popen.returncode == -signal.SIGKILL and spent > 0.8 * self.seconds:
+        if process.was_killed(self.popen.returncode) and spent > 0.8 * self.seconds:
             raise LimitError(f"{self.task} took more than {self.seconds} seconds of CPU time.")
         errors = raw_errors.decode(errors="replace")
         if self.popen.returncode and _ran_out_of_memory(errors):
@@ -77,14 +77,15 @@ class Workspace(contextlib.AbstractContextManager["Workspace"]):
     """A temporary folder and the programs that work in it; both end with the `with` block."""
 
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="lintkit-"))
+        self._temporary = tempfile.TemporaryDirectory(prefix="lintkit-", ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name).resolve()  # on macOS, the way there leads through a link
         self._processes: list[Process] = []
         self._names = 0
 
     def __exit__(self, *_: object) -> None:
-        for process in self._processes:
-            process.stop()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        for started in self._processes:
+            started.stop()
+        self._temporary.cleanup()
 
     def new_path(self, suffix: str = "") -> Path:
         self._names += 1
@@ -115,8 +116,7 @@ def scratch_for_workers() -> Iterator[Path]:
             yield Path(folder)
         finally:
             for marker in Path(folder).glob(f"*/*{_RUNNING}"):
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(int(marker.stem), signal.SIGKILL)
+                process.kill(int(marker.stem))
 
 
 def _ran_out_of_memory(errors: str) -> bool:
@@ -128,13 +128,3 @@ def _ran_out_of_memory(errors: str) -> bool:
 def _children_cpu_seconds() -> float:
     times = os.times()
     return times.children_user + times.children_system
-
-
-def _set_limits(pid: int, cpu_seconds: int) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        for kind, most in ((resource.RLIMIT_DATA, limits.PROGRAM_MEMORY_BYTES), (resource.RLIMIT_CPU, cpu_seconds)):
-            # The program may have ended already, or the user's own limit may be the lower one.
-            with contextlib.suppress(OSError, ValueError):
-                resource.prlimit(pid, kind, (most, most))
