@@ -3,15 +3,19 @@
 from rpds import HashTrieMap
 
 from lintkit.catalog import table
-from lintkit.cluster import records
+from lintkit.cluster import fingerprints, records
+from lintkit.cluster.release import Release
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.snapshot import Snapshot
 from lintkit.cluster.state import Cluster, Entry, Manager, Owner
+from lintkit.formats.schemas import JUNCTORS, RULES, child, field_schema
 from lintkit.kube import apis
 from lintkit.kube.verdict import Live
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.resource import Hook, Key, Resource
-from lintkit.manifest.values import list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
+
+_ON_TEXTS = frozenset(("pattern", "format", "minLength", "maxLength", RULES, *JUNCTORS))
 
 
 def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
@@ -31,6 +35,49 @@ def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
     for name in {manifest.namespace for manifest in snapshot.objects} - {""}:
         cluster = _with_namespace(cluster, name, file)
     return cluster._replace(apis=frozenset((*snapshot.apis, *custom)))
+
+
+def as_met_by(release: Release, owner: Owner, cluster: Cluster) -> Cluster:
+    """The cluster, with the fingerprints in the release's objects held against what the release now sends."""
+    for key, resource in release.by_key.items():
+        if (entry := cluster.get(key)) and entry.is_observed:
+            cluster = cluster.put(_resolved(entry, resource, release.target.minor))
+    stored = cluster.releases.get(owner)
+    if stored is None or stored.release is None or owner not in cluster.records:
+        return cluster
+    old = stored.release
+    manifests = [_resolved_manifest(each.manifest, release.by_key.get(each.key)) for each in old.all]
+    return cluster.recording(owner, stored._replace(release=Release(manifests, old.target, cluster, old.partial)))
+
+
+def _resolved_manifest(stored: Manifest, sent: Resource | None) -> Manifest:
+    body = fingerprints.resolved(stored.body, sent.body) if sent else stored.body
+    return stored if body == stored.body else Manifest(body, stored.source)
+
+
+def _resolved(entry: Entry, sent: Resource, minor: int) -> Entry:
+    manifest = _resolved_manifest(entry.resource.manifest, sent)
+    definition = entry.subject.definition if entry.subject else None
+    if definition:
+        schema = definition.version(manifest.api_version.rpartition("/")[2], minor).schema
+        manifest = Manifest(_without_misfits(manifest.body, schema), manifest.source)
+    resource = Resource(manifest, entry.resource.key, entry.resource.hook, in_crds=False)
+    subject = Subject(resource, definition) if entry.subject else None
+    return entry._replace(resource=resource, subject=subject, live=Live(manifest.body, {}, is_observed=True))
+
+
+def _without_misfits(value: Json, schema: JsonObject) -> Json:
+    """A fingerprint that is left stands for a text which the schema took, and would itself be refused."""
+    if isinstance(value, list):
+        return [_without_misfits(item, child(schema, "items") or {}) for item in value]
+    if not isinstance(value, dict):
+        return value
+    fields = ((key, item, field_schema(schema, key) or {}) for key, item in value.items())
+    return {
+        key: _without_misfits(item, field)
+        for key, item, field in fields
+        if not fingerprints.is_fingerprint(item) or _ON_TEXTS.isdisjoint(field) or key in schema.get("required", ())
+    }
 
 
 def _entry(manifest: Manifest, cluster: Cluster) -> Entry:
