@@ -76,6 +76,19 @@ def test_the_installed_release_takes_the_place_of_old():
     )
 
 
+@pytest.mark.parametrize(("status", "revision"), [("uninstalled", 1), ("failed", 4)])
+def test_a_release_that_was_uninstalled_with_its_history_kept_is_installed_anew(status, revision):
+    option = cluster_file(record(config_map(), revision=3, status=status))
+    chart("new", config_map("Settings-{{ .Release.Revision }}"))
+    assert report("check", "new", option).one("invalid-name")["object"]["name"] == f"Settings-{revision}"
+
+
+@pytest.mark.parametrize(("earlier", "found"), [("superseded", [("error", "release-locked")]), ("deployed", [])])
+def test_an_interrupted_uninstall_stops_an_upgrade_unless_a_revision_is_deployed(earlier, found):
+    option = cluster_file(record(status=earlier), record(revision=2, status="uninstalling"))
+    assert report("check", chart("new", config_map()), option).found == found
+
+
 def test_the_stored_values_are_reused_as_helm_does():
     stored = record(config={"name": "Given"}, defaults={"kind": "Default"})
     option = cluster_file(stored)

@@ -15,15 +15,21 @@ RELEASE_LOCKED = define("release-locked", "error", Scope.CLUSTER, Needs.HELM, de
 def check(scenario: Scenario) -> Iterator[Diagnostic]:
     record, target = scenario.before.records.get(scenario.spec.owner), scenario.target
     # Flux unlocks such a release itself.
-    if record is None or not record.status.startswith("pending-") or scenario.deployers[0].advice:
+    if record is None or scenario.deployers[0].advice:
+        return
+    if record.status.startswith("pending-"):
+        refusal = "another operation is in progress"
+    elif record.status == "uninstalling" and record.current is record.last:
+        refusal = "has no deployed releases"
+    else:
         return
     message = (
         f"Revision {record.revision} of the release {target.namespace}/{target.name} is {record.status}, "
-        'so Helm refuses to upgrade it ("another operation is in progress")'
+        f'so Helm refuses to upgrade it ("{refusal}")'
     )
-    verb = "uninstall" if record.status == "pending-install" else "rollback"
+    verb = "uninstall" if record.status in ("pending-install", "uninstalling") else "rollback"
     help = (
-        "If a deployment was running, take the snapshot again. If it was interrupted, run this first:\n"
+        "If Helm was still at work, take the snapshot again. If it was interrupted, run this first:\n"
         f"  helm {verb} {target.name} --namespace={target.namespace}"
     )
     yield Diagnostic(RELEASE_LOCKED, "error", None, (), message, help, place=Place(record.file))
