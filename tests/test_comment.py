@@ -23,8 +23,8 @@ def printed(form, *findings, **more):
 def test_what_was_not_judged_is_named_with_its_reason(form):
     releases = Coverage("web", True), Coverage("db", False, "its chart is remote")
     text = printed(form, releases=releases, skipped=1, skipped_files=("t.yaml",))
-    assert "1 of 2 judged" in text
-    assert "Not judged: db: its chart is remote." in text
+    assert "Checked 1 of 2 releases" in text
+    assert "Not checked: db: its chart is remote." in text
     assert "Skipped: t.yaml." in text
     assert "The upgrade would go through" not in text
 
@@ -33,9 +33,12 @@ def test_what_was_not_judged_is_named_with_its_reason(form):
     ("more", "words"),
     [
         ({}, "The upgrade would go through on"),
-        ({"suppressed": 1}, "apart from what is suppressed,"),
-        ({"switched_off": ("data-loss",)}, "apart from what is switched off,"),
-        ({"releases": (Coverage("db", False, "why"),)}, "The upgrade could not be judged"),
+        ({"suppressed": 1}, "no findings, 1 suppressed. This assumes"),
+        ({"switched_off": ("data-loss",)}, "1 rule switched off. This assumes"),
+        (
+            {"releases": (Coverage("db", False, "why"),)},
+            "Checked 0 of 1 release (5 objects): no findings. This assumes",
+        ),
     ],
 )
 def test_the_verdict_names_its_reservations(more, words):

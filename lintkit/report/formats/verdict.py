@@ -1,6 +1,6 @@
-"""The verdict line, and what it does not cover. It says "would go through" only of what was judged."""
+"""The verdict line, and what it does not cover."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lintkit.catalog import rule_ids
@@ -8,6 +8,7 @@ from lintkit.checks.kind_not_served import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
 from lintkit.report.finding import Finding, Reach, Report
 from lintkit.report.formats.common import counted, first_few, printable
+from lintkit.rule import RANK
 from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
@@ -20,63 +21,67 @@ _ENDINGS = {
 
 
 def verdict(report: Report) -> str:
-    skipped = f"{counted(report.skipped, 'file')} skipped" if report.skipped else ""
-    if not (report.objects or report.findings or report.suppressed or report.releases):
-        return f"Nothing to check ({skipped})." if skipped else "Nothing to check."
-    counts = [counted(report.count_of(severity), severity) for severity in ("error", "warning", "note")]
-    if report.suppressed:
-        counts.append(f"{report.suppressed} suppressed")
-    if skipped:
-        counts.append(skipped)
-    if report.switched_off:
-        counts.append(f"{counted(len(report.switched_off), 'rule')} switched off")
-    judged = sum(release.judged for release in report.releases)
-    coverage = f"{judged} of {len(report.releases)} judged. " if report.releases else ""
+    """Such as "Checked 8 of 14 releases (96 objects): 2 warnings.", and what that means for the deployment."""
+    return " ".join(filter(None, (tally(report), outcome(report))))
+
+
+def tally(report: Report) -> str:
+    left_out = [
+        f"{report.suppressed} suppressed" if report.suppressed else "",
+        f"{counted(report.skipped, 'file')} skipped" if report.skipped else "",
+        f"{counted(len(report.switched_off), 'rule')} switched off" if report.switched_off else "",
+    ]
+    if _is_empty(report):
+        return f"Nothing to check ({left_out[1]})." if report.skipped else "Nothing to check."
+    checked, releases = counted(report.objects, "object"), counted(len(report.releases), "release")
+    if report.releases:
+        judged = sum(release.judged for release in report.releases)
+        checked = f"{'' if judged == len(report.releases) else f'{judged} of '}{releases} ({checked})"
+    return f"Checked {checked}: {', '.join(filter(None, [severities(report.findings) or 'no findings', *left_out]))}."
+
+
+def severities(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[each], each) for each in sorted(counts, key=lambda each: -RANK[each]))
+
+
+def outcome(report: Report) -> str:
+    """It promises success only if nothing was left unchecked or hidden."""
+    if _is_empty(report):
+        return ""
     assumed = f"Kubernetes {', '.join(report.kube_versions)}"
     if report.deployers:
         *others, last = report.deployers
         assumed += f" with {', '.join(others)} and {last}" if others else f" with {last}"
-    return f"{counted(report.objects, 'object')}: {', '.join(counts)}. {coverage}{_outcome(report)} on {assumed}."
-
-
-def _outcome(report: Report) -> str:
     action = "The upgrade" if report.is_upgrade else "The install"
     if report.deployers == ("kubectl",):
         action = "Applying this"
     is_exploration = any(release.reach for release in report.releases)
     if report.count_of("error"):
-        return "Some values would be refused" if is_exploration else f"{action} would fail"
-    if report.releases and not any(release.judged for release in report.releases):
-        return f"{action} could not be judged"
-    if not all(release.judged for release in report.releases):
-        action = "What was judged"
-    if is_exploration:
-        action = "The values that were tried"
-    reservations = _reservations(report)
-    if any(finding.severity == "warning" and finding.rule not in _LEAVES_A_GAP for finding in report.findings):
-        return ", ".join([f"{action} may go through", *reservations, "but see the warnings,"])
-    return ", ".join([f"{action} would go through", *reservations]) + ("," if reservations else "")
+        return f"{'Some values' if is_exploration else action} would fail on {assumed}."
+    if not is_complete(report) or report.count_of("warning"):
+        return f"This assumes {assumed}."
+    return f"{'The values that were tried' if is_exploration else action} would go through on {assumed}."
 
 
-def _reservations(report: Report) -> list[str]:
+def is_complete(report: Report) -> bool:
     has_gap = any(finding.rule in _LEAVES_A_GAP for finding in report.findings)
-    reservations = []
-    if has_gap or not all(release.judged for release in report.releases):
-        reservations.append("as far as it could be checked")
-    hidden = {"suppressed": report.suppressed, "skipped": report.skipped, "switched off": report.switched_off}
-    if ways := [way for way, amount in hidden.items() if amount]:
-        reservations.append(f"apart from what is {' or '.join(ways)}")
-    return reservations
+    is_hidden = report.suppressed or report.skipped or report.switched_off
+    return all(release.judged for release in report.releases) and not has_gap and not is_hidden
+
+
+def _is_empty(report: Report) -> bool:
+    return not (report.objects or report.findings or report.suppressed or report.releases)
 
 
 def gaps(report: Report) -> Iterator[str]:
-    """A sentence for each reason why something was not judged."""
+    """A sentence for each reason why something was not checked."""
     by_reason = defaultdict(list)
     for release in report.releases:
         if not release.judged:
             by_reason[release.reason].append(release.name)
     for reason, names in by_reason.items():
-        yield printable(f"Not judged: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
+        yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
     yield from (printable(_explored(each.name, each.reach)) for each in report.releases if each.reach)
     if report.skipped_files:
         yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
@@ -115,12 +120,12 @@ def without_listed_gaps(report: Report) -> list[Finding]:
 
 
 def without_unknown_kinds(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
-    """The other findings, and the one line that stands for the notes about kinds whose CRD is not in sight."""
+    """The other findings, and the one line that stands for the notes about kinds whose CRD the input lacks."""
     unknown = [finding.object for finding in findings if _is_unknown_kind(finding) and finding.object]
     if len(unknown) < 2:
         return list(findings), []
     kinds = sorted({f"{about.kind} ({about.api_version.partition('/')[0]})" for about in unknown})
-    line = f"No CRD is in sight for {counted(len(unknown), 'object')}: {first_few(kinds, _NAMES_SHOWN)}."
+    line = f"The input has no CRD for {counted(len(unknown), 'object')}: {first_few(kinds, _NAMES_SHOWN)}."
     others = [finding for finding in findings if not _is_unknown_kind(finding)]
     return others, [printable(f"{line} Pass the CRDs with `--crds PATH` to have them checked ({UNKNOWN_KIND}).")]
 
