@@ -1,6 +1,7 @@
 """What a baseline or an ignore must not hide."""
 
 import json
+from pathlib import Path
 
 from tests.support import chart, deployment, lintkit, report, service, write
 
@@ -39,3 +40,12 @@ def test_each_of_many_ignores_finds_its_own_finding():
         write(f"d{number}/{number}.yaml", service(f"s{number}", port=70000))
     write(".lintkit.yaml", "version: 1\nignore:\n" + "".join(f"- {{{p}, reason: r}}\n" for p in patterns))
     assert [finding["object"]["name"] for finding in report("check", ".").findings] == ["s7"]
+
+
+def test_an_entry_that_was_stored_with_a_token_still_matches():
+    write("app/kustomization.yaml", "resources: ['https://Token@example.test/base.yaml?private_token=Token']")
+    lintkit("check", "app", "--write-baseline=b.json")
+    stored = Path("b.json").read_text()
+    assert "Token" not in stored
+    write("b.json", stored.replace("://", "://Token@").replace("***", "Token"))
+    assert report("check", "app", "--baseline=b.json").found == []

@@ -1,8 +1,11 @@
 """No secret reaches a report, however it is written and whoever quotes it."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.support import chart, config_map, lintkit, write
+from lintkit.report import formats
+from tests.support import chart, config_map, deployment, lintkit, refusal, report, service, write
 
 JOB = """\
 apiVersion: batch/v1
@@ -70,3 +73,40 @@ def test_kustomize_quotes_a_broken_literal():
     text = lintkit("check", "app").out
     assert "key=value" in text
     assert "Hunter2" not in text
+
+
+ADDRESSES = [
+    "https://Tok3n@example.test/base.yaml",
+    "https://Tok3n:x-oauth-basic@example.test/base.yaml",
+    "https://example.test/base.yaml?private_token=Tok3n&ref=v1",
+]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+@pytest.mark.parametrize("form", formats.NAMES)
+def test_no_format_shows_the_credentials_of_an_address(address, form):
+    write("a.yaml", service(name=f'"{address}"'))
+    text = lintkit("check", "a.yaml", "--format", form).out
+    assert "example.test/base.yaml" in text
+    assert "Tok3n" not in text
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_nor_does_a_baseline_or_an_error(address):
+    write("a.yaml", service(name=f'"{address}"'))
+    lintkit("check", "a.yaml", "--write-baseline=b.json")
+    assert "Tok3n" not in Path("b.json").read_text()
+    assert lintkit("check", "a.yaml", "--baseline=b.json").status == 0
+    assert "Tok3n" not in refusal("check", "a.yaml", "--helm-version", address)
+
+
+@pytest.mark.parametrize("address", ["ssh://git@example.test/a?ref=v1", "https://${TOKEN}@example.test/a@sha256:1"])
+def test_a_user_name_or_a_variable_is_no_credential(address):
+    write("a.yaml", service(name=f'"{address}"'))
+    assert address in report("check", "a.yaml").findings[0]["message"]
+
+
+def test_the_name_of_a_variable_is_no_secret():
+    variable = "          env: [{name: DATABASE_URL, value: 1}]\n"
+    write("a.yaml", secret("DATABASE_URL"), deployment() + variable)
+    assert "name: DATABASE_URL" in lintkit("check", "a.yaml").out

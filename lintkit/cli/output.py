@@ -14,6 +14,7 @@ from lintkit.report import formats
 from lintkit.report.finding import Report
 from lintkit.report.formats.common import counted
 from lintkit.report.formats.verdict import verdict
+from lintkit.report.secrets import mask_addresses, mask_addresses_in
 
 _FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "note": {"error", "warning", "note"}, "never": set()}
 _QUIET_SECONDS = 1
@@ -35,6 +36,11 @@ class ProgressLine:
 
 
 def write(text: str, output: str | None = None) -> None:
+    """Any document but a report."""
+    _send(mask_addresses(text), output)
+
+
+def _send(text: str, output: str | None) -> None:
     if output and output != "-":
         destination.protect_inputs(Path(output), "output")
         destination.save(Path(output), click.unstyle(text))
@@ -54,6 +60,7 @@ def write(text: str, output: str | None = None) -> None:
 
 
 def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
+    report = mask_addresses_in(report)
     if given["write_baseline"]:
         from lintkit.report import baseline
 
@@ -62,7 +69,7 @@ def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
         destination.save(path, baseline.text(path, report.findings))
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)
         report = report._replace(findings=[], suppressed=report.suppressed + len(report.findings))
-    write(formats.render(report, given["format"]), given["output"])
+    _send(formats.render(report, given["format"]), given["output"])
     if given["output"] not in (None, "", "-"):
         click.echo(verdict(report), err=True)
     failing = _FAILING[given["fail_on"] or configured_fail_on or "warning"]

@@ -42,20 +42,10 @@ def shown(value: Json, key: str, mask: Mask) -> str:
     """Short, masked and on one line; empty for what is absent."""
     if value is None:
         return ""
-    masked = _masked(value, key, mask)
+    masked = mask.value(key, value)
     is_plain = isinstance(masked, str) and masked.strip() and masked.isprintable()
     text = masked if is_plain else json.dumps(masked, ensure_ascii=False, default=str)
     return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."
-
-
-def _masked(value: Json, key: str, mask: Mask) -> Json:
-    if isinstance(value, dict):
-        keys = {"value": str(value.get("name"))}  # as in `env`
-        return {name: _masked(item, keys.get(name, f"{key}.{name}"), mask) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, key, mask) for item in value]
-    masked = mask.value(key, str(value))
-    return value if masked == str(value) else masked
 
 
 def _differences(path: FieldPath, old: Json, new: Json) -> Iterator[Difference]:

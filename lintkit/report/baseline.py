@@ -14,9 +14,11 @@ from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse_json
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.report.finding import Finding
+from lintkit.report.secrets import mask_addresses
 from lintkit.rule import RANK
 from lintkit.sources import disk
 from lintkit.sources.content import DEPENDENCY_MISSING
+from lintkit.sources.remote import without_credentials
 
 VERSION = 1
 _VERSION_NUMBER = re.compile(r"v?\d+([.-])\d+\1\d+(?:-(?:alpha|beta|rc)[.\d]*\d)?")
@@ -93,7 +95,7 @@ def _read(path: Path) -> dict[_Subject, list[_Entry]]:
         raise LintkitError(f"{path} is not a baseline of version {VERSION}; a newer lintkit may have written it.")
     entries = defaultdict(list)
     for written in list_at(body, "findings"):
-        subject = _Subject(*(text_at(written, part) for part in _Subject._fields))
+        subject = _subject_of(*(text_at(written, part) for part in _Subject._fields))
         # An entry from before there were counts stood for any number of findings, and still does.
         count = written["count"] if isinstance(dig(written, "count"), int) else math.inf
         entries[subject].append(_Entry(RANK.get(text_at(written, "severity"), 0), count, list_at(written, "marks")))
@@ -108,7 +110,13 @@ def _subject(finding: Finding, baseline: Path) -> _Subject:
     name = "/".join(filter(None, (about.namespace, about.kind, about.name))) if about else ""
     # Two problems of one file with no object differ only in their words.
     field = _INDEX.sub("[]", finding.field or "") if about else re.sub(r"\d+", "*", finding.message)
-    return _Subject(_VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name), finding.rule, field, finding.policy)
+    file, name = _VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name)
+    return _subject_of(file, name, finding.rule, field, finding.policy)
+
+
+def _subject_of(*parts: str) -> _Subject:
+    """An entry matches whether or not its addresses were stored with their credentials."""
+    return _Subject(*(mask_addresses(without_credentials(part)) for part in parts))
 
 
 def _mark(finding: Finding) -> str:

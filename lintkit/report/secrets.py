@@ -8,14 +8,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from os.path import commonprefix
+from typing import TypeVar, cast
 from urllib.parse import quote, quote_plus
 
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import FieldPath, Json, mapping_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, list_at, mapping_at, text_at
 from lintkit.report.finding import Finding
 
 # Secrets that show by their surroundings, so that they can be masked even where no Secret could be read.
+
+Record = TypeVar("Record")
 
 MASK = "***"
 SHORTEST = 6  # shorter values, such as a port or "admin", are everywhere by chance
@@ -28,9 +31,20 @@ _SECRET_NAME = re.compile(
 _NAMES_A_SECRET = re.compile(r"^existing|(pull|tls)[-_]?secret$|(name|ref|file|path|url|passwordkey|tokenkey)$", re.I)
 _GROUP_OF_SECRETS = re.compile(r"passwords?|tokens|credentials", re.I)
 
+# In a web address a token may stand in the user's place. Elsewhere, as in ssh://git@host, a user is only a name.
+_URL_USER = re.compile(r"""(?:https?|oci)://(?P<secret>[^\s/?#"<>]+)@""", re.I)
 _URL_PASSWORD = re.compile(r"://[^\s/:@]*:(?P<secret>[^\s/]+)@")
+_URL_PARAMETER = re.compile(
+    r"""[?&](?:[\w.-]*(?:token|password|secret|signature|credential|(?:api|access|ssh)[-_]?key)|sig|key|auth|jwt)"""
+    r"""=(?P<secret>[^\s&#"'`<>\\]*[^\s&#"'`<>\\.,:;)])""",
+    re.I,
+)
+_URL_CREDENTIALS = (_URL_USER, _URL_PASSWORD, _URL_PARAMETER)
+_VARIABLE = re.compile(r"(?:[\w.-]+:)?\$[({]?\w+[)}]?")
+_PRIVATE_KEY = re.compile(r"PRIVATE KEY-----\s*(?P<secret>[\w+/=\s\\:,]*[\w+/=])")
 _ASSIGNMENT = re.compile(
-    r"""(?<![\w.-])(?P<key>[\w.-]{2,200})["']?(?:=|: +| = )(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s;,&"']+)"""
+    r"""(?<![\w.-])(?P<key>[\w.-]{2,200})["']?(?:=|: +| = |(?<="):)"""
+    r"""(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s;,&"']+)"""
 )
 _YAML_LINE = re.compile(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(?!.*\{\{-? *[.$a-z(])\S.*)""")
 
@@ -59,25 +73,46 @@ def is_secret_key(path: str) -> bool:
 def embedded_secrets(text: str) -> list[str]:
     """The passwords in a URL, a connection string or a config file."""
     assigned = [found for found in _ASSIGNMENT.finditer(text) if is_secret_key(found["key"])]
-    return [found["secret"].strip("\"'") for found in (*_URL_PASSWORD.finditer(text), *assigned)]
+    in_urls = (found for pattern in _URL_CREDENTIALS for found in pattern.finditer(text))
+    return [found["secret"].strip("\"'") for found in (*in_urls, *assigned)]
+
+
+def mask_addresses(text: str) -> str:
+    """With the tokens and passwords in its addresses masked. All that lintkit prints or writes passes through this."""
+    if "://" in text or "?" in text:
+        for pattern in _URL_CREDENTIALS:
+            text = pattern.sub(lambda found: found[0] if _VARIABLE.fullmatch(found["secret"]) else _masked(found), text)
+    return text
+
+
+def mask_addresses_in(record: Record) -> Record:
+    """For a report, before a format's escapes make its addresses hard to recognise."""
+    cleaned: object = record
+    if isinstance(record, str):
+        cleaned = mask_addresses(record)
+    elif isinstance(record, dict):
+        cleaned = {key: mask_addresses_in(item) for key, item in record.items()}
+    elif isinstance(record, list | tuple):
+        cleaned = getattr(record, "_make", type(record))(map(mask_addresses_in, record))
+    return cast(Record, cleaned)
 
 
 def redact(text: str) -> str:
     """For a message, which may quote the input or another program."""
     for pattern, replacement in _ECHOES:
         text = re.sub(pattern, replacement, text)
-    return _URL_PASSWORD.sub(_without_secret, text)
+    return mask_addresses(text)
 
 
 def redact_line(line: str) -> str:
     """For a line of YAML. A template's action is no secret."""
     found = _YAML_LINE.match(line)
     if found and is_secret_key(found["key"]) and len(found["secret"].strip("\"' ")) >= SHORTEST:
-        return _without_secret(found)
+        return _masked(found)
     return line
 
 
-def _without_secret(found: re.Match[str]) -> str:
+def _masked(found: re.Match[str]) -> str:
     text = found.string
     return text[found.start() : found.start("secret")] + MASK + text[found.end("secret") : found.end()]
 
@@ -95,6 +130,9 @@ _ORDINARY_WORD = re.compile(r"[a-z]{1,8}")
 # A switch, a number of seconds or a variable, under a key such as `automountServiceAccountToken`.
 _NO_PASSWORD = re.compile(r"true|false|null|none|\d{0,5}|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
 _SHORTEST_PASSWORD = 4
+_SECRET_WORD = re.compile(r"pass|pw|token|credential|key|secret", re.I)  # a quick test before `_ASSIGNMENT`
+_ENV_NAME = re.compile(r"env\w*\[\d+\]\.name$", re.I)
+SECRET_DATA = "<data>"  # in place of a key, for all that a Secret holds
 
 
 def without_secret_lines(place: Place, manifest: Manifest, path: FieldPath) -> Place:
@@ -115,12 +153,20 @@ def without_secret_lines(place: Place, manifest: Manifest, path: FieldPath) -> P
 
 
 class Mask:
-    """`given` are the keys and values of Helm's values options; `more` are values known to come from a Secret."""
+    """Hides one release's secrets wherever they turn up.
+
+    `given` are the keys and values of Helm's values options, and `more` are values known to come from a Secret.
+    `names` are those of the release and its charts, which are no secret even if a password is the same word.
+    """
 
     def __init__(
-        self, manifests: list[Manifest], given: Iterable[tuple[str, str]] = (), more: Iterable[str] = ()
+        self,
+        manifests: list[Manifest],
+        given: Iterable[tuple[str, str]] = (),
+        more: Iterable[str] = (),
+        names: Iterable[str] = (),
     ) -> None:
-        self._manifests, self._given, self._more = manifests, given, more
+        self._manifests, self._given, self._more, self._names = manifests, given, more, names
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -131,6 +177,10 @@ class Mask:
             by_start[spelling[:_SHORTEST_PASSWORD]].append(spelling)
         return by_start
 
+    @cached_property
+    def _starts(self) -> re.Pattern[str]:
+        return re.compile(f"(?={'|'.join(map(re.escape, self._spellings))})")
+
     def _secrets(self) -> set[str]:
         held = {*self._more, *(text for m in self._manifests if m.kind == "Secret" for text in _secret_texts(m))}
         given, all_held = list(self._given), "\0".join(held)
@@ -139,8 +189,12 @@ class Mask:
         parts = {part for text in held | passwords for part in (*text.splitlines(), *embedded_secrets(text))}
         secrets = {text.strip() for text in held | copied | parts if len(text.strip()) >= SHORTEST}
         secrets |= {text.strip() for text in passwords if len(text.strip()) >= _SHORTEST_PASSWORD}
-        # A user name that is also an object's name or label is no secret, and masking it would garble reports.
-        return secrets - _public_words(self._manifests) if secrets else secrets
+        if not secrets:
+            return secrets
+        # What also names a chart, an object or a variable is no secret, and masking it would garble reports.
+        names = {*self._names, *(name for manifest in self._manifests for name in _names_in(manifest))}
+        names |= {value for key, value in given if _ENV_NAME.search(key)}
+        return secrets - names - {word for name in names for word in name.split("-")}
 
     def apply(self, finding: Finding) -> Finding:
         first, *commands = finding.help.split("\n")
@@ -155,22 +209,33 @@ class Mask:
         )
 
     def text(self, text: str) -> str:
-        pieces, copied_to = [], 0
-        if text and self._spellings:
-            for start in range(len(text)):
-                if end := self._end_of_secret(text, start):
-                    if start >= copied_to:
-                        pieces += [text[copied_to:start], MASK]
-                    copied_to = max(copied_to, end)
-        return redact("".join(pieces) + text[copied_to:])
+        """For a message."""
+        return redact(self._without_known(text))
 
-    def value(self, key: str, text: str) -> str:
-        """The text of a value that stands under `key`, which gives away even a short password."""
-        if is_secret_key(key) and not _NO_PASSWORD.fullmatch(text):
+    def value(self, key: str, value: Json) -> Json:
+        """For data that stands under `key`, which gives away even a short password."""
+        if isinstance(value, dict):
+            return {name: self.value(key_of(name, value, key), item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.value(key, item) for item in value]
+        if value is None or value == "":
+            return value
+        text = str(value)
+        if key == SECRET_DATA or (is_secret_key(key) and not _NO_PASSWORD.fullmatch(text)):
             return MASK
-        for secret in embedded_secrets(text):
-            text = text if _NO_PASSWORD.fullmatch(secret) else text.replace(secret, MASK)
-        return self.text(text)
+        masked = _PRIVATE_KEY.sub(_masked, mask_addresses(self._without_known(text)))
+        if _SECRET_WORD.search(masked):
+            masked = _ASSIGNMENT.sub(_masked_if_secret, masked)
+        return value if masked == text else masked
+
+    def _without_known(self, text: str) -> str:
+        pieces, copied_to = [], 0
+        for found in self._starts.finditer(text) if text and self._spellings else ():
+            if end := self._end_of_secret(text, found.start()):
+                if found.start() >= copied_to:
+                    pieces += [text[copied_to : found.start()], MASK]
+                copied_to = max(copied_to, end)
+        return "".join(pieces) + text[copied_to:]
 
     def _end_of_secret(self, text: str, start: int) -> int:
         """Where the secret that starts here ends, or 0. A message may have cut it short."""
@@ -190,6 +255,22 @@ class Mask:
         lines = tuple(self.text(redact_line(line)) for line in place.excerpt.lines)
         width = max(min(place.excerpt.width, len(lines[place.excerpt.marked]) - place.excerpt.start), 1)
         return place._replace(excerpt=place.excerpt._replace(lines=lines, width=width))
+
+
+def key_of(name: str, holder: JsonObject, holder_key: str) -> str:
+    """The key by which `Mask.value` judges `holder[name]`."""
+    if holder_key == SECRET_DATA or (name in ("data", "stringData") and holder.get("kind") == "Secret"):
+        return SECRET_DATA
+    if name == "value":  # as in `env`, where the name beside it says what it is
+        return text_at(holder, "name") or holder_key
+    return f"{holder_key.rpartition('.')[2]}.{name}"
+
+
+def _masked_if_secret(assignment: re.Match[str]) -> str:
+    value = assignment["secret"].strip("\"'")
+    if not is_secret_key(assignment["key"]) or _NO_PASSWORD.fullmatch(value):
+        return assignment[0]
+    return assignment[0].removesuffix(assignment["secret"]) + assignment["secret"].replace(value, MASK)
 
 
 def _spellings_of(secret: str) -> set[str]:
@@ -218,9 +299,16 @@ def _is_there_by_chance(text: str, start: int, end: int) -> bool:
     return text[end : end + 1].isalnum() or (text[start - 1 : start].isalnum() and not follows_option)
 
 
-def _public_words(manifests: list[Manifest]) -> set[str]:
-    names = {str(name) for m in manifests for name in (m.kind, m.name, m.namespace, *m.labels.values())}
-    return names | {word for name in names for word in name.split("-")}
+def _names_in(manifest: Manifest) -> Iterator[str]:
+    yield from map(str, (manifest.kind, manifest.name, manifest.namespace, *manifest.labels.values()))
+    yield from (key for field in ("data", "stringData") for key in mapping_at(manifest.body, field))
+    pending = [] if manifest.is_crd else [manifest.body.get("spec")]
+    while pending:
+        value = pending.pop()
+        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        if image := text_at(value, "image"):
+            yield from (text_at(value, "name"), *re.split("[/:@]", image))
+        yield from (text_at(variable, "name") for variable in list_at(value, "env"))
 
 
 def _secret_texts(secret: Manifest) -> Iterator[str]:

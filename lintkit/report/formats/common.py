@@ -10,6 +10,7 @@ from lintkit.manifest.places import Place
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.report.finding import Finding
 from lintkit.report.formats.paths import repository_place
+from lintkit.report.secrets import mask_addresses
 
 # A tree of values as Helm options, for the user to paste.
 
@@ -42,7 +43,8 @@ _VALUES_SHOWN = 8
 
 
 def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey: no control character, and no change of direction."""
+    """On one line, with no credentials in an address, no control character, and no change of direction."""
+    text = mask_addresses(text)
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
