@@ -1,16 +1,131 @@
 """Makes up a value where the chart shows none, of the shape that its templates and Kubernetes expect."""
 
 import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import starmap
+from typing import NamedTuple
 
-from lintkit.explore import known
+from lintkit.catalog import table
 from lintkit.explore.trees import follow
-from lintkit.explore.usage import AS_COLLECTION, AS_TEXT, Usages
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.report.saved_triggers import as_yaml
 from lintkit.template.conditions.outline import TEXT
 from lintkit.template.conditions.symbols import ITEM, KEY
-from lintkit.template.conditions.uses import How
+from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
+
+_PORTS = {"<port>": 18000, "<nodePort>": 30000}
+_IDENTIFYING = ("name", "host", "hostname", "secretName", "mountPath", "key")
+
+
+class Numbers:
+    """Keeps samples apart, so that two which land in one list do not collide."""
+
+    def __init__(self) -> None:
+        self._last = 0
+
+    def take(self) -> int:
+        self._last += 1
+        return self._last
+
+    def fill(self, entry: JsonObject) -> Json:
+        """The sample of a table's entry, or None if it has none."""
+        first = self._numbered(entry.get("sample"))
+        if not entry.get("repeats"):
+            return first
+        second = self._numbered(entry["sample"])
+        return first | second if isinstance(first, dict) else first + second
+
+    def _numbered(self, sample: Json) -> Json:
+        number, text = self.take(), json.dumps(sample)
+        for placeholder, lowest in _PORTS.items():
+            text = text.replace(f'"{placeholder}"', str(lowest + number % 2000))
+        return json.loads(text.replace("<n>", str(number)))
+
+
+def long_name() -> str:
+    return str(table("samples.yaml")["long_name"])
+
+
+def structure(landings: Sequence[str], name: str) -> JsonObject:
+    """The entry for the first of the fields that the table knows, or else for the value's name; or an empty one."""
+    return next(filter(None, (_entry("structures", place) for place in (*landings, name))), {})
+
+
+def scalar(landings: Sequence[str], name: str, is_free: bool) -> JsonObject:
+    """`is_free` is for the value of a name-value pair that the user adds."""
+    places = [("pairs", landing) for landing in landings if is_free]
+    places += [("names", name), *(("scalars", place) for place in (*landings, name))]
+    return next(filter(None, starmap(_entry, places)), {})
+
+
+@cache
+def _entry(section: str, place: str) -> JsonObject:
+    if TEXT in place:
+        return {}  # a key of some program's configuration, and no field of Kubernetes
+    return next((entry for pattern, entry in _patterns(section) if pattern.search(place)), {})
+
+
+@cache
+def _patterns(section: str) -> list[tuple[re.Pattern[str], JsonObject]]:
+    return [(re.compile(f"(?:{entry['at']})$", re.I), entry) for entry in table("samples.yaml")[section]]
+
+
+def doubled(value: Json) -> Json:
+    """A list of one named entry with a second beside it: many a loop is right only for the first."""
+    if not (isinstance(value, list) and len(value) == 1 and isinstance(first := value[0], dict)):
+        return value
+    names = {key: _other(first[key]) for key in _IDENTIFYING if isinstance(first.get(key), str)}
+    ports = {key: port + 1 for key, port in first.items() if key.lower().endswith("port") and type(port) is int}
+    return [first, first | names | ports] if names else value
+
+
+def _other(name: str) -> str:
+    return re.sub(r"[A-Za-z0-9]+", r"\g<0>2", name, count=1) if "{{" not in name else f"{name}2"
+
+
+# All that a chart's templates do with each value.
+
+AS_TEXT = {How.SCALAR, How.STRING, How.LINES}
+AS_COLLECTION = {How.YAML, How.RANGE, How.PAIRS, How.LIST, How.MAP}
+
+
+class Usage(NamedTuple):
+    hows: set[How]
+    landings: list[str]  # the dotted fields in which it is printed
+    constants: list[Json]  # that it is compared with
+    children: list[str]
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for name in self.children if name not in (ITEM, KEY)]
+
+
+Usages = defaultdict[KeyPath, Usage]
+
+
+def gathered(uses: Iterable[Use]) -> Usages:
+    usages: Usages = defaultdict(lambda: Usage(set(), [], [], []))
+    for use in uses:
+        usage = usages[use.path]
+        usage.hows.add(use.how)
+        if use.landing and use.how is not How.TEST:
+            add_new(usage.landings, [".".join(use.landing)])
+        if use.how is How.COMPARED:
+            add_new(usage.constants, [use.constant])
+        for length, step in enumerate(use.path):
+            add_new(usages[use.path[:length]].children, [step])
+    return usages
+
+
+def add_new(items: list[Json], more: Iterable[Json]) -> None:
+    for item in more:
+        if item not in items:
+            items.append(item)
+
 
 # Begins the keys and items that stand in where nothing says what a map or list should hold.
 GUESS = "exampleKey"
@@ -24,13 +139,13 @@ def is_guess(value: Json) -> bool:
 class Builder:
     def __init__(self, usages: Usages) -> None:
         self._usages = usages
-        self.numbers = known.Numbers()
+        self.numbers = Numbers()
 
     def known_structure(self, path: KeyPath) -> JsonObject:
-        return known.structure(self._usages[path].landings, _name(path))
+        return structure(self._usages[path].landings, _name(path))
 
     def known_scalar(self, path: KeyPath) -> JsonObject:
-        return known.scalar(self._usages[path].landings, _name(path), ITEM in path and path[-1] in (ITEM, "value"))
+        return scalar(self._usages[path].landings, _name(path), ITEM in path and path[-1] in (ITEM, "value"))
 
     def build(self, path: KeyPath, declared: type | None = None) -> Json:
         """`declared` is the type that the chart documents. None if nothing tells what the value should be."""
@@ -69,7 +184,7 @@ class Builder:
     def _collection(self, path: KeyPath, declared: type | None) -> Json:
         usage, item = self._usages[path], self._usages[(*path, ITEM)]
         is_map = declared is dict or (declared is not list and KEY in usage.children)
-        whole = self.numbers.fill(known.structure([*item.landings, *usage.landings], _name(path)))
+        whole = self.numbers.fill(structure([*item.landings, *usage.landings], _name(path)))
         if isinstance(whole, dict if is_map else list) and self._fits_items(path, follow(whole, (ITEM,))):
             return whole
         items = [self.build((*path, ITEM)) for _ in range(2)]
@@ -101,7 +216,7 @@ class Builder:
             return True
         in_text = any(landing.endswith(TEXT) for landing in usage.landings)
         if in_text or How.LINES in usage.hows:
-            whole = None if in_text else self.numbers.fill(known.structure(usage.landings, ""))
+            whole = None if in_text else self.numbers.fill(structure(usage.landings, ""))
             return as_yaml(whole or {f"{GUESS}{self.numbers.take()}": "example" for _ in range(2)})
         if How.YAML in usage.hows and self.known_structure(path):
             return self._structure(path, None)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
-from lintkit.explore import known
+from lintkit.explore import building
 from lintkit.explore.bench import Meter
 from lintkit.explore.checker import Checker, Verdict
-from lintkit.explore.faults import Fault, cause_of, fault_of
-from lintkit.explore.hunt import Witness
-from lintkit.explore.search import Search
+from lintkit.explore.questions import Fault, cause_of, fault_of
+from lintkit.explore.search import ChartSearch
+from lintkit.explore.template_search import Counterexample
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
 from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.render.chart import Chart
@@ -19,22 +19,22 @@ from lintkit.render.render import Render
 from lintkit.report.finding import Reach
 from lintkit.template.library import KeyPath
 
-# Which witnesses show one mistake. A helper that is wrong breaks every template that includes it.
+# Which counterexamples show one mistake. A helper that is wrong breaks every template that includes it.
 
 
-def by_cause(witnesses: Iterable[Witness], chart: Chart) -> list[list[Witness]]:
+def by_cause(counterexamples: Iterable[Counterexample], chart: Chart) -> list[list[Counterexample]]:
     """In each group, the one with the fewest values comes first."""
-    groups: list[list[Witness]] = []
-    for witness in sorted(witnesses, key=lambda w: (RELEASE_NAME in w.assignments, len(w.assignments))):
-        if group := next((group for group in groups if _is_same_mistake(group[0], witness, chart)), None):
-            group.append(witness)
+    groups: list[list[Counterexample]] = []
+    for example in sorted(counterexamples, key=lambda w: (RELEASE_NAME in w.assignments, len(w.assignments))):
+        if group := next((group for group in groups if _is_same_mistake(group[0], example, chart)), None):
+            group.append(example)
         else:
-            groups.append([witness])
+            groups.append([example])
     return groups
 
 
-def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
-    if all(known.long_name() in witness.assignments.values() for witness in (first, other)):
+def _is_same_mistake(first: Counterexample, other: Counterexample, chart: Chart) -> bool:
+    if all(building.long_name() in example.assignments.values() for example in (first, other)):
         return True
     if _is_misplaced_block(first, other) or _is_misplaced_block(other, first):
         return True
@@ -49,7 +49,7 @@ def _is_same_mistake(first: Witness, other: Witness, chart: Chart) -> bool:
     return is_through_helper and all(path in other.assignments for path in culprits)
 
 
-def _is_misplaced_block(stray: Witness, emptied: Witness) -> bool:
+def _is_misplaced_block(stray: Counterexample, emptied: Counterexample) -> bool:
     """With too little indent, a block's keys land beside their own key, which is left empty."""
     holder, _, key = emptied.fault.field.rpartition(".")
     is_beside = stray.fault.template == emptied.fault.template and stray.fault.field.rpartition(".")[0] == holder
@@ -57,15 +57,15 @@ def _is_misplaced_block(stray: Witness, emptied: Witness) -> bool:
     return is_pair and is_beside and any(key in path for path in stray.assignments)
 
 
-def _culprits(witness: Witness) -> list[KeyPath]:
+def _culprits(example: Counterexample) -> list[KeyPath]:
     """The values, less those that look like the switches which lead to them."""
-    given = witness.assignments
+    given = example.assignments
     with_entries = [path for path, value in given.items() if isinstance(value, (dict, list))]
     return with_entries or [path for path, value in given.items() if not isinstance(value, bool)] or list(given)
 
 
 _OTHER_NAMESPACE = "example-namespace"
-# Of the witnesses of one mistake, so many get a real check before it is given up.
+# Of the counterexamples of one mistake, so many get a real check before it is given up.
 _MOST_CHECKS = 2
 
 
@@ -80,14 +80,14 @@ class Exploration:
 
     def __init__(self, checker: Checker, new: Render, old: Render | None, meter: Meter) -> None:
         self.checker, self.meter = checker, meter
-        self.search = Search(new, old, checker.refusals, meter)
+        self.search = ChartSearch(new, old, checker.refusals, meter)
         self._causes: set[object] = set()
 
     def run(self) -> Reach:
         is_finished = self.search.run()
-        bench, branches = self.search.bench, self.search.branches
-        never_rendered = tuple(name for name in self.search.object_templates if name not in bench.rendered)
-        reach = Reach(len(branches), len(branches & bench.reached), never_rendered, "finished")
+        runner, branches = self.search.runner, self.search.branches
+        never_rendered = tuple(name for name in self.search.object_templates if name not in runner.rendered)
+        reach = Reach(len(branches), len(branches & runner.reached), never_rendered, "finished")
         if is_finished:
             return reach
         return reach._replace(ending="interrupted" if self.meter.watch.is_stopped else "out of budget")
@@ -99,7 +99,7 @@ class Exploration:
     def bugs(self, start: Verdict) -> Iterator[Bug]:
         """Each cause once, with the fewest values that raise it."""
         yield from self._unreported(start.found, start, self.search.guards.base)
-        for same in by_cause(self.search.witnesses(), self.search.chart):
+        for same in by_cause(self.search.counterexamples(), self.search.chart):
             yield from self._confirmed(same)
         if self.meter.watch.is_stopped:
             return
@@ -117,16 +117,16 @@ class Exploration:
             found = [d for d in verdict.found if d.severity == "error" and cause_of(d) in lasting]
             yield from self._unreported(found, verdict, assignments)
 
-    def _confirmed(self, same: list[Witness]) -> Iterator[Bug]:
-        for witness in same[:_MOST_CHECKS]:
-            verdict = self._news(witness.assignments)
-            if found := next((d for d in verdict.found if self._is_witnessed(d, witness.fault)), None):
-                if others := {other.fault.template for other in same} - {witness.fault.template}:
+    def _confirmed(self, same: list[Counterexample]) -> Iterator[Bug]:
+        for example in same[:_MOST_CHECKS]:
+            verdict = self._news(example.assignments)
+            if found := next((d for d in verdict.found if self._is_the_fault(d, example.fault)), None):
+                if others := {other.fault.template for other in same} - {example.fault.template}:
                     found = found._replace(notes=(*found.notes, f"the search met the same in {listing(others)}"))
-                yield from self._unreported([found], verdict, witness.assignments)
+                yield from self._unreported([found], verdict, example.assignments)
                 return
 
-    def _is_witnessed(self, diagnostic: Diagnostic, fault: Fault) -> bool:
+    def _is_the_fault(self, diagnostic: Diagnostic, fault: Fault) -> bool:
         path = self.search.chart.path(fault.template)
         if diagnostic.resource:
             return fault_of(diagnostic, fault.template) == fault and diagnostic.resource.manifest.source.file == path

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from lintkit.explore import known
-from lintkit.explore.building import Builder, is_guess
+from lintkit.explore import building
+from lintkit.explore.building import AS_COLLECTION, AS_TEXT, Builder, add_new, gathered, is_guess
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.schema import Schema
 from lintkit.explore.trees import follow
-from lintkit.explore.usage import AS_COLLECTION, AS_TEXT, add_new, gathered
 from lintkit.manifest.values import Json
 from lintkit.template.conditions.symbols import ITEM
 from lintkit.template.conditions.uses import How, Use
@@ -66,14 +65,14 @@ class Samples:
         elif isinstance(default, dict) and default:
             yield from self._additions(path)
         elif isinstance(default, list) and default:
-            yield from (known.doubled(default), *self._examples(path), *self._variants(path, default))
+            yield from (building.doubled(default), *self._examples(path), *self._variants(path, default))
         else:
             yield from self._in_place_of(path, default)
 
     def _in_place_of(self, path: KeyPath, default: Json) -> Iterator[Json]:
         """For a scalar, or a value that is empty."""
         usage, examples = self._usages[path], self._examples(path)
-        yield from map(known.doubled, examples)
+        yield from map(building.doubled, examples)
         yield from _around(usage.constants, default)
         is_described = bool(examples and usage.children) or any(usage.constants)
         if not default and default != 0 and not is_described:

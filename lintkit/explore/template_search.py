@@ -1,14 +1,63 @@
 """The search in one template, or in all of them at once: many candidates in a render, split up where that fails."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit.explore.candidates import Candidate, union
-from lintkit.explore.faults import Fault
-from lintkit.explore.guards import Guards
-from lintkit.explore.tasks import Answer, Question, Task, ask, ask_until_failure
-from lintkit.explore.trees import Assignments, includes
+from lintkit.explore.questions import Answer, Fault, Question, Task, ask, ask_until_failure
+from lintkit.explore.solving import Solver
+from lintkit.explore.trees import Assignments, as_tree, fingerprint, includes
 from lintkit.manifest.values import Json
+from lintkit.template.conditions.reading import Template
+
+_MOST_WAYS = 6
+_MOST_ROUNDS = 3
+
+
+class Guards:
+    """A chart's own demands on its values: `fail`, `required` and the schema. They are met, and never reported."""
+
+    def __init__(self, templates: Mapping[str, Template], solver: Solver) -> None:
+        self.solver = solver
+        self.base: Assignments = {}  # what the chart demands even with its defaults
+        self.by_template = {name: template.guards for name, template in templates.items() if template.guards}
+
+    def complete(self, assignments: Assignments) -> Assignments:
+        """The values with what the schema requires."""
+        samples = self.solver.samples
+        for path in samples.schema.lacking(as_tree(assignments)):
+            if path not in assignments and (found := samples.of(path)):
+                assignments = assignments | {path: found[0]}
+        return assignments
+
+    def satisfied(self, question: Question) -> Task[Assignments | None]:
+        """The question's values, with what it takes for none of its templates to refuse them."""
+        guards = [guard for name in question.templates for guard in self.by_template.get(name, ())]
+        for _ in range(_MOST_ROUNDS):
+            answer = yield from ask(question)
+            if not answer.refused_in:
+                return question.assignments
+            foretold = self.solver.past_guards(guards, question.assignments)
+            if foretold == question.assignments:
+                tried = yield from self._by_trying(question.assignments, answer.refused_in[0])
+                if tried is None:
+                    break
+                foretold = tried
+            question = question._replace(assignments=foretold)
+        return None if (yield from ask(question)).refused_in else question.assignments
+
+    def _by_trying(self, assignments: Assignments, template: str) -> Task[Assignments | None]:
+        """For a guard whose conditions cannot be foretold."""
+        ways = list({fingerprint(way): way for way in self._ways(assignments, template)}.values())[:_MOST_WAYS]
+        answers = yield from ask_until_failure([Question(way, (template,)) for way in ways])
+        return next((way for way, answer in zip(ways, answers, strict=True) if answer and not answer.refused_in), None)
+
+    def _ways(self, assignments: Assignments, template: str) -> Iterator[Assignments]:
+        evaluation = self.solver.evaluate(assignments)
+        for guard in self.by_template.get(template, ()):
+            if evaluation.holds(guard) is not False:
+                yield from self.solver.ways_past(guard, assignments)
+
 
 # Makes the values that cause a fault as small as they can be.
 
@@ -52,22 +101,22 @@ def _smaller(value: Json, fault: Fault) -> Iterator[Json]:
 
 _PARTS = 5
 # A template that fails in more ways than this is left: the rest are most likely the same mistake again.
-_MOST_WITNESSES = 8
+_MOST_COUNTEREXAMPLES = 8
 
 
-class Witness(NamedTuple):
+class Counterexample(NamedTuple):
     fault: Fault
     assignments: Assignments
     templates: tuple[str, ...]  # those that must be rendered to see it
 
 
-class Hunt:
-    """`witnesses` is shared by all hunts in a chart. The `known` faults are there with the base values already."""
+class TemplateSearch:
+    """`counterexamples` is shared by all searches in a chart. The `known` faults are there with the base values already."""
 
     def __init__(
-        self, templates: tuple[str, ...], guards: Guards, witnesses: list[Witness], known: Iterable[Fault]
+        self, templates: tuple[str, ...], guards: Guards, counterexamples: list[Counterexample], known: Iterable[Fault]
     ) -> None:
-        self.templates, self.guards, self.witnesses, self.known = templates, guards, witnesses, set(known)
+        self.templates, self.guards, self.counterexamples, self.known = templates, guards, counterexamples, set(known)
         self.passed: list[Candidate] = []
         self.history: list[tuple[Assignments, Answer]] = []
         self._dead_ends: list[Assignments] = []  # the chart refuses these, and nothing that was tried helps
@@ -83,16 +132,18 @@ class Hunt:
         return Question(assignments, self.templates)
 
     def is_worth_trying(self, candidate: Candidate) -> bool:
-        own = [witness for witness in self.witnesses if witness.fault.template in self.templates]
-        if len(self.templates) == 1 and len(own) >= _MOST_WITNESSES:
+        own = [example for example in self.counterexamples if example.fault.template in self.templates]
+        if len(self.templates) == 1 and len(own) >= _MOST_COUNTEREXAMPLES:
             return False
-        blocking = [*(witness.assignments for witness in own if witness.fault.hides_others), *self._dead_ends]
+        blocking = [*(example.assignments for example in own if example.fault.hides_others), *self._dead_ends]
         return not any(includes(candidate.assignments, assignments) for assignments in blocking)
 
     def _news(self, answer: Answer, assignments: Assignments) -> list[Fault]:
         """Broken YAML always looks the same, so it is known only by the values that cause it."""
         seen = {
-            w.fault for w in self.witnesses if w.fault.field or w.fault.kind or includes(assignments, w.assignments)
+            w.fault
+            for w in self.counterexamples
+            if w.fault.field or w.fault.kind or includes(assignments, w.assignments)
         }
         return [fault for fault in answer.faults if fault not in seen and fault not in self.known]
 
@@ -135,9 +186,9 @@ class Hunt:
         alone = question._replace(templates=(fault.template,))
         if len(self.templates) > 1 and fault in (yield from ask(alone)).faults:
             question = alone
-        witness = Witness(fault, (yield from shrunk(fault, question, self.guards.base)), question.templates)
-        if witness not in self.witnesses:
-            self.witnesses.append(witness)
+        example = Counterexample(fault, (yield from shrunk(fault, question, self.guards.base)), question.templates)
+        if example not in self.counterexamples:
+            self.counterexamples.append(example)
 
 
 def _split(group: Sequence[Candidate]) -> list[list[Candidate]]:

@@ -1,0 +1,147 @@
+"""Whose fault a failure is: the chart's, or that of the values which the search has made up."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from lintkit.diagnostic import Diagnostic
+from lintkit.errors import LimitError
+from lintkit.explore.building import GUESS
+from lintkit.explore.questions import Answer, Fault, Question, Task, ask
+from lintkit.explore.solving import Solver
+from lintkit.explore.trees import (
+    Assignments,
+    descendants,
+    includes,
+    settable,
+    value_at,
+)
+from lintkit.kube.refusals import UNKNOWN_FIELD, WRONG_TYPE
+from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+from lintkit.rule import Rule
+from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.conditions.uses import How, Use
+from lintkit.template.library import KeyPath
+
+_NEED_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NUMBER}
+_EMPTY: tuple[Json, ...] = (None, "", [], {})
+
+
+def is_the_values_own(diagnostic: Diagnostic, assignments: Assignments, defaults: JsonObject) -> bool:
+    """Where the chart only passes on what it was given, a refusal is the value's own."""
+    if diagnostic.resource is None:
+        return False
+    body, path = diagnostic.resource.body, diagnostic.path
+    refused = dig(body, *path)
+    if any(GUESS in str(step) for step in path):
+        return True
+    given = [part for value in assignments.values() for part in _parts(value) if part and part is not True]
+    if diagnostic.rule == UNKNOWN_FIELD:
+        # A value in a field that does not exist is misplaced by the chart, unless the field came with it.
+        return any(_is_among(dig(body, *path[:length]), given) for length in range(len(path)))
+    if _is_guess(refused) or _are_given_rivals(diagnostic.message, refused, assignments):
+        return True
+    if path and _is_passed_on(diagnostic.rule, body, path, assignments, defaults):
+        return True
+    copied = next((path[:n] for n in range(len(path) + 1) if _is_among(dig(body, *path[:n]), given)), None)
+    return copied is not None and not _is_repeated(body, copied, given)
+
+
+def _is_among(found: Json, given: list[Json]) -> bool:
+    return any(found == part and type(found) is type(part) for part in given)
+
+
+def _is_passed_on(rule: Rule, body: Json, path: FieldPath, assignments: Assignments, defaults: JsonObject) -> bool:
+    """Whether a scalar that the server refuses is just what was asked for."""
+    refused, field = dig(body, *path), str(path[-1])
+    if refused is True and field.lower().endswith("name"):
+        return True  # a default of `false` stands for no name, and is no switch
+    if isinstance(refused, bool) and rule != WRONG_TYPE:
+        if any(given[-1] == field and value is refused for given, value in assignments.items()):
+            return True
+    elif isinstance(refused, str) and any(f"{field}: {refused}\n" in str(value) for value in assignments.values()):
+        return True
+    return _is_at_odds_with_a_default(body, path, assignments, defaults)
+
+
+def _parts(value: Json) -> Iterator[Json]:
+    """With the objects that a string holds as YAML."""
+    for part in descendants(value):
+        yield part
+        if isinstance(part, str) and "\n" in part:
+            with suppress(ParseError, LimitError):
+                yield from descendants(parse(part))
+
+
+def _is_guess(value: Json) -> bool:
+    first = next(iter(value), None) if isinstance(value, (list, dict)) else value
+    return isinstance(first, str) and GUESS in first
+
+
+def _are_given_rivals(message: str, refused: Json, assignments: Assignments) -> bool:
+    """Whether fields of a map exclude each other, as minAvailable and maxUnavailable do, and one was asked for."""
+    rivals = set(re.findall(r"\w+", message)).intersection(mapping_at(refused))
+    maps = (mapping_at(part) for value in assignments.values() for part in descendants(value))
+    return len(rivals) > 1 and not rivals.isdisjoint({path[-1] for path in assignments}.union(*maps))
+
+
+def _is_at_odds_with_a_default(body: Json, path: FieldPath, assignments: Assignments, defaults: JsonObject) -> bool:
+    """Whether two neighbours among the values, such as `type` and `clusterIP`, are passed on and do not go together."""
+    holder, refused = mapping_at(body, *path[:-1]), dig(body, *path)
+    return refused not in (None, "") and any(
+        holder.get(given[-1]) == value and dig(defaults, *given[:-1], path[-1]) == refused
+        for given, value in assignments.items()
+    )
+
+
+def _is_repeated(body: Json, path: FieldPath, given: list[Json]) -> bool:
+    """Whether the chart wrote an entry of a list more often than it was given."""
+    holder, entry = dig(body, *path[:-1]), dig(body, *path)
+    return isinstance(holder, list) and holder.count(entry) > given.count(entry)
+
+
+def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_absence: bool) -> Assignments:
+    """Samples for the values that the chart leaves blank, and that are printed with those given."""
+    evaluation, samples = solver.evaluate(given), solver.samples
+    found: Assignments = {}
+    for use in uses:
+        path = settable(use.path)
+        if for_absence and path in given and use.path[len(path) : -1] == (ITEM,):
+            found[path] = _with_field(found.get(path, given[path]), use.path, solver)
+        is_printed = use.how in _NEED_TEXT or (for_absence and use.how is not How.TEST)
+        if not path or not is_printed or path in given or value_at(solver.defaults, given, path) not in _EMPTY:
+            continue
+        is_nearby = any(len(other) > 1 and path[: len(other) - 1] == other[:-1] for other in given)
+        if (
+            (is_nearby or samples.documentation.shows(path))
+            and evaluation.holds(use.conditions) is not False
+            and samples.of(path)
+        ):
+            found[path] = samples.of(path)[0]
+    return found
+
+
+def _with_field(items: Json, field: KeyPath, solver: Solver) -> Json:
+    """A list whose entries all have a field that the template reads."""
+    sample = solver.samples.needed(field)
+    if not isinstance(items, list) or sample is None:
+        return items
+    return [{field[-1]: sample} | item if isinstance(item, dict) else item for item in items]
+
+
+def lacks_companions(
+    fault: Fault, question: Question, uses: Sequence[Use], solver: Solver, history: Sequence[tuple[Assignments, Answer]]
+) -> Task[bool]:
+    """Whether the fault goes away once more is filled in. `history` holds the template's earlier renders."""
+    given = question.assignments
+    if fault.is_absence:
+        if any(part in ("", []) for value in given.values() for part in descendants(value)):
+            return True
+        fuller = (answer for assignments, answer in history if includes(assignments, given))
+        if any(answer.has_objects and not answer.faults for answer in fuller):
+            return True
+    if not (more := companions(given, uses, solver, fault.is_absence)):
+        return False
+    answer = yield from ask(Question(given | more, question.templates))
+    return answer.is_clear and fault not in answer.faults
