@@ -2,12 +2,14 @@
 
 import json
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
+from lintkit.explore.schema import Schema
 from tests.support import (
     ROOT,
     chart,
@@ -165,6 +167,74 @@ def test_a_value_that_the_schema_forbids_is_not_tried():
     schema = {"properties": {"extra": {"properties": {"enabled": {"const": False}}}}}
     write(switched("web") / "values.schema.json", json.dumps(schema))
     assert report("explore", "web").found == []
+
+
+BACKTRACKING = r"^([a-z0-9-]+\.?)+$"
+ODD_SCHEMAS = {
+    "an unknown type": {"properties": {"host": {"type": "int"}}},
+    "a reference into a list": {"allOf": [{}], "properties": {"host": {"$ref": "#/allOf/first"}}},
+    "a circle of references": {"properties": {"host": {"$ref": "#/properties/host"}}},
+    "references that multiply": {
+        "$ref": "#/d/0",
+        "d": [*({"allOf": [{"$ref": f"#/d/{n + 1}"}] * 2} for n in range(60)), {}],
+    },
+    "keywords of the wrong shape": {"$schema": [], "$id": 1, "required": [{}], "properties": {"host": {"enum": 1}}},
+    "a pattern that is none": {"properties": {"host": {"pattern": "("}}},
+    "a pattern in another dialect": {
+        "properties": {"host": {"$schema": "http://json-schema.org/draft-04/schema#", "not": {"pattern": BACKTRACKING}}}
+    },
+    "a pattern of keys": {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "patternProperties": {BACKTRACKING: {}},
+        "additionalProperties": {},
+        "unevaluatedProperties": {},
+    },
+}
+
+
+@pytest.mark.parametrize("name", ODD_SCHEMAS)
+def test_an_odd_schema_objects_to_nothing_and_takes_no_time(name):
+    schema, text = Schema(json.dumps(ODD_SCHEMAS[name])), "a" * 60 + "!"
+    assert schema.takes(("host",), text)
+    assert list(schema.lacking({"host": text, text: 1})) in ([], [("{}",)])
+
+
+def test_a_schema_is_applied_with_its_patterns_and_references():
+    shared = {"anyOf": [{"type": "string", "pattern": BACKTRACKING}, {"type": "integer"}]}
+    schema = Schema(json.dumps({"allOf": [{"a/b": shared}], "properties": {"host": {"$ref": "#/allOf/0/a~1b"}}}))
+    assert schema.types(("host",)) == [str, int]
+    assert [schema.takes(("host",), value) for value in ("a.b", 1, "a" * 60 + "!")] == [True, True, False]
+
+
+def test_a_remote_reference_is_not_fetched():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        schema = {"properties": {"extra": {"$ref": f"http://127.0.0.1:{server.getsockname()[1]}/extra.json"}}}
+        write(switched("web") / "values.schema.json", json.dumps(schema))
+        assert report("explore", "web").one("wrong-type")["trigger"] == {"extra": {"enabled": True}}
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_fields_that_exclude_each_other_are_not_the_charts_fault():
+    values = "minAvailable: 1\nmaxUnavailable: null\n"
+    fields = "".join(
+        f"  {{{{- with .Values.{key} }}}}\n  {key}: {{{{ . }}}}\n  {{{{- end }}}}\n"
+        for key in ("minAvailable", "maxUnavailable")
+    )
+    budget = "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: web}\nspec:\n" + fields
+    folder = with_values("web", budget, values)
+    assert report("check", folder, "--set=maxUnavailable=1").status == 1
+    assert report("explore", folder).found == []
+
+
+@pytest.mark.parametrize("name", ["{{ .Values.database.name }}", "{{ .Values.database.name }}-db"])
+def test_a_switch_is_judged_with_the_values_that_go_with_it(name):
+    database = service(name=name)
+    template = f"{config_map()}---\n{{{{ if .Values.database.external }}}}\n{database}{{{{ end }}}}\n"
+    folder = with_values("web", template, 'database: {external: false, name: ""}')
+    assert report("check", folder, "--set=database.external=true").status == 1
+    assert report("explore", folder).found == []
 
 
 def test_a_value_that_is_passed_on_is_not_the_charts_fault():

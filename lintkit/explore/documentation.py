@@ -1,17 +1,16 @@
 """What a chart says about its values: defaults, commented examples, ci/ files, the schema and the README."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from lintkit.explore import comments
+from lintkit.explore.schema import Schema
 from lintkit.explore.trees import descendants, follow
-from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
 from lintkit.render.chart import Chart
 from lintkit.sources.content import UnreadableError
-from lintkit.template.conditions.symbols import ITEM
 from lintkit.template.library import KeyPath
 
 _CI_FILE = re.compile(r"ci/[^/]+\.ya?ml")
@@ -27,10 +26,7 @@ class Documentation:
         self, chart: Chart, defaults: JsonObject, given: JsonObject, is_read: Callable[[KeyPath], bool]
     ) -> None:
         self.defaults, self._given, self._own = defaults, given, mapping_at(chart.document("values.yaml"))
-        try:
-            self.schema = mapping_at(json.loads(chart.text("values.schema.json")))
-        except (ValueError, RecursionError):
-            self.schema = {}  # there is none, or `check` reports it
+        self.schema = Schema(chart.text("values.schema.json"))
         texts = map(chart.text, ("values.yaml", "values.schema.json", "README.md"))
         self._words = set(re.findall(r"[\w-]+", " ".join(texts)))
         self._examples: dict[KeyPath, list[Json]] = defaultdict(list)
@@ -51,34 +47,20 @@ class Documentation:
 
     def shows(self, path: KeyPath) -> bool:
         """Whether it is among the defaults, in an example or in the schema."""
-        return path[-1] in mapping_at(self.defaults, *path[:-1]) or path in self._examples or bool(self.schema_at(path))
+        return (
+            path[-1] in mapping_at(self.defaults, *path[:-1]) or path in self._examples or self.schema.describes(path)
+        )
 
     def examples(self, path: KeyPath) -> list[Json]:
-        found = [*self._examples.get(path, ()), *list_at(self.schema_at(path), "examples")]
+        found = [*self._examples.get(path, ()), *self.schema.listed(path, "examples")]
         return found[:_MOST_EXAMPLES]
-
-    def choices(self, path: KeyPath) -> list[Json]:
-        return [choice for choice in list_at(self.schema_at(path), "enum") if choice is not None]
 
     def type_of(self, path: KeyPath, examples: list[Json]) -> type | None:
         """By the default, an example or the schema."""
         for value in (follow(self.defaults, path), *examples):
             if value is not None:
                 return type(value)
-        named = self.schema_at(path).get("type")
-        types = {"object": dict, "array": list, "string": str, "boolean": bool, "integer": int, "number": int}
-        return next((kind for name, kind in types.items() if name in descendants(named)), None)
-
-    def schema_at(self, path: KeyPath) -> JsonObject:
-        node = self._resolved(self.schema)
-        for step in path:
-            entry = node.get("items") or node.get("additionalProperties")
-            node = self._resolved(mapping_at(entry) if step == ITEM else mapping_at(node, "properties", step))
-        return node
-
-    def _resolved(self, node: JsonObject) -> JsonObject:
-        reference = text_at(node, "$ref")
-        return mapping_at(self.schema, *reference.split("/")[1:]) if reference.startswith("#/") else node
+        return next(iter(self.schema.types(path)), None)
 
     def _add(self, path: KeyPath, example: Json) -> None:
         for at, value in _with_entries(path, example):

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from lintkit.explore import building
 from lintkit.explore.building import AS_COLLECTION, AS_TEXT, Builder, add_new, gathered, is_guess
 from lintkit.explore.documentation import Documentation
-from lintkit.explore.schema import Schema
 from lintkit.explore.trees import follow
 from lintkit.manifest.values import Json
 from lintkit.template.conditions.symbols import ITEM
@@ -19,7 +18,7 @@ _MOST_OPTIONAL_FIELDS = 16
 
 class Samples:
     def __init__(self, uses: Iterable[Use], documentation: Documentation) -> None:
-        self.documentation, self.schema = documentation, Schema(documentation)
+        self.documentation, self.schema = documentation, documentation.schema
         self._usages = gathered(uses)
         self._builder = Builder(self._usages)
         self._found: dict[KeyPath, list[Json]] = {}
@@ -32,7 +31,7 @@ class Samples:
             if is_free and self._is_invited(path):
                 samples = [sample for sample in self._samples(path, default) if sample not in (None, default)]
                 samples += self._with_optional_fields(path, default or next(iter(samples), None))
-                add_new(found, (form for sample in samples for form in self.schema.forms_taken(path, sample)[:1]))
+                add_new(found, (form for sample in samples for form in self._forms_taken(path, sample)[:1]))
         return self._found[path]
 
     def needed(self, path: KeyPath) -> Json:
@@ -45,6 +44,11 @@ class Samples:
         default = follow(self.documentation.defaults, path)
         is_tested = How.TEST in self._usages[path].hows
         return [type(default)()] if default and is_tested and isinstance(default, (str, list)) else []
+
+    def _forms_taken(self, path: KeyPath, value: Json) -> list[Json]:
+        """A schema that was generated from the defaults calls a number a string, where the default is blank."""
+        forms = [value, str(value)] if type(value) is int else [value]
+        return [form for form in forms if self.schema.takes(path, form)]
 
     def _is_invited(self, path: KeyPath) -> bool:
         """By the documentation; or by a template that tests for a well-known field beside documented values."""
@@ -60,7 +64,7 @@ class Samples:
     def _samples(self, path: KeyPath, default: Json) -> Iterator[Json]:
         if isinstance(default, bool):
             yield not default
-        elif choices := self.documentation.choices(path):
+        elif choices := self.schema.listed(path, "enum"):
             yield from choices
         elif isinstance(default, dict) and default:
             yield from self._additions(path)

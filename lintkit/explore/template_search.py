@@ -8,6 +8,7 @@ from lintkit.explore.questions import Answer, Fault, Question, Task, ask, ask_un
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import Assignments, as_tree, fingerprint, includes
 from lintkit.manifest.values import Json
+from lintkit.render.value_tree import overlay
 from lintkit.template.conditions.reading import Template
 
 _MOST_WAYS = 6
@@ -25,7 +26,7 @@ class Guards:
     def complete(self, assignments: Assignments) -> Assignments:
         """The values with what the schema requires."""
         samples = self.solver.samples
-        for path in samples.schema.lacking(as_tree(assignments)):
+        for path in samples.schema.lacking(overlay(self.solver.defaults, as_tree(assignments))):
             if path not in assignments and (found := samples.of(path)):
                 assignments = assignments | {path: found[0]}
         return assignments
@@ -111,7 +112,7 @@ class Counterexample(NamedTuple):
 
 
 class TemplateSearch:
-    """`counterexamples` is shared by all searches in a chart. The `known` faults are there with the base values already."""
+    """`counterexamples` is shared by all searches in a chart. The base values have the `known` faults already."""
 
     def __init__(
         self, templates: tuple[str, ...], guards: Guards, counterexamples: list[Counterexample], known: Iterable[Fault]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from lintkit.manifest.values import Json, JsonObject
+from lintkit.render.value_tree import overlay
 from lintkit.template.conditions.symbols import ITEM, KEY
 from lintkit.template.library import KeyPath
 
@@ -20,18 +21,11 @@ def settable(path: KeyPath) -> KeyPath:
     return next((path[:index] for index, step in enumerate(path) if step in (ITEM, KEY)), path)
 
 
-def merged(base: Json, overlay: Json) -> Json:
-    """As Helm does it: maps are merged, and all else is replaced."""
-    if not (isinstance(base, dict) and isinstance(overlay, dict)):
-        return overlay
-    return base | {key: merged(base.get(key), value) for key, value in overlay.items()}
-
-
 def as_tree(assignments: Assignments) -> JsonObject:
     tree: JsonObject = {}
     for path, value in sorted(assignments.items(), key=lambda item: len(item[0])):
         if path not in OPTIONS:
-            tree = merged(tree, reduce(lambda inner, key: {key: inner}, reversed(path), value))
+            tree = overlay(tree, reduce(lambda inner, key: {key: inner}, reversed(path), value))
     return tree
 
 
@@ -51,8 +45,8 @@ def value_at(defaults: JsonObject, assignments: Assignments, path: KeyPath) -> J
     value = follow(defaults, path)
     for length in range(len(path), 0, -1):
         if path[:length] in assignments:
-            given = merged(follow(defaults, path[:length]), assignments[path[:length]])
-            return follow(given, path[length:])
+            given = overlay({"": follow(defaults, path[:length])}, {"": assignments[path[:length]]})
+            return follow(given[""], path[length:])
     if not value and (below := {at[len(path) :]: v for at, v in assignments.items() if at[: len(path)] == path}):
         return as_tree(below)
     return value
