@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +28,9 @@ class Remote(NamedTuple):
     name: str
     version: str = ""  # exact, a range, or a digest
     plain_http: bool = False
+    # As Flux's OCIRepository has it: `version` is one tag, or a range over the tags that match `tag_filter`.
+    is_tag: bool = False
+    tag_filter: str | None = None
 
     def __str__(self) -> str:
         address = "/".join(without_credentials(part) for part in (self.repository.rstrip("/"), self.name) if part)
@@ -58,9 +60,11 @@ def fetch(remote: Remote, workspace: Workspace, may_pull: bool) -> Path | None:
         return cached
     if not may_pull:
         return None
+    if not is_exact and (pinned := _pinned(remote, workspace)):
+        return fetch(pinned, workspace, may_pull)
     pulled = _pull(remote, workspace)
     if is_exact:
-        _store(pulled, cached)
+        store(pulled.read_bytes(), cached)
     return pulled
 
 
@@ -104,9 +108,30 @@ def _fault(file: Path) -> str:
     return "" if "Chart.yaml" in files else "it has no Chart.yaml"
 
 
-def _store(pulled: Path, cached: Path) -> None:
+def store(data: bytes, cached: Path) -> None:
     """A cache that is full or read-only costs the next run a download, and this one nothing."""
     with suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-            Path(shutil.copyfile(pulled, Path(folder, cached.name))).replace(cached)
+            Path(folder, cached.name).write_bytes(data)
+            Path(folder, cached.name).replace(cached)
+
+
+def _pinned(remote: Remote, workspace: Workspace) -> Remote | None:
+    """The exact version or the digest that Flux would choose. helm sees only the tags that are strict versions."""
+    if not remote.is_tag and remote.tag_filter is None:
+        return None
+    from lintkit.sources import registry
+
+    address = without_credentials(f"{remote.repository}/{remote.name}")
+    repository = registry.OciRepository(address, remote.plain_http, workspace)
+    if remote.is_tag:
+        version = repository.digest(remote.version)
+    else:
+        try:
+            version = repository.highest(remote.version, remote.tag_filter or "")
+        except registry.RegistryError:
+            if remote.tag_filter:
+                raise
+            return None  # helm knows more ways to log in
+    return Remote(remote.repository, remote.name, version, remote.plain_http)
