@@ -9,20 +9,23 @@ from lintkit.manifest.objects import Manifest, Origin
 from lintkit.manifest.places import Place, block_excerpt
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, dig, format_path
-from lintkit.render import provenance
-from lintkit.render.render import Render
 from lintkit.render.values import dotted
 from lintkit.report import secrets
 from lintkit.report.finding import Finding, ObjectId
 
 if TYPE_CHECKING:
     from lintkit.manifest.positions import Position
+    from lintkit.render.provenance import Line
+
+Spot = tuple[Manifest, FieldPath]
+_NEVER_FROM_VALUES = ((), ("apiVersion",), ("kind",))
 
 
-# Adds to a finding in a chart the values behind it, and the named templates that wrote its field.
+def _with_provenance(finding: Finding, resource: Resource, path: FieldPath) -> Finding:
+    """With the chart's values behind it, and the named templates that wrote its field."""
+    from lintkit.render import provenance  # a run with no chart does without these
+    from lintkit.render.render import Render
 
-
-def with_provenance(finding: Finding, resource: Resource, path: FieldPath) -> Finding:
     source = resource.manifest.source
     if not isinstance(source.origin, Render) or not source.origin.usage.has_template(source.template):
         return finding
@@ -32,14 +35,10 @@ def with_provenance(finding: Finding, resource: Resource, path: FieldPath) -> Fi
     return finding._replace(values=finding.values or tuple(map(dotted, values)), related=(*finding.related, *helpers))
 
 
-def _place(line: provenance.Line, verb: str, resource: Resource) -> Place:
+def _place(line: "Line", verb: str, resource: Resource) -> Place:
     place = line.file.scope.chart.place(line.file.name, line.number)
     is_shown = verb == "written by" and resource.key.kind != "Secret"
     return place._replace(label=f'{verb} "{line.define}"', excerpt=place.excerpt if is_shown else None)
-
-
-Spot = tuple[Manifest, FieldPath]
-_NEVER_FROM_VALUES = ((), ("apiVersion",), ("kind",))
 
 
 def findings(diagnostics: list[Diagnostic], mask: secrets.Mask) -> list[Finding]:
@@ -77,8 +76,7 @@ def _finding(diagnostic: Diagnostic, places: dict[Spot, Place]) -> Finding:
     is_templated = resource and resource.manifest.source.origin and resource.manifest.source.template
     if not resource or not is_templated or diagnostic.path in _NEVER_FROM_VALUES:
         return finding
-
-    return with_provenance(finding, resource, diagnostic.path)
+    return _with_provenance(finding, resource, diagnostic.path)
 
 
 def _places(spots: Iterable[Spot]) -> dict[Spot, Place]:
