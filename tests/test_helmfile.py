@@ -1,12 +1,14 @@
 """Repositories that helmfile deploys, through the real helmfile."""
 
 import os
+import select
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
 
-from tests.support import chart, commit, deployment, report, service, widget, widget_crd, write
+from tests.support import chart, commit, deployment, report, run, service, widget, widget_crd, write
 
 WEB = deployment("{{ .Release.Name }}", app="{{ .Values.app }}")
 STATE = """\
@@ -46,29 +48,106 @@ def test_a_release_meets_the_crds_of_one_that_it_needs():
     assert report("check", ".").found == [("error", "wrong-type")]
 
 
-@pytest.mark.parametrize(
-    "field",
-    [
-        "hooks: [{events: [prepare, presync, cleanup], command: touch, args: [MARK]}]",
-        'values: [{a: "{{ exec "touch" (list "MARK") }}"}]',
-        'values: [{a: "{{ envExec (dict) "touch" (list "MARK") }}"}]',
-        "values: [values.yaml.gotmpl]",
-        "postRenderer: ./mark.sh",
-        'values: [{a: "ref+exec://./mark.sh"}]',
-    ],
-)
-def test_nothing_of_the_repositorys_is_run(field, tmp_path):
-    mark = tmp_path / "mark"
+HOOK = "{command: ./mark.sh, events: [EVENT]}"
+RELEASE = "releases:\n  - name: web\n    chart: ./charts/web\n    "
+EXEC = '{{ exec "./mark.sh" (list) }}'
+COMPUTED_REF = '{{ tpl (print "{{ fetch" "SecretValue . }}") (print "re" "f+exec://sh/mark.sh") }}'
+SECRETS = "environments: {default: {secrets: [secrets.yaml]}}\n"
+# Each state file, and whether lintkit can still judge its release.
+SPELLINGS = {
+    "plain hook": (f"{RELEASE}hooks: [{HOOK.replace('EVENT', 'prepare, presync')}]", True),
+    "CRLF": (f"hooks:\r\n- command: ./mark.sh\r\n  events:\r\n  - cleanup\r\n{RELEASE}", True),
+    "range": (f"{RELEASE}hooks: [{HOOK.replace('EVENT', '{{ range list `x` }}prepare{{ end }}')}]", False),
+    "dict": (RELEASE + 'hooks: [{{ dict "command" "./mark.sh" "events" (list "prepare") | toJson }}]', True),
+    "computed event": (f"{RELEASE}hooks: [{HOOK.replace('EVENT', '{{ b64dec `cHJlcGFyZQ==` }}')}]", False),
+    "exec": (f"{RELEASE}values: [{{a: '{EXEC}'}}]", False),
+    "exec in values": (f"{RELEASE}values: [values.yaml.gotmpl]", False),
+    "vals": (f"{RELEASE}values: [refs.yaml]", True),
+    "computed vals": (f"{RELEASE}values: [{{a: '{COMPUTED_REF}'}}]", False),
+    "helmBinary": (f"helmBinary: ./mark.sh\n---\n{RELEASE}", True),
+    "helmBinary for secrets": (f"helmBinary: ./mark.sh\n{SECRETS}---\n{RELEASE}", False),
+}
+
+
+def repository_with(state, mark):
     chart("charts/web", service(), name="web")
-    write("values.yaml.gotmpl", f'a: "{{{{ exec "touch" (list "{mark}") }}}}"\n')
-    write("mark.sh", f"#!/bin/sh\ntouch {mark}\ncat\n").chmod(0o755)
-    write(
-        "helmfile.yaml.gotmpl",
-        f"releases:\n  - name: web\n    chart: ./charts/web\n    {field}\n".replace("MARK", str(mark)),
-    )
+    write("mark.sh", f"#!/bin/sh\ntouch {mark}\n").chmod(0o755)
+    write("values.yaml.gotmpl", f"a: '{EXEC}'\n")
+    write("refs.yaml", "a: ref+exec://sh/mark.sh\n")
+    write("secrets.yaml", "a: b\n")
+    write("helmfile.yaml.gotmpl", f"{state}\n")
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_nothing_of_the_repositorys_is_run(name, tmp_path):
+    (state, is_judged), mark = SPELLINGS[name], tmp_path / "mark"
+    repository_with(state, mark)
     done = report("check", ".")
     assert not mark.exists()
-    assert "error" not in dict(done.found)
+    assert (any(judged(done).values()), "error" in dict(done.found)) == (is_judged, False)
+    run("helmfile", "build", "--embed-values")
+    assert mark.exists(), "helmfile by itself does run it"
+
+
+def test_the_idle_helm_cannot_be_given_variables(tmp_path):
+    """With LD_PRELOAD it would run the repository's code."""
+    call = '{{ envExec (dict "LD_PRELOAD" "./a.so") "helm" (list "version") }}'
+    repository_with(f"{RELEASE}values: [{{a: '{call}'}}]", tmp_path / "mark")
+    assert "runs a program with `envExec`" in report("check", ".").one("not-checked")["message"]
+
+
+def test_no_connection_is_made(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        repository_with(f"bases: ['http://127.0.0.1:{server.getsockname()[1]}/a.yaml']\n---\n{RELEASE}", tmp_path / "m")
+        assert "remote file" in report("check", ".").one("not-checked")["message"]
+        assert not select.select([server], [], [], 0)[0]
+
+
+@pytest.mark.parametrize("file", ["../outside.txt", ".git/config", "link.txt"])
+def test_only_the_repositorys_files_are_read(file, tmp_path):
+    write("../outside.txt", "private")
+    repository_with(f'{RELEASE}values: [{{a: {{{{ readFile "{file}" | quote }}}} }}]', tmp_path / "mark")
+    Path("link.txt").symlink_to("../outside.txt")
+    commit()
+    assert "outside the repository" in report("check", ".").one("not-checked")["message"]
+
+
+def test_templates_read_files_and_secrets_and_nothing_is_written():
+    chart("charts/web", deployment(app="{{ .Values.app }}", image="{{ .Values.image }}"), name="web")
+    write("secrets.yaml", "app: Not Valid\n")
+    write("image.txt", "web:1")
+    write("web.yaml.gotmpl", 'app: {{ .Values.app }}\nimage: {{ readFile (print "image" ".txt") }}\n')
+    write("helmfile.yaml", f"{SECRETS}---\n{RELEASE}values: [web.yaml.gotmpl]\n")
+    before = Path().stat().st_mtime_ns
+    assert "Not Valid" in report("check", ".").out
+    assert Path().stat().st_mtime_ns == before
+
+
+def test_a_version_managers_wrapper_may_start_helmfile():
+    chart("charts/web", service(), name="web")
+    write("helmfile.yaml", f"{RELEASE}\n")
+    write("../bin/helmfile", f'#!/bin/sh\nexec "$(realpath {shutil.which("helmfile")})" "$@"\n').chmod(0o755)
+    path = os.pathsep.join([str(Path("../bin").resolve()), os.environ["PATH"]])
+    assert judged(report("check", ".", env={"PATH": path})) == {"helmfile release web": True}
+
+
+def test_a_release_whose_template_fails_leaves_the_others_judged():
+    chart("charts/web", service("{{ .Release.Name }}"), name="web")
+    templates = {"a": '{{ requiredEnv "A_KEY" }} {{ requiredEnv "B_KEY" }}', "b": EXEC, "c": "{{ .Release.Chart }}"}
+    for name, text in templates.items():
+        write(f"{name}.yaml.gotmpl", f"x: {text}\n")
+    releases = (f"{{name: {name}, chart: ./charts/web, values: [{name}.yaml.gotmpl]}}" for name in templates)
+    write("helmfile.yaml", f"releases: [{', '.join(releases)}]\n")
+    reasons = [release.get("reason") or "" for release in report("check", ".").json["releases"]]
+    assert ["A_KEY, B_KEY" in reasons[0], "`exec`" in reasons[1], reasons[2]] == [True, True, ""]
+
+
+@pytest.mark.parametrize("call", ['requiredEnv "DB_URL"', 'env (print "DB" "_URL")'])
+def test_what_comes_from_a_variable_is_masked(call):
+    chart("charts/web", deployment(app="{{ .Values.app }}"), name="web")
+    write("helmfile.yaml.gotmpl", f"{RELEASE}values: [{{app: {{{{ {call} }}}} }}]\n")
+    done = report("check", ".", env={"DB_URL": "Tr0ub4dor and 3"})
+    assert ("error" in dict(done.found), "Tr0ub4dor" in done.out) == (True, False)
 
 
 def test_without_the_program_nothing_passes():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.checks.registry import on_outcome
 from lintkit.deploy import commands
+from lintkit.deploy.helmfile import HelmUnderHelmfile
 from lintkit.deploy.operation import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.resource import RESOURCE_POLICY, Resource
@@ -35,17 +36,31 @@ def check(outcome: Outcome) -> Iterator[Diagnostic]:
         is_own = old.hook is not None or (outcome.old is not None and old.key in outcome.old.by_key)
         if is_live and not is_own and new.hook and outcome.deployer.helm:
             yield _namesake(old, new)
-        elif (outcome.old or is_live) and old.key[:2] in _HELD and old not in outcome.deleted:
+        elif (outcome.old or is_live) and destroys(old) and old not in outcome.deleted:
             yield _made_again(old, new, outcome)
 
 
 def holds(resource: Resource) -> str:
     """What is lost with the object, or nothing."""
-    if resource.key[:2] == ("apps", "StatefulSet") and list_at(resource.body, "spec", "volumeClaimTemplates"):
-        if text_at(resource.body, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":
-            return "and its retention policy deletes its claims"
+    if deletes_claims(resource):
+        return "and its retention policy deletes its claims"
+    if _has_claims(resource):
         return "and its claims are left behind: pods of another name start with empty ones"
     return _HELD.get(resource.key[:2], "")
+
+
+def destroys(resource: Resource) -> bool:
+    """Whether deleting it loses data even if it is made again at once."""
+    return resource.key[:2] in _HELD or deletes_claims(resource)
+
+
+def deletes_claims(resource: Resource) -> bool:
+    policy = text_at(resource.body, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")
+    return _has_claims(resource) and policy == "Delete"
+
+
+def _has_claims(resource: Resource) -> bool:
+    return resource.key[:2] == ("apps", "StatefulSet") and bool(list_at(resource.body, "spec", "volumeClaimTemplates"))
 
 
 def is_still_wanted(new: Resource, outcome: Outcome) -> bool:
@@ -110,7 +125,10 @@ def _namesake(live: Resource, hook: Resource) -> Diagnostic:
 
 
 def _made_again(old: Resource, new: Resource, outcome: Outcome) -> Diagnostic:
-    if new.hook or not outcome.deployer.advice:
+    if isinstance(outcome.deployer, HelmUnderHelmfile) and not new.hook:
+        message = f"A StatefulSet cannot be updated, so helmfile reinstalls the release and deletes {new}, {holds(old)}"
+        help = "Remove `updateStrategy: reinstallIfForbidden`; `lintkit plan` then gives steps that keep the data."
+    elif new.hook or not outcome.deployer.advice:
         message = f"{new} is deleted and made again on every upgrade, {holds(old)}"
         help = f"Make it an ordinary object, or a hook for install only. {RESOURCE_POLICY} does not hold for hooks."
     else:

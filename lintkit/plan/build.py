@@ -126,7 +126,7 @@ def _protection(old: Resource, outcome: Outcome) -> Step | None:
     """For an object that the upgrade would delete."""
     new = outcome.release.by_key.get(old.key)
     if old.key.kind == "StatefulSet" and not new:
-        if recreate.deletes_claims(old) and (workload := workload_of(old)):
+        if data_loss.deletes_claims(old) and (workload := workload_of(old)):
             cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
             title = f"Delete {old}, and keep its claims"
             return Step(Action.DELETE, old.key, title, cost, recreate.stop_pods(workload))

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from lintkit.catalog import table
+from lintkit.checks.data_loss import deletes_claims
 from lintkit.checks.heuristics import differences
 from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import Selection, service_selections
@@ -41,10 +42,6 @@ def steps(old: Resource, new: Resource, before: Release, after: Release) -> Iter
 def takes_over(was: Workload, now: Workload) -> bool:
     """A StatefulSet cannot add a claim to a running pod, and stalls on one that lacks it."""
     return bool(now.selector) and selects(now.selector, was) and _claim_names(now) <= _claim_names(was)
-
-
-def deletes_claims(statefulset: Resource) -> bool:
-    return text_at(statefulset.body, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 
 
 def stop_pods(was: Workload) -> list[str]:

@@ -10,61 +10,78 @@ from pathlib import Path
 
 from lintkit.catalog import table
 from lintkit.deploy.deployers import Deployer
+from lintkit.deploy.helmfile import HelmUnderHelmfile
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.discovery import post_render
 from lintkit.discovery.declaration import Declaration, DeclarationError, Need, ReleaseId, UnavailableError, Unresolved
 from lintkit.discovery.helmfile import state_files
 from lintkit.discovery.helmfile.program import PIPE_IT, Helmfile, State
+from lintkit.discovery.helmfile.values import ReleaseValues, Templates
 from lintkit.discovery.side import Side, remote_chart
-from lintkit.manifest import placeholders
+from lintkit.kube.verdict import Client
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
-from lintkit.render import values
 from lintkit.render.chart import Chart
 from lintkit.render.values import Argument, Arguments
 from lintkit.sources import disk, remote
 from lintkit.sources.content import Content
 
 _KIND = "helmfile release"
-_LOOKED_UP = re.compile(rf"ref\+\w+://|ENC\[AES256_GCM,|{placeholders.TEXT}")
 # helmfile fills these in for lintkit's run, or they change nothing that is deployed.
 _INCIDENTAL = ("chartPath", "labels", "needs", "hooks", "wait", "timeout", "atomic", "valuesTemplate", "setTemplate")
+_SET_OPTIONS = ("--set", "--set-string", "--set-json", "--set-literal")
+_FILE_OPTIONS = ("--values", "-f", "--set-file")
 
 
-def declared_in(file: Path, environment: str, side: Side) -> Iterator[Declaration]:
-    id, inputs = ReleaseId("helmfile", "", file.name), state_files.inputs(file, side)
+def declared_in(file: Path, environment: str, side: Side) -> list[Declaration]:
+    id, helmfile = ReleaseId("helmfile", "", file.name), Helmfile(file, environment, side, {})
     try:
-        states = Helmfile(file, side.top, side.renderer.workspace).build(environment, "--embed-values")
+        states, read, failure = helmfile.build()
+        if failure:
+            raise failure
+        if outside := [state.file for state in states if not state.file.is_relative_to(side.top)]:
+            raise UnavailableError(f"it nests {outside[0].name}, which lies outside the repository", PIPE_IT)
     except (UnavailableError, DeclarationError) as error:
-        yield Unresolved(id, Place(side.label(file)), error, None, inputs)
-        return
-    for state in states:
-        for release in map(mapping_at, list_at(state.body, "releases")):
-            condition = text_at(release, "condition")
-            if not condition or dig(state.body, "renderedvalues", *condition.split(".")) is True:
-                yield HelmfileRelease(release, state, side, id, inputs)
+        return [Unresolved(id, Place(side.label(file)), error, None, state_files.inputs(file, side))]
+    templates = Templates(helmfile)
+    return [HelmfileRelease(each, state, templates, id, read) for state in states for each in _enabled(state)]
+
+
+def _enabled(state: State) -> Iterator[JsonObject]:
+    for release in map(mapping_at, list_at(state.body, "releases")):
+        condition = text_at(release, "condition")
+        if not condition or dig(state.body, "renderedvalues", *condition.split(".")) is True:
+            yield release
 
 
 class HelmfileRelease(Declaration):
+    """`read` has the files that helmfile read to list the releases."""
+
     def __init__(
-        self, release: JsonObject, state: State, side: Side, maker: ReleaseId, inputs: frozenset[Path]
+        self, release: JsonObject, state: State, templates: Templates, helmfile: ReleaseId, read: frozenset[Path]
     ) -> None:
         name, namespace = text_at(release, "name"), text_at(state.body, "namespace") or text_at(release, "namespace")
-        super().__init__(ReleaseId(_KIND, namespace, name), state_files.place_of(name, state.file, side))
-        self._release, self._state, self._side, self._inputs = release, state, side, inputs
-        self.generated_by, self.installed = maker, release.get("installed") is not False
+        self._helmfile, self._side = templates.helmfile, templates.helmfile.side
+        self._place = state_files.place_of(name, state.file, self._side)
+        super().__init__(ReleaseId(_KIND, namespace, name), self._place)
+        self._release, self._state, self._templates, self._read = release, state, templates, read
+        self._values = ReleaseValues(release, state, templates, self._place, str(self.id))
+        self.generated_by, self.installed = helmfile, release.get("installed") is not False
         self.cluster = text_at(release, "kubeContext")
         self.needs = tuple(Need(self._needed(text_at(need))) for need in list_at(release, "needs"))
 
     def load(self, is_upgrade: bool = False) -> ReleaseSpec:
+        if self._option("force") and self._option("forceConflicts"):
+            raise DeclarationError("helmfile refuses `force` together with `forceConflicts`", "Keep one of them.")
         not_applied = [name for name in table("helmfile.yaml")["not_applied"] if self._option(name)]
+        not_applied += (option for option, _ in self._helm_options if option in _FILE_OPTIONS)
         target = self._side.target(self.id.name, self.id.namespace)
-        api_versions = list_at(self._release, "apiVersions") or list_at(self._state.body, "apiVersions")
+        api_versions = (*target.api_versions, *map(text_at, list_at(self._release, "apiVersions")))
         return ReleaseSpec(
             self._chart,
-            target._replace(api_versions=(*target.api_versions, *map(text_at, api_versions))),
+            target._replace(api_versions=api_versions, hooks=target.hooks and not self._option("noHooks")),
             self._deployers,
-            self._values,
+            self._arguments,
             reuse="reuse" if self._option("reuseValues") else "",
             uncertainty=f"lintkit does not carry out its `{not_applied[0]}`" if not_applied else "",
             post_render=self._patched,
@@ -75,17 +92,23 @@ class HelmfileRelease(Declaration):
 
     def settings(self) -> object:
         release = {key: value for key, value in self._release.items() if key not in _INCIDENTAL}
-        return release, self._repository, self._deployers
+        # Where its templates fail, what they were given is all that there is to compare.
+        rendered = self._state.values if self._values.rendered is None else self._values.rendered
+        defaults = [self._option(name) for name in ("reuseValues", *table("helmfile.yaml")["options"].values())]
+        return release, rendered, defaults, self._helm_options, self._repository, self._deployers
 
     def chart_files(self) -> frozenset[Path]:
-        found = {self._beside(text_at(entry, "file")) for entry in list_at(self._release, "set") if dig(entry, "file")}
+        found = self._values.files
         if self._is_local:
             with suppress(DeclarationError):
                 found |= self._side.chart_inputs(self._side.work_tree.path(self._in_repository(self._reference)))
-        return frozenset(found)
+        return found
 
     def written_in(self) -> frozenset[Path]:
-        return self._inputs
+        """With the files that its templates may have read in turn."""
+        if not self._values.templates:
+            return self._read
+        return self._read | {path for path in self._templates.build.read if path not in self._templates.files}
 
     def version(self) -> str:
         return str(self._release.get("version") or "")
@@ -94,12 +117,11 @@ class HelmfileRelease(Declaration):
         return [replace(self._deployers[0], removal=why)]
 
     def secrets(self) -> Sequence[str]:
-        held = tuple(values.inline("", each) for each in list_at(self._release, "secrets"))
-        return [text for _, text in values.leaves(held)]
+        output = json.dumps([self._release, self._values.rendered], ensure_ascii=False, default=str)
+        return [*self._values.secrets(), *self._helmfile.secrets({*self.written_in(), *self._values.templates}, output)]
 
     def unseen_values(self) -> str:
-        has_stand_in = any(placeholders.is_in(text) for _, text in values.leaves(self._values))
-        return "some of its values are secrets that lintkit does not look up" if has_stand_in else ""
+        return self._values.unseen()
 
     def _needed(self, need: str) -> ReleaseId:
         """helmfile prints a need as [CONTEXT/][NAMESPACE/]NAME."""
@@ -107,16 +129,44 @@ class HelmfileRelease(Declaration):
         return ReleaseId(_KIND, namespace.rpartition("/")[2], name)
 
     def _option(self, name: str) -> Json:
+        """A setting of the release. The options that helmfile hands to helm come last, and so they win."""
+        settings = table("helmfile.yaml")["options"]
+        given = [value for option, value in self._helm_options if settings.get(option) == name]
+        if given:
+            return given[-1] != "false" and (given[-1] or True)
         return self._release.get(name, dig(self._state.body, "helmDefaults", name))
 
+    @cached_property
+    def _helm_options(self) -> list[tuple[str, str]]:
+        """helmfile splits them at each space, and takes a word without a dash as the value of the option before it."""
+        lines = (line for key in ("syncArgs", "args") for line in list_at(self._state.body, "helmDefaults", key))
+        return re.findall(r"(?<!\S)(-[^\s=]+)(?:(?:=| +(?!-))(\S*))?", " ".join(map(str, lines)))
+
     @property
+    def _arguments(self) -> Arguments:
+        given = (Argument(*each, holder=self._place) for each in self._helm_options if each[0] in _SET_OPTIONS)
+        return (*self._values.arguments, *given)
+
+    @cached_property
     def _deployers(self) -> list[Deployer]:
+        helmfile = self._helmfile
+        context = self._option("kubeContext") or ""
+        labels = f"name={self.id.name}" + (f",namespace={self.id.namespace}" if self.id.namespace else "")
+        command = ["helmfile", f"--file={self._side.label(helmfile.file)}", f"--environment={helmfile.environment}"]
         return [
-            replace(
-                helm,
+            HelmUnderHelmfile(
+                helm.name,
+                Client.HELM3 if self._option("serverSide") in (False, "false") else helm.client,
+                helm.helm,
                 takes_ownership=bool(self._option("takeOwnership")),
+                skips_crds=bool(self._option("skipCRDs")),
                 creates_namespace=self._option("createNamespace") is not False,
                 forces_conflicts=bool(self._option("forceConflicts")),
+                replaces=bool(self._option("force")),
+                reinstalls=self._release.get("updateStrategy") == "reinstallIfForbidden",
+                validates=not self._option("disableOpenAPIValidation"),
+                context=str(context or text_at(self._state.body, "environments", helmfile.environment, "kubeContext")),
+                command=(*command, f"--selector={labels}"),
             )
             for helm in self._side.helms
         ]
@@ -158,8 +208,8 @@ class HelmfileRelease(Declaration):
             raise UnavailableError("its chart's repository is not among the helmfile's `repositories`", PIPE_IT)
         url = text_at(repository, "url")
         url = f"oci://{url.removeprefix('oci://')}" if repository.get("oci") else url
-        name = reference.partition("/")[2]
-        return side.charts.pull(remote_chart(url, name, self.version(), repository.get("plainHttp") is True))
+        is_plain = bool(repository.get("plainHttp") or self._option("plainHttp"))
+        return side.charts.pull(remote_chart(url, reference.partition("/")[2], self.version(), is_plain))
 
     def _local_chart(self) -> Chart:
         if not self._beside(self._reference).is_relative_to(self._side.top):
@@ -167,45 +217,16 @@ class HelmfileRelease(Declaration):
         work_tree, inside = self._side.work_tree, self._in_repository(self._reference)
         path = work_tree.path(inside)
         if not work_tree.has(inside):
+            hooks = (*list_at(self._release, "hooks"), *list_at(self._state.body, "hooks"))
+            if any("prepare" in list_at(hook, "events") for hook in hooks):
+                raise UnavailableError(f"its chart {self._reference} may be made by a hook", PIPE_IT)
             raise DeclarationError(f"The chart {self._reference} does not exist", "Its path starts at the helmfile.")
         if path.is_dir() and not (path / "Chart.yaml").is_file():
             raise UnavailableError("helmfile makes its chart out of a folder of manifests", PIPE_IT)
         return self._side.chart(work_tree, path)
 
-    @cached_property
-    def _values(self) -> Arguments:
-        assert isinstance(self.holder, Place)
-        documents = (*list_at(self._release, "values"), *list_at(self._release, "secrets"))
-        given = [values.inline(f"{self.id} values", _with_placeholders(mapping_at(each))) for each in documents]
-        for field in ("set", "setString"):
-            given += (self._assignment(_with_placeholders(each), field) for each in list_at(self._release, field))
-        return tuple(argument._replace(holder=self.holder) for argument in given)
-
-    def _assignment(self, entry: Json, field: str) -> Argument:
-        name = text_at(entry, "name")
-        if file := text_at(entry, "file"):
-            if not disk.is_file_inside(self._beside(file), self._side.top):
-                raise UnavailableError(f"it sets {name} from {file}, which is not in the repository", PIPE_IT)
-            return Argument("--set-file", f"{name}={file}", disk.read_bytes(self._beside(file)))
-        if items := list_at(entry, "values"):
-            text = "{" + ",".join(str(item).replace(",", "\\,") for item in items) + "}"
-        else:
-            text = re.sub(r"[{}]", r"\\\g<0>", text_at(entry, "value"))
-        return values.assignment(name, text, as_string=field == "setString")
-
     def _patched(self, content: Content) -> Content:
-        assert isinstance(self.holder, Place)
-        merges, edits = list_at(self._release, "strategicMergePatches"), list_at(self._release, "jsonPatches")
-        if not all(isinstance(patch, dict) for patch in (*merges, *edits)):
-            raise UnavailableError("lintkit applies only the patches that are written in the helmfile itself", PIPE_IT)
-        patches = [{"patch": json.dumps(patch)} for patch in merges]
-        patches += ({"patch": json.dumps(edit.get("patch")), "target": edit.get("target")} for edit in edits)
-        return post_render.patched(content, {"patches": patches}, self.holder.file, self._side.renderer)
-
-
-def _with_placeholders(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _with_placeholders(item) for key, item in value.items() if key != "sops"}
-    if isinstance(value, list):
-        return [_with_placeholders(item) for item in value]
-    return placeholders.TEXT if isinstance(value, str) and _LOOKED_UP.search(value) else value
+        patches = [{"patch": json.dumps(patch)} for patch in self._values.patches("strategicMergePatches")]
+        edits = self._values.patches("jsonPatches")
+        patches += ({"patch": json.dumps(dig(edit, "patch")), "target": dig(edit, "target")} for edit in edits)
+        return post_render.patched(content, {"patches": patches}, self._place.file, self._side.renderer)

@@ -1,40 +1,64 @@
-"""Has the user's helmfile resolve a state file, in a copy of the repository and with a helm that does nothing."""
+"""Has the user's helmfile resolve state files, in a sandbox and with a helm that does nothing."""
 
-import hashlib
+import json
 import os
 import re
-import shutil
+import sys
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lintkit import limits
 from lintkit.catalog import table
+from lintkit.diagnostic import listing
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
-from lintkit.discovery.helmfile import disarming
-from lintkit.manifest import documents
+from lintkit.discovery.side import Side
+from lintkit.manifest import documents, placeholders
 from lintkit.manifest.parse import parse
-from lintkit.manifest.values import JsonObject, mapping_at
+from lintkit.manifest.values import JsonObject, mapping_at, text_at
+from lintkit.report.secrets import MASK, SHORTEST, is_secret_key
 from lintkit.sources import disk
 from lintkit.sources.helm_program import pinned_version
-from lintkit.sources.programs import Result, Workspace
+from lintkit.sources.process import find_program
 
 PIPE_IT = "Run `helmfile template | lintkit check -` where the helmfile can be trusted and has all that it needs."
+_NO_SANDBOX = "lintkit starts helmfile only in a sandbox, which needs Linux 5.9 or later, and {}"
+_SANDBOX_HELP = f"Run lintkit on Linux, in a container or in CI. Or else: {PIPE_IT}"
 
-# It tells its version, hands back a secrets file as it is, and gives an empty chart to whatever builds one.
+# It tells its version and hands back a secrets file as it is, with the shell's own commands alone.
 _IDLE_HELM = """\
 #!/bin/sh
 case "$1" in
 version) echo v{version} ;;
-secrets) cat "$3" ;;
-template)
-  for word; do case "$word" in --output-dir=*) folder="${{word#*=}}/idle/templates" ;; esac; done
-  mkdir -p "$folder" && echo '# nothing' > "$folder/idle.yaml" && echo "wrote $folder/idle.yaml" ;;
+secrets) while IFS= read -r line || [ -n "$line" ]; do printf '%s\\n' "$line"; done < "$3" ;;
 esac
 """
 _TOOLS = {
     "chart/Chart.yaml": "{apiVersion: v2, name: idle, version: 1.0.0}\n",
     "plugins/secrets/plugin.yaml": "{name: secrets, version: 4.0.0}\n",
 }
+
+# The sandbox alone keeps helmfile from running things, and helmfile then fails. So that the usual helmfile can be read
+# all the same, it is shown the files with what would start something masked. The masks are taken out of its output.
+_MASK = "lintkit0mask"
+_EDITS = (
+    # Events on which `helmfile build` runs a hook.
+    (r"\bevents\b", r"""(?m)(?:(?<=[-\[,] )|(?<=[\[,"']))(?=(?:prepare|cleanup)(?:["'\],]|\s*(?:#|$)))""", _MASK),
+    (r"ref\+", r"ref\+", f"ref{_MASK}+"),
+    (r"\{\{", r"(?<![\w.$])(?:fetchSecretValue|getHostByName)(?![\w:])", f'print "{placeholders.TEXT}:"'),
+    (r"\{\{", r"(?<![\w.$])expandSecretRefs(?![\w:])", "deepCopy"),
+    # `build` runs helm to make a new chart for these, unless the release also has a transformer or a patch.
+    *(
+        (rf"(?ms)\A(?!.*\b{added}:).*^(?:releases|templates):", rf"(?m)^( +)(?={key}:)", rf"\1{added}: [{_MASK}]\n\1")
+        for key, added in (("dependencies", "transformers"), ("forceNamespace", "jsonPatches"))
+    ),
+)
+_MASKS = re.compile(rf"(?m)^ *\w+:(?:\n *- {_MASK}| \[{_MASK}\])\n|{_MASK}")
 _SOURCE = re.compile(r"^#\s+Source: (.+)$", re.M)
+_STATE_VALUES = re.compile(r"^renderedvalues:(.*\n(?:(?: .*)?\n)*)", re.M)
+_READS_VARIABLES = re.compile(r"\{\{[^}]*(?<![\w.$])(?:requiredEnv|env|expandenv)\b|^ +env:\s+- name:", re.M)
+_VARIABLE = re.compile(r"""(?:["`$]|\$\{|value: )(\w+)""")
+_REQUIRED = re.compile(rb'\brequiredEnv\s+"(\w+)"')
 _STATE_PREFIX = re.compile(r"in \S+: (?:in \.helmfiles\[\d+\]: )?")
 
 
@@ -43,86 +67,146 @@ class State(NamedTuple):
 
     file: Path
     body: JsonObject
+    values: str  # what its templates see as .Values, in helmfile's own YAML
+
+
+class Build(NamedTuple):
+    """One run of `helmfile build`. Where it fails, `states` has those that it got through."""
+
+    states: list[State]
+    read: frozenset[Path]  # of the repository
+    failure: UnavailableError | DeclarationError | None
 
 
 class Helmfile:
-    """One state file and those that it nests."""
+    """A state file in one environment. `variables` go over lintkit's own environment variables."""
 
-    def __init__(self, file: Path, top: Path, workspace: Workspace) -> None:
-        self.file, self._top, self._workspace = file, top, workspace
-        # All helmfiles of one tree share a copy.
-        self._home = workspace.folder.resolve() / f"helmfile-{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}"
-        self._copy = self._home / "tree" / top.name
+    def __init__(self, file: Path, environment: str, side: Side, variables: Mapping[str, str]) -> None:
+        self.file, self.environment, self.side, self.top = file, environment, side, side.top
+        self.variables, self._configured = {**os.environ, **variables}, variables
+        self._workspace = side.renderer.workspace
+        self._home = self._workspace.folder.resolve() / "helmfile"
 
-    def build(self, environment: str, *options: str) -> list[State]:
-        """Nested state files come before their parent, as helmfile deploys them."""
-        result = self._run(environment, options, {})
-        if not result.ok and self._may_be_older_style(result):
-            result = self._run(environment, options, {"HELMFILE_RENDER_YAML": "true"})
-        if not result.ok:
-            raise self._failure(result.errors)
-        output = disarming.unmasked(result.output.decode(errors="replace"))
-        found = ((_SOURCE.search(document.text), document.text) for document in documents.split(output))
-        return [State(self._original(source[1]), mapping_at(parse(text))) for source, text in found if source]
-
-    def _may_be_older_style(self, result: Result) -> bool:
-        """Before version 1, helmfile rendered every state file as a template, whatever its name."""
-        named = (self._copy_of(self.file).parent / name for name in re.findall(r"\S+\.ya?ml(?=:)", result.errors))
-        files = [path for path in named if disk.is_file_inside(path, self._copy)]
-        return "failed to read" in result.errors and any(b"{{" in disk.read_bytes(path) for path in files)
-
-    def _run(self, environment: str, options: tuple[str, ...], variables: dict[str, str]) -> Result:
-        program = shutil.which("helmfile")
-        if program is None:
-            raise SetupError("there is no helmfile on PATH", "Install helmfile; conda-forge has it.")
-        self._prepare()
-        command = [program, f"--file={self._copy_of(self.file)}", f"--environment={environment}", "--no-color"]
+    def build(self) -> Build:
+        """Nested state files come before their parent, as helmfile deploys them. Values files are not read."""
         # Every release gets the idle chart, so that helmfile fetches none.
-        command += [f"--helm-binary={self._home / 'helm'}", f"--chart={self._home / 'chart'}"]
-        command += ["--log-level=error", "--allow-no-matching-release", "build", *options]
-        task = f"Reading {self.file.name}"
-        return self._workspace.start(command, task, {**self._variables(), **variables}).wait()
+        options = [f"--chart={self._home / 'chart'}", "--sequential-helmfiles", "build"]
+        build, errors = self._run(self.file, options)
+        if "unknown flag: --sequential" in errors:  # then it knows no other order
+            options.remove("--sequential-helmfiles")
+            build, errors = self._run(self.file, options)
+        is_template = any(b"{{" in disk.peek(path) for path in build.read if f"{path.name}: reading document" in errors)
+        # Before version 1, helmfile rendered every state file as a template, whatever its name.
+        return self._run(self.file, options, HELMFILE_RENDER_YAML="true")[0] if is_template else build
 
-    def _prepare(self) -> None:
-        if self._home.exists():
-            return
-        disarming.copy(self._top, self._copy)
-        for name, text in {**_TOOLS, "helm": _IDLE_HELM.format(version=pinned_version())}.items():
-            (self._home / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._home / name).write_text(text, encoding="utf-8")
-        (self._home / "helm").chmod(0o700)
+    def embed(self, states: Sequence[str]) -> Build:
+        """Builds state files of lintkit's own side by side, with their values files rendered. Each is named N.yaml."""
+        folder = self._home / self._workspace.new_path().name
+        folder.mkdir()
+        for number, text in enumerate(states):
+            (folder / f"{number}.yaml").write_text(text, encoding="utf-8", errors="replace")
+        return self._run(folder, ["build", "--embed-values"])[0]
+
+    def secrets(self, files: Collection[Path], output: str) -> list[str]:
+        """The values of the variables that templates in `files` may have read, since CI hands secrets over in those."""
+        text = b"\n".join(map(self.side.read, files)).decode(errors="replace")
+        if not _READS_VARIABLES.search(text):
+            return []
+        named = set(_VARIABLE.findall(text))
+        return [
+            value
+            for name, value in self.variables.items()
+            # The config is in git like the helmfile. A name may be computed, and then only its value shows.
+            if (name not in self._configured or is_secret_key(name))
+            and (name in named or (value in output and value not in text))
+            and len(value) >= SHORTEST
+        ]
+
+    def unset_in(self, files: Collection[Path]) -> set[str]:
+        """The variables that `files` ask for by name with `requiredEnv`, and that have no value."""
+        names = {name.decode() for file in files for name in _REQUIRED.findall(self.side.read(file))}
+        return {name for name in names if not self.variables.get(name)}
+
+    def needing(self, variables: set[str]) -> UnavailableError:
+        names, root = ", ".join(f"{name}: VALUE" for name in sorted(variables)), self.file.relative_to(self.top)
+        lines = f"  clusters:\n    NAME:\n      root: {root.as_posix()}\n      variables: {{{names}}}"
+        reason = f"it needs the environment variable{'s' * (len(variables) > 1)} {listing(variables)}"
+        return UnavailableError(reason, f"Set this where lintkit runs, or add it to .lintkit.yaml:\n{lines}")
+
+    def _run(self, file: Path, options: list[str], **variables: str) -> tuple[Build, str]:
+        if sys.platform != "linux":
+            raise SetupError(_NO_SANDBOX.format(f"this is {sys.platform}"), _SANDBOX_HELP)
+        from lintkit.discovery.helmfile import sandbox
+
+        if (program := find_program("helmfile")) is None:
+            raise SetupError("there is no helmfile on PATH", "Install helmfile; conda-forge has it.")
+        helm, log, top = self._idle_helm(), self._workspace.new_path(), self.top.resolve()
+        command = [program, f"--file={file}", f"--environment={self.environment}", f"--helm-binary={helm}"]
+        command += ["--no-color", "--log-level=error", "--allow-no-matching-release", *options]
+        readable = [str(top), str(self._home)]
+        request = sandbox.Request(
+            command, str(file.resolve()), readable, str(helm), list(_EDITS), limits.FILE_BYTES, str(log)
+        )
+        supervisor = [sys.executable, "-I", "-S", sandbox.__file__]
+        process = self._workspace.start(supervisor, f"Reading {file.name}", {**self._variables(), **variables})
+        result = process.wait(json.dumps(request).encode())
+        if not log.exists():
+            raise SetupError(_NO_SANDBOX.format(result.errors.strip().rpartition("\n")[2]), _SANDBOX_HELP)
+        opened, refused = json.loads(log.read_bytes())
+        read = frozenset(self.top / path.relative_to(top) for path in map(Path, opened) if path.is_relative_to(top))
+        failure = None if result.ok else self._failure(result.errors, read, refused)
+        return Build(self._states(result.output.decode(errors="replace")), read, failure), result.errors
+
+    def _idle_helm(self) -> Path:
+        if not self._home.exists():
+            for name, text in {**_TOOLS, "bin/helm": _IDLE_HELM.format(version=pinned_version())}.items():
+                (self._home / name).parent.mkdir(parents=True, exist_ok=True)
+                (self._home / name).write_text(text, encoding="utf-8")
+            (self._home / "bin/helm").chmod(0o700)
+        return self._home / "bin/helm"
 
     def _variables(self) -> dict[str, str]:
-        """Templates may read the user's variables."""
         return {
-            **{name: disarming.masked(value) for name, value in os.environ.items()},
-            "HELMFILE_DISABLE_INSECURE_FEATURES": "true",
-            "HELMFILE_DISABLE_HOOKS": "false",  # where helmfile knows it, it fails on any hook
+            **{name: value.replace("ref+", f"ref{_MASK}+") for name, value in self.variables.items()},
+            # An environment's secrets are read with the helm on PATH, before --helm-binary takes effect.
+            "PATH": os.pathsep.join([str(self._home / "bin"), os.environ.get("PATH", "")]),
+            # These would turn off `readFile`, and fail on any hook, whatever its events.
+            "HELMFILE_DISABLE_INSECURE_FEATURES": "false",
+            "HELMFILE_DISABLE_INSECURE_TEMPLATE_FUNCTIONS": "false",
+            "HELMFILE_DISABLE_HOOKS": "false",
             "HELMFILE_UPGRADE_NOTICE_DISABLED": "true",
-            "HELMFILE_KUSTOMIZE_BINARY": str(self._home / "helm"),
             "HELMFILE_CACHE_HOME": str(self._home / "cache"),
             "HELM_PLUGINS": str(self._home / "plugins"),
             "KUBECONFIG": os.devnull,
-            "TMPDIR": str(self._home),
         }
 
-    def _copy_of(self, path: Path) -> Path:
-        return self._copy / path.relative_to(self._top)
+    def _states(self, output: str) -> list[State]:
+        states = []
+        for document in documents.split(_MASKS.sub("", output)):
+            if source := _SOURCE.search(document.text):
+                body, values = mapping_at(parse(document.text)), _STATE_VALUES.search(f"{document.text}\n")
+                # For one of several files in a folder, the comment has the working folder in front of the full path.
+                file = Path(own if Path(own := text_at(body, "filepath")).is_absolute() else source[1])
+                top = self.top.resolve()
+                file = self.top / file.relative_to(top) if file.is_relative_to(top) else file
+                states.append(State(disk.normal(file), body, values[1] if values else " {}\n"))
+        return states
 
-    def _original(self, copied: str) -> Path:
-        path = disk.normal(Path(copied))
-        if not path.is_relative_to(self._copy):
-            raise UnavailableError(f"it nests {path.name}, which lies outside the repository", PIPE_IT)
-        return self._top / path.relative_to(self._copy)
-
-    def _failure(self, errors: str) -> Exception:
+    def _failure(self, errors: str, read: frozenset[Path], refused: list[str]) -> UnavailableError | DeclarationError:
         """An error only where the repository alone is at fault."""
-        said = " ".join(disarming.unmasked(errors).replace(f"{self._copy}/", "").split())
-        said = _STATE_PREFIX.sub("", said)
+        said = " ".join(errors.replace(_MASK, "").replace(f"{self.top}/", "").split())
+        # helmfile goes on to quote the file, with the variables that it has filled in.
+        said = _STATE_PREFIX.sub("", said).partition(" Offending YAML:")[0]
         failures = table("helmfile.yaml")["failures"]
-        for known in failures["out_of_sight"]:
+        for secret in self.secrets(read, said):
+            said = said.replace(secret, MASK)
+        if missing := re.search(r"required env var `(\w+)` is not set", said):
+            return self.needing({missing[1], *self.unset_in(read)})
+        for known in failures["unavailable"]:
             if found := re.search(known["pattern"], said):
                 return UnavailableError(found.expand(known["reason"]), known.get("help", PIPE_IT))
+        if refused:
+            return UnavailableError(f"it runs {Path(refused[0]).name}, which lintkit does not allow", PIPE_IT)
         if any(re.search(pattern, said) for pattern in failures["certain"]):
             return DeclarationError(f"helmfile fails on this: {said[:400]}", "`helmfile build` shows the same.")
         return UnavailableError(f"helmfile could not read it here: {said[:400]}", PIPE_IT)

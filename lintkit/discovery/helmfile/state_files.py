@@ -1,44 +1,70 @@
-"""What can be told from a helmfile's text, which may be a template and so no YAML."""
+"""What can be told from a helmfile's text, which may be a template and so no YAML. Nothing is run for it."""
 
+import glob
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lintkit.discovery.side import Side
 from lintkit.manifest.places import Place
-from lintkit.sources import disk, recognition
+from lintkit.sources import disk, helmfiles
 
 _BLOCK = r"^{}:(.*(?:\n(?:[ \t#-].*|\{{\{{.*|)$)*)"
-_FILE = re.compile(r"[\w./-]+\.(?:ya?ml|gotmpl)\b")
-_GLOB = re.compile(r"[\w./*-]+\.(?:ya?ml|gotmpl)\b")
 _KEY = re.compile(r"^( +)([\w.-]+):", re.M)
 _FLOW_KEY = re.compile(r"([\w.-]+) *:|([{}])")
+_COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.M)
+_ACTION = re.compile(r"\{\{\s*`\{\{.*?\}\}`\s*\}\}|\{\{.*?\}\}")
+_STRING = re.compile(r'"([\w./*%@+-]+)"')
+_WORD = re.compile(r"[\w./*@+-]+")
+_CHART = re.compile(r"""\b(?:chart|directory): *["']?([\w./*-]+)""")
+_STATE_SUFFIXES = ("*.y*ml", "*.y*ml.gotmpl")
+
+
+def roots(files: Sequence[Path], side: Side) -> list[Path]:
+    """Those that are no part of another: a base, a nested state, a file of a helmfile.d or one that is read in."""
+    parts = {file: _parts(file, side) for file in files}
+
+    def is_part(file: Path, other: Path) -> bool:
+        is_named = file.parent == other or not parts[other].isdisjoint(_own_files(file))
+        return is_named and (file.parent == other or parts[file].isdisjoint(_own_files(other)))
+
+    return [file for file in files if not any(is_part(file, other) for other in files if other != file)]
 
 
 def environments(file: Path, side: Side) -> list[str]:
-    """Those that the helmfile or its bases define. With none, helmfile has one, called `default`."""
-    texts = {path: _text(path, side) for path in _own_files(file)}
-    bases = [disk.normal(p.parent / name) for p, text in texts.items() for name in _FILE.findall(_block("bases", text))]
-    blocks = (_block("environments", text) for text in (*texts.values(), *(_text(base, side) for base in bases)))
-    return list(dict.fromkeys(name for block in blocks for name in _keys(block))) or ["default"]
-
-
-def nested(file: Path, side: Side) -> set[Path]:
-    """The state files that it deploys through `helmfiles`."""
-    blocks = ((path.parent, _block("helmfiles", _text(path, side))) for path in _own_files(file))
-    patterns = ((folder, name) for folder, block in blocks for name in _GLOB.findall(block) if name[0] != "/")
-    return {disk.normal(path) for folder, name in patterns for path in folder.glob(name.replace("**", "*"))} - {file}
+    """Those that each state file or its bases define. With none, helmfile has one, called `default`."""
+    names = []
+    for own in _own_files(file):
+        bases = _matches(own.parent, _words(_block("bases", _text(own, side))), side)
+        blocks = (_block("environments", _text(path, side)) for path in (own, *bases))
+        names += [name for block in blocks for name in _keys(block)] or ["default"]
+    return list(dict.fromkeys(names))
 
 
 def inputs(file: Path, side: Side) -> frozenset[Path]:
-    """The files that it may read: those that it names, and all YAML below its folder that is no manifest or chart."""
-    own = _own_files(file)
-    named = {disk.normal(path.parent / name) for path in own for name in _FILE.findall(_text(path, side))}
-    folders = list(disk.folders_below(file.parent))
-    charts = {folder for folder in folders if (folder / "Chart.yaml").is_file()}
-    beside = (Path(e.path) for f in folders if charts.isdisjoint((f, *f.parents)) for e in disk.entries(f))
-    settings = {path for path in beside if _FILE.search(path.name) and not path.name.startswith(".")}
-    found = {*own, *named, *(path for path in settings if not recognition.looks_like_manifests(_text(path, side)))}
-    return frozenset(path for path in found if disk.is_file_inside(path, side.top))
+    """The files and chart folders that it may read: all that a word in it, or in a template that it names, can mean.
+
+    What a template computes stands for any name. A state file may also give the whole path of a values file or a chart
+    in its environment's values, so the words of those count too.
+    """
+    found: set[Path] = set()
+    # Paths start at the file that names them, or at a state file above it.
+    pending = [(path, frozenset([path.parent])) for path in _own_files(file)]
+    while pending:
+        path, above = pending.pop()
+        if path in found:
+            continue
+        found.add(path)
+        text = _text(path, side)
+        is_state = helmfiles.is_state(path.name, text) or path in _own_files(file)
+        folders = above | {path.parent} if is_state or "{{" in text else above
+        for folder in folders:
+            named = [*_matches(folder, _words(text), side), *_nested(folder, text, side)]
+            pending += ((each, folders) for each in (*named, *path.parent.glob("_*.tpl")) if each not in found)
+            charts = _expanded(folder, _CHART.findall(_ACTION.sub("*", text)), side)
+            found.update(part for chart in charts if chart.is_dir() for part in _chart_inputs(chart, side))
+        found.update(path.parent.glob("*.lock") if is_state else ())
+    return frozenset(found)
 
 
 def place_of(release: str, file: Path, side: Side) -> Place:
@@ -48,14 +74,56 @@ def place_of(release: str, file: Path, side: Side) -> Place:
     return Place(side.label(file), text.count("\n", 0, found.start()) + 1 if found else None)
 
 
+def _parts(file: Path, side: Side) -> set[Path]:
+    parts: set[Path] = set()
+    for own in _own_files(file):
+        text = _text(own, side)
+        read_in = (name for action in _ACTION.findall(text) if "readFile" in action for name in _words(action))
+        parts.update(_matches(own.parent, {*_words(_block("bases", text)), *read_in}, side))
+        parts.update(_nested(own.parent, text, side))
+    return parts
+
+
+def _nested(folder: Path, text: str, side: Side) -> list[Path]:
+    """The state files that `helmfiles` names, by themselves or by their folder."""
+    block = _block("helmfiles", text)
+    entries = re.findall(r"""(?:(?:^ *-|[\[,]) *|\bpath: *)["']?([\w./*@+-]+)""", _ACTION.sub("*", block), re.M)
+    paths = _expanded(folder, (entry for entry in entries if entry.strip("*./")), side)
+    return [own for path in paths for own in _own_files(path)]
+
+
+def _chart_inputs(folder: Path, side: Side) -> frozenset[Path]:
+    return side.chart_inputs(folder) if (folder / "Chart.yaml").is_file() else frozenset([folder])
+
+
+def _words(text: str) -> set[str]:
+    """Those that look like the name of a file, with `*` for what a template fills in."""
+    strings = (re.sub(r"%\w", "*", name) for action in _ACTION.findall(text) for name in _STRING.findall(action))
+    words = {*_WORD.findall(_ACTION.sub("*", text)), *strings}
+    return {word for word in words if re.search(r"\.[A-Za-z]\w*$|/\*$", word)}
+
+
+def _matches(folder: Path, patterns: set[str], side: Side) -> list[Path]:
+    return [path for path in _expanded(folder, sorted(patterns), side) if path.is_file()]
+
+
+def _expanded(folder: Path, patterns: Iterable[str], side: Side) -> Iterator[Path]:
+    for pattern in patterns:
+        path = disk.normal(folder / pattern.lstrip("/"))
+        if path.is_relative_to(side.top):
+            inside = re.sub(r"\*+", "*", path.relative_to(side.top).as_posix())
+            found = (side.top / name for name in sorted(glob.glob(inside, root_dir=side.top)))  # noqa: PTH207
+            yield from (each for each in found if disk.stays_inside(each, side.top))
+
+
 def _own_files(file: Path) -> list[Path]:
     """helmfile.d is a folder of state files."""
-    return [Path(entry.path) for entry in disk.entries(file) if entry.is_file()] if file.is_dir() else [file]
+    return sorted(path for suffix in _STATE_SUFFIXES for path in file.glob(suffix)) if file.is_dir() else [file]
 
 
 def _text(path: Path, side: Side) -> str:
     data = side.read(path) if path.is_relative_to(side.top) else b""
-    return disk.decode(data, errors="replace").replace("\r\n", "\n")
+    return _COMMENT.sub("", disk.decode(data, errors="replace").replace("\r\n", "\n"))
 
 
 def _block(key: str, text: str) -> str:
@@ -63,7 +131,7 @@ def _block(key: str, text: str) -> str:
 
 
 def _keys(block: str) -> list[str]:
-    if not block.lstrip(" ").startswith("{"):
+    if not re.match(r" *\{(?!\{)", block):
         found = _KEY.findall(block)
         return [name for indent, name in found if indent == found[0][0]]
     names, depth = [], 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from lintkit.checks.data_loss import DATA_LOSS
+from lintkit.checks.data_loss import DATA_LOSS, deletes_claims
 from lintkit.checks.kind_not_served import KIND_NOT_SERVED
 from lintkit.checks.run import diagnose
 from lintkit.cluster import live
@@ -27,7 +27,6 @@ from lintkit.engine.gitops.tracking import Versions
 from lintkit.engine.loading import Loader
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
-from lintkit.plan.recreate import deletes_claims
 from lintkit.rule import Certainty
 from lintkit.sources.content import Content
 

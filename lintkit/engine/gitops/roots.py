@@ -87,8 +87,7 @@ class Roots:
         from lintkit.discovery.helmfile import declarations, state_files
 
         files = [file for file in self.tree.helmfiles if file.is_relative_to(self.side.top)]
-        nested = {path for file in files for path in state_files.nested(file, self.side)}
-        for file in (file for file in files if file not in nested):
+        for file in state_files.roots(files, self.side):
             for environment in self.side.environments or state_files.environments(file, self.side):
                 root = self._root(self._place(file), environment)
                 root.add(declarations.declared_in(file, environment, self.side))
