@@ -3,6 +3,7 @@
 import contextlib
 import os
 import selectors
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -77,15 +78,16 @@ class Workspace(contextlib.AbstractContextManager["Workspace"]):
     """A temporary folder and the programs that work in it; both end with the `with` block."""
 
     def __init__(self) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="lintkit-", ignore_cleanup_errors=True)
-        self.folder = Path(self._temporary.name).resolve()  # on macOS, the way there leads through a link
+        self.folder = Path(
+            tempfile.mkdtemp(prefix="lintkit-")
+        ).resolve()  # on macOS, the way there leads through a link
         self._processes: list[Process] = []
         self._names = 0
 
     def __exit__(self, *_: object) -> None:
         for started in self._processes:
             started.stop()
-        self._temporary.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def new_path(self, suffix: str = "") -> Path:
         self._names += 1
