@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import lintkit
 from conformance import tools
 from tests.support import chart, claim, config_map, deployment, package, report, service, widget_crd, write
 
@@ -264,3 +265,63 @@ def test_a_lookup_that_is_only_text_breaks_no_quotes(text):
 def test_capabilities_in_given_values_are_the_target_servers():
     write("site.yaml", """port: '{{ if .Capabilities.APIVersions.Has "policy/v1beta1" }}70000{{ else }}80{{ end }}'""")
     assert report("check", chart("c", service(port="{{ tpl .Values.port . }}")), "-f", "site.yaml").found == []
+
+
+@pytest.mark.parametrize(
+    ("template", "advice"),
+    [
+        ("{{ .Values.smoke.test.enabled }}", "Nothing sets `smoke`. Add a default for it to web/values.yaml"),
+        ("{{ $.Values.map.inner.enabled }}", "Nothing sets `map.inner`"),
+        ("{{ range .Values.list }}{{ .Values.map.key }}{{ end }}", "write `$.Values`"),
+        ("{{ with .Values.text }}{{ .Release.Name }}{{ end }}", "write `$.Release`"),
+        ("{{ with .Values.map }}{{ .Chart.Name }}{{ end }}", "write `$.Chart`"),
+        ("{{ with .Values.map }}{{ .inner.key }}{{ end }}", "The map that should hold `key` is not set"),
+        ("{{ .Values.number | trunc 63 }}", "is given a number"),
+        ("{{ .Values.map | nindent 4 }}", "`toYaml`"),
+        ("{{ .Values.unset | trunc 63 }}", "a value that is not set"),
+        ("{{ len .Values.unset }}", "a value that is not set"),
+        ("{{ .Values.text.key }}", "expects a map"),
+        ("{{ range .Values.text }}{{ end }}", "expects a list"),
+        ("{{ eq .Values.number 3 }}", "`int`"),
+        ('{{ include "labels" . }}', 'defines "labels"'),
+        ('{{ template "labels" . }}', 'defines "labels"'),
+        ("{{ quoet 1 }}", 'no function "quoet"'),
+        ("{{ .Values.some-key }}", "`index .Values"),
+        ("{{ .Values.text .Values.text }}", "where a function should"),
+        ("{{ if .Values.text }}", "has no `end`"),
+        ("{{ end }}", "This `end` belongs to no"),
+    ],
+)
+def test_advice_for_helms_own_errors(each_helm, template, advice):
+    chart("web", template, files={"values.yaml": "{number: 3, text: a, map: {key: 1}, list: [{key: 1}]}"})
+    (failure,) = (finding for finding in lintkit.check(["web"]).findings if finding.rule == "render-failed")
+    assert advice in failure.help
+
+
+def test_advice_for_a_default_that_the_user_takes_away():
+    chart("old", config_map())
+    chart("new", config_map(value="{{ .Values.smoke.mode }}"), files={"values.yaml": "smoke: {mode: fast}"})
+    assert "--reset-then-reuse-values" in report("diff", "old", "new", "--reuse-values").one("render-failed")["help"]
+    assert "set `smoke` to null" in report("check", "new", "--set=smoke=null").one("render-failed")["help"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "helm", "severities"),
+    [
+        ({"examples": "one"}, "3.18.4", ["note"]),
+        ({"examples": "one"}, "3.18.5", ["error"]),
+        ({"examples": "one", "type": "integer"}, "3.17.0", ["error", "note"]),
+        ({"items": [{}], "allOf": [{"deprecated": "yes"}]}, "3.17.0", ["note"]),
+        ({"type": "int"}, "3.17.0", ["error"]),
+        ({"$ref": "#/nowhere"}, "3.17.0", ["error"]),
+    ],
+)
+def test_a_schema_that_is_itself_invalid(keywords, helm, severities):
+    chart("web", config_map())
+    schema = json.dumps({"properties": {"mode": keywords}})
+    chart("web/charts/db", name="db", files={"values.schema.json": schema, "values.yaml": "mode: fast"})
+    findings = report("check", "web", "--helm-version", helm).findings
+    findings = [finding for finding in findings if finding["rule"] == "values-invalid"]
+    assert sorted(finding["severity"] for finding in findings) == severities
+    assert {finding["file"] for finding in findings} == {"web/charts/db/values.schema.json"}
+    assert sum("is not a valid schema" in finding["message"] for finding in findings) == 1

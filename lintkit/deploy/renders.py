@@ -5,7 +5,9 @@ from functools import cached_property
 
 from lintkit.cluster import live
 from lintkit.cluster.state import Cluster
+from lintkit.deploy.deployers import version_numbers
 from lintkit.deploy.spec import ReleaseSpec
+from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.objects import Manifest
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render, crd_content
@@ -134,7 +136,16 @@ def objects_of(render: Render, spec: ReleaseSpec) -> Content:
         content.extend(render.crds)
     content.extend(templated)
     content.partial = templated.partial
+    if since := render.only_since:
+        content.problems = [_for_helms(each, since[each], spec) if each in since else each for each in content.problems]
     return content
+
+
+def _for_helms(problem: Diagnostic, since: str, spec: ReleaseSpec) -> Diagnostic:
+    """The helm that renders may be later than those that deploy."""
+    are_earlier = [deployer.helm is not None and deployer.helm < version_numbers(since) for deployer in spec.deployers]
+    why = f"Helm refuses this from version {since} on"
+    return problem.lowered("note" if all(are_earlier) else "warning" if any(are_earlier) else "error", why)
 
 
 def _install_request(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> RenderSpec:

@@ -85,6 +85,12 @@ class Chart:
         self.version = _text(self.metadata.get("version"))
         self.app_version = _text(self.metadata.get("appVersion"))
         self.is_library = self.metadata.get("type") == "library"
+        self._original: Chart | None = None
+
+    @property
+    def original(self) -> "Chart":
+        """As it was loaded, before `with_files` put the installed release's defaults in it, for example."""
+        return self._original or self
 
     def path(self, name: str) -> str:
         return name if self.label == "." else f"{self.label}/{name}"
@@ -129,7 +135,9 @@ class Chart:
         return [name for name in self.files if _CRD_FILE.fullmatch(name)]
 
     def with_files(self, files: dict[str, bytes]) -> "Chart":
-        return Chart(self.label, self.files | files, self.subcharts, self.on_disk)
+        changed = Chart(self.label, self.files | files, self.subcharts, self.on_disk)
+        changed._original = self.original
+        return changed
 
     def metadata_with(self, fields: Sequence[tuple[str, str]]) -> bytes:
         """Chart.yaml with other values for these fields. Of two equal keys the last wins."""

@@ -4,10 +4,13 @@ import re
 import shlex
 from typing import NamedTuple
 
+from lintkit.catalog import table
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
+from lintkit.render import advice, schemas
 from lintkit.render.chart import Chart
+from lintkit.render.coalesce import Scope
 from lintkit.render.staging import RenderSpec
 from lintkit.sources.content import (
     DEPENDENCY_MISSING,
@@ -16,14 +19,12 @@ from lintkit.sources.content import (
     RENDER_FAILED,
     VALUES_INVALID,
 )
-from lintkit.template import lexer
 
 _LOCATION = re.compile(r"(?:\(|template: |^)([^\s()\"][^()\"\n]*?/templates/[^:\n]+):(\d+)(?::(\d+))?", re.M)
 _RAISED = re.compile(r"execution error at \(.*?\): (.*)", re.S)
 _BAD_OUTPUT = re.compile(r"YAML parse error on ([^:\n]+): (.*)", re.S)
 _VALUES_FILE = re.compile(r"failed to parse (.+?): (?:cannot unmarshal yaml document: )?(error .*)", re.S)
 _GUARD = re.compile(r"password.*upgrad|upgrad.*password", re.I | re.S)
-_VALUE_PATH = re.compile(r"\.Values\.([\w.]+)")
 _MESSAGE_LENGTH = 400
 _FEW_BROKEN = 2
 GUARD_STOPS = "The chart's password guard stops the upgrade"
@@ -33,6 +34,7 @@ class HelmError(NamedTuple):
     problem: Diagnostic
     retry: RenderSpec | None = None
     template: str = ""  # the top-level template that was being run
+    only_since: str = ""  # the first Helm version that has this failure, if earlier ones do not
 
 
 def missing_dependencies(chart: Chart) -> Diagnostic | None:
@@ -93,11 +95,28 @@ def _kube_version(chart: Chart, spec: RenderSpec) -> HelmError:
 
 def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     details = text.partition("\n")[2]
-    owner = chart.subchart(details.partition(":")[0]) or chart
+    name, _, complaint = details.partition(":\n")
+    owner = next((scope.chart for scope in Scope(chart).family() if scope.helm_path.split("/")[-1] == name), chart)
+    if not complaint.startswith("- "):
+        return _broken_schema(complaint, owner, spec)
     message = f"The values do not fit values.schema.json: {_one_line(details)}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
-    problem = Diagnostic.at(VALUES_INVALID, message, help, owner.place("values.schema.json"), is_demand=True)
+    problem = Diagnostic.at(VALUES_INVALID, message, help, owner.place(schemas.FILE), is_demand=True)
     return HelmError(problem, spec._replace(without_schemas=True))
+
+
+def _broken_schema(complaint: str, owner: Chart, spec: RenderSpec) -> HelmError:
+    faults = schemas.faults(complaint)
+    reason = "; ".join(f"at {pointer}: {reason}" for pointer, reason in faults) or complaint
+    message = f"The values.schema.json of chart {owner.name} is not a valid schema: {_one_line(reason)}"
+    help = "No values can get past this. Repair the schema or, if the chart is not yours, use --skip-schema-validation."
+    problem = Diagnostic.at(VALUES_INVALID, message, help, owner.place(schemas.FILE))
+    tolerated = {(owner.path(schemas.FILE), fault.pointer) for fault in faults if fault.is_tolerated}
+    if len(tolerated) < len(faults) or tolerated <= spec.schema_faults:
+        return HelmError(problem, spec._replace(without_schemas=True))
+    # An earlier Helm still holds the values against the rest of the schema.
+    retry = spec._replace(schema_faults=spec.schema_faults | tolerated)
+    return HelmError(problem, retry, only_since=table("helm_errors.yaml")["metaschema_since"])
 
 
 def _bad_values(label: str, reason: str) -> Diagnostic:
@@ -130,13 +149,14 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
     reason = raised[1] if raised else text.rpartition(f"{locations[-1][0]}:")[2]
     reason = re.sub(r'\A[\d:)\s]*(?:executing ".*?" )?', "", reason) if not raised else reason
     is_guard = bool(raised) and spec.revision > 1 and _GUARD.search(reason) is not None
-    key = _value_behind(reason, chart, locations[0][0])
     if is_guard:
         message = f"{GUARD_STOPS}: {_one_line(reason.split('Note that')[0])}"
-        help = _guard_help(reason)
+        help, keys = advice.for_guard(reason)
     else:
-        message = f"The chart does not render: {_one_line(reason)}"
-        help = _values_help(key)
+        message, top = f"The chart does not render: {_one_line(reason)}", locations[0][0]
+        help, keys = (
+            advice.for_demand(reason, chart, top) if raised else advice.for_fault(reason, chart, top, spec.values)
+        )
     retry = None
     if is_guard and not spec.ignore_fail:
         retry = spec._replace(ignore_fail=True)
@@ -144,8 +164,10 @@ def _template(text: str, locations: list[tuple[str, str, str]], chart: Chart, sp
         retry = spec._replace(blanked=spec.blanked | {owner.path(name)})
     callers = (_place(chart, location)._replace(label="included from") for location in reversed(locations[:-1]))
     related = tuple(dict.fromkeys(caller for caller in callers if caller[:2] != place[:2]))
-    problem = Diagnostic.at(RENDER_FAILED, message, help, place, related_places=related, values=(key,) if key else ())
-    return HelmError(problem._replace(is_demand=bool(raised)), retry, owner.path(name))
+    problem = Diagnostic.at(
+        RENDER_FAILED, message, help, place, related_places=related, values=keys, is_demand=bool(raised)
+    )
+    return HelmError(problem, retry, owner.path(name))
 
 
 def _place(chart: Chart, location: tuple[str, str, str]) -> Place:
@@ -161,36 +183,6 @@ def can_blank(chart: Chart, name: str) -> bool:
 def failing_template(errors: str, chart: Chart) -> tuple[Chart, str] | None:
     found = _LOCATION.search(errors.partition("Error: ")[2])
     return chart.resolve(found[1]) if found else None
-
-
-def _guard_help(reason: str) -> str:
-    keys = dict.fromkeys(re.findall(r"--set ([\w.-]+)=", reason))
-    if keys:
-        options = " ".join(f"--set {key}=..." for key in keys)
-        return f"Give the running release's passwords to `helm upgrade`, and the same options to lintkit: {options}"
-    return "Add the key to the running release's Secret, or give the chart that password in its values."
-
-
-def _value_behind(reason: str, chart: Chart, helm_path: str) -> str:
-    """The value behind a `required` or a nil pointer, by finding the action that raised the message."""
-    paths = _VALUE_PATH.findall(reason) if "nil pointer" in reason else []
-    wording = reason.strip().partition("\n")[0]
-    if not paths and wording:
-        pieces = lexer.pieces(chart.template_text.decode(errors="replace"))
-        action = next((text for text, is_action in pieces if is_action and "required" in text and wording in text), "")
-        paths = _VALUE_PATH.findall(action.replace(wording, ""))
-    if not paths:
-        return ""
-    subcharts = re.findall(r"/charts/([^/]+)", helm_path.partition("/templates/")[0])
-    return ".".join([*([] if paths[0].startswith("global.") else subcharts), paths[0]])
-
-
-def _values_help(key: str) -> str:
-    if not key:
-        return "Repair the template, or give the values that it needs."
-    return (
-        f"Pass `--set {key}=VALUE` or a --values file. For a hook or CI, put the value in the chart's ci/*-values.yaml."
-    )
 
 
 def _one_line(text: str) -> str:

@@ -52,13 +52,18 @@ class Render:
         """The template that was being run."""
         return {failure.problem: failure.template for failure in self._ending.failures}
 
+    @property
+    def only_since(self) -> dict[Diagnostic, str]:
+        """The problems that earlier Helm versions do not have, each with the first version that does."""
+        return {failure.problem: failure.only_since for failure in self._ending.failures if failure.only_since}
+
     @cached_property
     def content(self) -> Content:
         """The templates' objects."""
         content = self._read_output()
         # Where lintkit's own reader has found the broken line, Helm's vaguer report of that file is dropped.
         explained = {problem.place.file for problem in content.problems}
-        for problem, _, template in self._ending.failures:
+        for problem, _, template, _ in self._ending.failures:
             if not (problem.rule == INVALID_YAML and template in explained):
                 content.problems.append(problem)
         content.partial |= not self._ending.output or any(not path.endswith("NOTES.txt") for path in self.spec.blanked)

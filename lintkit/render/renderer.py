@@ -6,7 +6,7 @@ import signal
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lintkit import limits
 from lintkit.errors import LintkitError
@@ -73,11 +73,7 @@ class Renderer(contextlib.ExitStack):
         self._renders: dict[Hashable, Render] = {}
         self._usages: dict[Hashable, Usage] = {}
         self._chores: deque[Iterator[object]] = deque()
-
-    def __exit__(self, *details: Any) -> bool:
-        self.forget()
-        self.__dict__.pop("workspace", None)
-        return bool(super().__exit__(*details))
+        self.callback(self.forget)
 
     def finish(self) -> None:
         """Wait for every program that has been started. A forked process could not."""
@@ -87,12 +83,14 @@ class Renderer(contextlib.ExitStack):
     def leave_to_parent(self) -> None:
         """In a forked process: let go of the parent's workspace without closing it, and make another when needed."""
         self.pop_all()
+        self.callback(self.forget)
         self.__dict__.pop("workspace", None)
 
     @cached_property
     def workspace(self) -> "Workspace":
         from lintkit.sources.programs import Workspace
 
+        self.callback(self.__dict__.pop, "workspace", None)
         return self.enter_context(Workspace())
 
     def start(

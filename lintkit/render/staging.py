@@ -1,19 +1,16 @@
 """The temporary copy of a chart that helm renders, changed so that an offline render is the real one."""
 
-import json
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.catalog import rules_folder, table
-from lintkit.manifest.values import Json, JsonObject
-from lintkit.render import lookups, trace
+from lintkit.manifest.values import JsonObject
+from lintkit.render import lookups, schemas, trace
 from lintkit.render.chart import Chart
 from lintkit.render.values import Arguments
 from lintkit.template import lexer
 
 ENABLED_PREFIX = "# lintkit-enabled: "
-_KNOWN_DIALECT = re.compile(r"https?://json-schema\.org/(?:draft-0[467]/|draft/20(?:19-09|20-12)/)?schema#?")
 
 # `--api-versions` can only add to Helm's built-in list, so the prelude keeps just the entries that were added.
 _PRELUDE = """\
@@ -51,6 +48,7 @@ class RenderSpec(NamedTuple):
     clock: str = ""  # a Go duration to add to `now`
     metadata: tuple[tuple[str, str], ...] = ()  # fields of Chart.yaml to override
     without_schemas: bool = False
+    schema_faults: frozenset[tuple[str, str]] = frozenset()  # the file and the pointer of each keyword to leave out
     ignore_fail: bool = False  # `fail` does nothing
     blanked: frozenset[str] = frozenset()
     traced: frozenset[str] = frozenset()
@@ -75,20 +73,14 @@ def stage(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     return files
 
 
-def outside_references(chart: Chart) -> list[str]:
-    """What a chart's values schema would make helm download or open."""
-    found: list[str] = []
-    _offline_schema(chart.files.get("values.schema.json", b""), found)
-    return found
-
-
 def _chart_files(chart: Chart, spec: RenderSpec) -> dict[str, bytes]:
     files = chart.files | chart.data_with_lookups
     for number, (name, data) in enumerate(chart.files.items()):
         if name.startswith("templates/"):
             files.update(_template_files(name, data, chart.path(name), number, spec))
-    if (schema := files.pop("values.schema.json", None)) is not None and not spec.without_schemas:
-        files["values.schema.json"] = _offline_schema(schema, [])
+    left_out = sorted(pointer for path, pointer in spec.schema_faults if path == chart.path(schemas.FILE))
+    if (schema := files.pop(schemas.FILE, None)) is not None and not spec.without_schemas:
+        files[schemas.FILE] = schemas.staged(schema, left_out)
     for number, subchart in enumerate(chart.subcharts):
         files.update({f"charts/{number}/{name}": data for name, data in _chart_files(subchart, spec).items()})
     return files
@@ -112,22 +104,3 @@ def _with_constants(text: str) -> str:
     for function, (start, end) in table("helm.yaml")["constant_functions"].items():
         text = lexer.rewrite_calls(text, function, start, end)
     return text
-
-
-def _offline_schema(data: bytes, dropped: list[str]) -> bytes:
-    """The schema without its references to other documents, which are added to `dropped`."""
-    if b"$ref" not in data and b"$schema" not in data and b"Ref" not in data and b"\\u" not in data:
-        return data
-
-    def keep_local(node: dict[str, Json]) -> dict[str, Json]:
-        for key in ("$ref", "$dynamicRef", "$recursiveRef"):
-            if isinstance(node.get(key), str) and not node[key].startswith("#"):
-                dropped.append(node.pop(key))
-        if isinstance(node.get("$schema"), str) and not _KNOWN_DIALECT.fullmatch(node["$schema"]):
-            del node["$schema"]
-        return node
-
-    try:
-        return json.dumps(json.loads(data, object_hook=keep_local)).encode()
-    except (ValueError, RecursionError):
-        return b"not JSON"  # helm reports this, and can follow nothing in it

@@ -78,9 +78,7 @@ class Workspace(contextlib.AbstractContextManager["Workspace"]):
     """A temporary folder and the programs that work in it; both end with the `with` block."""
 
     def __init__(self) -> None:
-        self.folder = Path(
-            tempfile.mkdtemp(prefix="lintkit-")
-        ).resolve()  # on macOS, the way there leads through a link
+        self.folder = Path(tempfile.mkdtemp(prefix="lintkit-")).resolve()  # on macOS, it lies behind a link
         self._processes: list[Process] = []
         self._names = 0
 

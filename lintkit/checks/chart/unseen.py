@@ -9,7 +9,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.manifest import placeholders
-from lintkit.render import staging
+from lintkit.render import schemas
 from lintkit.render.render import Render
 from lintkit.rule import Certainty
 from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED
@@ -20,10 +20,10 @@ def check_schema_references(scenario: Scenario) -> Iterator[Diagnostic]:
     if not scenario.renders:
         return
     for chart in scenario.renders.chart.family():
-        if outside := staging.outside_references(chart):
+        if outside := schemas.outside_references(chart.files.get(schemas.FILE, b"")):
             message = f"The parts of values.schema.json that refer to {min(outside)} were not checked"
             help = "lintkit opens no connection while it renders. Copy those definitions into the schema."
-            yield Diagnostic(NOT_CHECKED, "note", None, (), message, help, place=chart.place("values.schema.json"))
+            yield Diagnostic(NOT_CHECKED, "note", None, (), message, help, place=chart.place(schemas.FILE))
 
 
 def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Renders) -> list[Diagnostic]:
@@ -32,7 +32,7 @@ def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Ren
     suspects = [d for d in found if d.severity == "error" and not d.rule.despite_lookup]
     if not suspects or not scenario.deployers[0].helm or not render.chart.looks_up(render.requested.values):
         return found
-    found = _with_stand_in_doubts(found, render)
+    found = _with_placeholder_doubts(found, render)
     outside = {file: key for file, key in render.outside_lookups().items() if not _is_answered(key, scenario.before)}
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
@@ -57,15 +57,15 @@ def _is_answered(key: str, cluster: Cluster) -> bool:
     )
 
 
-def _with_stand_in_doubts(found: list[Diagnostic], render: Render) -> list[Diagnostic]:
-    """A template may fail over the placeholder for a Secret's value, as one does that reads a certificate."""
+def _with_placeholder_doubts(found: list[Diagnostic], render: Render) -> list[Diagnostic]:
+    """A template may fail over the placeholder for a Secret's or a ConfigMap's value, such as a certificate."""
     seen = render.requested.cluster
     real = tuple(body for body in seen if not placeholders.is_in(body.get("data")))
     if len(real) == len(seen) or not any(diagnostic.rule == RENDER_FAILED for diagnostic in found):
         return found
     without = render.renderer.render(render.chart, render.requested._replace(cluster=real))
     anyway = {problem.message for problem in without.content.problems}
-    why = "the template has looked up a Secret, whose values the snapshot does not hold"
+    why = "the template has looked up an object whose values the snapshot does not hold"
     return [
         d.doubted(Certainty.LIKELY, why) if d.rule == RENDER_FAILED and d.message not in anyway else d for d in found
     ]
