@@ -72,14 +72,13 @@ def test_a_breach_is_placed_in_the_manifest_as_written(tmp_path: Path, beta: boo
     assert found[f"{root}.properties.size.type"] == ("warning" if beta else "error")
 
 
-def test_plain_defaults_and_rules_load_neither_jsonschema_nor_cel(tmp_path: Path) -> None:
+def test_a_rule_that_does_not_compile_needs_no_evaluator(tmp_path: Path) -> None:
     schema = {**fields(size={**INTEGER, "default": "big"}), RULES: [{"rule": "self.sise > 0"}]}
     file = written(tmp_path, "crd.json", definition("a", schema))
     script = f"import sys, lintkit; print(lintkit.check([{file!r}]).findings, sorted(sys.modules))"
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "crd-invalid-default" in output
     assert "did you mean size?" in output
-    assert "'jsonschema'" not in output
     assert "'cel_expr_python'" not in output
 
 

@@ -1,154 +1,123 @@
-"""Checks a value against a schema: jsonschema does the walking, with Kubernetes' keywords in place of its own."""
+"""Checks a value against a decoded schema, as the API server's dialect of JSON Schema has it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
-from lintkit.crd.constraints import CONSTRAINTS, Constraint, Dialect, invalid, missing
-from lintkit.formats.schemas import JUNCTORS, child
+from lintkit.crd.constraints import CONSTRAINTS, Dialect, invalid, missing
+from lintkit.formats.schemas import child
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, format_path, show
 
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
-
-Errors = Iterator["ValidationError"]
 Excused = Callable[[FieldPath], bool]
 
-_DESCENDING = frozenset({*JUNCTORS, "not"})
+
+class _Misfit(NamedTuple):
+    path: FieldPath  # of the value that was checked; the problem's own path goes on from there
+    problem: Problem
+    branches: "tuple[list[_Misfit], ...]" = ()  # for anyOf and oneOf, why each branch does not fit
 
 
 def validate(value: Json, schema: JsonObject, dialect: Dialect, excused: Excused = lambda path: False) -> list[Problem]:
     """A problem does not count if the value that has it is `excused`."""
-    if _is_flat(value, schema):  # as nearly all defaults are; jsonschema is slow to import
-        found = (CONSTRAINTS[keyword](value, schema, dialect) for keyword in schema if keyword in CONSTRAINTS)
-        return [problem for problem in found if problem]
-    schema = _plain(schema)
-    return list(_problems(_validator(dialect)(schema).iter_errors(value), excused))
+    return list(_problems(_misfits(value, schema, (), dialect), excused))
 
 
-def _is_flat(value: Json, schema: JsonObject) -> bool:
-    if not _DESCENDING.isdisjoint(schema):
-        return False
-    return not isinstance(value, dict | list) or (not value and "required" not in schema)
+def _misfits(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> list[_Misfit]:
+    found = []
+    for keyword in schema:
+        if constraint := CONSTRAINTS.get(keyword):
+            if problem := constraint(value, schema, dialect):
+                found.append(_Misfit(path, problem))
+        elif walk := _WALKS.get(keyword):
+            found += walk(value, schema, path, dialect)
+    return found
 
 
-def _problems(errors: "Errors | list[ValidationError]", excused: Excused) -> Iterator[Problem]:
-    for error in errors:
-        path = tuple(error.absolute_path)
-        problem: Any = error.validator_value
-        if excused(path):
-            continue
-        if error.context:
-            problem = _no_branch(error, path, excused)
-        if problem:
-            yield problem._replace(path=(*path, *problem.path))
+def _problems(misfits: list[_Misfit], excused: Excused) -> Iterator[Problem]:
+    for misfit in misfits:
+        if not excused(misfit.path) and (problem := _no_branch(misfit, excused) if misfit.branches else misfit.problem):
+            yield problem._replace(path=(*misfit.path, *problem.path))
 
 
-def _no_branch(error: "ValidationError", path: FieldPath, excused: Excused) -> Problem | None:
+def _no_branch(misfit: _Misfit, excused: Excused) -> Problem | None:
     """No branch of anyOf or oneOf fitted outright. One may yet, if its faults are excused or undecided."""
-    branches: dict[str | int, list[ValidationError]] = {}
-    for each in error.context or ():
-        branches.setdefault(each.relative_schema_path[0], []).append(each)
     reasons = []
-    for errors in branches.values():
-        problems = list(_problems(errors, excused))
+    for branch in misfit.branches:
+        problems = list(_problems(branch, excused))
         if not (faults := [problem for problem in problems if problem.severity == "error"]):
             return problems[0]._replace(path=()) if problems else None
-        reasons.append(f"{format_path(faults[0].path[len(path) :]) or 'it'} {faults[0].message}")
-    return invalid(f"fits no branch of {error.validator}", f"Make it fit one. As it is: {'; '.join(reasons[:5])}.")
+        reasons.append(f"{format_path(faults[0].path[len(misfit.path) :]) or 'it'} {faults[0].message}")
+    return misfit.problem._replace(help=f"Make it fit one. As it is: {'; '.join(reasons[:5])}.")
 
 
-def _plain(schema: JsonObject) -> JsonObject:
-    """jsonschema would change to another dialect at `$schema`, which the server ignores."""
-    return {key: value for key, value in schema.items() if key != "$schema"} if "$schema" in schema else schema
-
-
-def _error(problem: Problem, context: "list[ValidationError] | None" = None) -> "ValidationError":
-    from jsonschema import ValidationError
-
-    return ValidationError(problem.message, validator_value=problem, context=context or ())
-
-
-def _properties(validator: Any, declared: JsonObject, value: Json, schema: JsonObject) -> Errors:
+def _properties(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
     if isinstance(value, dict):
+        declared = schema["properties"]
         for name, inner in value.items():
             if name in declared:
-                yield from validator.descend(inner, _plain(declared[name]), path=name)
+                yield from _misfits(inner, declared[name], (*path, name), dialect)
 
 
-def _additional(validator: Any, allowed: Json, value: Json, schema: JsonObject) -> Errors:
+def _additional(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
+    allowed, declared = schema["additionalProperties"], schema.get("properties", ())
     if isinstance(value, dict) and allowed is not True:
-        for name, inner in value.items():
-            if name in schema.get("properties", ()):
-                continue
+        for name in (name for name in value if name not in declared):
             if allowed is False:
-                yield _error(invalid("is not allowed here", "Remove it.")._replace(path=(name,)))
+                yield _Misfit(path, invalid("is not allowed here", "Remove it.")._replace(path=(name,)))
             else:
-                yield from validator.descend(inner, _plain(allowed), path=name)
+                yield from _misfits(value[name], allowed, (*path, name), dialect)
 
 
-def _items(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
+def _items(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
     if isinstance(value, list) and (item := child(schema, "items")):
         for index, inner in enumerate(value):
-            yield from validator.descend(inner, _plain(item), path=index)
+            yield from _misfits(inner, item, (*path, index), dialect)
 
 
-def _required(validator: Any, names: list[str], value: Json, schema: JsonObject) -> Errors:
+def _required(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
     if isinstance(value, dict):
-        for name in names:
-            if name not in value:
-                yield _error(missing(name))
+        yield from (_Misfit(path, missing(name)) for name in schema["required"] if name not in value)
 
 
-def _outcomes(validator: Any, branches: list[JsonObject], value: Json) -> "list[list[ValidationError]]":
-    """Junctors say nothing about a null."""
-    numbered = enumerate(branches) if value is not None else ()
-    return [list(validator.descend(value, _plain(branch), schema_path=index)) for index, branch in numbered]
+def _by_branch(value: Json, branches: list[JsonObject], path: FieldPath, dialect: Dialect) -> list[list[_Misfit]]:
+    """allOf, anyOf, oneOf and not say nothing about a null."""
+    return [] if value is None else [_misfits(value, branch, path, dialect) for branch in branches]
 
 
-def _all_of(validator: Any, branches: list[JsonObject], value: Json, schema: JsonObject) -> Errors:
-    for errors in _outcomes(validator, branches, value):
-        yield from errors
+def _all_of(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
+    for misfits in _by_branch(value, schema["allOf"], path, dialect):
+        yield from misfits
 
 
-def _any_of(
-    validator: Any, branches: list[JsonObject], value: Json, schema: JsonObject, only_one: bool = False
-) -> Errors:
-    outcomes = _outcomes(validator, branches, value)
-    fitting = [branch for branch, errors in zip(branches, outcomes, strict=False) if not errors]
+def _any_of(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
+    outcomes = _by_branch(value, schema["anyOf"], path, dialect)
+    if outcomes and all(outcomes):
+        yield _Misfit(path, invalid("fits no branch of anyOf", ""), tuple(outcomes))
+
+
+def _one_of(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
+    outcomes = _by_branch(value, schema["oneOf"], path, dialect)
+    fitting = [branch for branch, misfits in zip(schema["oneOf"], outcomes, strict=False) if not misfits]
     if outcomes and not fitting:
-        yield _error(invalid("", ""), [error for errors in outcomes for error in errors])
-    elif only_one and len(fitting) > 1:
+        yield _Misfit(path, invalid("fits no branch of oneOf", ""), tuple(outcomes))
+    elif len(fitting) > 1:
         help = f"Make it fit only one. Defaults count too. It fits {show(fitting[0])} and {show(fitting[1])}."
-        yield _error(invalid("fits more than one branch of oneOf", help))
+        yield _Misfit(path, invalid("fits more than one branch of oneOf", help))
 
 
-def _not(validator: Any, banned: JsonObject, value: Json, schema: JsonObject) -> Errors:
-    if _outcomes(validator, [banned], value) == [[]]:
-        yield _error(invalid("fits what the schema rules out with `not`", f"Keep it from fitting {show(banned, 200)}."))
+def _not(value: Json, schema: JsonObject, path: FieldPath, dialect: Dialect) -> Iterator[_Misfit]:
+    if _by_branch(value, [schema["not"]], path, dialect) == [[]]:
+        help = f"Keep it from fitting {show(schema['not'], 200)}."
+        yield _Misfit(path, invalid("fits what the schema rules out with `not`", help))
 
 
-@cache
-def _validator(dialect: Dialect) -> Any:
-    from jsonschema.validators import create
-
-    def keyword(constraint: Constraint) -> Callable[..., Errors]:
-        def check(validator: Any, _: Json, value: Json, schema: JsonObject) -> Errors:
-            if problem := constraint(value, schema, dialect):
-                yield _error(problem)
-
-        return check
-
-    keywords: dict[str, Any] = {
-        **{name: keyword(constraint) for name, constraint in CONSTRAINTS.items()},
-        "properties": _properties,
-        "additionalProperties": _additional,
-        "items": _items,
-        "required": _required,
-        "allOf": _all_of,
-        "anyOf": _any_of,
-        "oneOf": lambda *args: _any_of(*args, only_one=True),  # type: ignore[misc]
-        "not": _not,
-    }
-    return create(meta_schema={}, validators=keywords, id_of=lambda schema: "")
+_WALKS = {
+    "properties": _properties,
+    "additionalProperties": _additional,
+    "items": _items,
+    "required": _required,
+    "allOf": _all_of,
+    "anyOf": _any_of,
+    "oneOf": _one_of,
+    "not": _not,
+}
