@@ -7,7 +7,7 @@ from lintkit.cel.signatures import facts, function_names, signatures
 from lintkit.cel.syntax import Node, qualified_name, walk
 from lintkit.cel.types import BOOL, DYN, INT, RESERVED, Type, escape
 from lintkit.formats.errors import InvalidError, UndecidedError
-from lintkit.formats.spelling import nearest
+from lintkit.formats.spelling import did_you_mean
 
 # Which types fit together, with what has been learnt about the type variables on the way.
 
@@ -232,7 +232,7 @@ class _Checker:
         if _siblings(node.value, scope):
             raise UndecidedError(f"it reads {node.value} as a whole")
         holders = [name for name, type in scope.items() if type.shape and node.value in type.shape.fields]
-        hint = f"; did you mean {holders[0]}.{node.value}?" if holders else nearest(node.value, scope)
+        hint = f"; did you mean {holders[0]}.{node.value}?" if holders else did_you_mean(node.value, scope)
         raise InvalidError(f"{node.value} is not declared{hint}")
 
     def _select(self, node: Node, scope: Scope) -> Type:
@@ -244,7 +244,7 @@ class _Checker:
             node.kind, node.value, node.args = "name", name, []
             return Type("type", _PROTOBUF[name])
         if name.count(".") == 1 and (siblings := _siblings(name, scope)):
-            raise InvalidError(f"{name} is not declared{nearest(name, siblings)}")
+            raise InvalidError(f"{name} is not declared{did_you_mean(name, siblings)}")
         if name.startswith(_OPAQUE_NAMES) and name.partition(".")[0] not in scope:
             raise UndecidedError(f"it names the type {name}")
         holder = self.types.known(self.check(node.args[0], scope))
@@ -268,7 +268,7 @@ class _Checker:
             return fields[node.value].type or DYN
         if node.value in holder.shape.properties and not holder.shape.properties[node.value].type:
             raise InvalidError(f"the field {node.value} has no type, so a rule cannot see it")
-        raise InvalidError(f"the schema has no field {node.value} there{nearest(node.value, fields)}")
+        raise InvalidError(f"the schema has no field {node.value} there{did_you_mean(node.value, fields)}")
 
     def _maybe(self, node: Node, scope: Scope) -> Type:
         found = self.types.known(self.check(node.args[0], scope))
@@ -315,7 +315,7 @@ class _Checker:
 
     def _resolve(self, node: Node, given: list[Type]) -> Type:
         if not (known := signatures(node.value)):
-            raise InvalidError(f"there is no function {node.value}{nearest(node.value, function_names())}")
+            raise InvalidError(f"there is no function {node.value}{did_you_mean(node.value, function_names())}")
         result, called = None, node.value if not node.value[0].isalpha() else f"{node.value}()"
         for signature in known:
             if signature.method != (node.kind == "method") or (result and signature.since > self.minor):

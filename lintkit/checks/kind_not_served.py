@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lintkit.checks.gitops_fields import fields_of
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.release import defined_kind
+from lintkit.checks.without_crd import has_substitute
+from lintkit.cluster.release import Release, defined_kind, per_release
 from lintkit.cluster.server import Installed
 from lintkit.deploy.operation import Outcome
-from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.kube import apis
 from lintkit.manifest.resource import Resource
 from lintkit.rule import Certainty, Scope, define
@@ -41,10 +41,31 @@ def check(outcome: Outcome) -> Iterator[Diagnostic]:
             message = f'{resource} is refused with "no matches for kind": the cluster has no CRD for it'
             help = f"Install the CRD for {resource.manifest.api_version} first, or leave the object out."
             yield Diagnostic(KIND_NOT_SERVED, "error", resource, _PATH, message, help)
-        elif not fields_of(resource):  # a cluster that Flux or Argo CD deploys has their CRDs
-            message = f"{resource} was not checked: the CRD for {resource.manifest.api_version} is not in sight"
-            help = "The cluster must have it already. Pass it with --crds PATH to have the resource checked."
-            yield Diagnostic(UNKNOWN_KIND, "note", resource, _PATH, message, help)
+        elif not has_substitute(resource, outcome):
+            yield _unknown(resource, outcome)
+
+
+def _unknown(resource: Resource, outcome: Outcome) -> Diagnostic:
+    manifest = resource.manifest
+    message = f"{resource} was not checked: the CRD for {manifest.api_version} is not in the input"
+    help = "The cluster must have it already. To check the resource, pass its CRD or a catalogue with --crds."
+    earlier = _apis_by_kind(outcome.old).get(manifest.kind) if outcome.old else None
+    if earlier and manifest.api_version not in earlier:
+        message += f", and the installed release used {listing(earlier)} for this kind"
+        help = (
+            "The cluster must serve the new API before the upgrade starts. "
+            "If the release's own operator registers it, upgrade the operator in a step of its own."
+        )
+    return Diagnostic(UNKNOWN_KIND, "note", resource, _PATH, message, help)
+
+
+@per_release
+def _apis_by_kind(release: Release) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for resource in release.deployed:
+        if not apis.is_builtin_group(resource.key.group):
+            found.setdefault(resource.key.kind, set()).add(resource.manifest.api_version)
+    return found
 
 
 @on_outcome(KIND_NOT_SERVED)

@@ -8,14 +8,14 @@ from lintkit.cluster.release import Release
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.snapshot import Snapshot
 from lintkit.cluster.state import Cluster, Entry, Manager, Owner
-from lintkit.formats.schemas import JUNCTORS, RULES, child, field_schema
+from lintkit.formats.schemas import COMBINATORS, RULES, child, field_schema
 from lintkit.kube import apis
 from lintkit.kube.verdict import Live
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.resource import Hook, Key, Resource
 from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
 
-_ON_TEXTS = frozenset(("pattern", "format", "minLength", "maxLength", RULES, *JUNCTORS))
+_ON_TEXTS = frozenset(("pattern", "format", "minLength", "maxLength", RULES, *COMBINATORS))
 
 
 def cluster_of(snapshot: Snapshot, file: str) -> Cluster:

@@ -17,6 +17,7 @@ from lintkit.manifest.values import JsonObject, text_at
 if TYPE_CHECKING:
     from lintkit.cluster.records import Record
     from lintkit.render.render import Render
+    from lintkit.sources.catalogue import Catalogue
 
 
 class Owner(NamedTuple):
@@ -75,6 +76,7 @@ class Cluster(NamedTuple):
     listed: Callable[[str, str, str], bool] | None = None
     records: "HashTrieMap[Owner, Record]" = HashTrieMap()  # Helm's own, as `--cluster` shows them
     apis: frozenset[str] = frozenset()  # seen to be served, in the form of .Capabilities.APIVersions
+    catalogues: "tuple[Catalogue, ...]" = ()  # schemas for the kinds whose CRD is nowhere in the input
 
     @property
     def is_observed(self) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from lintkit.crd.versions import FLAG, Placed, schema_of
 from lintkit.formats.schemas import (
+    COMBINATORS,
     EMBEDDED,
     IDENTITY,
     INT_OR_STRING,
-    JUNCTORS,
     LIST_TYPE,
     MAP_KEYS,
     PRESERVE,
@@ -191,7 +191,7 @@ def _expressions(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[
     if "pattern" in new and new["pattern"] != old.get("pattern") and not _enum_fits(old, new, "pattern"):
         severity: Severity = "note" if "pattern" in old else "warning"
         yield _change((*path, "pattern"), f"pattern {severity}", _from_to(old, new, "pattern"), severity=severity)
-    for keyword in (*JUNCTORS, "not"):
+    for keyword in (*COMBINATORS, "not"):
         if (
             keyword in new
             and INT_OR_STRING not in new

@@ -51,6 +51,7 @@ _BITS = {"integer": 63, "int32": 31}
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _APPLY_KEYS = {"x-kubernetes-validations": "rule", "ownerReferences": "uid", "conditions": "type", "finalizers": None}
 _LAST_WITH_CLUSTER_NAME = 24
+ALL_FIELDS = 1000  # as a minor version: a server that knows every field
 
 
 class DecodeError(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from lintkit.crd.facts import fact, has
 from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE, child
-from lintkit.formats.spelling import nearest
+from lintkit.formats.spelling import did_you_mean
 from lintkit.kube.refusals import CRD_INVALID
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
@@ -34,7 +34,7 @@ def problems(schema: JsonObject, path: FieldPath, minor: int) -> Iterator[Schema
     if named == "null":
         yield SchemaProblem(invalid((*path, "type"), 'is "null"', "Name the value's type, and add `nullable: true`."))
     elif named and named not in fact("types"):
-        message = f"is {show(named)}, which is no type{nearest(named.lower(), fact('types'))}"
+        message = f"is {show(named)}, which is no type{did_you_mean(named.lower(), fact('types'))}"
         yield SchemaProblem(invalid((*path, "type"), message, f"Use one of: {', '.join(fact('types'))}."), "type")
     if isinstance(schema.get("items"), list) and schema["items"]:
         yield SchemaProblem(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from lintkit.crd import merging
-from lintkit.crd.decoding import decode, judge
+from lintkit.crd.decoding import ALL_FIELDS, decode, judge
 from lintkit.crd.definition import stored_spec
 from lintkit.crd.facts import has
 from lintkit.crd.resource import ResourceRequest
@@ -21,13 +21,12 @@ from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show, 
 __all__ = ["DefinitionRequest", "ResourceRequest", "same_definition"]
 
 _LAST_WITH_BETA = 21
-_ALL_FIELDS = 1000  # a server that knows every field
 _IMMUTABLE = (("group",), ("scope",), ("names", "plural"), ("names", "kind"))
 
 
 def same_definition(old_manifest: JsonObject, new_manifest: JsonObject) -> bool:
     """Whether the two would be stored with the same spec."""
-    return equal(stored_spec(old_manifest, _ALL_FIELDS), stored_spec(new_manifest, _ALL_FIELDS))
+    return equal(stored_spec(old_manifest, ALL_FIELDS), stored_spec(new_manifest, ALL_FIELDS))
 
 
 class DefinitionRequest:

@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 
 from lintkit.crd.facts import fact, has
-from lintkit.formats.schemas import EMBEDDED, INT_OR_STRING, JUNCTORS, PRESERVE, branches, child, notable_parts, parts
+from lintkit.formats.schemas import (
+    COMBINATORS,
+    EMBEDDED,
+    INT_OR_STRING,
+    PRESERVE,
+    branches,
+    child,
+    notable_parts,
+    parts,
+)
 from lintkit.kube.refusals import CRD_NON_STRUCTURAL
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject
 
 _IDENTITY_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 _UNSEEN = ("example", "externalDocs")  # never reach the server's structural form
-_CONSTRAINING = frozenset(("$schema", "pattern", "not", *JUNCTORS))
+_CONSTRAINING = frozenset(("$schema", "pattern", "not", *COMBINATORS))
 _NO_TYPE = (
     f"Add `type`. For a value of any type write `{PRESERVE}: true`, "
     f"and for an integer or a string `{INT_OR_STRING}: true`."

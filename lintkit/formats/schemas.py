@@ -12,7 +12,7 @@ LIST_TYPE = "x-kubernetes-list-type"
 MAP_KEYS = "x-kubernetes-list-map-keys"
 MAP_TYPE = "x-kubernetes-map-type"
 RULES = "x-kubernetes-validations"
-JUNCTORS = ("allOf", "anyOf", "oneOf")
+COMBINATORS = ("allOf", "anyOf", "oneOf")
 IDENTITY = ("apiVersion", "kind", "metadata")
 
 _JSON_TYPES = {list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
@@ -84,7 +84,7 @@ def parts(schema: JsonObject) -> Iterator[Step]:
 
 def branches(schema: JsonObject) -> Iterator[Step]:
     """The schemas that further constrain this one's own value."""
-    for keyword in JUNCTORS:
+    for keyword in COMBINATORS:
         for index, inner in enumerate(schema.get(keyword, ())):
             yield (keyword, index), inner
     if "not" in schema:

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
+def closest(word: str, known: Iterable[str]) -> str:
+    """Empty if none is close."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.72)
+    return by_lower_case[matches[0]] if matches else ""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
     """An ending for a sentence, if one of the known words is close."""
     close = closest(word, known)
     return f"; did you mean {close}?" if close else ""
-
-
-def closest(word: str, known: Iterable[str]) -> str:
-    import difflib
-
-    return "".join(difflib.get_close_matches(word[:100], list(known), 1, 0.75))

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lintkit.catalog import table
+from lintkit.formats.spelling import closest
 from lintkit.kube.refusals import DEPRECATED_API, REMOVED_API, UNAVAILABLE_API
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import JsonObject
@@ -160,9 +161,7 @@ def _unknown(api_version: str, kind: str, minor: int) -> Problem | None:
     if is_builtin_kind(kind):
         message = f"does not exist: Kubernetes has no {kind} in {api_version}"
         return Problem(UNAVAILABLE_API, ("apiVersion",), message, _remedy(api_version, kind, minor))
-    from lintkit.kube.spelling import nearest
-
-    meant = nearest(kind, _by_kind())
+    meant = closest(kind, _by_kind())
     remedy = f"did you mean {meant}?" if meant else "a custom resource needs the apiVersion of its own CRD"
     return Problem(UNAVAILABLE_API, ("kind",), f"does not exist: Kubernetes has no {kind} in {api_version}", remedy)
 

@@ -1,5 +1,6 @@
 """What each client, or the server behind it, makes of the places where a manifest does not fit its type."""
 
+from lintkit.formats.spelling import closest
 from lintkit.kube.apis import NEWEST, within
 from lintkit.kube.decode import SERVER_VALIDATES_FIELDS, DecodeError, ErrorKind, meant, overflows
 from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, SELECTOR_MISMATCH, UNKNOWN_FIELD, WRONG_TYPE
@@ -139,8 +140,6 @@ def _unknown(error: DecodeError, client: Client) -> Problem | None:
 
 
 def _unknown_hint(key: str, owner: Field) -> str:
-    from lintkit.kube.spelling import nearest
-
     struct = owner.struct
     spans = ",".join(field_spans(struct.name, key))
     if first := next((minor for minor in range(struct.minor, NEWEST + 1) if within(spans, minor)), None):
@@ -148,7 +147,7 @@ def _unknown_hint(key: str, owner: Field) -> str:
     if spans:
         return f"it is gone from Kubernetes 1.{struct.minor}; remove it"
     homes = [name for name, field in struct.fields.items() if name != "status" and key in _inner_fields(field)]
-    close = nearest(key, struct.fields)
+    close = closest(key, struct.fields)
     if close and (close.lower() == key.lower() or not homes):
         return f"did you mean {close}?"
     if 0 < len(homes) <= 2:

@@ -10,7 +10,7 @@ from lintkit.cluster.admission.request import BINDING, POLICY, POLICY_INVALID, P
 from lintkit.cluster.state import Cluster
 from lintkit.deploy.operation import ObjectProblem
 from lintkit.diagnostic import Diagnostic
-from lintkit.formats.spelling import nearest
+from lintkit.formats.spelling import did_you_mean
 from lintkit.kube import apis
 from lintkit.kube.request import BuiltinRequest
 from lintkit.kube.verdict import Client, Context
@@ -42,7 +42,7 @@ def review(house_rules: list[Resource], cluster: Cluster, minor: int) -> Iterato
                 yield _idle(resource, ("metadata", "name"), "has no binding, so it checks nothing", help)
         elif resource.key[:2] == BINDING and not cluster.get(Key(*POLICY, "", name)):
             names = [entry.resource.key.name for entry in cluster.of_kind(*POLICY)]
-            fault = f"names the policy {name}, which is not there{nearest(name, names)}"
+            fault = f"names the policy {name}, which is not there{did_you_mean(name, names)}"
             yield _idle(resource, ("spec", "policyName"), fault, "Correct the name, or add the policy.")
         elif is_foreign_policy(resource):
             help = f"Write it as a {POLICY[1]}, or keep it out of --policies."

@@ -90,3 +90,12 @@ unicode_aliases: {
   other: C, control: Cc, cntrl: Cc, format: Cf, privateuse: Co, surrogate: Cs,
 }
 unicode_classes_beyond_re2: [ascii, assigned, unassigned, cn, lc, casedletter]
+
+# The keywords of a catalogue's JSON schema that mean the same in a CRD, beside `type` and those that hold schemas.
+catalogue_keywords:
+  [default, enum, exclusiveMaximum, exclusiveMinimum, format, maxItems, maxLength, maxProperties, maximum, minItems,
+   minLength, minProperties, minimum, multipleOf, nullable, pattern, required, x-kubernetes-embedded-resource,
+   x-kubernetes-int-or-string]
+
+# Groups that a server of their own serves, which allows names that no CRD would.
+own_naming: [openshift.io]
