@@ -18,6 +18,8 @@ def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
         return found._replace(help="Merge it at a time when a short outage does no harm.")
     if found.cause == REPLACED:
         return found._replace(help=texts.get("patch", found.help))
+    if resource.key.kind == "Job" and found.rule.id in (IMMUTABLE_FIELD.id, "next-upgrade-fails") and "job" in texts:
+        return found._replace(help=texts["job"])
     if found.rule in (IMMUTABLE_FIELD, MERGE_REFUSED):
         own = "" if is_others else found.help.partition("\n")[0]
         if resource.key.kind != "StatefulSet" and (holds(resource) or not apis.is_builtin_group(resource.key.group)):

@@ -29,13 +29,13 @@ def check_order(outcome: Outcome) -> Iterator[Diagnostic]:
     later = {r.key: r for r in (*release.hooks_for(event.replace("pre", "post")), *hooks, *release.ordinary)}
     for hook in hooks:
         present.add(hook.key)
-        for path, key in _needs(hook):
+        for path, key in needs_of(hook):
             is_there = key in present or outcome.before.get(key) or made_by(key, release.target.namespace)
             if key in later and not is_there:
                 yield _too_early(hook, path, later[key], event)
 
 
-def _needs(hook: Resource) -> Iterator[tuple[FieldPath, Key]]:
+def needs_of(hook: Resource) -> Iterator[tuple[FieldPath, Key]]:
     yield ("metadata", "namespace"), Key("", "Namespace", "", hook.key.namespace)
     # Helm waits for these two kinds; any other simply starts once what it needs has come.
     if hook.key.kind in ("Job", "Pod") and (workload := workload_of(hook)):

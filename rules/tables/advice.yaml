@@ -1,6 +1,7 @@
 # What to tell someone who deploys from git. Each deployer has a text for the rules whose usual advice does not fit.
 # `recreate` follows a refusal that deleting the object cures, and `keep` a deletion of something that holds data.
-# `patch` follows a refusal that comes only from replacing an object in place of patching it.
+# `patch` follows a refusal that comes only from replacing an object in place of patching it, and `job` a Job
+# that changes.
 
 flux-kustomization:
   recreate: >-
@@ -31,6 +32,12 @@ argocd:
     resources finalizer off the Application (`preserveResourcesOnDeletion` in an ApplicationSet).
   replaced: Take `Force=true` or the hook annotation off the object.
   patch: >-
-    Take `Replace=true` out of the sync options, or annotate this object
-    `argocd.argoproj.io/sync-options: Replace=false`, so that Argo CD patches it.
+    Take `Replace=true` out of the sync options, and annotate only the objects that need it
+    `argocd.argoproj.io/sync-options: Replace=true`.
+  job: >-
+    Annotate the Job `argocd.argoproj.io/hook: Sync`, so that Argo CD makes it again on each sync, or give it a new name
+    whenever it changes.
+  secret-regenerated: >-
+    Argo CD renders without a cluster, so `lookup` finds nothing. Give the chart a Secret that exists already, or list the
+    Secret's `/data` under the Application's `ignoreDifferences` and add `RespectIgnoreDifferences=true` to its sync options.
   object-too-large: Add `ServerSideApply=true` to the Application's `syncPolicy.syncOptions`, which keeps no such copy.
