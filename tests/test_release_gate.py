@@ -96,3 +96,22 @@ def test_the_notes_say_for_which_values_a_step_is_needed():
 def test_the_notes_do_not_vouch_for_a_chart_that_does_not_render():
     done = lintkit("plan", chart("old", config_map()), chart("new", config_map(value="{{ .Values.a.b }}")))
     assert (done.status, "could not be judged" in done.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("guard", "said"),
+    [
+        ('if .Values.login }}{{ fail "`login` is gone. Use `auth.account`."', "login is now auth.account"),
+        ('if hasKey $.Values "login" }}{{ printf "%s is now auth.account" "login" | fail', "login is now auth.account"),
+        ('if or .Values.other (not (empty .Values.login)) }}{{ fail "No longer supported."', "by the chart: login"),
+        ('if not .Values.login }}{{ fail "Set login, like auth.account."', None),
+        ('if and .Values.other .Values.login }}{{ fail "Use auth.account with other."', None),
+    ],
+)
+def test_a_chart_may_say_what_became_of_a_key(guard, said):
+    chart("old", config_map(value="{{ .Values.login }}"), files={"values.yaml": "login: admin"})
+    new = f"{{{{ {guard} }}}}{{{{ end }}}}\n" + config_map(value="{{ .Values.auth.account }}")
+    chart("new", new, files={"values.yaml": "auth: {account: root}"})
+    messages = [finding["message"] for finding in report("diff", "old", "new").json["findings"]]
+    refused = [message for message in messages if "now refused" in message]
+    assert [message.endswith(said) for message in refused] == ([True] if said else [])

@@ -13,12 +13,12 @@ VERSION_BUMP = define("version-bump", "warning", Scope.UPGRADE)
 
 def breaks(diagnostic: Diagnostic) -> bool:
     """Whether it is the upgrade that does the harm, so that a fresh install is spared."""
+    from lintkit.checks.chart import values_changed
     from lintkit.checks.chart.value_ignored import VALUE_IGNORED
-    from lintkit.checks.chart.values_changed import VALUES_CHANGED
 
     rule = diagnostic.rule
     is_of_upgrades = rule == VALUE_IGNORED or (rule.scope is Scope.UPGRADE and rule != VERSION_BUMP)
-    return rule == VALUES_CHANGED or (is_of_upgrades and diagnostic.severity != "note")
+    return values_changed.is_breaking(diagnostic) or (is_of_upgrades and diagnostic.severity != "note")
 
 
 def demanded(scenario: Scenario, breaking: list[Diagnostic], has_changed: bool) -> Iterator[Diagnostic]:

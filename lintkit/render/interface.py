@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from lintkit.manifest.values import Json, JsonObject, dig
-from lintkit.render import renames
+from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
+from lintkit.render import renames, retired
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import GLOBAL, Scope
 from lintkit.render.value_tree import KeyPath, leaves_of
@@ -24,30 +24,39 @@ class ValueChange(NamedTuple):
     path: KeyPath  # within the top chart's values
     old: Json  # the default, or None
     new: Json
-    new_path: KeyPath = ()  # of a renamed key; judged by name and default
+    new_path: KeyPath = ()  # of a renamed key
+    refusal: str = ""  # the message with which the new chart fails if the old key is set
 
     @property
     def is_breaking(self) -> bool:
-        """A new key breaks nothing, and a newer image is what an upgrade is for."""
+        """Whether values that a user has written stop working. They do not under a new key or another default."""
+        return self.kind not in ("added", "default")
+
+    @property
+    def is_routine(self) -> bool:
+        """A new key concerns nobody, and a newer image is what an upgrade is for."""
         is_new_image = self.kind == "default" and _IMAGE_VERSION.search(".".join(self.path)) is not None
-        return self.kind != "added" and not is_new_image
+        return self.kind == "added" or is_new_image
 
 
 def compare(old: Chart, new: Chart) -> list[ValueChange]:
-    """A section that comes or goes whole is one change, unless keys of it were renamed."""
+    """A section that comes or goes whole is one change, unless keys of it were renamed.
+
+    Where the new chart does not say what became of a key, a rename is inferred from names and defaults.
+    """
     if _values_files(old) == _values_files(new) and old.dependencies == new.dependencies:
         return []
     before, after = _Interface(old), _Interface(new)
+    stated = _stated(before, after)
     changes = list(_changes((), before.defaults, after.defaults, before, after))
+    changes = _without_keys(changes, {path for change in stated for path in _explained_by(change, after)})
     renamed = _renames(changes)
-    taken = {*renamed, *renamed.values()}
-    sections = {path[:end] for path in taken for end in range(len(path))}
-    rest = [part for change in changes for part in _without(change, taken, sections)]
     moves = [
         ValueChange("renamed", path, dig(before.defaults, *path), dig(after.defaults, *new_path), new_path)
         for path, new_path in renames.by_section(renamed, lambda path: dig(after.defaults, *path) is None).items()
     ]
-    return sorted([*moves, *rest], key=lambda change: change.path)
+    rest = _without_keys(changes, {*renamed, *renamed.values()})
+    return sorted([*stated, *moves, *rest], key=lambda change: change.path)
 
 
 def may_be_secret(path: KeyPath) -> bool:
@@ -87,6 +96,19 @@ class _Interface:
         self.defaults = self.top.defaults
         self.mentions = {scope: _Mentions(scope) for scope in self.top.family()}
 
+    @cached_property
+    def retired(self) -> dict[KeyPath, str]:
+        return retired.retired_keys(self.top)
+
+    def has_default(self, path: KeyPath) -> bool:
+        return path[-1] in mapping_at(self.defaults, *path[:-1])
+
+    def offers(self, path: KeyPath) -> bool:
+        return self.has_default(path) or (self.spells_out(path) and path not in self.retired)
+
+    def prints(self, path: KeyPath) -> bool:
+        return any(rest in mentions.passed_on for mentions, rest in self._seen_by(path))
+
     def names(self, path: KeyPath) -> bool:
         return path[-1] in self.mentions[self.top.owner(path)].names
 
@@ -104,6 +126,32 @@ class _Interface:
             for scope, mentions in self.mentions.items():
                 if copy[: len(scope.path)] == scope.path:
                     yield mentions, copy[len(scope.path) :]
+
+
+def _stated(before: _Interface, after: _Interface) -> list[ValueChange]:
+    """The keys that the new chart refuses and the old one took. Its message often names the key to use instead."""
+    found: list[ValueChange] = []
+    for path, message in sorted(after.retired.items(), key=lambda item: len(item[0])):
+        # A key may be refused under the new name of its section.
+        sections = (each for each in found if each.new_path and path[: len(each.new_path)] == each.new_path)
+        old_path = next(((*section.path, *path[len(section.new_path) :]) for section in sections), path)
+        if before.offers(old_path) and not after.has_default(path) and not after.prints(path):
+            owner = after.top.owner(path).path
+            named = ((*above, *name) for name in retired.keys_named(message) for above in (owner, (), path[:-1]))
+            new_path = next((name for name in named if name != path[: len(name)] and after.offers(name)), ())
+            old, new = dig(before.defaults, *old_path), dig(after.defaults, *new_path) if new_path else None
+            found.append(ValueChange("renamed" if new_path else "removed", old_path, old, new, new_path, message))
+    return found
+
+
+def _explained_by(stated: ValueChange, after: _Interface) -> Iterator[KeyPath]:
+    """The old and new keys that it accounts for. Of a section, those are the keys that have kept their names."""
+    for path, _ in leaves_of(stated.old, stated.path):
+        moved = (*stated.new_path, *path[len(stated.path) :])
+        if not stated.new_path:
+            yield path
+        elif after.offers(moved):
+            yield from (path, moved)
 
 
 def _changes(
@@ -168,6 +216,11 @@ def _renames(changes: list[ValueChange]) -> dict[KeyPath, KeyPath]:
                 ):
                     found[source] = path
     return found
+
+
+def _without_keys(changes: list[ValueChange], taken: set[KeyPath]) -> list[ValueChange]:
+    sections = {path[:end] for path in taken for end in range(len(path))}
+    return [part for change in changes for part in _without(change, taken, sections)]
 
 
 def _without(change: ValueChange, taken: set[KeyPath], sections: set[KeyPath]) -> Iterator[ValueChange]:
