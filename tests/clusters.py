@@ -16,17 +16,23 @@ state = json.load(open(sys.argv[0] + ".json"))
 print(json.dumps(sys.argv[1:]), file=open(sys.argv[0] + ".log", "a"))
 context, verb, *rest = sys.argv[1:]
 kinds = {"secrets": "Secret", "configmaps": "ConfigMap", "namespaces": "Namespace", "helmreleases": "HelmRelease",
-         "customresourcedefinitions": "CustomResourceDefinition", "tokens": "Token"}
+         "customresourcedefinitions": "CustomResourceDefinition", "tokens": "Token", "jobs": "Job",
+         "widgets": "Widget", "validatingadmissionpolicies": "ValidatingAdmissionPolicy",
+         "validatingadmissionpolicybindings": "ValidatingAdmissionPolicyBinding"}
 if context != "--context=prod":
     sys.exit("error: the context does not exist")
 if verb == "version":
     print(json.dumps({"serverVersion": {"gitVersion": "v1.31.2-eks-1"}}))
 elif verb == "api-versions":
-    print("v1 apiextensions.k8s.io/v1 helm.toolkit.fluxcd.io/v2 auth.example.test/v1")
+    print("v1 apiextensions.k8s.io/v1 helm.toolkit.fluxcd.io/v2 auth.example.test/v1 batch/v1")
 elif verb == "api-resources":
     print("secrets  v1  true  Secret\\nconfigmaps  cm  v1  true  ConfigMap\\nnamespaces  ns  v1  false  Namespace")
     print("customresourcedefinitions  crd,crds  apiextensions.k8s.io/v1  false  CustomResourceDefinition")
     print("helmreleases  hr  helm.toolkit.fluxcd.io/v2  true  HelmRelease\\ntokens  auth.example.test/v1  true  Token")
+    print("jobs  batch/v1  true  Job")
+    for plural, kind in list(kinds.items())[-3:]:
+        for each in [each for each in state["objects"] if each["kind"] == kind][:1]:
+            print(plural, each["apiVersion"], str("namespace" in each["metadata"]).lower(), kind)
 elif "/" in rest[0]:
     sys.exit("Error from server (Forbidden)")
 else:

@@ -2,13 +2,14 @@
 
 import base64
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from tests.clusters import live, mock_kubectl, namespace, record
 from tests.repositories import helm_release
-from tests.support import ROOT, chart, config_map, deployment, lintkit, refusal, report, widget, widget_crd, write
+from tests.support import ROOT, chart, config_map, deployment, lintkit, refusal, report, run, widget, widget_crd, write
 
 TAKE = ("snapshot", "--context=prod", "--namespace=web", "--output=cluster.json")
 JUDGE = ("--cluster=cluster.json", "--namespace=web")
@@ -18,6 +19,12 @@ FLUX_CRD = widget_crd().replace("example.test", "helm.toolkit.fluxcd.io").replac
 
 def encoded(text):
     return base64.b64encode(text.encode()).decode()
+
+
+def job(value, argument="--quiet"):
+    container = f"{{name: main, image: tool, args: [{argument}], env: [{{name: URL, value: {value}}}]}}"
+    pod = f"{{restartPolicy: Never, containers: [{container}]}}"
+    return f"apiVersion: batch/v1\nkind: Job\nmetadata: {{name: seed}}\nspec: {{template: {{spec: {pod}}}}}\n"
 
 
 def take(*objects, options=(), **rights):
@@ -31,11 +38,16 @@ def with_secrets_everywhere():
     return [
         live(f"{SECRET}data: {{password: {encoded('Canary-live')}}}\n", "web", annotations=applied),
         live(config_map("copy", "db://app:Canary-live@db"), "web"),
+        live(config_map("flux-values", "password%3DCanary-elsewhere").replace("mode", "name"), "web"),
+        live(job("Canary-env", "--token=Canary-args"), "web", annotations={"note": "Canary-annotation"}),
+        live(widget_crd("{type: string}"), None),
+        live(widget("https://user:Canary-url@git.example.test"), "web"),
         live(FLUX_CRD, None),
-        live(helm_release("blog", "values: {token: Canary-flux}"), "web", annotations=applied),
+        live(helm_release("blog", "values: {name: Canary-flux, pin: 7654321}"), "web", annotations=applied),
         live("apiVersion: auth.example.test/v1\nkind: Token\nmetadata: {name: Canary-token}\n", "web"),
         record(
             f"{SECRET}stringData: {{key: Canary-manifest}}\n",
+            config_map("rendered", "Canary-rendered"),
             where="web",
             config={"mode": "Canary-values"},
             hooks=[{"manifest": "Canary-hook"}],
@@ -46,7 +58,7 @@ def with_secrets_everywhere():
 
 def test_it_holds_no_secret_and_only_reads():
     said, text = take(*with_secrets_everywhere())
-    assert [word for word in ("Canary", encoded("Canary"), encoded("H4sI")[:5]) if word in text] == []
+    assert [word for word in ("Canary", "7654321", encoded("Canary"), encoded("H4sI")[:5]) if word in text] == []
     assert '"password"' in text
     assert "1 Helm release" in said
     assert Path("cluster.json").stat().st_mode & 0o077 == 0
@@ -59,6 +71,76 @@ def test_with_values_it_holds_those_and_still_no_secret():
     _, text = take(*with_secrets_everywhere(), options=["--with-values"])
     assert ("Canary-values" in text, "Canary-flux" in text) == (True, True)
     assert [word for word in ("live", "manifest", "hook", "notes") if f"Canary-{word}" in text] == []
+
+
+def sealed(value):
+    return f"{config_map(value=value)}immutable: true\nbinaryData: {{key: {encoded('binary')}}}\n"
+
+
+@pytest.mark.parametrize("make", [job, sealed])
+def test_a_fingerprint_tells_a_changed_text_from_the_same(make):
+    take(live(make("first"), "web", "rel"), record(make("first"), where="web"))
+    assert report("diff", chart("same", make("first")), *JUDGE).found == []
+    changed = report("diff", chart("other", make("second")), *JUDGE)
+    assert changed.found == [("error", "immutable-field")]
+    assert 'was "redacted", and becomes "second"' in changed.findings[0]["message"]
+
+
+@pytest.mark.parametrize(("value", "found"), [("edited", []), ("other", [("error", "field-conflict")])])
+def test_a_fingerprint_decides_a_conflict(value, found):
+    take(live(config_map(value="edited"), "web", managers={"kubectl-edit": {"f:data": {"f:mode": {}}}}))
+    write("app.yaml", config_map(value=value))
+    assert report("check", "app.yaml", *JUDGE, "--server-side").found == found
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_kept", "accepted", "refused"),
+    [("self == oldSelf", False, "Canary", "Other"), ("self.startsWith(oldSelf)", True, "Canary-more", "Other")],
+)
+def test_a_rule_of_a_crd_still_meets_the_stored_value(rule, is_kept, accepted, refused):
+    size = f"{{type: string, maxLength: 12, x-kubernetes-validations: [{{rule: '{rule}'}}]}}"
+    _, text = take(live(widget_crd(size), None), live(widget("Canary"), "web"))
+    assert ("Canary" in text) == is_kept
+    for value, status in ((accepted, 0), (refused, 1)):
+        write("app.yaml", widget(value))
+        assert lintkit("check", "app.yaml", *JUDGE).status == status
+
+
+def test_a_field_that_a_controller_has_set_is_not_refused_for_its_fingerprint():
+    take(live(widget_crd("{type: string, pattern: '^https:'}"), None), live(widget("https://example.test"), "web"))
+    write("app.yaml", widget().replace("size: 1", "  labels: {tier: front}"))
+    assert report("check", "app.yaml", *JUDGE, "--kube-version=1.27").found == []
+
+
+def test_the_params_of_an_admission_policy_are_kept():
+    head = "apiVersion: admissionregistration.k8s.io/v1\nmetadata: {name: modes}\nkind: ValidatingAdmissionPolicy"
+    policy = f"{head}\nspec: {{paramKind: {{apiVersion: v1, kind: ConfigMap}}}}"
+    binding = f"{head}Binding\nspec: {{policyName: modes, paramRef: {{name: limits}}}}"
+    maps = [live(config_map(name, f"Canary-{name}"), "web") for name in ("limits", "other")]
+    _, text = take(live(policy, None), live(binding, None), *maps)
+    assert ("Canary-limits" in text, "Canary-other" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["snapshot", "--context=prod", "-n", "shop"], "snapshot --namespace=shop --context=prod"),
+        (["snapshot", "--kube-context=prod", "-A"], "snapshot --context=prod -A"),
+        (["explore", "web", "-n", "shop"], "explore --namespace=shop web"),
+    ],
+)
+def test_the_helm_plugin_hands_on_what_helm_keeps_for_itself(arguments, expected):
+    """The plugin installs a lintkit that only prints its arguments."""
+    plugin = Path("plugins/lintkit")
+    for name in ("plugin.yaml", "scripts/helm-plugin", "pyproject.toml"):
+        write(plugin / name, (ROOT / name).read_text()).chmod(0o755)
+    for name in ("lintkit/a", "rules/a"):
+        write(plugin / name, "")
+    for name in ("bin/python3", "cache/lintkit/bin/pip", "cache/lintkit/bin/lintkit"):
+        write(name, '#!/bin/sh\necho "$@"\n').chmod(0o755)
+    env = {"HELM_PLUGINS": f"{Path.cwd()}/plugins", "HELM_CACHE_HOME": f"{Path.cwd()}/cache"}
+    env["PATH"] = f"{Path.cwd()}/bin{os.pathsep}{os.environ['PATH']}"
+    assert run("helm", "lintkit", *arguments, env=env).out.splitlines()[-1] == expected
 
 
 def test_what_was_not_listed_is_not_taken_to_be_absent():
@@ -93,15 +175,15 @@ def test_a_release_whose_values_are_left_out_is_not_judged_without_them():
     assert report("diff", "new", *JUDGE, "--set=mode=safe").found == []
 
 
-def test_a_stand_in_neither_changes_an_immutable_secret_nor_fails_a_template():
-    sealed = f"{SECRET}immutable: true\ndata: {{key: {encoded('{}')}}}\n"
-    take(live(sealed, "web", "rel"), record(sealed, where="web"))
-    chart("same", sealed)
+def test_a_placeholder_neither_changes_an_immutable_secret_nor_fails_a_template():
+    secret = f"{SECRET}immutable: true\ndata: {{key: {encoded('{}')}}}\n"
+    take(live(secret, "web", "rel"), record(secret, where="web"))
+    chart("same", secret)
     assert report("diff", "same", *JUDGE).found == [("note", "not-checked")]
-    chart("other", sealed.replace(encoded("{}"), encoded("[]")))
+    chart("other", secret.replace(encoded("{}"), encoded("[]")))
     assert ("error", "immutable-field") in report("diff", "same", "other", *JUDGE).found
     chart(
-        "reads", sealed, '# {{ with lookup "v1" "Secret" "web" "login" }}{{ b64dec .data.key | mustFromJson }}{{ end }}'
+        "reads", secret, '# {{ with lookup "v1" "Secret" "web" "login" }}{{ b64dec .data.key | mustFromJson }}{{ end }}'
     )
     assert report("diff", "reads", *JUDGE).one("render-failed")["severity"] == "warning"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lintkit.cluster import fingerprints
 from lintkit.cluster.release import Release, defined_kind
 from lintkit.cluster.state import Cluster, Entry, StoredRelease
 from lintkit.deploy.spec import ReleaseSpec
@@ -80,5 +81,6 @@ def _with_unlisted(resource: Resource, cluster: Cluster, modelled: Cluster) -> C
 def _as_written(stored: Resource, written: Resource | None) -> Manifest:
     if written is None or written.hook or written.in_crds:
         return stored.manifest
-    is_same = written.body == stored.body or (stored.key.kind == "Secret" and placeholders.is_in(stored.body))
+    is_same = written.body == fingerprints.resolved(stored.body, written.body)
+    is_same |= stored.key.kind == "Secret" and placeholders.is_in(stored.body)
     return written.manifest if is_same else stored.manifest

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from lintkit.cluster import observed
 from lintkit.cluster.release import Release
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, StoredRelease
@@ -34,6 +35,8 @@ class Scenario:
         fresh: Content | None = None,
         renders: "Renders | None" = None,
     ) -> None:
+        if before.is_observed:
+            before = observed.as_met_by(Release(new.manifests, spec.target, before), spec.owner, before)
         self.spec, self.before, self.renders = spec, before, renders
         self.target, self.deployers = spec.target, spec.deployers
         self.uncertainty = spec.uncertainty or new.uncertainty

@@ -1,5 +1,6 @@
 """What is asked of the cluster, and the record of what it did not tell."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from lintkit.catalog import table
@@ -21,7 +22,7 @@ def capture(context: str, kubeconfig: str | None, namespaces: Sequence[str] | No
     objects, unlisted = _objects(kubectl, kinds, namespaces)
     silent = set(map(apis.group_of, api_versions)) - {kind.group for kind in kinds}
     unlisted += (Unlisted(group, "*", "", LEFT_OUT) for group in silent)
-    redaction = Redaction(objects, with_values)
+    redaction = Redaction(objects, _minor(version), with_values)
     return Snapshot(
         sorted(map(redaction.of_object, objects), key=lambda m: (m.group, m.kind, m.namespace, m.name)),
         list(map(redaction.of_revision, records.revisions_in(objects))),
@@ -31,6 +32,11 @@ def capture(context: str, kubeconfig: str | None, namespaces: Sequence[str] | No
         namespaces,
         sorted(unlisted),
     )
+
+
+def _minor(version: str) -> int:
+    found = re.match(r"v?1\.(\d+)", version)
+    return apis.clamp(int(found[1])) if found else apis.NEWEST
 
 
 def _objects(
