@@ -59,7 +59,7 @@ def test_the_file_is_no_input_of_the_folder_that_it_lies_in():
     write("app.yaml", config_map("other"))
     write("cluster.yaml", LIST)
     write(".lintkit.yaml", "version: 1\ncluster: cluster.yaml\n")
-    assert lintkit("check", ".").out.startswith("1 object: 0 errors, 0 warnings, 0 notes. 1 of 1")
+    assert lintkit("check", ".").out.startswith("Checked 1 release (1 object): no findings.")
 
 
 def test_the_installed_release_takes_the_place_of_old():

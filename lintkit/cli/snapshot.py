@@ -34,7 +34,8 @@ def command(
 ) -> None:
     """Write the file for --cluster, through your kubectl.
 
-    It only reads. The file holds the cluster-wide objects and those of the namespaces, without any Secret's values.
+    It only reads. The file holds the cluster-wide objects and those of the namespaces, without Secrets' values
+    or other free text.
     """
     from lintkit.cluster import snapshot
     from lintkit.snapshot.capture import capture

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from lintkit import limits
 from lintkit.errors import LintkitError
 from lintkit.kube import apis
 from lintkit.manifest.values import Json, JsonObject, list_at, text_at
+from lintkit.sources.process import find_program
 
 _RESOURCE = re.compile(r"^([a-z][\w.-]*) +(?:\S+ +)?([\w./-]+) +(true|false) +(\w+)", re.M | re.ASCII)
 _FORBIDDEN = re.compile(r'cannot list resource "([^"]+)" in API group "([^"]*)"')
@@ -39,7 +39,7 @@ class Listing(NamedTuple):
 
 class Kubectl:
     def __init__(self, context: str, kubeconfig: str | None) -> None:
-        if (program := shutil.which("kubectl")) is None:
+        if (program := find_program("kubectl")) is None:
             raise LintkitError("`snapshot` needs kubectl, and there is none on PATH.")
         self._command = [program, f"--context={context}", *([f"--kubeconfig={kubeconfig}"] if kubeconfig else [])]
 
