@@ -66,8 +66,8 @@ class Redaction:
     def _body(self, manifest: Manifest) -> JsonObject:
         body, kind = manifest.body, f"{manifest.group}/{manifest.kind}"
         metadata = self._built_in(body.get("metadata"), _root("v1", "ConfigMap", self._minor, "metadata"), "")
-        head = {"apiVersion": manifest.api_version, "kind": manifest.kind, "metadata": metadata}
-        rest = {key: value for key, value in body.items() if key not in head}
+        head: JsonObject = {"apiVersion": manifest.api_version, "kind": manifest.kind, "metadata": metadata}
+        rest: JsonObject = {key: value for key, value in body.items() if key not in head}
         if kind == "/Secret":
             return _secret(head, manifest)
         if LAST_APPLIED in manifest.annotations:
@@ -75,10 +75,10 @@ class Redaction:
         if self._is_param(manifest):
             return head | rest
         if root := _root(manifest.api_version, manifest.kind, self._minor):
-            rest = self._built_in(rest, root, "")
+            rest = dict(self._built_in(rest, root, ""))
         else:
             whole = table("snapshot.yaml")["release_values"].get(kind, ()) if self._with_values else ()
-            rest = _custom(rest, self._schema(manifest), (), whole)
+            rest = dict(_custom(rest, self._schema(manifest), (), whole))
         for path in table("snapshot.yaml")["paths"].get(kind, ()):
             *parents, last = path.split(".")
             if last in mapping_at(body, *parents):
