@@ -6,7 +6,7 @@ The names in `__all__` are the whole public API.
 from collections.abc import Sequence
 from pathlib import Path
 
-from lintkit.engine.options import Options
+from lintkit.config.options import Options
 from lintkit.errors import LintkitError
 from lintkit.render.values import Values
 from lintkit.report.finding import Finding, ObjectId, Report
@@ -16,13 +16,19 @@ __all__ = ["Finding", "LintkitError", "ObjectId", "Options", "Report", "Values",
 
 def check(paths: str | Path | Sequence[str | Path], options: Options | None = None) -> Report:
     """Would a fresh install work? Raises LintkitError where the command would exit with 2."""
-    from lintkit.engine.run import Run
+    from lintkit.commands.check import judge
+    from lintkit.config.settings import Settings
+    from lintkit.discovery import inputs
 
-    return Run(options or Options()).check([paths] if isinstance(paths, (str, Path)) else paths)
+    settings = Settings(options or Options())
+    return judge(settings, inputs.install(settings, [paths] if isinstance(paths, (str, Path)) else paths))
 
 
 def diff(old: str | Path, new: str | Path, options: Options | None = None) -> Report:
     """Would the upgrade from `old` to `new` work? Raises LintkitError where the command would exit with 2."""
-    from lintkit.engine.run import Run
+    from lintkit.commands.check import judge
+    from lintkit.config.settings import Settings
+    from lintkit.discovery import inputs
 
-    return Run(options or Options()).diff(old, new)
+    settings = Settings(options or Options())
+    return judge(settings, inputs.upgrade(settings, old, new))

@@ -40,6 +40,13 @@ class Diagnostic(NamedTuple):
         """About a file or a chart rather than an object."""
         return Diagnostic(rule, level, None, (), message, help, place=place, **more)
 
+    @staticmethod
+    def about(where: Pointer | Place, rule: Rule, level: Severity, message: str, help: str) -> "Diagnostic":
+        """For a declaration, which is an object or a line of a helmfile."""
+        if isinstance(where, Place):
+            return Diagnostic.at(rule, message, help, where, level)
+        return Diagnostic(rule, level, where.resource, where.path, message, help)
+
     @property
     def severity(self) -> Severity:
         return severity_of(self.level, self.certainty)
@@ -59,6 +66,16 @@ class Diagnostic(NamedTuple):
         if self.resource is None:
             return self.place.file
         return self.resource.key if self.resource.key.name else (self.resource.key, self.resource.manifest.source.text)
+
+
+class Gap(NamedTuple):
+    """Something that the verdict does not cover."""
+
+    reason: str  # reads on after "was not checked: "
+    help: str = ""
+    level: Severity | None = None  # of the finding that says so; None where another finding shows the cause
+    subject: str = ""  # what was not checked, for that finding
+    where: Pointer | Place = _NOWHERE
 
 
 def listing(items: Iterable[object]) -> str:

@@ -62,7 +62,7 @@ def test_text_report():
         " 8 |       app: web",
         "   |       -------- was installed as",
     ]
-    counts = "1 object: 1 error, 0 warnings, 0 notes. 1 of 1 judged."
+    counts = "Checked 1 release (1 object): 1 error."
     assert lines[-1] == f"{counts} Applying this would fail on Kubernetes 1.34 with kubectl."
 
 

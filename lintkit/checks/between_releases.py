@@ -4,32 +4,22 @@ from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
-from lintkit.manifest.values import FieldPath
-from lintkit.rule import Rule, Scope, Severity, define
+from lintkit.rule import Scope, define
 
 BROKEN_DEPENDENCY = define("broken-dependency", "warning", Scope.CLUSTER)
 SHARED_OBJECT = define("shared-object", "warning", Scope.CLUSTER)
 _NAME = ("metadata", "name")
 
-Holder = Resource | Place
 
-
-def at(holder: Holder, path: FieldPath, rule: Rule, level: Severity, message: str, help: str) -> Diagnostic:
-    """About a declaration: an object, or a line of a helmfile."""
-    if isinstance(holder, Place):
-        return Diagnostic(rule, level, None, (), message, help, place=holder)
-    return Diagnostic(rule, level, holder, path, message, help)
-
-
-def missing_dependency(holder: Holder, path: FieldPath, release: str, needed: str) -> Diagnostic:
+def missing_dependency(where: Pointer | Place, release: str, needed: str) -> Diagnostic:
     message = f"{release} depends on {needed}, which its cluster does not have, so it is never deployed"
     help = "Correct the name and the namespace, or take the dependency out."
-    return at(holder, path, BROKEN_DEPENDENCY, "warning", message, help)
+    return Diagnostic.about(where, BROKEN_DEPENDENCY, "warning", message, help)
 
 
-def circular_dependency(holder: Holder, path: FieldPath, circle: list[str]) -> Diagnostic:
+def circular_dependency(where: Pointer | Place, circle: list[str]) -> Diagnostic:
     message = f"{' waits for '.join([*circle, circle[0]])}, so none of them is ever deployed"
-    return at(holder, path, BROKEN_DEPENDENCY, "warning", message, "Take one of these dependencies out.")
+    return Diagnostic.about(where, BROKEN_DEPENDENCY, "warning", message, "Take one of these dependencies out.")
 
 
 def shared_object(resource: Resource, release: str, rival: Resource, other: str, is_deleted: bool) -> Diagnostic:
@@ -45,7 +35,7 @@ def shared_object(resource: Resource, release: str, rival: Resource, other: str,
     return Diagnostic(SHARED_OBJECT, "warning" if harms else "note", resource, _NAME, message, help, related)
 
 
-def missing_namespace(holder: Holder, path: FieldPath, release: str, namespace: str) -> Diagnostic:
+def missing_namespace(where: Pointer | Place, release: str, namespace: str) -> Diagnostic:
     message = f"{release} deploys to the namespace {namespace}, which nothing in the repository is seen to create"
     help = "Add the Namespace, or have the release create it, unless the cluster has it already."
-    return at(holder, path, DANGLING_REFERENCE, "note", message, help)
+    return Diagnostic.about(where, DANGLING_REFERENCE, "note", message, help)

@@ -26,7 +26,7 @@ def exists(release: Release, key: Key) -> bool:
 
 def is_known_absent(release: Release, key: Key) -> bool:
     """For an object that does not exist. Where the input has other releases, a later one may bring it."""
-    return release.cluster.knows_all(*key[:3]) and release.cluster.external_crds is None
+    return release.cluster.knows_all(*key[:3]) and not release.cluster.peers.may_create(key)
 
 
 def may_be_made(release: Release, key: Key) -> bool:

@@ -91,7 +91,7 @@ def check_old_release(outcome: Outcome) -> Iterator[Diagnostic]:
 def _is_absent(resource: Resource, outcome: Outcome) -> bool:
     manifest, cluster = resource.manifest, outcome.before
     is_lacking = cluster.lacks_kind(manifest.api_version, manifest.kind)
-    return is_lacking and cluster.external_crd((manifest.group, manifest.kind)) is None
+    return is_lacking and cluster.peers.crd((manifest.group, manifest.kind)) is None
 
 
 def _in_other_case(resource: Resource, outcome: Outcome) -> str | None:

@@ -42,7 +42,7 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
         from lintkit.checks.chart.unseen import with_lookup_doubts
 
         found = with_lookup_doubts(found, scenario, scenario.renders)
-    found = fold(without_placeholders([*found, *chain.from_iterable(started)]))
+    found = fold(without_placeholders([*found, *(for_deployer(d, scenario.deployers[0]) for d in chain(*started))]))
     if not scenario.uncertainty:
         return found
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]

@@ -10,9 +10,11 @@ from lintkit import catalog
 from lintkit.cli import options, output, sections, snapshot
 from lintkit.cli.explore import explore
 from lintkit.cli.options import PATH, Given
-from lintkit.engine.config import unknown_rule
-from lintkit.engine.run import Run
-from lintkit.engine.selection import Selection
+from lintkit.commands.check import judge
+from lintkit.config.file import unknown_rule
+from lintkit.config.settings import Settings
+from lintkit.discovery import inputs
+from lintkit.discovery.inputs import Inputs
 from lintkit.errors import LintkitError
 
 
@@ -30,28 +32,28 @@ lintkit.add_command(explore)
 lintkit.add_command(snapshot.command)
 
 
-def _run(given: Given) -> Run:
-    return Run(options.options_from(given), given.get("shard"), output.ProgressLine())
+def _settings(given: Given) -> Settings:
+    return Settings(options.options_from(given), given.get("shard"))
 
 
-def _finish(run: Run, selection: Selection, given: Given) -> int:
-    report = run.judge(selection, with_changes=given["format"] == "markdown")
-    return output.finish(report, given, run.config.get("fail-on"))
+def _finish(settings: Settings, found: Inputs, given: Given) -> int:
+    report = judge(settings, found, output.ProgressLine(), with_changes=given["format"] == "markdown")
+    return output.finish(report, given, settings.config.get("fail-on"))
 
 
 @contextmanager
-def _upgrade(paths: tuple[str, ...], against: str | None, given: Given) -> Iterator[tuple[Run, Selection]]:
-    run = _run(given)
-    if against is None:
-        if len(paths) != 2 and not (len(paths) == 1 and run.config.cluster):
-            raise click.UsageError("Give OLD and NEW, or --against REF, or --cluster FILE and NEW.")
-        yield run, run.upgrade(*paths) if len(paths) == 2 else run.upgrade_of_installed(*paths)
-        return
-    from lintkit.engine.against import select
-    from lintkit.sources.programs import Workspace
+def _upgrade(paths: tuple[str, ...], against: str | None, settings: Settings) -> Iterator[Inputs]:
+    if against is not None:
+        from lintkit.discovery.against import since
 
-    with Workspace() as workspace:
-        yield run, select(run, against, paths, workspace)
+        with since(settings, against, paths) as found:
+            yield found
+    elif len(paths) == 2:
+        yield inputs.upgrade(settings, *paths)
+    elif len(paths) == 1 and settings.config.cluster:
+        yield inputs.upgrade_of_installed(settings, *paths)
+    else:
+        raise click.UsageError("Give OLD and NEW, or --against REF, or --cluster FILE and NEW.")
 
 
 @lintkit.command()
@@ -65,12 +67,8 @@ def check(paths: tuple[str, ...], changed: bool, **given: Any) -> int:
     PATH is a chart folder or archive, a YAML or JSON file, a kustomization, a folder of any of these, - for standard
     input, oci://HOST/PATH/NAME:VERSION or https://REPOSITORY/NAME@VERSION.
     """
-    run = _run(given)
-    if changed:
-        from lintkit.engine.changed import select
-
-        return _finish(run, run.as_it_is(select(run, paths)), given)
-    return _finish(run, run.as_it_is(run.install(paths)), given)
+    settings = _settings(given)
+    return _finish(settings, (inputs.changed_files if changed else inputs.install)(settings, paths), given)
 
 
 @lintkit.command()
@@ -86,8 +84,9 @@ def diff(paths: tuple[str, ...], against: str | None, **given: Any) -> int:
     OLD and NEW are whatever `check` takes. What would fail only a fresh install of NEW is a warning here.
     With --cluster, OLD may be left out: it is the installed release.
     """
-    with _upgrade(paths, against, given) as (run, selection):
-        return _finish(run, selection, given)
+    settings = _settings(given)
+    with _upgrade(paths, against, settings) as found:
+        return _finish(settings, found, given)
 
 
 @lintkit.command()
@@ -102,10 +101,11 @@ def plan(paths: tuple[str, ...], against: str | None, chart: str | None, **given
 
     It prints upgrade notes with the steps, and runs none of them. The exit status is 1 where no safe step exists.
     """
-    from lintkit.engine import upgrade_notes
+    from lintkit.commands import plan as command
 
-    with _upgrade(paths, against, given) as (run, selection):
-        text, gets_through = upgrade_notes.plan(run, selection, given["format"], chart)
+    settings = _settings(given)
+    with _upgrade(paths, against, settings) as found:
+        text, gets_through = command.plan(settings, found, given["format"], chart)
     output.write(text, given["output"])
     return int(not gets_through)
 
@@ -119,9 +119,9 @@ def graph(path: str, **given: Any) -> None:
 
     The broken edges are marked.
     """
-    from lintkit.engine import views
+    from lintkit.commands import graph as command
 
-    output.write(views.graph(_run(given), path, given["format"]), given["output"])
+    output.write(command.graph(_settings(given | {"no_ci_values": True}), path, given["format"]), given["output"])
 
 
 @lintkit.command()
@@ -133,9 +133,9 @@ def versions(charts: tuple[str, ...], **given: Any) -> None:
 
     It has the images that each runs, and the verdict of each hop.
     """
-    from lintkit.engine import views
+    from lintkit.commands.versions import version_table
 
-    output.write(views.version_table(_run(given), charts, given["format"]), given["output"])
+    output.write(version_table(_settings(given), charts, given["format"]), given["output"])
 
 
 @lintkit.command()

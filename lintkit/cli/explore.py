@@ -1,6 +1,7 @@
 """`lintkit explore`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ import click
 
 from lintkit.cli import destination, options, output, sections
 from lintkit.cli.options import PATH
-from lintkit.engine.run import Run
+from lintkit.config.settings import Settings
+from lintkit.discovery import inputs
 from lintkit.report.finding import Report
 from lintkit.report.formats.common import printable
 
@@ -35,23 +37,23 @@ def explore(charts: tuple[str, ...], against: str | None, budget: int, save_trig
 
     It tries values that the chart invites, on top of any that you give. Ctrl-C reports what it has found so far.
     """
-    from lintkit.engine import exploring
-    from lintkit.engine.against import select
-    from lintkit.sources.programs import Workspace
+    from lintkit.commands import explore as command
+    from lintkit.discovery.against import since
 
     if not charts and against is None:
         raise click.UsageError("Give a CHART, or --against REF.")
     # The files in ci/ are examples to the search, and not a base of their own.
-    run = Run(options.options_from(given)._replace(no_ci_values=True), given["shard"])
-    with Workspace() as workspace:
-        selection = run.install(charts) if against is None else select(run, against, charts, workspace)
+    settings = Settings(options.options_from(given)._replace(no_ci_values=True), given["shard"])
+    with (
+        nullcontext(inputs.install(settings, charts)) if against is None else since(settings, against, charts) as found
+    ):
         try:
-            report, is_interrupted = exploring.explore(run, selection, budget, _show_progress)
+            report, is_interrupted = command.explore(settings, found, budget, _show_progress)
         finally:
             _show("")
     if save_triggers:
         _save(report)
-    status = output.finish(report, given, run.config.get("fail-on"))
+    status = output.finish(report, given, settings.config.get("fail-on"))
     if is_interrupted:
         raise click.Abort
     return status

@@ -1,6 +1,5 @@
 """The options that several commands share, and their way into `Options`."""
 
-import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 import click
 
 from lintkit.cli.sections import section
-from lintkit.engine import config
-from lintkit.engine.options import Options
+from lintkit.config import file as config
+from lintkit.config.options import Options
 from lintkit.render.values import Values
 from lintkit.report import formats
+from lintkit.sources import process
 
 Given = dict[str, Any]
 Command = Callable[..., Any]
@@ -62,6 +62,7 @@ deployment = _all(
     _release("--skip-crds", is_flag=True, help="Helm does not install crds/."),
     _release("--create-namespace", is_flag=True, help="Helm creates the release's namespace."),
     _release("--take-ownership", is_flag=True, help="Helm adopts objects that are there already."),
+    _release("--force", is_flag=True, help="Helm replaces objects in place of patching them."),
     _release("--force-conflicts", is_flag=True, help="Helm 4, or --server-side, overwrites fields that others own."),
     _release("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
     _release("--environment", "-e", **_many("NAME"), help="A helmfile environment.  [default: each that is defined]"),
@@ -72,7 +73,7 @@ deployment = _all(
     _cluster("--policies", **_many("PATH"), help="Admission policies to apply, with their bindings and params."),
     _cluster("--api-versions", "-a", **_many("API"), help="As in Helm: more for .Capabilities.APIVersions."),
     _downloads("--build-dependencies", is_flag=True, help="Fetch a chart's missing dependencies into a copy."),
-    _downloads("--pull", is_flag=True, help="Let helm and kustomize download what the input refers to."),
+    _downloads("--pull", is_flag=True, help="Download what the input refers to: charts, dependencies and bases."),
     _downloads("--plain-http", is_flag=True, help="Reach an OCI registry without TLS."),
     _run("--config", type=PATH, metavar="FILE", help=f"The config file.  [default: the nearest {config.NAME}]"),
     _run("--no-config", is_flag=True, help="Read no config file."),
@@ -112,7 +113,6 @@ def options_from(given: Given) -> Options:
         names = ("values", "set", "set_string", "set_json", "set_file", "set_literal")
         return Values(*(given.get(prefix + name, ()) for name in names))
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     same_name = {name: given[name] for name in Options._fields if name in given}
     return Options(**same_name)._replace(
         values=values(""),
@@ -120,5 +120,5 @@ def options_from(given: Given) -> Options:
         new_values=values("new_"),
         config=None if given["no_config"] else given["config"] or config.find(),
         baseline="" if given.get("write_baseline") else given.get("baseline"),
-        jobs=given.get("jobs") or cores or 1,
+        jobs=given.get("jobs") or process.cores(),
     )

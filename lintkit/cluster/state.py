@@ -63,6 +63,16 @@ class StoredRelease(NamedTuple):
     is_server_side: bool | None = None  # how Helm has applied it, where that is known
 
 
+class OtherReleases:
+    """What the rest of the input brings to a cluster, at a time that is not known. By default there is no rest."""
+
+    def crd(self, kind: GroupKind) -> Manifest | None:
+        return None
+
+    def may_create(self, key: Key) -> bool:
+        return False
+
+
 _NO_ENTRIES: "HashTrieMap[str, Entry]" = HashTrieMap()
 
 
@@ -70,8 +80,7 @@ class Cluster(NamedTuple):
     entries: "HashTrieMap[tuple[str, str, str], HashTrieMap[str, Entry]]" = HashTrieMap()  # group, kind and namespace
     definitions: "HashTrieMap[GroupKind, Installed]" = HashTrieMap()
     releases: "HashTrieMap[Owner, StoredRelease]" = HashTrieMap()
-    # Finds a CRD that another part of the input brings, at a time that is not known.
-    external_crds: Callable[[GroupKind], Manifest | None] | None = None
+    peers: OtherReleases = OtherReleases()
     # Says of a group, a kind and a namespace whether every such object is here.
     listed: Callable[[str, str, str], bool] | None = None
     records: "HashTrieMap[Owner, Record]" = HashTrieMap()  # Helm's own, as `--cluster` shows them
@@ -121,13 +130,10 @@ class Cluster(NamedTuple):
         is_passed_on = api_version in self.apis and all(other != group for other, _ in self.definitions)
         return not is_passed_on and not any(a.startswith(f"{group}/") and a.endswith(f"/{kind}") for a in self.apis)
 
-    def external_crd(self, kind: GroupKind) -> Manifest | None:
-        return self.external_crds(kind) if self.external_crds else None
-
     def is_cluster_wide(self, kind: GroupKind) -> bool:
         """Of a custom kind."""
         installed = self.definitions.get(kind)
-        crd = installed.crd if installed else self.external_crd(kind)
+        crd = installed.crd if installed else self.peers.crd(kind)
         return crd is not None and text_at(crd.body, "spec", "scope") == "Cluster"
 
     def put(self, entry: Entry) -> "Cluster":

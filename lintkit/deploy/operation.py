@@ -227,7 +227,7 @@ def _installed(manifest: Manifest, release: Release, cluster: Cluster, server: S
     kind = manifest.group, manifest.kind
     if kind in cluster.definitions or kind in release.definitions:
         return cluster.definitions.get(kind)
-    crd = cluster.external_crd(kind)
+    crd = cluster.peers.crd(kind)
     return Installed(crd, server.definition(crd)) if crd else None
 
 

@@ -1,1 +1,1 @@
-"""What Flux, Argo CD and helmfile ask to have deployed."""
+"""What is to be deployed: local charts and files, and what Flux, Argo CD and helmfile declare."""

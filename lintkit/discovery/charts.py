@@ -1,8 +1,8 @@
 """The charts that releases name, each loaded once however many releases use it."""
 
-from collections.abc import Callable
 from pathlib import Path
 
+from lintkit.config.settings import Settings
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import SetupError, UnavailableError
 from lintkit.errors import LintkitError
@@ -10,16 +10,15 @@ from lintkit.manifest.values import text_at
 from lintkit.render import chart as charts
 from lintkit.render import dependencies
 from lintkit.render.chart import Chart
-from lintkit.sources.remote import Remote
+from lintkit.render.renderer import Renderer
+from lintkit.sources.remote import Remote, fetch
 
-# The archive, or None if it is not in the cache and may not be pulled.
-Fetch = Callable[[Remote], Path | None]
 _PULL = "Pass --pull to let helm download it."
 
 
 class Charts:
-    def __init__(self, fetch: Fetch) -> None:
-        self._fetch = fetch
+    def __init__(self, settings: Settings, renderer: Renderer) -> None:
+        self._settings, self._renderer = settings, renderer
         self._archives: dict[Remote, Path | UnavailableError | None] = {}
         self._loaded: dict[Remote | Path, Chart] = {}
         self._local: dict[Path, dependencies.LocalCharts] = {}
@@ -28,7 +27,7 @@ class Charts:
         if remote not in self._loaded:
             archive = self._archive(remote)
             if archive is None:
-                raise UnavailableError("its chart is not in the cache", _PULL)
+                raise UnavailableError("its chart has not been downloaded", _PULL)
             self._loaded[remote] = charts.load(archive, str(remote), archive.parent)
         return self._loaded[remote]
 
@@ -36,20 +35,33 @@ class Charts:
         """Flux, Argo CD and helmfile all fetch the dependencies that a chart in git does not hold."""
         if folder not in self._loaded:
             chart = charts.load(folder, checkout.label(folder), checkout.top)
-            local = self._local.setdefault(checkout.top, dependencies.LocalCharts(checkout.top))
-            dependencies.complete(chart, folder, checkout.top, self._archive, local=local)
+            self.complete(chart, folder, checkout.top)
             self._loaded[folder] = chart
-        if missing := next(dependencies.unfetched(self._loaded[folder]), None):
-            raise UnavailableError(f"its dependency {text_at(missing, 'name')} is not in the cache", _PULL)
-        return self._loaded[folder]
+        return with_all_dependencies(self._loaded[folder])
+
+    def complete(self, chart: Chart, folder: Path, top: Path, spare: Chart | None = None) -> None:
+        """Add the dependencies that the repository, the cache or another version of the chart has."""
+        local = self._local.setdefault(top, dependencies.LocalCharts(top))
+        dependencies.complete(chart, folder, top, self._archive, spare, local=local)
+
+    def download(self, remote: Remote, may_pull: bool) -> Path | None:
+        """None if the archive is not in the cache and may not be pulled."""
+        remote = remote._replace(plain_http=remote.plain_http or self._settings.options.plain_http)
+        return fetch(remote, self._renderer.workspace, may_pull)
 
     def _archive(self, remote: Remote) -> Path | None:
         if remote not in self._archives:
             try:
-                self._archives[remote] = self._fetch(remote)
+                self._archives[remote] = self.download(remote, self._settings.may_download_charts)
             except LintkitError as error:
                 help = "Check the version, the address and your login to the repository."
                 self._archives[remote] = SetupError(str(error).removesuffix("."), help)
         if isinstance(found := self._archives[remote], UnavailableError):
             raise found
         return found
+
+
+def with_all_dependencies(chart: Chart) -> Chart:
+    if missing := next(dependencies.unfetched(chart), None):
+        raise UnavailableError(f"its dependency {text_at(missing, 'name')} has not been downloaded", _PULL)
+    return chart

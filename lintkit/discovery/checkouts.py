@@ -11,6 +11,7 @@ from lintkit import limits
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
 from lintkit.errors import LintkitError
 from lintkit.manifest.values import FieldPath
+from lintkit.render.renderer import Renderer
 from lintkit.sources import disk
 from lintkit.sources.git import Repository, export
 from lintkit.sources.programs import Result, Workspace
@@ -46,9 +47,13 @@ class Checkout(NamedTuple):
 class Checkouts:
     """What both sides of a run share. `top` is the work tree whose git history may be read."""
 
-    def __init__(self, top: Path, workspace: Workspace, may_pull: bool) -> None:
-        self.top, self.workspace, self.may_pull = top, workspace, may_pull
+    def __init__(self, top: Path, renderer: Renderer, may_pull: bool) -> None:
+        self.top, self._renderer, self.may_pull = top, renderer, may_pull
         self._exported: dict[tuple[str, str], Checkout | UnavailableError] = {}
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._renderer.workspace
 
     def is_own(self, url: str) -> bool | None:
         """None if the repository has no remote to tell by. A fork has another owner and the same name."""

@@ -1,21 +1,20 @@
-"""A release that a Flux object, an Argo CD Application or a helmfile asks for."""
+"""A release that something asks for: a path, a Flux object, an Argo CD Application or a helmfile."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple
 
 from lintkit.deploy.commands import Suspension
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.diagnostic import Diagnostic
+from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath
-
-if TYPE_CHECKING:
-    from lintkit.discovery.side import Side
+from lintkit.sources.content import CHART_REMOVED, UnreadableError
 
 
 class ReleaseId(NamedTuple):
@@ -60,20 +59,8 @@ class DeclarationError(Exception):
         self.message, self.help, self.field = message, help, field
 
 
-class Context(Protocol):
-    """What a declaration can see: the files, and the objects that the repository puts in its holder's cluster."""
-
-    @property
-    def side(self) -> "Side": ...
-
-    @property
-    def parent(self) -> "Declaration | None":
-        """The release that applies the holder; None if nothing in sight does."""
-
-    def find(self, kind: str, namespace: str, name: str) -> Resource | None: ...
-
-    def of_kind(self, kind: str, label: str = "") -> list[Resource]:
-        """With `label`, at least those that have a label of that name."""
+# What keeps one release from being loaded, and no other.
+FAILURES = (UnavailableError, DeclarationError, UnreadableError, LintkitError)
 
 
 class Declaration(ABC):
@@ -83,6 +70,8 @@ class Declaration(ABC):
     needs: tuple[Need, ...] = ()
     installed = True  # False asks for the release to be uninstalled
     generated_by: ReleaseId | None = None  # the ApplicationSet or helmfile that it comes from
+    is_kept_by_generator = False  # what generated it leaves it alone when it no longer generates it
+    failures: tuple[type[Exception], ...] = FAILURES  # those that leave the other releases of the run to be judged
 
     def __init__(self, id: ReleaseId, holder: Resource | Place, field: FieldPath = ()) -> None:
         self.id, self.holder = id, holder
@@ -116,6 +105,10 @@ class Declaration(ABC):
         """As declared."""
         return ""
 
+    def shown_version(self, of_chart: str) -> str:
+        """For reports, given the version of the chart that was loaded. Flux adds a suffix to that."""
+        return of_chart.partition("+")[0] or self.version()
+
     def installation(self) -> dict[str, str]:
         """What cannot change without the release being uninstalled first, by its name in messages."""
         return {}
@@ -123,6 +116,17 @@ class Declaration(ABC):
     def removal(self, why: str) -> Sequence[Deployer]:
         """Who deletes the objects once the holder is deleted. With nobody, they stay."""
         return ()
+
+    def left_running(self) -> Diagnostic:
+        """What to say if it is gone from the repository and nobody deletes its objects."""
+        message = f"{self.id} is gone from the repository, and its objects stay in the cluster"
+        help = "Delete them by hand if they are not wanted."
+        return Diagnostic.about(self.pointer(("metadata", "name")), CHART_REMOVED, "note", message, help)
+
+    def pointer(self, field: FieldPath | None = None) -> Pointer | Place:
+        """Where it is asked for: a field of an object, or a line of a file."""
+        holder = self.holder
+        return holder if isinstance(holder, Place) else Pointer(holder, self.field if field is None else field, "")
 
     def deletes(self, resource: Resource) -> bool:
         """Whether one of its objects is deleted when the release drops it."""

@@ -1,20 +1,23 @@
 """What a release's files hold as they are written. It costs no kustomize run, and so says which releases to build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
-from lintkit.discovery.side import Side
+from lintkit.discovery.tree import Tree
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.values import list_at, text_at
-from lintkit.sources import disk, sops
-from lintkit.sources.content import Content
+from lintkit.sources import disk, gitops_kinds, sops
+from lintkit.sources.content import Content, ParseCache
 from lintkit.sources.discover import MANIFEST_SUFFIXES
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 
-_DECLARING = "HelmRelease|Kustomization|Application|ApplicationSet"
+_DECLARING = "|".join(kind for _, kind in gitops_kinds.DECLARING)
+_SOURCE_KINDS = ("GitRepository", "HelmRepository", "OCIRepository", "HelmChart")
 _NAMED = "ConfigMap|Secret|Namespace|GitRepository|HelmRepository|OCIRepository|HelmChart|Bucket|ArtifactGenerator"
+_NAMED += "|AppProject"
 _WANTED = re.compile(rf"""kind["']?: *["']?(?:{_DECLARING}|{_NAMED})\b""")
 _CRD = re.compile(r"^kind:\W*CustomResourceDefinition", re.M)
 _GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
@@ -23,8 +26,8 @@ _WORD = re.compile(rb"[\w.-]+")
 
 
 class Outlines:
-    def __init__(self, side: Side) -> None:
-        self._side = side
+    def __init__(self, tree: Tree, read: Callable[[Path], bytes], cache: ParseCache) -> None:
+        self._tree, self._text_of, self._cache = tree, read, cache
         self._read: dict[Path, list[Manifest]] = {}
 
     def of(self, file: Path) -> list[Manifest]:
@@ -35,18 +38,31 @@ class Outlines:
 
     def generated(self, file: Path) -> Iterator[tuple[str, str]]:
         """The kinds and names of what a kustomization generates."""
-        kustomization = self._side.kustomizations.at(file.parent) if file.name in KUSTOMIZATION_FILES else None
+        kustomization = self._tree.kustomizations.at(file.parent) if file.name in KUSTOMIZATION_FILES else None
         if kustomization:
             for field, kind in _GENERATORS.items():
                 yield from ((kind, text_at(entry, "name")) for entry in list_at(kustomization.body, field))
 
-    def _manifests(self, file: Path) -> list[Manifest]:
-        if file.name in KUSTOMIZATION_FILES and self._side.kustomizations.at(file.parent):
+    def anywhere(self, kind: str, name: str) -> list[Manifest]:
+        """Flux's sources often lie in a folder that the root does not lead to."""
+        if kind not in _SOURCE_KINDS:
             return []
-        content, label = Content(), self._side.label(file)
-        for document in documents.split(disk.decode(self._side.read(file), errors="replace")):
+        files = (file for file in self._source_files if name.encode() in self._text_of(file))
+        return [m for file in files for m in self.of(file) if (m.kind, m.name) == (kind, name)]
+
+    @cached_property
+    def _source_files(self) -> list[Path]:
+        paths = (Path(entry.path) for folder in disk.folders_below(self._tree.top) for entry in disk.entries(folder))
+        manifests = (path for path in paths if path.name.endswith(MANIFEST_SUFFIXES))
+        return [path for path in manifests if b"source.toolkit.fluxcd.io/" in self._text_of(path)]
+
+    def _manifests(self, file: Path) -> list[Manifest]:
+        if file.name in KUSTOMIZATION_FILES and self._tree.kustomizations.at(file.parent):
+            return []
+        content, label = Content(), self._tree.label(file)
+        for document in documents.split(disk.decode(self._text_of(file), errors="replace")):
             if _WANTED.search(document.text) and not _CRD.search(document.text):
-                content.add(Source(label, document.text, document.first_line), self._side.renderer.cache)
+                content.add(Source(label, document.text, document.first_line), self._cache)
         return sops.with_placeholders(content).manifests
 
 

@@ -5,26 +5,142 @@ A release is built only when something asks for its objects. At first that is ju
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.cluster.release import Release
 from lintkit.cluster.state import Cluster
-from lintkit.discovery.declaration import Context, Declaration, ReleaseId
-from lintkit.discovery.node import Node, file_of
-from lintkit.discovery.outline import Outlines
-from lintkit.discovery.side import Side
+from lintkit.deploy.scenario import objects_alone
+from lintkit.deploy.spec import ReleaseSpec
+from lintkit.discovery import outline
+from lintkit.discovery.declaration import Declaration, ReleaseId
+from lintkit.discovery.side import Context, Side
 from lintkit.manifest.objects import Manifest
+from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
+from lintkit.render.chart import Chart
+from lintkit.render.kustomize import Written
 from lintkit.sources import gitops_kinds
-from lintkit.sources.gitops_kinds import APPLICATION, APPLICATION_SET, HELM_RELEASE, KUSTOMIZATION
+from lintkit.sources.gitops_kinds import APPLICATION, KUSTOMIZATION
 
-_LEADS_ON = (KUSTOMIZATION, APPLICATION, APPLICATION_SET)
 # An Application that names itself anew at each level would never end.
 _DEEPEST = 12
 
-# The objects of a kind and a name, anywhere in the repository.
-Anywhere = Callable[[str, str], list[Manifest]]
+
+class Node:
+    """`named` is filled with the objects that the declaration finds, as it asks for them."""
+
+    def __init__(self, root: "Root", declaration: Declaration, parent: "Node | None", named: list[Resource]) -> None:
+        self.root, self.declaration, self.parent, self.named = root, declaration, parent, named
+        self.id, self.side = declaration.id, root.side
+        self.home: str = parent.cluster if parent else ""  # the cluster that its holder is in
+        self.cluster: str = declaration.cluster or self.home
+        self.children: list[Node] = []
+        self.is_expanded = False
+
+    @cached_property
+    def manifest_files(self) -> list[Path]:
+        return sorted(self.declaration.manifest_files())
+
+    @cached_property
+    def chart_files(self) -> list[Path]:
+        return sorted(self.declaration.chart_files())
+
+    @cached_property
+    def outline(self) -> list[Manifest]:
+        return [manifest for file in self.manifest_files for manifest in self.root.outlines.of(file)]
+
+    @cached_property
+    def text(self) -> bytes:
+        """Its manifests and its own declaration, for a look at what they mention."""
+        holder = self.declaration.holder
+        own = holder.manifest.source.text if isinstance(holder, Resource) else str(self.declaration.settings())
+        return b"\n".join([own.encode(errors="replace"), *map(self.side.read, self.manifest_files)])
+
+    @cached_property
+    def fingerprint(self) -> object:
+        """Equal on both sides if the release is declared alike. The files that it reads may still differ."""
+        return self.declaration.settings(), self.cluster, self.declaration.installed
+
+    @cached_property
+    def is_altered(self) -> bool:
+        """Whether git has seen a change in a file that it reads."""
+        changed = self.side.tree.changed
+        return changed is not None and changed.alters([*self.manifest_files, *self.chart_files])
+
+    @property
+    def texts(self) -> list[tuple[str, bytes]]:
+        """The files that it reads, by their paths from the top."""
+        files, start = self.side.files_in([*self.manifest_files, *self.chart_files]), len(str(self.side.top))
+        return [(str(file)[start:], self.side.read(file)) for file in files]
+
+    @property
+    def holder_file(self) -> str:
+        """As reports name it."""
+        holder = self.declaration.holder
+        return holder.file if isinstance(holder, Place) else file_of(holder)
+
+    @cached_property
+    def spec(self) -> ReleaseSpec | None:
+        """Of an install; None if it cannot be loaded."""
+        try:
+            return self.declaration.load()
+        except self.declaration.failures:
+            return None
+
+    @property
+    def chart(self) -> Chart | None:
+        return self.spec.source if self.spec and isinstance(self.spec.source, Chart) else None
+
+    @cached_property
+    def release(self) -> Release | None:
+        """What it would install in an empty cluster; None if that is not known."""
+        if self.spec is None:
+            return None
+        try:
+            content = objects_alone(self.spec, Cluster(), self.side.renderer)
+        except self.declaration.failures:
+            return None
+        return Release(content.manifests, self.spec.target, Cluster(), content.partial)
+
+    @property
+    def objects(self) -> list[Resource]:
+        return self.release.all if self.release else []
+
+    @property
+    def is_whole(self) -> bool:
+        return self.release is not None and not self.release.partial
+
+    @cached_property
+    def defined_groups(self) -> set[str]:
+        """The API groups that it may bring CRDs for. This loads its chart."""
+        texts = [self.side.read(file) for file in self.manifest_files]
+        if (self.chart_files or not self.manifest_files) and self.chart:
+            texts += (text for member in self.chart.family() for text in member.files.values())
+        return {group for text in texts for group in outline.defined_groups(text)}
+
+    def may_declare(self) -> bool:
+        """Whether its objects may declare further releases. This loads its chart, and renders nothing."""
+        if self.spec is None or self.chart is None or self.manifest_files:
+            return self.spec is not None
+        texts = (self.chart.template_text, *(argument.data or b"" for argument in self.spec.values))
+        return any(map(gitops_kinds.may_declare, texts))
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is a chart or a set of files that nothing declares."""
+        return not self.id.kind
+
+    def ancestors(self) -> list["Node"]:
+        return [self.parent, *self.parent.ancestors()] if self.parent else []
+
+
+def file_of(resource: Resource) -> str:
+    """The file in which it is written, as reports name it."""
+    source = resource.manifest.source
+    return (source.origin.label or source.file) if isinstance(source.origin, Written) else source.file
 
 
 class _NotYetError(Exception):
@@ -56,14 +172,13 @@ class _View(NamedTuple):
 
 
 class Root:
-    """`place` is its path from the top of its side. `objects` are its own, which nothing in sight applies."""
+    """`place` is its path from the top of its side. `objects` are its own, which nothing in the input applies."""
 
-    def __init__(self, place: str, side: Side, outlines: Outlines, anywhere: Anywhere, environment: str = "") -> None:
-        self.place, self.side, self.outlines, self.environment = place, side, outlines, environment
+    def __init__(self, place: str, side: Side, environment: str = "") -> None:
+        self.place, self.side, self.outlines, self.environment = place, side, side.outlines, environment
         self.nodes: dict[tuple[str, ReleaseId], Node] = {}
         self.objects: list[Resource] = []
         self.manager: Node | None = None  # the release that applies the root itself
-        self._anywhere = anywhere
         self._built: dict[tuple[str, str], list[tuple[Node | None, Resource]]] = defaultdict(list)
         self._written: dict[tuple[str, str], list[Node]] = defaultdict(list)
         self._with_kind: dict[str, dict[Node, None]] = defaultdict(dict)
@@ -85,6 +200,11 @@ class Root:
         for declaration in declarations:
             self._add(Node(self, declaration, None, []))
         self._walk()
+
+    @property
+    def name(self) -> str:
+        """For reports. `flux bootstrap` puts its own files one folder below the cluster's."""
+        return self.side.cluster.name or self.place.removesuffix("/flux-system")
 
     @property
     def is_cluster(self) -> bool:
@@ -124,7 +244,7 @@ class Root:
         written = [m for node in unbuilt for m in node.outline if (m.kind, m.name) == (kind, name)]
         if not written:
             self._wait_for((kind, name))
-        return self._only(written or self._anywhere(kind, name), namespace)
+        return self._only(written or self.outlines.anywhere(kind, name), namespace)
 
     def of_kind(self, kind: str, label: str) -> list[Resource]:
         self._wait_for(kind)
@@ -203,7 +323,9 @@ class Root:
                 self._written[kind, name].append(node)
             self._with_kind[kind][node] = None
         in_charts = map(self.side.read, self.side.files_in(node.chart_files))
-        if any((m.group, m.kind) in _LEADS_ON for m in node.outline) or any(map(gitops_kinds.may_declare, in_charts)):
+        if any((m.group, m.kind) in gitops_kinds.LEADING_ON for m in node.outline) or any(
+            map(gitops_kinds.may_declare, in_charts)
+        ):
             self._expand(node)
 
     def _expand(self, node: Node) -> None:
@@ -225,19 +347,9 @@ class Root:
 
 
 def _holders(objects: list[Resource]) -> list[Resource]:
-    return [resource for resource in objects if resource.key[:2] in gitops_kinds.ALL and resource.key.name]
+    return [resource for resource in objects if resource.key[:2] in gitops_kinds.DECLARING and resource.key.name]
 
 
 def _declared_by(holder: Resource, context: Context) -> Iterator[Declaration]:
-    if holder.key[:2] == HELM_RELEASE:
-        from lintkit.discovery.flux.helm_release import HelmRelease
-
-        yield HelmRelease(holder, context)
-    elif holder.key[:2] == KUSTOMIZATION:
-        from lintkit.discovery.flux.kustomization import FluxKustomization
-
-        yield FluxKustomization(holder, context)
-    else:
-        from lintkit.discovery.argocd.declarations import declared_by
-
-        yield from declared_by(holder, context)
+    reader = import_module(f"{__package__}.{gitops_kinds.DECLARING[holder.key[:2]].reader}")
+    yield from reader.declared_by(holder, context)

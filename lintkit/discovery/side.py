@@ -1,16 +1,21 @@
 """The old or the new side of a repository, with all that a reader needs to load a release from it."""
 
+import copy
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import NamedTuple
+from typing import Protocol
 
 from lintkit.cluster.release import Target
-from lintkit.deploy.deployers import Deployer
+from lintkit.config.file import ClusterConfig
+from lintkit.config.settings import Settings
 from lintkit.discovery.charts import Charts
 from lintkit.discovery.checkouts import Checkout, Checkouts
-from lintkit.discovery.declaration import UnavailableError
+from lintkit.discovery.declaration import Declaration, UnavailableError
+from lintkit.discovery.outline import Outlines
+from lintkit.discovery.tree import Tree
 from lintkit.manifest import placeholders
+from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject
 from lintkit.render import dependencies, kustomize
 from lintkit.render.chart import Chart
@@ -18,35 +23,46 @@ from lintkit.render.renderer import Renderer
 from lintkit.sources import disk, plain
 from lintkit.sources.content import Content
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, Kustomizations, describe
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, describe
 from lintkit.sources.remote import Remote, without_credentials
 
 Edit = Callable[[JsonObject], JsonObject]
 _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these values."
 
 
-class Tools(NamedTuple):
-    """What both sides share."""
+class Tools:
+    """What all sides share."""
 
-    renderer: Renderer
-    checkouts: Checkouts
-    charts: Charts
-    may_pull: bool
-    environments: Sequence[str] = ()  # helmfile's
+    def __init__(self, settings: Settings, renderer: Renderer, top: Path) -> None:
+        self.settings, self.renderer = settings, renderer
+        self.checkouts = Checkouts(top, renderer, settings.options.pull)
+        self.charts = Charts(settings, renderer)
 
 
 class Side:
     """`target` has the run's Kubernetes version. `helms` has one Helm if the run names one, and else both."""
 
-    def __init__(self, work_tree: Checkout, tools: Tools, target: Target, helms: Sequence[Deployer]) -> None:
-        self.work_tree, self.top, self.label = work_tree, work_tree.top, work_tree.label
-        self.renderer, self.may_pull, self.environments = tools.renderer, tools.may_pull, tools.environments
-        self.helms = tuple(helms)
-        self.checkouts, self.charts, self._target = tools.checkouts, tools.charts, target
-        self.kustomizations = Kustomizations()
+    def __init__(self, tree: Tree, tools: Tools, target: Target) -> None:
+        self.tree, self.top, self.label = tree, tree.top, tree.label
+        self.work_tree, self.kustomizations = Checkout(tree.top, tree.label), tree.kustomizations
+        self.settings, self.renderer = tools.settings, tools.renderer
+        self.checkouts, self.charts = tools.checkouts, tools.charts
+        self.may_pull, self.environments = self.settings.options.pull, self.settings.environments
+        self.helms, self.default_target = self.settings.helms_for(target), target
+        self.cluster = ClusterConfig()  # what the config says of the root's cluster
+        self.outlines = Outlines(tree, self.read, self.renderer.cache)
         self._texts: dict[Path, bytes] = {}
         self._below: dict[Path, list[Path]] = {}
         self._chart_inputs: dict[Path, frozenset[Path]] = {}
+
+    def for_cluster(self, cluster: ClusterConfig) -> "Side":
+        """The same files, as the root of that cluster sees them."""
+        side = copy.copy(self)
+        side.cluster = cluster
+        if version := self.settings.version_of(cluster):
+            side.default_target = version.applied_to(self.default_target)
+            side.helms = self.settings.helms_for(side.default_target)
+        return side
 
     def read(self, path: Path) -> bytes:
         """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""
@@ -63,7 +79,7 @@ class Side:
         return [file for path in paths for file in self._below[path]]
 
     def target(self, name: str, namespace: str) -> Target:
-        return self._target._replace(name=name, namespace=namespace or self._target.namespace)
+        return self.default_target._replace(name=name, namespace=namespace or self.default_target.namespace)
 
     def is_work_tree(self, url: str, revision: str = "", path: str = "") -> bool:
         return self._is_own(url, path) and self.checkouts.is_main_line(revision)
@@ -106,6 +122,22 @@ class Side:
         if kustomize.program() is None:
             raise UnavailableError(kustomize.NO_PROGRAM, "Install one of them.")
         return kustomize.start_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
+
+
+class Context(Protocol):
+    """What a declaration can see: the files, and the objects that the repository puts in its holder's cluster."""
+
+    @property
+    def side(self) -> Side: ...
+
+    @property
+    def parent(self) -> Declaration | None:
+        """The release that applies the holder; None if nothing in the input does."""
+
+    def find(self, kind: str, namespace: str, name: str) -> Resource | None: ...
+
+    def of_kind(self, kind: str, label: str = "") -> list[Resource]:
+        """With `label`, at least those that have a label of that name."""
 
 
 def remote_chart(repository: str, name: str, version: str, plain_http: bool = False) -> Remote:

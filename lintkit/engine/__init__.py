@@ -1,1 +1,1 @@
-"""From what the user asked for to a report: settings, jobs, and the work of each."""
+"""The one path from the input to a result for each release. `pipeline` shows it whole."""

@@ -1,68 +1,127 @@
-"""Which unit of the old side is which of the new."""
+"""Which release of the old side is which of the new."""
 
 import os
 import re
-from collections.abc import Callable, Hashable
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
-from lintkit.engine import environments
-from lintkit.engine.history import History
-from lintkit.sources import disk
+from lintkit.catalog import table
+from lintkit.discovery.declaration import ReleaseId
+from lintkit.discovery.local import Local
+from lintkit.discovery.root import Node, Root
+from lintkit.discovery.tree import Tree
+from lintkit.discovery.variants import Variant
 from lintkit.sources.discover import Unit
 
-_Key = tuple[bool, str, str]  # whether it is a chart, its place, and its kind
+_UnitKey = tuple[bool, str, str]  # whether it is a chart, its place, and its kind
 
 
-class Pair(NamedTuple):
-    """`places` are the two paths, each from the top of its side."""
+class ReleaseChange(NamedTuple):
+    """One release on the two sides."""
 
-    old: Unit | None
-    new: Unit | None
-    history: History | None = None  # set where the old side comes from git
-    places: tuple[str, str] = ("", "")
+    old: Node | None
+    new: Node | None
+    variant: Variant = Variant()
 
     @property
-    def unit(self) -> Unit:
-        unit = self.new or self.old
-        assert unit is not None
-        return unit
+    def node(self) -> Node:
+        return self.nodes[-1]
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for node in (self.old, self.new) if node]
+
+    @property
+    def unit(self) -> Unit | None:
+        """Of a local release."""
+        return self.node.declaration.unit if isinstance(self.node.declaration, Local) else None
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether it is declared otherwise, or reads a file that has changed."""
+        old, new = self.old, self.new
+        if self.variant.is_reconfigured or any(node.is_altered for node in self.nodes):
+            return True
+        is_known_to_git = self.node.side.tree.changed is not None
+        if not (old and new):
+            # git would have named the files of a local one, unless it came or went only on the other branch.
+            return not (self.node.is_local and is_known_to_git)
+        has_moved = old.parent and new.parent and old.parent.id != new.parent.id
+        return bool(has_moved) or old.fingerprint != new.fingerprint or not (is_known_to_git or old.texts == new.texts)
 
 
-def pair(old: list[Unit], new: list[Unit], old_root: Path, new_root: Path) -> list[Pair]:
+def pair_declared(old: list[Root], new: list[Root]) -> Iterator[ReleaseChange]:
+    """By root and id; then what has moved to another root of what may be the same cluster."""
+    before, after = _by_root(old), _by_root(new)
+    gone: dict[ReleaseId, list[Node]] = defaultdict(list)
+    for key, node in before.items():
+        gone[node.id] += [node] if key not in after else []
+    places = {root.place for root in new}
+    for key, node in after.items():
+        was = before.get(key) or next((each for each in gone[node.id] if _may_move(each, node, places)), None)
+        if was and key not in before:
+            gone[node.id].remove(was)
+        yield ReleaseChange(was, node)
+    yield from (ReleaseChange(node, None) for nodes in gone.values() for node in nodes)
+
+
+def pair_units(old: Tree | None, new: Tree) -> list[tuple[Unit | None, Unit | None]]:
     """By place; then what has moved, by its chart's name or its files' names, where that is unambiguous."""
-    before, after = _by_key(old, old_root), _by_key(new, new_root)
-    pairs: list[Pair] = []
+    if old is None or old is new:
+        return [(unit if old else None, unit) for unit in new.units]
+    if old.history is None and len(old.units) == len(new.units) == 1:
+        return [(old.units[0], new.units[0])]
+    before, after = _by_place(old), _by_place(new)
+    pairs: list[tuple[Unit | None, Unit | None]] = []
     for identity in (lambda key, _: key, lambda key, _: key[:2], lambda _, unit: _name(unit)):
         was, now = _unique(before, identity), _unique(after, identity)
         for old_key, new_key in ((was[shared], now[shared]) for shared in now if shared in was):
-            if old_key[0] or not environments.differ(old_key[1], new_key[1]):
-                pairs.append(Pair(before.pop(old_key), after.pop(new_key), None, (old_key[1], new_key[1])))
-    pairs += (Pair(None, unit, None, (key[1], key[1])) for key, unit in after.items())
-    pairs += (Pair(unit, None, None, (key[1], key[1])) for key, unit in before.items())
-    return sorted(pairs, key=lambda each: (each.unit.label, each.new is None))
+            if old_key[0] or not are_other_environments(old_key[1], new_key[1]):
+                pairs.append((before.pop(old_key), after.pop(new_key)))
+    pairs += [(None, unit) for unit in after.values()]
+    return sorted(pairs, key=lambda pair: pair[1].label if pair[1] else "") + [(unit, None) for unit in before.values()]
 
 
-def _by_key(units: list[Unit], root: Path) -> dict[_Key, Unit]:
-    return {(unit.is_chart, os.path.relpath(unit.path, root), unit.kind): unit for unit in units}
+def are_other_environments(first: str, second: str) -> bool:
+    """Whether two paths are plainly for different clusters. One that names no environment may be of any."""
+    one, other = _environments(first), _environments(second)
+    return not (one <= other or other <= one)
 
 
-def _unique(units: dict[_Key, Unit], identity: Callable[[_Key, Unit], Hashable]) -> dict[Hashable, _Key]:
-    groups: dict[Hashable, list[_Key]] = {}
+def _environments(relative: str) -> frozenset[str]:
+    """Those that a path names: by a usual word, or by lying in a folder such as clusters/."""
+    facts, parts = table("environments.yaml"), PurePath(relative.lower()).parts
+    listed = [name for parent, name in pairwise(parts) if parent in facts["parents"]]
+    words = (word for part in parts if part not in listed for word in re.split(r"[-_.]", part))
+    named = [word for word in words if word in facts["names"]]
+    return frozenset(facts["names"].get(name, name) for name in (*listed, *named))
+
+
+def _by_root(roots: list[Root]) -> dict[object, Node]:
+    return {(root.place, root.environment, key): node for root in roots for key, node in root.nodes.items()}
+
+
+def _may_move(old: Node, new: Node, places: set[str]) -> bool:
+    source, goal = old.root, new.root
+    if source.environment != goal.environment or old.cluster != new.cluster:
+        return False
+    are_two = source.place in places and source.is_cluster and goal.is_cluster
+    return not are_two and not are_other_environments(source.place, goal.place)
+
+
+def _by_place(tree: Tree) -> dict[_UnitKey, Unit]:
+    return {(unit.is_chart, os.path.relpath(unit.path, tree.base), unit.kind): unit for unit in tree.units}
+
+
+def _unique(units: dict[_UnitKey, Unit], identity: Callable[[_UnitKey, Unit], Hashable]) -> dict[Hashable, _UnitKey]:
+    groups: dict[Hashable, list[_UnitKey]] = defaultdict(list)
     for key, unit in units.items():
-        groups.setdefault(identity(key, unit), []).append(key)
+        groups[identity(key, unit)].append(key)
     return {shared: same[0] for shared, same in groups.items() if len(same) == 1}
 
 
-def chart_name(unit: Unit) -> str:
-    return str(_name(unit))
-
-
 def _name(unit: Unit) -> Hashable:
-    if not unit.is_chart:
-        return unit.kind, frozenset(file.path.name for file in unit.files) or unit.path.name
-    if not unit.path.is_dir():
-        return re.sub(r"-v?\d+\.\d+\.\d+.*", "", unit.path.name)
-    text = disk.decode(disk.read_bytes(unit.path / "Chart.yaml"), errors="replace")
-    found = re.search(r"""^name:\s*["']?([^\s"']+)""", text, re.M)
-    return found[1] if found else unit.path.name
+    return unit.name if unit.is_chart else (unit.kind, frozenset(f.path.name for f in unit.files) or unit.path.name)

@@ -1,42 +1,163 @@
-"""What a run is to judge."""
+"""Which releases are judged: those that the paths name, or that the change reaches."""
 
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from lintkit.diagnostic import Diagnostic
-from lintkit.engine.config import Config
-from lintkit.engine.pairing import Pair
-from lintkit.engine.trees import Tree, Trees
-from lintkit.sources.discover import Discovery, Unit
+from lintkit.discovery import outline
+from lintkit.discovery.changed_files import kinds_in
+from lintkit.discovery.inputs import Comparison
+from lintkit.discovery.local import Local, OldLocal, is_deployed_by_helm, node_of
+from lintkit.discovery.root import Node
+from lintkit.discovery.roots import Discovered, left_of
+from lintkit.discovery.variants import Variant, variants
+from lintkit.engine.moves import with_moves
+from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units
+from lintkit.engine.path_filter import PathFilter
+from lintkit.manifest.objects import Manifest
+from lintkit.manifest.values import dig, list_at, text_at
+from lintkit.render.renderer import PROCESSES
+from lintkit.sources import disk
+from lintkit.sources.discover import Unit
+from lintkit.sources.gitops_kinds import HELM_RELEASE
 
-PathLike = str | Path
-
-
-class Selection(NamedTuple):
-    paths: Sequence[PathLike]
-    pairs: list[Pair]
-    in_sight: Callable[[], list[Unit]]  # the units whose CRDs the others may use
-    skipped: list[str]
-    is_upgrade: bool
-    is_complete: bool = True  # everything under the paths is judged, not just what has changed
-    unseen: Sequence[Diagnostic] = ()  # what has changed and cannot be opened
-    changed_labels: frozenset[str] | None = None
-    trees: Trees | None = None  # set where Flux, Argo CD or helmfile may deploy some of it
-
-
-def units_below(top: Path, config: Config) -> list[Unit]:
-    """Every unit of a repository, for when just a part of it was walked."""
-    return _walked(top, config).units()
+_PATCHES_CHART = re.compile(rb"path:\W*/spec/chart|kind:\W*HelmChart\b")
+_VALUE_KINDS = ("ConfigMap", "Secret")
+_RELEASE_KINDS = ("HelmRelease", "Kustomization")
 
 
-def tree_at(top: Path, config: Config) -> Tree:
-    discovery = _walked(top, config)
-    return Tree.of(discovery, discovery.units(), top)
+class Selection:
+    """`declared` are all the releases of Flux, Argo CD and helmfile that had to be looked at to find the `selected`."""
+
+    def __init__(self, comparison: Comparison, old: Discovered | None, new: Discovered) -> None:
+        self.comparison, self.old, self.new = comparison, old, new
+        self.paths = PathFilter(comparison.asked, new.side.settings.config, old.side.tree.prefix if old else "")
+        self._is_diff = comparison.old is not None and comparison.old is not comparison.new
+        self.declared: list[ReleaseChange] = []
+        self.selected = self._select_declared()
+        local = [each for each in self._local() if self._is_wanted(each)]
+        self.selected += with_moves(local, old.side) if old else local
+
+    def _select_declared(self) -> list[ReleaseChange]:
+        """Builds the releases that have changed, and those whose own releases may have, until no more turn up."""
+        words, wanted = self._asked_words(), dict[ReleaseChange, bool]()
+        while True:
+            self.declared = list(pair_declared(self.old.roots if self.old else [], self.new.roots))
+            lopsided = [each for each in self.declared if len({node.is_expanded for node in each.nodes}) > 1]
+            fresh = {} if lopsided else {each: self._is_wanted(each) for each in self.declared if each not in wanted}
+            wanted |= fresh
+            _expand(lopsided + [each for each in fresh if fresh[each]])
+            if self._is_diff:
+                words |= {name for each in fresh if fresh[each] for name in _changed_names(each)}
+            invalidated = [each for each in self.declared if self._may_hold_change(each, words)]
+            _expand(invalidated)
+            if not (lopsided or fresh or invalidated):
+                return [each for each in self.declared if wanted[each] and any(map(self.paths.includes, each.nodes))]
+
+    def _is_wanted(self, each: ReleaseChange) -> bool:
+        """A changed release is built even outside the paths that were asked for: another may have moved into it."""
+        node, unchanged = each.node, self.comparison.unchanged
+        if not self._is_diff and not node.is_local:
+            return self.paths.includes(node)
+        if unchanged == "all" or (unchanged == "named" and (node.is_local or bool(node.manifest_files))):
+            return True
+        return each.has_changed or (node.is_local and self._uses_changed_crd(node))
+
+    def _uses_changed_crd(self, node: Node) -> bool:
+        changed = node.side.tree.changed
+        kinds = changed.defined_kinds if changed else set()
+        files = node.side.files_in([*node.manifest_files, *node.chart_files]) if kinds else []
+        return any(not kinds.isdisjoint(kinds_in(node.side.read(file))) for file in files)
+
+    def _local(self) -> Iterator[ReleaseChange]:
+        """What no release deploys is a release by itself, once for each variant."""
+        settings, old_tree = self.new.side.settings, self.comparison.old
+        has_given = settings.values.both or settings.values.new
+        is_shared = bool(has_given) and sum(unit.is_chart for unit in self.comparison.new.all_units) > 1
+        for pair in pair_units(old_tree, self.comparison.new):
+            old, new = self._undeployed(*pair)
+            if unit := new or old:
+                ways = variants(settings, old, unit, old_tree.history if old_tree else None, is_shared)
+                yield from (self.local_change(old, new, each) for each in (ways if new else [Variant()]))
+
+    def _undeployed(self, old: Unit | None, new: Unit | None) -> tuple[Unit | None, Unit | None]:
+        if new and new.is_chart and (left_of(new, self.new.deployed) or self._has_own_values(new)):
+            return old, new
+        after = left_of(new, self.new.deployed) if new else None
+        before = left_of(old, self.old.deployed) if old and self.old else None
+        return (None, None) if new and not after else (before, after)
+
+    def _has_own_values(self, chart: Unit) -> bool:
+        """Or else the values that its releases give are the only ones that it is meant to work with."""
+        return not chart.walked or any(variant.new for variant in variants(self.new.side.settings, None, chart))
+
+    def local_change(self, old: Unit | None, new: Unit | None, variant: Variant) -> ReleaseChange:
+        by_helm = is_deployed_by_helm([unit for unit in (old, new) if unit], self.new.side)
+        if not (old and self.old):
+            assert new is not None
+            return ReleaseChange(None, node_of(Local(new, self.new.side, variant.new, by_helm)), variant)
+        if new is None and old.is_chart:
+            return ReleaseChange(node_of(Local(old, self.old.side)), None)
+        now = Local(new or old.emptied(self.old.side.tree.prefix), self.new.side, variant.new, by_helm)
+        return ReleaseChange(node_of(OldLocal(old, self.old.side, variant.old, now)), node_of(now), variant)
+
+    def _asked_words(self) -> set[bytes]:
+        """The names of the objects in the files that were asked for, which other releases may name."""
+        side = self.new.side
+        if self._is_diff or not self.new.roots:
+            return set()
+        files = side.files_in([path for path in self.comparison.asked or () if path.is_relative_to(side.top)])
+        named = {m.name for file in files for m in side.outlines.of(file) if m.kind != "Namespace"}
+        named |= {name for file in files for _, name in side.outlines.generated(file)}
+        return set(map(os.fsencode, named))
+
+    def _may_hold_change(self, each: ReleaseChange, words: set[bytes]) -> bool:
+        """Of a release that has not been built: whether one of its HelmReleases uses something that has changed."""
+        node = each.node
+        releases = [] if node.is_expanded else [m for m in node.outline if (m.group, m.kind) == HELM_RELEASE]
+        if not releases:
+            return False
+        if any(word in node.text for word in words) and not words.isdisjoint(outline.words(node.text)):
+            return True
+        paths = [path for release in releases for path in _paths_in_git(release)]
+        if paths and (_PATCHES_CHART.search(node.text) or any("${" in path for path in paths)):
+            return True
+        return any(self._is_touched(each, path) for path in paths)
+
+    def _is_touched(self, each: ReleaseChange, relative: str) -> bool:
+        files = {node: _files_at(node, relative) for node in each.nodes}
+        if not self._is_diff:
+            return self.paths.touches(each.node, files[each.node])
+        texts = [[node.side.read(file) for file in node.side.files_in(sorted(files[node]))] for node in each.nodes]
+        return texts[0] != texts[-1]
 
 
-def _walked(top: Path, config: Config) -> Discovery:
-    discovery = Discovery(config.excludes, os.path.relpath)
-    discovery.walk(top, top)
-    return discovery
+def _expand(changes: Iterable[ReleaseChange]) -> None:
+    nodes = [node for each in changes for node in each.nodes]
+    for index, node in enumerate(nodes):
+        for coming in nodes[index : index + PROCESSES]:
+            with suppress(*coming.declaration.failures):
+                coming.declaration.prepare()
+        node.root.expand(node)
+
+
+def _changed_names(each: ReleaseChange) -> set[bytes]:
+    """Of the objects that a HelmRelease can name."""
+    old, new = ({r.key: r.body for r in node.objects} if node and node.manifest_files else {} for node in each[:2])
+    changed = (key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+    is_gone = {key: key not in new for key in changed if key.group.endswith("fluxcd.io") or key.kind in _VALUE_KINDS}
+    return {os.fsencode(key.name) for key, gone in is_gone.items() if gone or key.kind not in _RELEASE_KINDS}
+
+
+def _paths_in_git(release: Manifest) -> list[str]:
+    template = dig(release.body, "spec", "chart", "spec")
+    if text_at(template, "sourceRef", "kind") == "HelmRepository":
+        return []
+    return list(filter(None, map(text_at, (dig(template, "chart"), *list_at(template, "valuesFiles")))))
+
+
+def _files_at(node: Node, relative: str) -> frozenset[Path]:
+    path = disk.normal(node.side.top / relative.lstrip("/"))
+    return node.side.chart_inputs(path) if path.is_relative_to(node.side.top) and disk.exists(path) else frozenset()

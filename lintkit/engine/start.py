@@ -1,30 +1,60 @@
-"""The cluster as it is before anything of the input is deployed."""
+"""The cluster as it is before anything of the input is deployed: with what `--crds` and `--policies` name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from lintkit.cluster.admission.request import BINDING, POLICY
 from lintkit.cluster.release import Release, Target
 from lintkit.cluster.server import Installed
 from lintkit.cluster.state import Cluster, Entry
-from lintkit.diagnostic import listing
-from lintkit.engine.loading import Loader
-from lintkit.engine.variants import Variant
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.local import Local
+from lintkit.discovery.side import Side
 from lintkit.errors import LintkitError
 from lintkit.manifest.objects import Manifest, Source
-from lintkit.sources.discover import Unit
+from lintkit.manifest.resource import Resource
+from lintkit.manifest.values import text_at
+from lintkit.sources.discover import Finder
+
+_CONTEXT = ("Namespace", "CustomResourceDefinition")  # what policies read beside their params
 
 
-def read_all(units: list[Unit], loader: Loader, target: Target, what: str) -> list[Manifest]:
-    """The objects that an option such as --crds names."""
-    manifests = []
-    for unit in units:
-        content = loader.installed(unit, Variant("", target))
-        if broken := next((problem for problem in content.problems if problem.severity == "error"), None):
-            raise LintkitError(f"Cannot read the {what} in {broken.place.file}: {broken.message}.")
-        manifests += content.manifests
-    # What was rendered must outlive its renderer.
-    return [
-        Manifest(m.body, Source(m.source.file, m.source.stored), m.root) if m.source.origin else m for m in manifests
-    ]
+class Start:
+    def __init__(self, side: Side) -> None:
+        self._target, settings = side.default_target, side.settings
+        self._crds = [manifest for path in settings.crds for manifest in _read(path, side, "CRDs")]
+        self._policies = {path: _read(path, side, "policies") for path in settings.policies}
+        self.observed = self.over(settings.observed)
+        self.unobserved = self.over(Cluster()) if settings.observed.is_observed else self.observed
+
+    def over(self, cluster: Cluster) -> Cluster:
+        """House rules take the place of the cluster's own policies of the same name."""
+        cluster = assuming(self._crds, cluster, self._target)
+        if not self._policies:
+            return cluster
+        manifests = [manifest for each in self._policies.values() for manifest in each]
+        cluster = assuming(manifests, cluster, self._target)
+        for resource in Release(manifests, self._target, cluster).all:
+            if resource.key.kind not in _CONTEXT:
+                cluster = cluster.put(Entry(resource, None, None, assumed=True))
+        self._require_policies(cluster)
+        return cluster
+
+    def faults_of_house_rules(self) -> Iterator[Diagnostic]:
+        if self._policies:
+            from lintkit.checks.admission.policies import review
+
+            entries = (entry for named in self.observed.entries.values() for entry in named.values())
+            rules = sorted((entry.resource for entry in entries if entry.assumed), key=lambda resource: resource.key)
+            yield from review(rules, self.observed, self._target.minor)
+
+    def _require_policies(self, cluster: Cluster) -> None:
+        """A path may hold only what the policies of another path need."""
+        policies = [entry.resource.body for entry in cluster.of_kind(*POLICY)]
+        wanted = {POLICY[1], BINDING[1], *_CONTEXT, *(text_at(each, "spec", "paramKind", "kind") for each in policies)}
+        for path, manifests in self._policies.items():
+            if not policies or not any(manifest.kind in wanted for manifest in manifests):
+                raise LintkitError(f"There is no {POLICY[1]} in {path}, which is the kind of policy that lintkit runs.")
 
 
 def assuming(manifests: Sequence[Manifest], cluster: Cluster, target: Target) -> Cluster:
@@ -40,10 +70,20 @@ def assuming(manifests: Sequence[Manifest], cluster: Cluster, target: Target) ->
     return cluster
 
 
-def no_such_release(cluster: Cluster, target: Target) -> tuple[str, str]:
-    """Two sentences: what is missing, and what to do."""
-    missing = f"The cluster's file has no Helm release {target.name} in the namespace {target.namespace}."
-    if not cluster.records:
-        return missing, "Helm keeps its records in Secrets, which the file must list."
-    known = listing(f"{owner.namespace}/{owner.name}" for owner in cluster.records)
-    return missing, f"Name one with --namespace and --release-name: it has {known}."
+def with_absent(resources: Iterable[Resource], cluster: Cluster) -> Cluster:
+    for resource in resources:
+        if not cluster.get(resource.key):
+            cluster = cluster.put(Entry(resource, None, None, assumed=True))
+    return cluster
+
+
+def _read(path: str | Path, side: Side, what: str) -> list[Manifest]:
+    found, manifests = Finder(), []
+    found.add(path)
+    for unit in found.units:
+        content = Local(unit, side, by_helm=True).objects(side.settings.observed)
+        if broken := next((problem for problem in content.problems if problem.severity == "error"), None):
+            raise LintkitError(f"Cannot read the {what} in {broken.place.file}: {broken.message}.")
+        manifests += content.manifests
+    # The user has named these, so no other tool is left to fill anything in. And they outlive their render.
+    return [Manifest(m.body, Source(m.source.file, m.source.stored, m.source.first_line), m.root) for m in manifests]

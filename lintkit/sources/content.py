@@ -52,6 +52,12 @@ class Content:
         content.manifests, content.problems, content.partial = list(manifests), list(problems), partial
         return content
 
+    @staticmethod
+    def skipping(label: str) -> "Content":
+        content = Content()
+        content.skipped = [label]
+        return content
+
     def holding(self, manifests: Iterable[Manifest]) -> "Content":
         """The same with other objects."""
         content = Content()

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -32,12 +33,33 @@ class Unit(NamedTuple):
     def is_chart(self) -> bool:
         return self.kind in ("chart", "remote")
 
+    @property
+    def name(self) -> str:
+        """Of a chart, whatever its version and its place."""
+        if not self.path.is_dir():
+            return re.sub(r"-v?\d+\.\d+\.\d+.*", "", self.path.name)
+        text = disk.decode(disk.peek(self.path / "Chart.yaml"), errors="replace")
+        found = re.search(r"""^name:\s*["']?([^\s"']+)""", text, re.M)
+        return found[1] if found else self.path.name
+
+    def inputs(self, kustomizations: Kustomizations) -> set[Path]:
+        """The files that it is made of."""
+        if self.kind == "kustomization":
+            return kustomizations.inputs(self.path)
+        if self.kind == "files":
+            return {disk.normal(file.path) for file in self.files}
+        return set(map(disk.normal, disk.files_below(self.path) if self.path.is_dir() else [self.path]))
+
+    def emptied(self, prefix: str = "") -> "Unit":
+        """A set of manifests, on the side that does not have it. `prefix` is what its label loses there."""
+        return Unit("files", self.path, self.label.removeprefix(prefix), self.boundary, walked=True)
+
     def label_of(self, path: Path) -> str:
         return disk.label_near(self.label, self.path, path)
 
 
-class Discovery:
-    """Give it paths, then read `units()`. `label` says how reports name a path."""
+class Finder:
+    """Give it paths, and only then read `units`. `label` says how reports name a path."""
 
     def __init__(
         self, excluded: Callable[[Path], bool] = lambda _: False, label: Callable[[Path], str] = os.path.normpath
@@ -114,6 +136,7 @@ class Discovery:
                 elif deep and disk.is_project_folder(entry):
                     pending.append((Path(entry.path), True))
 
+    @cached_property
     def units(self) -> list[Unit]:
         """Bases and components are left to the kustomizations that use them."""
         folders = [unit.path for unit in self._units.values() if unit.kind == "kustomization"]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LintkitError
+from lintkit.sources import process
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 from lintkit.sources.programs import Result, Workspace
 
@@ -29,12 +30,30 @@ class Repository:
             raise LintkitError(f"--against needs a git work tree, and git says: {_reason(found)}.")
         return Repository(Path(os.fsdecode(found.output.removesuffix(b"\n"))), workspace, may_pull)
 
-    def tags(self) -> list[str]:
-        """Those behind HEAD, the nearest first."""
-        options = ("--simplify-by-decoration", "--decorate=short", "--decorate-refs=refs/tags/", "--topo-order")
-        listed = self.attempt("log", *options, "--no-show-signature", "--format=%D", "HEAD", "--").output
-        lines = os.fsdecode(listed).splitlines()
-        return [tag.removeprefix("tag: ") for line in lines for tag in line.split(", ") if tag.startswith("tag: ")]
+    def releases(self) -> list[str]:
+        """The tags that HEAD comes after, the latest first.
+
+        Many projects tag on a branch that is never merged. Such a tag counts from where its branch left HEAD's history.
+        One on the default branch does not, since that is then a later line than HEAD's.
+        """
+        rank = {commit: n for n, commit in enumerate(self._lines("rev-list", "--topo-order", "HEAD", "--"))}
+        main_line = next(filter(None, map(self.find, ("refs/remotes/origin/HEAD", "main", "master"))), "HEAD")
+        # Of each commit that is on such a branch alone, the commit from which that branch started.
+        forks: dict[str, tuple[str, int]] = {}
+        aside = self._lines("rev-list", "--topo-order", "--reverse", "--parents", "--tags", "--not", "HEAD", main_line)
+        for commit, *parents in map(str.split, aside):
+            start, distance = forks.get(parents[0], (parents[0], 0)) if parents else ("", 0)
+            forks[commit] = start, distance + 1
+        found: list[tuple[int, int, int, str]] = []
+        form = "--format=%(refname:strip=2) %(objectname) %(*objectname)"
+        for tag, *_, commit in map(str.split, self._lines("for-each-ref", "--sort=-v:refname", form, "refs/tags")):
+            start, distance = forks.get(commit, (commit, 0))
+            if start in rank:
+                found.append((rank[start], -distance, len(found), tag))
+        return [tag for *_, tag in sorted(found)]
+
+    def _lines(self, *arguments: str) -> list[str]:
+        return os.fsdecode(self.attempt(*arguments).output).splitlines()
 
     def require_history(self, missing: str) -> None:
         if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
@@ -87,7 +106,7 @@ class Repository:
         return Repository(folder, self.workspace, self.may_pull) if (folder / ".git").exists() else None
 
     def attempt(self, *arguments: str, data: bytes | None = None, env: Mapping[str, str] | None = None) -> Result:
-        program = shutil.which("git")
+        program = process.find_program("git")
         if program is None:
             raise LintkitError("--against needs git, and there is none on PATH.")
         environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", **(env or {})}

@@ -2,12 +2,27 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 APPLICATION = ("argoproj.io", "Application")
 APPLICATION_SET = ("argoproj.io", "ApplicationSet")
-ALL = (HELM_RELEASE, KUSTOMIZATION, APPLICATION, APPLICATION_SET)
+
+
+class DeclaringKind(NamedTuple):
+    reader: str  # the module of `discovery` whose `declared_by(holder, context)` yields an object's declarations
+    leads_on: bool  # its releases may read further folders of the repository
+
+
+# The one list of the kinds that declare releases.
+DECLARING = {
+    HELM_RELEASE: DeclaringKind("flux.helm_release", leads_on=False),
+    KUSTOMIZATION: DeclaringKind("flux.kustomization", leads_on=True),
+    APPLICATION: DeclaringKind("argocd.declarations", leads_on=True),
+    APPLICATION_SET: DeclaringKind("argocd.declarations", leads_on=True),
+}
+LEADING_ON = {kind for kind, declaring in DECLARING.items() if declaring.leads_on}
 APPS_CHART = "argocd-apps"
 HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 

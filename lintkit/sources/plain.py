@@ -13,7 +13,7 @@ def read(file: File, by_kubectl: bool) -> Content:
     blocks = map(documents.as_kubectl_decodes, file.blocks()) if by_kubectl else file.blocks()
     first = documents.without_helm_chatter(next(blocks))
     if file.walked and (not recognition.looks_like_manifests(first) or recognition.is_ytt(first)):
-        return _skipped(file)
+        return Content.skipping(file.label)
     content = Content()
     for document in documents.split(first, blocks):
         source = Source(file.label, document.text, document.first_line, document.template, walked=file.walked)
@@ -25,17 +25,11 @@ def read(file: File, by_kubectl: bool) -> Content:
         content.add(source)
         if file.walked and len(content.problems) > known:
             if recognition.is_template(document.text):
-                return _skipped(file)
+                return Content.skipping(file.label)
             if recognition.has_runtime_placeholders(document.text):
                 content.problems[-1] = _perhaps_a_template(content.problems[-1])
     is_foreign = file.walked and not content.partial and all(map(recognition.is_foreign, content.manifests))
-    return _skipped(file) if is_foreign else content
-
-
-def _skipped(file: File) -> Content:
-    content = Content()
-    content.skipped = [file.label]
-    return content
+    return Content.skipping(file.label) if is_foreign else content
 
 
 def _perhaps_a_template(problem: Diagnostic) -> Diagnostic:

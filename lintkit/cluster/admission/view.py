@@ -51,7 +51,7 @@ class View:
 
     def crd(self, group: str, kind: str) -> JsonObject | None:
         installed = self.cluster.definitions.get((group, kind))
-        crd = installed.crd if installed else self.cluster.external_crd((group, kind))
+        crd = installed.crd if installed else self.cluster.peers.crd((group, kind))
         return crd.body if crd else None
 
     def plural(self, group: str, kind: str) -> str:

@@ -18,13 +18,8 @@ from lintkit.discovery.argocd.application import Application
 from lintkit.discovery.argocd.generators import Generators
 from lintkit.discovery.argocd.loading import SourceLoader
 from lintkit.discovery.argocd.templating import Templating
-from lintkit.discovery.declaration import (
-    Context,
-    Declaration,
-    DeclarationError,
-    ReleaseId,
-    Unresolved,
-)
+from lintkit.discovery.declaration import Declaration, DeclarationError, ReleaseId, Unresolved
+from lintkit.discovery.side import Context
 from lintkit.kube.verdict import Client
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import dig, list_at, mapping_at, text_at

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from lintkit.catalog import table
 from lintkit.deploy.commands import Suspension
-from lintkit.discovery.declaration import Context, Declaration, Need, ReleaseId
+from lintkit.discovery.declaration import Declaration, Need, ReleaseId
+from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.resource import Resource

@@ -13,10 +13,10 @@ from lintkit.deploy.helm import helms
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery import post_render
-from lintkit.discovery.declaration import Context
 from lintkit.discovery.flux.common import FluxObject, data_of, essence, without_timing
 from lintkit.discovery.flux.generation import inline_patches
 from lintkit.discovery.flux.sources import ChartSource
+from lintkit.discovery.side import Context
 from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
@@ -199,3 +199,7 @@ def _with_repeated_key(manifest: Manifest) -> Diagnostic | None:
     message = f"{manifest} has the key {repeated.key} twice. Helm takes the last, but Flux's kustomize pass refuses it"
     help = "Have the chart write the key once; often it comes both from the chart and from your values."
     return Diagnostic.at(INVALID_YAML, message, help, place_in(manifest.source, repeated.line))
+
+
+def declared_by(holder: Resource, context: Context) -> list[HelmRelease]:
+    return [HelmRelease(holder, context)]

@@ -13,11 +13,12 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.discovery.checkouts import Checkout
-from lintkit.discovery.declaration import Context, DeclarationError
+from lintkit.discovery.declaration import DeclarationError
 from lintkit.discovery.flux import generation
 from lintkit.discovery.flux.common import FluxObject, data_of, essence, without_timing
 from lintkit.discovery.flux.sources import Source
 from lintkit.discovery.flux.substitution import BadSubstitutionError, Substitution
+from lintkit.discovery.side import Context
 from lintkit.kube import apis
 from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD
 from lintkit.kube.verdict import Client
@@ -202,3 +203,7 @@ def _unset(resource: Resource, names: Sequence[str], severity: Severity) -> Diag
     )
     help = f"Set it under `postBuild`, or give a default: `${{{names[0]}:=value}}`. {_ESCAPE}"
     return Diagnostic(RENDER_FAILED, severity, resource, _NAME, message, help)
+
+
+def declared_by(holder: Resource, context: Context) -> list[FluxKustomization]:
+    return [FluxKustomization(holder, context)]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.discovery.checkouts import Checkout, repository_name
-from lintkit.discovery.declaration import Context, DeclarationError, UnavailableError
+from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.flux.common import essence, without_timing
-from lintkit.discovery.side import remote_chart
+from lintkit.discovery.side import Context, remote_chart
 from lintkit.manifest import placeholders
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at

@@ -1,0 +1,101 @@
+"""One side of the input as it lies on disk: its charts, kustomizations, manifests and helmfiles."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit import limits
+from lintkit.config.history import History
+from lintkit.discovery.changed_files import ChangedFiles
+from lintkit.sources import disk, gitops_kinds
+from lintkit.sources.discover import Finder, Unit
+from lintkit.sources.kustomization import Kustomizations
+
+_CHART_FILES = ("Chart.yaml", "values.yaml")
+
+
+class Tree(NamedTuple):
+    """The paths in declarations start at `top`, and the two sides are paired by paths from `base`."""
+
+    top: Path
+    base: Path
+    label: Callable[[Path], str]
+    kustomizations: Kustomizations
+    units: list[Unit]  # those below the paths that the user has named
+    all_units: list[Unit]  # with the rest of the repository, where that has been looked through
+    declaring: list[Unit]  # those that may declare a release
+    helmfiles: list[Path]
+    changed: ChangedFiles | None = None  # None where git has not been asked
+    history: History | None = None  # set for a commit's copy of the work tree
+
+    @staticmethod
+    def of(
+        found: Finder,
+        top: Path,
+        units: list[Unit] | None = None,
+        changed: ChangedFiles | None = None,
+        history: History | None = None,
+    ) -> "Tree":
+        """All that was found, of which `units` are asked for."""
+        asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
+        declaring = [unit for unit in found.units if may_declare(unit, found)]
+        return Tree(
+            top, top, found.label, found.kustomizations, asked, found.units, declaring, helmfiles, changed, history
+        )
+
+    def only(self, is_wanted: Callable[[Unit], bool]) -> "Tree":
+        """Some of its units by themselves, whatever deploys them."""
+        return self._replace(units=list(filter(is_wanted, self.units)), declaring=[], helmfiles=[])
+
+    def place_of(self, path: Path) -> str:
+        """What pairs a path with its like on the other side."""
+        path = disk.normal(path)
+        return path.relative_to(self.base).as_posix() if path.is_relative_to(self.base) else "."
+
+    @property
+    def has_gitops(self) -> bool:
+        return bool(self.declaring or self.helmfiles)
+
+    @property
+    def prefix(self) -> str:
+        """Of the labels of files that come from git."""
+        return self.history.prefix if self.history else ""
+
+
+def may_declare(unit: Unit, found: Finder) -> bool:
+    if unit.kind == "files":
+        return any(file.path in found.declaring for file in unit.files)
+    return any(map(gitops_kinds.may_declare, _texts(unit, found.kustomizations)))
+
+
+def may_belong_to_gitops(found: Finder) -> bool:
+    """Whether it is worth looking through the repository for what deploys these units."""
+    built = [unit for unit in found.units if unit.kind != "files"]
+    return bool(found.helmfiles or found.declaring or found.unfinished) or any(
+        gitops_kinds.may_declare(text) or (not unit.is_chart and gitops_kinds.may_need_a_deployer(text))
+        for unit in built
+        for text in _texts(unit, found.kustomizations)
+    )
+
+
+def top_of(path: Path, tree: Tree) -> Path:
+    """Where the paths in declarations start, for a folder that need not be a repository's top."""
+    folder = disk.normal(path if path.is_dir() and not (path / "Chart.yaml").exists() else path / "..")
+    around = disk.repository_top(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+    texts = (text for unit in tree.declaring for text in _texts(unit, tree.kustomizations))
+    named = {name for text in texts for name in gitops_kinds.paths_in(text)} if around != folder else set()
+    return max((around, folder), key=lambda top: sum(disk.exists(top / name) for name in named))
+
+
+def _texts(unit: Unit, kustomizations: Kustomizations) -> Iterable[bytes]:
+    if unit.kind == "remote":
+        return ()
+    if not unit.is_chart:
+        return map(disk.peek, unit.inputs(kustomizations))
+    if unit.path.is_dir():
+        return map(disk.peek, (*disk.files_below(unit.path / "templates"), *map(unit.path.joinpath, _CHART_FILES)))
+    try:
+        return [zlib.decompressobj(wbits=31).decompress(disk.peek(unit.path), limits.FILE_BYTES)]
+    except zlib.error:
+        return ()

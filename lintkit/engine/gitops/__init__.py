@@ -1,1 +1,0 @@
-"""Judging the releases that Flux, Argo CD and helmfile deploy."""
