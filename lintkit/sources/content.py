@@ -7,6 +7,7 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.patch import Patch
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.values import FieldPath, Json
 from lintkit.rule import Scope, define
@@ -41,6 +42,7 @@ class Content:
         self.manifests: list[Manifest] = []
         self.problems: list[Diagnostic] = []
         self.skipped: list[str] = []  # files that are another tool's
+        self.patches: list[Patch] = []  # those that kustomize has applied
         self._size = 0
         self._repeats: ParseCache = {}
         self.partial = False  # objects are missing, so nothing may be concluded from an object's absence
@@ -69,6 +71,7 @@ class Content:
         self.manifests += other.manifests
         self.problems += other.problems
         self.skipped += other.skipped
+        self.patches += other.patches
         self.partial |= other.partial
         self.uncertainty = self.uncertainty or other.uncertainty
 

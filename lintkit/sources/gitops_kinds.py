@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
+FLUX_INSTANCE = ("fluxcd.controlplane.io", "FluxInstance")
 APPLICATION = ("argoproj.io", "Application")
 APPLICATION_SET = ("argoproj.io", "ApplicationSet")
 
@@ -23,6 +24,7 @@ DECLARING = {
     APPLICATION_SET: DeclaringKind("argocd.declarations", leads_on=True),
 }
 LEADING_ON = {kind for kind, declaring in DECLARING.items() if declaring.leads_on}
+MAY_APPLY_THEMSELVES = (KUSTOMIZATION, FLUX_INSTANCE, APPLICATION)
 APPS_CHART = "argocd-apps"
 HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 
