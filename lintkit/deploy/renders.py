@@ -111,15 +111,6 @@ def start_install(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: R
     return renderer.render(chart, request._replace(clock=_EARLIER) if past else request)
 
 
-def start_upgrade(install: Render, spec: ReleaseSpec, cluster: Cluster) -> None:
-    """Start the first upgrade's render beside the install's, if it is needed and cannot depend on the old objects."""
-    chart, code = install.chart, install.chart.code_with(spec.values)
-    meets_own_crds = install.requested.apis and b"CustomResourceDefinition" in code
-    is_foreseeable = not (cluster.is_observed or meets_own_crds or chart.looks_up(spec.values))
-    if spec.deployers[0].helm and is_foreseeable and _KNOWS_UPGRADES.search(code):
-        install.renderer.render(chart, install.requested._replace(revision=2))
-
-
 def installed(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> tuple[Render, Content]:
     """A release of the past. It was installed on some earlier server, and its crds/ is not sent again."""
     render = _with_enabled_crds(start_install(chart, spec, cluster, renderer, past=True), spec, cluster)
@@ -173,4 +164,4 @@ def _with_enabled_crds(render: Render, spec: ReleaseSpec, cluster: Cluster) -> R
     if not render.requested.apis or not render.content.manifests or spec.deployers[0].skips_crds:
         return render
     apis = live.capabilities(render.chart.code_with(spec.values), spec.target, cluster, render.crds.manifests)
-    return render.renderer.render(render.chart, render.requested._replace(apis=apis))
+    return render.again(render.requested._replace(apis=apis))

@@ -18,7 +18,7 @@ from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units
 from lintkit.engine.path_filter import PathFilter
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
-from lintkit.render.renderer import PROCESSES
+from lintkit.render.runner import PROCESSES
 from lintkit.sources import disk
 from lintkit.sources.discover import Unit
 from lintkit.sources.gitops_kinds import HELM_RELEASE

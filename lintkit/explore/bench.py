@@ -85,7 +85,7 @@ class BatchRunner:
             queue = [entry for entry in queue[outputs.trial :] if entry[0] is not failed] + queue[: outputs.trial]
 
     def _render(self, batch: Batch, trials: Sequence[Trial]) -> list[list[Output]] | Abort:
-        outputs = self.meter.watch.undisturbed(partial(batch.run, trials), batch.renderer.forget)
+        outputs = self.meter.watch.undisturbed(partial(batch.run, trials), batch.runner.forget)
         self.meter.spend(_START_COST + (0 if isinstance(outputs, Abort) else sum(map(len, outputs))))
         return outputs
 

@@ -123,7 +123,7 @@ def _templates(render: Render) -> dict[str, Template]:
 
 def _batch(render: Render, marks: Iterable[Mark]) -> Batch:
     spec = render.requested._replace(metadata=render.spec.metadata)
-    return Batch(_lightened(render.chart, is_top=True), spec, render.renderer, marks)
+    return Batch(_lightened(render.chart, is_top=True), spec, render.runner, marks)
 
 
 def _lightened(chart: Chart, is_top: bool = False) -> Chart:

@@ -9,19 +9,17 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lintkit.catalog import rules_folder
 from lintkit.manifest.values import JsonObject
 from lintkit.render import helm_run, lookups
 from lintkit.render.chart import Chart
 from lintkit.render.helm_run import HelmRun
+from lintkit.render.runner import Runner
 from lintkit.render.staging import RenderSpec, stage
 from lintkit.render.value_tree import KeyPath
 from lintkit.template import lexer
-
-if TYPE_CHECKING:
-    from lintkit.render.renderer import Renderer
 
 Mark = tuple[str, int]  # a file of the top chart as reports name it, and an offset in it
 
@@ -72,8 +70,8 @@ def is_rendered(name: str) -> bool:
 class Batch:
     """A render says which of the `marks` it has passed."""
 
-    def __init__(self, chart: Chart, spec: RenderSpec, renderer: "Renderer", marks: Iterable[Mark] = ()) -> None:
-        self.chart, self.spec, self.renderer = chart, spec, renderer
+    def __init__(self, chart: Chart, spec: RenderSpec, runner: Runner, marks: Iterable[Mark] = ()) -> None:
+        self.chart, self.spec, self.runner = chart, spec, runner
         self._marks = sorted(marks)
         copy = _instrumented(chart, self._marks, is_top=True)
         helpers = (rules_folder() / "tables" / "batch.tpl").read_bytes()
@@ -112,7 +110,7 @@ class Batch:
 
     def _start(self, lines: list[str]) -> HelmRun:
         driver = "\n".join([*lines, '{{ template "lintkit.done" . }}'])
-        return helm_run.start(self.chart, self.spec, self.renderer, self._files | {self._driver: driver.encode()})
+        return helm_run.start(self.chart, self.spec, self.runner, self._files | {self._driver: driver.encode()})
 
     def _output(self, result: str) -> Output:
         marks, _, text = result.partition("\n")

@@ -25,12 +25,16 @@ class TemplateFile(NamedTuple):
         return self.scope.chart.path(self.name)
 
     @property
+    def data(self) -> bytes:
+        return self.scope.chart.files[self.name]
+
+    @property
     def text(self) -> str:
         return self.scope.chart.text(self.name)
 
     @property
     def lines(self) -> list[str]:
-        return _lines(self.scope.chart.files[self.name])
+        return _lines(self.data)
 
     @property
     def is_partial(self) -> bool:
@@ -59,6 +63,6 @@ def definitions(scopes: Iterable[Scope]) -> dict[str, list[TemplateFile]]:
     files = [file for scope in scopes for file in template_files(scope)]
     found = defaultdict(list)
     for file in sorted(files, key=lambda file: (file.helm_path.count("/"), file.helm_path)):
-        for name in dict.fromkeys(_DEFINE.findall(file.scope.chart.files[file.name])):
+        for name in dict.fromkeys(_DEFINE.findall(file.data)):
             found[name.decode(errors="replace")].append(file)
     return found

@@ -70,7 +70,7 @@ class Effects:
 
     @cached_property
     def _batch(self) -> Batch:
-        return Batch(self._render.chart, self._render.spec, self._render.renderer)
+        return Batch(self._render.chart, self._render.spec, self._render.runner)
 
     def _start(self) -> Running:
         needed = dict.fromkeys(name for trial in self._trials.values() for name in trial.templates)

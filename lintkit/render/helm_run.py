@@ -1,20 +1,18 @@
 """One `helm template` process."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lintkit.render import lookups
 from lintkit.render.chart import Chart
+from lintkit.render.runner import Runner, Task
 from lintkit.render.staging import RenderSpec, stage
 from lintkit.sources import archive
 from lintkit.sources.helm_program import find_helm, offline_environment
 from lintkit.sources.programs import Result
 
-if TYPE_CHECKING:
-    from lintkit.render.renderer import Renderer, Task
-
 
 class HelmRun(NamedTuple):
-    task: "Task"
+    task: Task
     labels: dict[str, str]  # the user's name for each temporary file of values
 
     def wait(self) -> Result:
@@ -24,9 +22,9 @@ class HelmRun(NamedTuple):
         return result
 
 
-def start(chart: Chart, spec: RenderSpec, renderer: "Renderer", staged: dict[str, bytes] | None = None) -> HelmRun:
+def start(chart: Chart, spec: RenderSpec, runner: Runner, staged: dict[str, bytes] | None = None) -> HelmRun:
     """`staged` are the files to render, where the caller has staged the chart itself."""
-    workspace, labels = renderer.workspace, {}
+    workspace, labels = runner.workspace, {}
     command = [find_helm(), "template", f"--namespace={spec.namespace}", f"--kube-version={spec.kube_version}"]
     for flag, text, data, *_ in map(lookups.rewrite_argument, spec.values):
         if data is None:
@@ -39,4 +37,4 @@ def start(chart: Chart, spec: RenderSpec, renderer: "Renderer", staged: dict[str
     if spec.revision > 1:
         command.append("--is-upgrade")
     command += ["--", spec.release, str(workspace.write(archive.pack(staged or stage(chart, spec)), ".tgz"))]
-    return HelmRun(renderer.start(command, f"Rendering {chart.label}", offline_environment()), labels)
+    return HelmRun(runner.start(command, f"Rendering {chart.label}", offline_environment()), labels)

@@ -9,6 +9,7 @@ from lintkit.manifest.values import FieldPath, Json, dig
 from lintkit.render.defines import TemplateFile
 from lintkit.render.usage import Usage
 from lintkit.render.value_tree import KeyPath
+from lintkit.render.values import scalars
 from lintkit.template.library import ANY
 from lintkit.template.reads.interpreter import Site
 
@@ -85,8 +86,8 @@ def _writers(chains: list[Chain], path: FieldPath) -> list[Chain]:
     for depth in reversed(range(len(keys))):
         named = [chain for chain in chains if (found := _KEY.match(chain[-1].text)) and found[1] == keys[depth]]
         scores = {chain: _fit(chain, keys, depth) for chain in named}
-        if named and max(scores.values()) >= 0:
-            return [chain for chain in named if scores[chain] == max(scores.values())]
+        if (best := max(scores.values(), default=-1)) >= 0:
+            return [chain for chain in named if scores[chain] == best]
     return []
 
 
@@ -98,16 +99,16 @@ def _fit(chain: Chain, keys: list[str], depth: int) -> int:
 def _parents(chain: Chain) -> Iterator[str]:
     """The keys under which the last line stands, as far as the indentation shows."""
     *callers, last = chain
-    keys = [key for line in callers for key in _open_keys(line.file.text)[line.number]]
-    keys += (key for key in _open_keys(last.file.text)[last.number - 1] if key.indent < _indent(last.text))
+    keys = [key for line in callers for key in _open_keys(line.file.data)[line.number]]
+    keys += (key for key in _open_keys(last.file.data)[last.number - 1] if key.indent < _indent(last.text))
     return (key.name for key in keys if key.has_block)
 
 
 @lru_cache(maxsize=64)
-def _open_keys(template: str) -> list[tuple[_Key, ...]]:
+def _open_keys(template: bytes) -> list[tuple[_Key, ...]]:
     """At each line number, the keys that have been opened up to there and not closed again."""
     found: list[tuple[_Key, ...]] = [()]
-    for text in template.split("\n"):
+    for text in template.decode(errors="replace").split("\n"):
         keys = found[-1]
         if _STARTS_ANEW.search(text):
             keys = ()
@@ -166,12 +167,5 @@ def _holding(usage: Usage, key: KeyPath, path: FieldPath, value: Json) -> FieldP
     for start in range(len(path)):
         if value is not None and dig(given, *path[start:]) == value:
             return (*key, *path[start:])
-    return key if value is None or any(str(item) in str(value) for item in _leaves(given)) else None
-
-
-def _leaves(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    elif value not in (None, ""):
-        yield value
+    items = (str(item) for _, item in scalars(given) if item not in (None, ""))
+    return key if value is None or any(item in str(value) for item in items) else None

@@ -1,6 +1,7 @@
 """One chart through `helm template`, going on past each failure for as long as there is more to find."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,10 +9,10 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import FieldPath
+from lintkit.manifest.values import FieldPath, JsonObject
 from lintkit.render import failures, helm_run, lookups, template_lines, trace
 from lintkit.render.chart import Chart
-from lintkit.render.helm_run import HelmRun
+from lintkit.render.runner import Runner
 from lintkit.render.staging import ENABLED_PREFIX, RenderSpec
 from lintkit.sources import disk
 from lintkit.sources.content import INVALID_YAML, NOT_AN_OBJECT, Content, ParseCache, UnreadableError
@@ -20,7 +21,6 @@ _ATTEMPTS = 12
 
 
 if TYPE_CHECKING:
-    from lintkit.render.renderer import Renderer
     from lintkit.render.usage import Usage
     from lintkit.render.value_tree import ValueTree
 
@@ -32,15 +32,18 @@ class _Ending(NamedTuple):
 
 
 class Render:
-    """`Renderer.render` makes one. Helm is waited for when the result is first read."""
+    """`ChartRenderer.render` makes one. That starts helm, which is waited for when the result is first read."""
 
-    def __init__(self, chart: Chart, requested: RenderSpec, renderer: "Renderer", first: HelmRun | Diagnostic) -> None:
-        self.chart, self.requested, self.renderer, self._first = chart, requested, renderer, first
+    def __init__(self, renderer: "ChartRenderer", requested: RenderSpec) -> None:
+        chart, runner = renderer.chart, renderer.runner
+        self.chart, self.requested, self.runner, self._renderer = chart, requested, runner, renderer
+        self._first = failures.missing_dependencies(chart) or helm_run.start(
+            chart, _first_attempt(chart, requested), runner
+        )
 
-    @staticmethod
-    def started(chart: Chart, spec: RenderSpec, renderer: "Renderer") -> "Render":
-        first = failures.missing_dependencies(chart) or helm_run.start(chart, _first_attempt(chart, spec), renderer)
-        return Render(chart, spec, renderer, first)
+    def again(self, spec: RenderSpec) -> "Render":
+        """Another request for the same chart."""
+        return self._renderer.render(spec)
 
     @property
     def spec(self) -> RenderSpec:
@@ -75,7 +78,7 @@ class Render:
         content = Content()
         content.partial = self.content.partial
         for helm_path in self.enabled:
-            content.extend(crd_content(self.chart.resolve(helm_path)[0], helm_path, self.renderer.cache))
+            content.extend(crd_content(self.chart.resolve(helm_path)[0], helm_path, self.runner.cache))
         return content
 
     @cached_property
@@ -87,7 +90,7 @@ class Render:
     @cached_property
     def usage(self) -> "Usage":
         """Where the templates may read each value. Most runs never ask."""
-        return self.renderer.usage(self.chart, self.given.values)
+        return self._renderer.usage(self.given.values)
 
     @cached_property
     def enabled(self) -> list[str]:
@@ -121,15 +124,15 @@ class Render:
                 failure = failures.explain(result.errors, self.chart, spec)
             except UnreadableError as error:
                 failure = failures.HelmError(error.problem)
-            found.setdefault(_identity(failure.problem), failure)
+            found.setdefault(_cause(failure.problem), failure)
             if failure.retry in (None, spec) or attempt == _ATTEMPTS or not spec.goes_on:
                 break
             spec = failure.retry or spec
-            run = helm_run.start(self.chart, spec, self.renderer)
+            run = helm_run.start(self.chart, spec, self.runner)
         return _Ending(spec, "", list(found.values()))
 
     def _read_output(self) -> Content:
-        content, cache = Content(), self.renderer.cache
+        content, cache = Content(), self.runner.cache
         for helm_path, text in self._pieces:
             owner, name = self.chart.resolve(helm_path)
             if text.startswith(trace.PREFIX):
@@ -144,13 +147,11 @@ class Render:
         paths = {m.source.file for m, _ in wanted if self.chart.resolve(m.source.template)[0].on_disk}
         outputs: dict[str, trace.Traced] = {}
         if paths:
-            result = helm_run.start(
-                self.chart, self.spec._replace(traced=self.spec.traced | paths), self.renderer
-            ).wait()
+            result = helm_run.start(self.chart, self.spec._replace(traced=self.spec.traced | paths), self.runner).wait()
             for helm_path, text in pieces(result.output.decode(errors="replace")):
                 if text.startswith(trace.PREFIX):
                     outputs[helm_path] = trace.read(text.removeprefix(trace.PREFIX))
-        return template_lines.places(wanted, outputs, self.chart, self.renderer.cache)
+        return template_lines.places(wanted, outputs, self.chart, self.runner.cache)
 
     def outside_lookups(self) -> dict[str, str]:
         """The templates that look up an object which is not the release's own, each with that object."""
@@ -160,7 +161,7 @@ class Render:
         own = [self.spec.release, *sorted({m.name for m in self.content.manifests if m.name})]
         spec = self.spec._replace(own_names=own, blanked=frozenset())
         for _ in range(_ATTEMPTS):
-            result = helm_run.start(self.chart, spec, self.renderer).wait()
+            result = helm_run.start(self.chart, spec, self.runner).wait()
             if result.ok or not (template := failures.failing_template(result.errors, self.chart)):
                 break
             path = template[0].path(template[1])
@@ -170,6 +171,42 @@ class Render:
                 break
             spec = spec._replace(blanked=spec.blanked | {path})
         return found
+
+
+class ChartRenderer:
+    """The renders of one chart, and what they share."""
+
+    def __init__(self, chart: Chart, runner: Runner) -> None:
+        self.chart, self.runner = chart, runner
+        self._renders: dict[Hashable, Render] = {}
+        self._usages: dict[str, Usage] = {}
+
+    def render(self, spec: RenderSpec) -> Render:
+        key = _identity(spec)
+        if key not in self._renders:
+            self._renders[key] = Render(self, spec)
+        return self._renders[key]
+
+    def usage(self, given: JsonObject) -> "Usage":
+        from lintkit.render.coalesce import Scope
+        from lintkit.render.usage import Usage
+
+        key = repr(given)
+        if key not in self._usages:
+            first = next(iter(self._usages.values()), None)
+            self._usages[key] = first.with_values(given) if first else Usage(Scope(self.chart), given)
+        return self._usages[key]
+
+    def forget(self) -> None:
+        """Each render refers back to this, so they would otherwise wait for the garbage collector."""
+        self._renders.clear()
+        self._usages.clear()
+
+
+def _identity(spec: RenderSpec) -> Hashable:
+    values = tuple((argument.flag, argument.text, argument.data) for argument in spec.values)
+    unhashable = json.dumps([spec.cluster, spec.own_names, spec.apis])
+    return spec._replace(values=(), cluster=(), own_names=None, apis=()), values, unhashable
 
 
 def _first_attempt(chart: Chart, spec: RenderSpec) -> RenderSpec:
@@ -199,6 +236,6 @@ def pieces(output: str) -> Iterator[tuple[str, str]]:
             yield document.template, text if header.startswith("# Source: ") else document.text.lstrip("\n")
 
 
-def _identity(problem: Diagnostic) -> tuple[str, str]:
+def _cause(problem: Diagnostic) -> tuple[str, str]:
     """A helper that fails in three templates is one cause; broken YAML in three is three."""
     return problem.message, problem.place.file if problem.rule == INVALID_YAML else ""

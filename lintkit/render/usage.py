@@ -1,14 +1,16 @@
 """Questions about where a chart uses its values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
-from lintkit.manifest.values import JsonObject, dig
+from lintkit.manifest.values import FieldPath, JsonObject, dig
 from lintkit.render import coalesce, defines
 from lintkit.render.coalesce import Scope
 from lintkit.render.defines import TemplateFile
 from lintkit.render.value_tree import KeyPath
+from lintkit.render.values import scalars
 from lintkit.template import syntax
 from lintkit.template.library import ANY, Library
 from lintkit.template.reads.interpreter import Interpreter, Result, Site
@@ -19,78 +21,88 @@ T = TypeVar("T")
 
 
 class Usage:
-    """A chart with the values that the user gave. A subchart is analysed when a question first concerns it."""
+    """A chart with the values that the user gave. A template is read when a question first needs it."""
 
-    def __init__(self, top: Scope, given: JsonObject) -> None:
+    def __init__(self, top: Scope, given: JsonObject, readings: "dict[Hashable, _Reading] | None" = None) -> None:
         self.top = top
         self.values = coalesce.coalesced(top, given)
         self.enabled = set(top.enabled(self.values))
         self.switches = {path for scope in top.family() for path in scope.switches()}
-        self._files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
-        # A subchart that is switched off defines nothing, but its own templates are followed too.
-        self._defines = defines.definitions(top.family()) | defines.definitions(top.enabled(self.values))
-        self.library = Library(self._files, self._defines)
-        self._interpreters = {scope: Interpreter(self.library, scope, self.values) for scope in top.family()}
-        self._readers: dict[Scope, _Index[TemplateFile]] = {}
+        self._readings = {} if readings is None else readings
         self._contexts: dict[Scope, _Index[int]] = {}
 
+    def with_values(self, given: JsonObject) -> "Usage":
+        """The same chart, whose templates are not read again unless these values call for it."""
+        return Usage(self.top, given, self._readings)
+
+    @cached_property
+    def _reading(self) -> "_Reading":
+        code = (entry for entry in scalars(self.values) if "{{" in str(entry))
+        key = frozenset(self.enabled), tuple(code)
+        if key not in self._readings:
+            self._readings[key] = _Reading(self.top, self.values)
+        return self._readings[key]
+
+    @property
+    def library(self) -> Library:
+        return self._reading.library
+
     def has_template(self, helm_path: str) -> bool:
-        return helm_path in self._files
+        return helm_path in self._reading.files
 
     def file(self, helm_path: str) -> TemplateFile:
-        return self._files[helm_path]
+        return self._reading.files[helm_path]
 
     def definition(self, name: str) -> tuple[TemplateFile, range] | None:
         """The file and the lines of a named template."""
-        for file in self._defines.get(name, []):
+        for file in self._reading.defines.get(name, []):
             if body := syntax.parse(file.text).define(name):
                 return file, range(body.line, max((_last_line(n) for n in walk(body.nodes)), default=body.line) + 1)
         return None
 
     def run(self, helm_path: str) -> Result:
-        file = self._files[helm_path]
-        return self._interpreters[file.scope].run(self.library.named(helm_path)[0], one(Builtin(file.scope)))
+        return self._reading.run(self.file(helm_path))
 
-    def read_ahead(self, keys: Iterable[KeyPath]) -> Iterator[Result]:
-        """Runs the templates that questions about these keys will need, one at each step."""
-        for scope in dict.fromkeys(scope for key in keys for scope, _ in self._concerned(key)):
-            yield from (self.run(file.helm_path) for file in _run_by_helm(scope))
-
-    def can_read(self, key: KeyPath) -> bool:
+    def can_read(self, key: FieldPath) -> bool:
         """Whether anything reads this key, or a key below it, under any values."""
-        return any(path[: len(key)] == key for path in self.switches) or bool(self._all_readers(key))
+        return self._is_switch(key) or any(self._reads(key))
 
-    def readers(self, key: KeyPath) -> list[TemplateFile]:
+    def can_read_by_name(self, key: FieldPath) -> bool:
+        """The same, not counting a template that takes all the values of its chart."""
+        return self._is_switch(key) or any(
+            set(read.path[len(scope.path) :]) - {ANY} for scope, read in self._reads(key)
+        )
+
+    def readers(self, key: FieldPath) -> list[TemplateFile]:
         """The templates of objects that may read a key, in the charts that are switched on."""
-        found = (file for file in self._all_readers(key) if file.scope in self.enabled and not file.is_notes)
-        return sorted(found, key=lambda file: (len(file.scope.chart.files[file.name]), file.helm_path))
+        indexes = (
+            (self._reading.whole_index(scope), path) for scope, path in self._concerned(key) if scope in self.enabled
+        )
+        found = {file for index, path in indexes for _, files in index.covering(path) for file in files}
+        return sorted((file for file in found if not file.is_notes), key=lambda file: (len(file.data), file.helm_path))
 
-    def contexts(self, key: KeyPath) -> set[int]:
+    def contexts(self, key: FieldPath) -> set[int]:
         """A digest of each action that reads a key, with the conditions around it and the values that they test."""
         found: set[int] = set()
         for scope, path in self._concerned(key):
             if scope in self.enabled:
-                found |= self._context_index(scope).covering(path)
+                found.update(*(digests for _, digests in self._context_index(scope).covering(path)))
         return found
 
     def paths(self, scope: Scope) -> set[KeyPath]:
-        """Every key that one chart's templates name."""
-        return {read.path for read in self._reader_index(scope).reads() if ANY not in read.path}
+        """Every key that one chart's templates name. ANY stands for an entry of a list, or of a map that is ranged."""
+        return {read.path for read, _ in self._reading.whole_index(scope).covering(())}
 
-    def _all_readers(self, key: KeyPath) -> set[TemplateFile]:
-        return {file for scope, path in self._concerned(key) for file in self._reader_index(scope).covering(path)}
+    def _is_switch(self, key: FieldPath) -> bool:
+        return any(path[: len(key)] == key for path in self.switches)
 
-    def _concerned(self, key: KeyPath) -> Iterator[tuple[Scope, KeyPath]]:
-        for path in self.top.copies(key):
-            yield from ((scope, path) for scope in self._interpreters if Read(scope.path, True).meets(path))
+    def _reads(self, key: FieldPath) -> Iterator[tuple[Scope, Read]]:
+        for scope, path in self._concerned(key):
+            yield from ((scope, read) for read in self._reading.reads(scope, path))
 
-    def _reader_index(self, scope: Scope) -> "_Index[TemplateFile]":
-        if scope not in self._readers:
-            index = self._readers[scope] = _Index()
-            for file in _run_by_helm(scope):
-                for read in self.run(file.helm_path).reads:
-                    index.add(read, file)
-        return self._readers[scope]
+    def _concerned(self, key: FieldPath) -> Iterator[tuple[Scope, KeyPath]]:
+        for path in self.top.copies(tuple(map(str, key))):
+            yield from ((scope, path) for scope in self.top.family() if Read(scope.path, True).meets(path))
 
     def _context_index(self, scope: Scope) -> "_Index[int]":
         if scope not in self._contexts:
@@ -115,6 +127,41 @@ class Usage:
         return bool(value) if isinstance(value, (dict, list)) else value
 
 
+class _Reading:
+    """What the templates read. Of the values, only the subcharts that are on and the code for `tpl` matter to that."""
+
+    def __init__(self, top: Scope, values: JsonObject) -> None:
+        self.files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
+        # A subchart that is switched off defines nothing, but its own templates are followed too.
+        self.defines = defines.definitions(top.family()) | defines.definitions(top.enabled(values))
+        self.library = Library(self.files, self.defines)
+        self._interpreters = {scope: Interpreter(self.library, scope, values) for scope in top.family()}
+        self._indexes: dict[Scope, _Index[TemplateFile]] = defaultdict(_Index)
+        self._unread = {scope: list(_run_by_helm(scope)) for scope in top.family()}
+
+    def run(self, file: TemplateFile) -> Result:
+        return self._interpreters[file.scope].run(self.library.named(file.helm_path)[0], one(Builtin(file.scope)))
+
+    def reads(self, scope: Scope, key: KeyPath) -> Iterator[Read]:
+        """Those that cover a key, some more than once. Most callers need only the first, so few templates are read."""
+        index, unread = self._indexes[scope], self._unread[scope]
+        yield from (read for read, _ in index.covering(key))
+        words = [step.encode(errors="replace") for step in key[len(scope.path) :]]
+        unread.sort(key=lambda file: (sum(word in file.data for word in words), -len(file.data)))
+        while unread:
+            self._add(unread.pop())
+            yield from (read for read, _ in index.covering(key))
+
+    def whole_index(self, scope: Scope) -> "_Index[TemplateFile]":
+        while self._unread[scope]:
+            self._add(self._unread[scope].pop())
+        return self._indexes[scope]
+
+    def _add(self, file: TemplateFile) -> None:
+        for read in self.run(file).reads:
+            self._indexes[file.scope].add(read, file)
+
+
 def _last_line(node: Node) -> int:
     return node.line + (node.text.rstrip().count("\n") if isinstance(node, Text) else 0)
 
@@ -136,14 +183,8 @@ class _Index(Generic[T]):
             node = node.below[step]
         node.noted[read].add(item)
 
-    def reads(self) -> Iterator[Read]:
-        yield from self.noted
-        for node in self.below.values():
-            yield from node.reads()
-
-    def covering(self, key: KeyPath) -> set[T]:
-        found = {item for read, items in self.noted.items() if read.whole or not key for item in items}
+    def covering(self, key: KeyPath) -> Iterator[tuple[Read, set[T]]]:
+        yield from ((read, items) for read, items in self.noted.items() if read.whole or not key)
         for step in (key[0], ANY) if key else self.below:
             if step in self.below:
-                found |= self.below[step].covering(key[1:])
-        return found
+                yield from self.below[step].covering(key[1:])

@@ -101,7 +101,18 @@ def leaves(arguments: Arguments) -> Iterator[tuple[str, str]]:
     """Every scalar that the options set, with its dotted key."""
     for argument in arguments:
         for path, value, _ in assignments(argument):
-            yield from _scalars(dotted(path), value)
+            for below, scalar in scalars(value):
+                if scalar is not None:
+                    yield dotted(path) + "".join(f".{step}" for step in below if isinstance(step, str)), str(scalar)
+
+
+def scalars(value: Json, above: FieldPath = ()) -> Iterator[tuple[FieldPath, Json]]:
+    """All that is neither a map nor a list, with its path."""
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from scalars(item, (*above, step))
+    else:
+        yield above, value
 
 
 def dotted(path: FieldPath) -> str:
@@ -180,17 +191,6 @@ def _documents(argument: Argument) -> list[Json]:
 
 def _encoded(values: Json) -> bytes:
     return json.dumps(values, ensure_ascii=False).encode()
-
-
-def _scalars(key: str, value: Json) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield from _scalars(f"{key}.{name}", item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _scalars(key, item)
-    elif value is not None:
-        yield key, str(value)
 
 
 def file_of(argument: Argument) -> Path | None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import selectors
 import shutil
 import subprocess
 import tempfile
@@ -41,13 +40,6 @@ class Process:
         # By this file another process can stop the program, should this one be killed.
         self._marker = folder / f"{self.popen.pid}{_RUNNING}"
         self._marker.touch()
-
-    def has_printed(self) -> bool:
-        """Or has ended. helm prints only once its work is done."""
-        assert self.popen.stdout is not None
-        with selectors.DefaultSelector() as selector:
-            selector.register(self.popen.stdout, selectors.EVENT_READ)
-            return bool(selector.select(timeout=0))
 
     def wait(self, data: bytes | None = None) -> Result:
         spent_before = _children_cpu_seconds()

@@ -9,7 +9,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, format_path
-from lintkit.render.values import dotted
+from lintkit.render.values import dotted, scalars
 from lintkit.rule import Needs, Scope, define
 
 LARGE_NUMBER = define("large-number", "warning", Scope.RELEASE, Needs.CHART)
@@ -24,7 +24,7 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
         return
     for resource in scenario.new.deployed:
         if not resource.manifest.is_crd and "e+" in resource.manifest.source.text:
-            for path, text in _scalars(resource.body, ()):
+            for path, text in scalars(resource.body):
                 yield from _in_field(resource, path, text, scenario)
 
 
@@ -44,15 +44,7 @@ def _in_field(resource: Resource, path: FieldPath, text: Json, scenario: Scenari
 
 def _keys_with(printed: str, renders: Renders) -> tuple[str, ...]:
     """Nothing if the author may have written the exponent."""
-    values = list(_scalars(renders.current.usage.values, ()))
+    values = list(scalars(renders.current.usage.values))
     if printed.encode() in renders.chart.template_text or any(printed in v for _, v in values if isinstance(v, str)):
         return ()
     return tuple(dotted(path) for path, value in values if type(value) is int and value == float(printed))
-
-
-def _scalars(value: Json, path: FieldPath) -> Iterator[tuple[FieldPath, Json]]:
-    if isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _scalars(item, (*path, step))
-    else:
-        yield path, value

@@ -67,7 +67,7 @@ def _changed_template(render: Render, name: str, loser: "TemplateFile") -> str:
     files = [file for file in defines.template_files(loser.scope) if not file.is_partial and not file.is_notes]
     trials = [Trial({}, tuple(file.helm_path.partition("/")[2] for file in files))]
     charts = render.chart, _with_own_name(render.chart, loser.scope.chart, name)
-    batches = [Batch(chart, render.spec, render.renderer) for chart in charts]
+    batches = [Batch(chart, render.spec, render.runner) for chart in charts]
     try:
         real, meant = [batch.finish(running) for batch, running in [(batch, batch.start(trials)) for batch in batches]]
     except BatchError:

@@ -63,7 +63,7 @@ def _with_placeholder_doubts(found: list[Diagnostic], render: Render) -> list[Di
     real = tuple(body for body in seen if not placeholders.is_in(body.get("data")))
     if len(real) == len(seen) or not any(diagnostic.rule == RENDER_FAILED for diagnostic in found):
         return found
-    without = render.renderer.render(render.chart, render.requested._replace(cluster=real))
+    without = render.again(render.requested._replace(cluster=real))
     anyway = {problem.message for problem in without.content.problems}
     why = "the template has looked up an object whose values the snapshot does not hold"
     return [

@@ -55,16 +55,9 @@ def ignored(new: Render, old: Render | None) -> list[Ignored]:
     if not old or not still_read or old.given.values == new.given.values:
         return found
     # The user's own edit may be the cause, as when they turn a switch off. Then the old chart ignores the key too.
-    unedited = old.renderer.render(old.chart, old.requested._replace(values=new.requested.values))
+    unedited = old.again(old.requested._replace(values=new.requested.values))
     meant = still_read - {each.leaf.path for each in _ignored(new, unedited)}
     return [each for each in found if each.leaf.path not in meant]
-
-
-def read_ahead(new: Render, old: Render | None) -> Iterator[object]:
-    """Reads the templates that `ignored` will ask about, one at each step. It needs no output of either render."""
-    keys = [leaf.path for leaf in new.given.leaves.values() if _differs_from_default(leaf, new)]
-    for render in filter(None, (new, old)):
-        yield from render.usage.read_ahead(key for key in keys if key not in new.usage.switches)
 
 
 def _ignored(new: Render, old: Render | None) -> list[Ignored]:

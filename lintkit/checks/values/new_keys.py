@@ -13,6 +13,7 @@ from lintkit.render import renames
 from lintkit.render.effects import Edit, Effect, Effects
 from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath, leaves_of
+from lintkit.template.library import ANY
 
 _TRIED = 4
 _MOST_RENDERS = 80
@@ -51,7 +52,7 @@ class _Guesses:
         self._usage, self._old = new.usage, old.usage if old else None
         top = self._usage.top
         offered = {path for path, _ in leaves_of(top.defaults) if path}
-        named = {path for scope in self._usage.enabled for path in self._usage.paths(scope)}
+        named = {path for scope in self._usage.enabled for path in self._usage.paths(scope) if ANY not in path}
         self._known = {path[:end] for path in offered | named for end in range(1, len(path) + 1)}
         self._finder = renames.KeyFinder((offered | named) - new.given.leaves.keys())
 
