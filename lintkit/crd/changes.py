@@ -128,7 +128,7 @@ class _Comparison:
 def _default(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Problem]:
     if "default" in old and not equal(old["default"], new.get("default")):
         help = "Stored resources keep the old value, so one manifest now gives two results. Keep the old default."
-        message = f"changes from {show(old['default'])} to {show(new.get('default'))}"
+        message = _transition(old["default"], new.get("default"))
         yield _change((*path, "default"), "default", message, help)
 
 
@@ -152,7 +152,7 @@ def _values(old: JsonObject, new: JsonObject, path: FieldPath, minor: int) -> It
 
 def _from_to(old: JsonObject, new: JsonObject, keyword: str) -> str:
     if keyword in old:
-        return f"changes from {show(old[keyword])} to {show(new[keyword])}"
+        return _transition(old[keyword], new[keyword])
     return f"is new: {show(new[keyword])}"
 
 
@@ -205,3 +205,7 @@ def _expressions(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[
             ("is new", "warning") if set(before) <= set(after) else ("changes, and may allow less", "note")
         )
         yield _change((*path, RULES, index), f"rule {severity}", message, severity=severity)
+
+
+def _transition(old: Json, new: Json) -> str:
+    return f"changes from {show(old, beside=new)} to {show(new, beside=old)}"

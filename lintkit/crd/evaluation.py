@@ -149,7 +149,8 @@ def _verdict(rule: _Rule, new: Json, old: Json, variables: JsonObject, deadline:
     said = rule.message(variables, deadline)
     if _IMMUTABLE.fullmatch(rule.text):
         help = "Keep the old value, or delete the object before upgrading." + (f" The CRD says: {said}" if said else "")
-        return Problem(IMMUTABLE_FIELD, (), f"is immutable: it was {show(old)} and would be {show(new)}", help), False
+        message = f"is immutable: it was {show(old, beside=new)} and would be {show(new, beside=old)}"
+        return Problem(IMMUTABLE_FIELD, (), message, help), False
     target = follow(rule.entry.get("fieldPath", ""), rule.shape.schema)
     message = f"breaks a rule of the CRD: {said or rule.text[:200]}"
     return Problem(

@@ -154,7 +154,8 @@ def _change(difference: Difference, hidden: bool) -> str:
         return "is added" if old is None else "is removed" if new is None else "has a new value"
     if is_assigned(old):
         return f"was set by the cluster, and becomes {show(new)}"
-    return f"was {show(_brief(old, new))}, and becomes {show(_brief(new, old))}"
+    old, new = _brief(old, new), _brief(new, old)
+    return f"was {show(old, beside=new)}, and becomes {show(new, beside=old)}"
 
 
 def _brief(value: Json, other: Json) -> Json:

@@ -120,7 +120,8 @@ def _mixed_entries(
             harm = "is lost in the upgrade" if certain else "may be lost in the upgrade"
         elif wrong := _first_wrong(entry, stored[key], field.entry):
             where += wrong.path
-            harm = f"{'ends' if certain else 'may end'} up as {show(wrong.new)} instead of {show(wrong.old)}"
+            ends, meant = show(wrong.new, beside=wrong.old), show(wrong.old, beside=wrong.new)
+            harm = f"{'ends' if certain else 'may end'} up as {ends} instead of {meant}"
         else:
             continue
         yield Problem(MERGE_SURPRISE, where, f"{harm}, {cause}", remedy, "warning", cause=format_path(path))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from os.path import commonprefix
 from typing import Any
 
 Json = Any
@@ -9,6 +10,7 @@ JsonObject = dict[str, Any]
 FieldPath = tuple[str | int, ...]
 
 _PLAIN_KEY = re.compile(r"[\w$-]+", re.ASCII)
+_AROUND, _LONGEST_WORD = 15, 200
 
 
 def dig(value: Json, *path: str | int) -> Json:
@@ -48,9 +50,23 @@ def format_path(path: FieldPath) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def show(value: Json, width: int = 80) -> str:
-    """A value on one line, for a message."""
+def show(value: Json, width: int = 80, beside: Json = None) -> str:
+    """A value on one line, for a message. Of a long one, the part in which it differs from `beside`."""
     if value is None:
         return "unset"
-    text = json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
-    return text if len(text) <= width else text[: width - 3] + "..."
+    text, other = (json.dumps(each, ensure_ascii=False, sort_keys=True, default=str) for each in (value, beside))
+    return shortened(text, other, width)
+
+
+def shortened(text: str, other: str, width: int) -> str:
+    """About `width` characters of the text, with its first difference from `other` among them."""
+    same = len(commonprefix([text, other]))  # noqa: RUF071
+    if len(text) <= width:
+        return text
+    if same + _AROUND < width or text == other:
+        return text[: width - 3] + "..."
+    # It starts with a whole word, since a password in an address is masked only if the address can be recognised.
+    start = text.rfind(" ", 0, max(same - _AROUND, 0)) + 1
+    start = start if same - start <= _LONGEST_WORD else same - _AROUND
+    end = max(start + width, same + _AROUND)
+    return ("..." if start else "") + text[start:end] + ("..." if text[end:] else "")
