@@ -379,3 +379,133 @@ def test_a_separator_that_is_joined_to_the_line_above():
 def test_a_repeated_key_or_an_embedded_manifest_loses_no_object():
     embedded = "  file: |\n" + "".join(f"    {line}\n" for line in config_map("inner").splitlines())
     assert warnings_of(write("all.yaml", config_map() + embedded + "metadata: {name: settings}\n")) == []
+
+
+HTTP = {"name": "http", "containerPort": 3063}
+PROBED = {"ports": [HTTP], "readinessProbe": {"httpGet": {"port": "http"}}}
+
+
+@pytest.mark.parametrize(
+    ("container", "others", "fails"),
+    [
+        (PROBED, [], True),
+        ({"ports": [HTTP]}, [], False),
+        (PROBED | {"args": ["--admin=:8080"]}, [], False),
+        (PROBED, [service("main", target="http")], False),
+    ],
+    ids=["probed elsewhere", "only declared elsewhere", "named in the arguments", "a second port"],
+)
+def test_a_service_sends_to_a_number(container, others, fails):
+    assert warned(web(**container), service(), *others) == ["port-not-declared"] * fails
+
+
+@pytest.mark.parametrize(
+    ("kind", "endpoint", "fails"),
+    [
+        ("PodMonitor", {"port": "http"}, False),
+        ("PodMonitor", {"port": "front"}, True),
+        ("PodMonitor", {"port": "http|other"}, False),
+        ("PodMonitor", {"portNumber": 3063}, False),
+        ("PodMonitor", {"portNumber": 80}, True),
+        ("ServiceMonitor", {"targetPort": 3063}, False),
+        ("ServiceMonitor", {"targetPort": "front"}, True),
+        ("ServiceMonitor", {"port": "front", "targetPort": 80}, False),
+    ],
+)
+def test_a_monitor_needs_a_declared_port(kind, endpoint, fails):
+    field = "podMetricsEndpoints" if kind == "PodMonitor" else "endpoints"
+    spec = {"selector": {"matchLabels": {"app": "web"}}, field: [endpoint]}
+    labelled = service(target="http") | {"metadata": {"name": "web", "labels": {"app": "web"}}}
+    monitor = thing("monitoring.coreos.com/v1", kind, "web", spec=spec)
+    assert warned(web(ports=[HTTP]), labelled, monitor) == ["port-not-declared"] * fails
+
+
+@pytest.mark.parametrize(
+    ("parent", "namespace", "fails"),
+    [
+        ({}, "edge", False),
+        ({"sectionName": "inner"}, "edge", False),
+        ({"sectionName": "inner"}, "blog", True),
+        ({"sectionName": "open"}, "blog", False),
+        ({}, "blog", False),
+        ({"sectionName": "other"}, "edge", True),
+        ({"sectionName": "inner", "port": 443}, "edge", True),
+        ({"sectionName": "other", "kind": "ListenerSet"}, "edge", False),
+        ({"sectionName": "other", "name": "elsewhere"}, "edge", False),
+    ],
+)
+def test_a_route_needs_a_listener(parent, namespace, fails):
+    api, everywhere = "gateway.networking.k8s.io/v1", {"namespaces": {"from": "All"}}
+    listeners = [{"name": "inner", "port": 80}, {"name": "open", "port": 443, "allowedRoutes": everywhere}]
+    gateway = thing(api, "Gateway", "main", {"namespace": "edge"}, spec={"listeners": listeners})
+    parents = [{"name": "main", "namespace": "edge", **parent}]
+    attached = thing(api, "HTTPRoute", "web", {"namespace": namespace}, spec={"parentRefs": parents})
+    assert warned(gateway, attached) == ["dangling-reference"] * fails
+
+
+@pytest.mark.parametrize(
+    ("kind", "more", "helm", "fails"),
+    [
+        ("Gadget", {}, "4", True),
+        ("Gadget", {}, "3", False),
+        ("Widget", {}, "3", True),
+        ("Widget", {"objectSelector": {"matchLabels": {"checked": "yes"}}}, "4", False),
+        ("Widget", {"namespaceSelector": {"matchLabels": {"checked": "yes"}}}, "4", False),
+        ("Widget", {"matchConditions": [{"name": "a", "expression": "false"}]}, "4", False),
+        ("Other", {}, "4", False),
+    ],
+)
+def test_what_is_sent_after_the_releases_own_webhook(kind, more, helm, fails):
+    covered = {"apiGroups": ["example.test"], "apiVersions": ["*"], "operations": ["CREATE"]}
+    hook = {"name": "a.example.test", "admissionReviewVersions": ["v1"], "sideEffects": "None", **more}
+    hook["clientConfig"] = {"service": {"name": "web", "namespace": "default", "port": 80}}
+    hook["rules"] = [covered | {"resources": ["widgets", "gadgets"]}]
+    configuration = thing("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "a", webhooks=[hook])
+    folder = chart("chart", text_of(web(), service(), configuration, thing("example.test/v1", kind, "one")))
+    found = lintkit.check(folder, lintkit.Options(helm_version=helm)).findings
+    assert [each.rule for each in found if each.severity != "note"] == ["webhook-not-ready"] * fails
+
+
+def files(**data):
+    return thing("v1", "ConfigMap", "files", data={name.replace("_", "."): text for name, text in data.items()})
+
+
+@pytest.mark.parametrize(
+    ("text", "fails"),
+    [
+        ("a: 1\n---\nb: c: d\n", True),
+        ("a:\n\t- b\n", True),
+        ("a: !secret b\n---\nc: !!python/name:os.x\n", False),
+        ("a: 1\n{% if b %}\nc: 2\n{% endif %}\n", False),
+        ("a: [${B}]\n", False),
+        ("[" * 1000, False),
+    ],
+    ids=["second document", "tab", "tags", "template", "variable", "too deep to tell"],
+)
+def test_yaml_in_a_config_map(text, fails):
+    assert warned(files(app_yaml=text, notes_txt="a: b: c")) == ["config-file-invalid"] * fails
+
+
+@pytest.mark.parametrize(("old", "fails"), [('{"a": 1}', True), ('// lenient\n{"a": 1}', False)])
+def test_json_in_a_config_map_counts_if_the_old_one_parsed(old, fails):
+    sides = (write(name, text_of(files(app_json=text))) for name, text in (("a.yaml", old), ("b.yaml", '{"a": 1,}')))
+    assert [finding.rule for finding in lintkit.diff(*sides).findings] == ["config-file-invalid"] * fails
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "version", "fails"),
+    [
+        ("16-alpine", "15-alpine", "1.0.1", True),
+        ("7.2.4", "7.2.1", "1.0.1", False),
+        ("7.9.0", "7.10.0", "1.0.1", False),
+        ("20240101", "1.2.0", "1.0.1", False),
+        ("7.2.0", "7.0.0", "1.0.0", False),
+    ],
+)
+def test_an_image_goes_back_while_the_chart_goes_forward(old, new, version, fails):
+    def store(tag):
+        volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "theirs"}}]
+        return text_of(web({"volumes": volumes}, image=f"store:{tag}") | {"kind": "StatefulSet"})
+
+    found = lintkit.diff(chart("old", store(old)), chart("new", store(new), version=version)).findings
+    assert ("image-downgrade" in [finding.rule for finding in found]) == fails

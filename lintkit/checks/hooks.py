@@ -1,4 +1,4 @@
-"""Hooks that run before what they need is there, or that an install never tries."""
+"""Hooks that run before what they need is there, that an install never tries, or that should be no hooks."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ from lintkit.rule import Needs, Scope, Severity, define
 
 HOOK_IGNORED = define("hook-ignored", "warning", Scope.OBJECT, Needs.HELM)
 HOOK_TOO_EARLY = define("hook-too-early", "error", Scope.RELEASE, Needs.HELM)
+HOOK_DROPS_PODS = define("hook-drops-pods", "warning", Scope.RELEASE, Needs.HELM)
 RULES = (HOOK_TOO_EARLY, HOOK_IGNORED)
 _INSTALL = ("pre-install", "post-install")
 
@@ -83,3 +84,27 @@ def _refusals(hook: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     for problem in problems:
         if problem and problem.severity == "error":
             yield diagnostic_of(ObjectProblem(hook, problem), client)
+
+
+@on_outcome(HOOK_DROPS_PODS)
+def check_serving(outcome: Outcome) -> Iterator[Diagnostic]:
+    release = outcome.release
+    remade = {
+        hook for event in ("pre-upgrade", "post-upgrade") for hook in release.hooks_for(event) if _is_remade(hook)
+    }
+    for service, _, _, workloads in references.service_selections(release) if remade else ():
+        if workloads and all(workload.resource in remade for workload in workloads):
+            hook = workloads[0].resource
+            message = (
+                f"{hook} is an upgrade hook, so every upgrade deletes all its pods before it makes new ones, "
+                f"and {service} has no endpoints meanwhile"
+            )
+            help = "Make it an ordinary object, whose pods are replaced in turn. An init container can do the waiting."
+            path, related = ("metadata", "annotations", HOOK), (Pointer(service, ("spec", "selector"), "selects them"),)
+            yield Diagnostic(HOOK_DROPS_PODS, "warning", hook, path, message, help, related, cause="served")
+
+
+def _is_remade(hook: Resource) -> bool:
+    """A workload that keeps running between upgrades, and that each one deletes."""
+    stays = hook.is_deleted_on("before-hook-creation") and not hook.is_deleted_on("hook-succeeded")
+    return stays and hook.key.kind in ("Deployment", "StatefulSet", "DaemonSet")

@@ -124,6 +124,11 @@ def _resource(manifest: Manifest, namespace: str, is_cluster_wide: Callable[[Gro
     return Resource(manifest, key, None if in_crds or manifest.root else Hook.of(manifest), in_crds)
 
 
+def is_installed_last(resource: Resource) -> bool:
+    """Whether its kind is one of those that Helm does not list, and sends in alphabetical order after the others."""
+    return resource.key.kind not in _ranks()
+
+
 @cache
 def _ranks() -> dict[str, int]:
     return {kind: rank for rank, kind in enumerate(table("helm.yaml")["install_order"])}

@@ -8,7 +8,7 @@ from lintkit.manifest import quick, scalars
 from lintkit.manifest.events import ParseError, count_nodes, too_deep
 from lintkit.manifest.values import Json
 
-__all__ = ["ParseError", "parse", "parse_json"]
+__all__ = ["ParseError", "parse", "parse_json", "syntax_error"]
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -28,6 +28,20 @@ def parse(text: str) -> Json:
         from lintkit.manifest import reference  # ruamel.yaml is slow to import, and most runs never need it
 
         return reference.read(text)
+
+
+def syntax_error(text: str) -> ParseError | None:
+    """For YAML that some other program reads, which may have tags and types of its own."""
+    try:
+        quick.read(text if text.endswith("\n") else f"{text}\n")
+    except quick.UnsureError:
+        from lintkit.manifest import reference
+
+        try:
+            reference.skim(text)
+        except ParseError as error:
+            return error
+    return None
 
 
 def parse_json(text: str) -> Json:

@@ -2,6 +2,7 @@
 
 import base64
 import math
+from collections.abc import Callable
 from sys import intern
 from typing import Any
 
@@ -23,8 +24,23 @@ _SequenceStart, _SequenceEnd = events.SequenceStartEvent, events.SequenceEndEven
 
 def read(text: str) -> Json:
     """The first document in `text`, or None if it holds none."""
+    return _consume(text, lambda next_event: _Builder(next_event).document())
+
+
+def skim(text: str) -> None:
+    """Reads the syntax of all documents, and builds nothing. It gives up on what is nested too deeply."""
+
+    def to_the_end(next_event: NextEvent) -> None:
+        depth = 0
+        while depth < limits.NESTING and type(event := next_event()) is not events.StreamEndEvent:
+            depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+
+    _consume(text, to_the_end)
+
+
+def _consume(text: str, reader: Callable[[NextEvent], Json]) -> Json:
     try:
-        return consume(text, lambda next_event: _Builder(next_event).document())
+        return consume(text, reader)
     except MarkedYAMLError as error:
         mark = error.problem_mark
         reason = f"{error.problem} ({error.context})" if error.context else str(error.problem)

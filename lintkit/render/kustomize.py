@@ -19,9 +19,9 @@ from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.positions import positions
+from lintkit.manifest.repeated_keys import repeated_key
 from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
 from lintkit.render.renderer import Renderer
-from lintkit.render.repeated_keys import repeated_key
 from lintkit.render.runner import Task
 from lintkit.rule import Severity
 from lintkit.sources import disk, kustomize_fields, plain

@@ -33,6 +33,9 @@ hook_events:
 # The release record is a Secret of at most 1 MiB that holds base64 of gzipped JSON.
 record_gzip_bytes: 786432
 
+# From this version on, webhook configurations go before the other kinds that `install_order` does not list.
+webhooks_before_custom_kinds_since: 4.0.0
+
 # Kinds that are not listed go last, in alphabetical order.
 install_order:
   [PriorityClass, Namespace, NetworkPolicy, ResourceQuota, LimitRange, PodSecurityPolicy, PodDisruptionBudget,

@@ -15,6 +15,11 @@ named:
     kinds: [HTTPRoute, GRPCRoute, TCPRoute, TLSRoute, UDPRoute]
     to: "*Service"
     names: [spec.rules.*.backendRefs.*.name, spec.rules.*.filters.*.requestMirror.backendRef.name]
+  - relation: attaches to
+    group: gateway.networking.k8s.io
+    kinds: [HTTPRoute, GRPCRoute, TCPRoute, TLSRoute, UDPRoute]
+    to: "*Gateway"
+    names: [spec.parentRefs.*.name]
   - relation: routes to
     group: route.openshift.io
     kinds: [Route]

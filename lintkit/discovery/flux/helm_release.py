@@ -21,11 +21,11 @@ from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
+from lintkit.manifest.repeated_keys import repeated_key
 from lintkit.manifest.resource import HOOK, Resource
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render import values
 from lintkit.render.chart import Chart
-from lintkit.render.repeated_keys import repeated_key
 from lintkit.render.values import Argument, Arguments
 from lintkit.sources.content import INVALID_YAML, Content, place_in
 

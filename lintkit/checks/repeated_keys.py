@@ -1,0 +1,57 @@
+"""A key that a map holds twice, of which only the last counts. Objects that share a document are lost that way."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.checks.registry import on_object, on_outcome
+from lintkit.deploy.operation import Outcome
+from lintkit.diagnostic import Diagnostic, listing
+from lintkit.kube.refusals import DUPLICATE_KEY
+from lintkit.manifest.resource import Resource
+from lintkit.manifest.values import format_path
+from lintkit.rule import Scope, define
+
+MISSING_SEPARATOR = define("missing-separator", "warning", Scope.OBJECT)
+_FIRST_INDENT = re.compile(r"^( *)[^\s#]", re.M)
+# A key, and the same again before the indentation drops. Text in a block can look like that too.
+_MAY_REPEAT = re.compile(r"\n( *)([^\s:#-][^\s:]*):.*\n(?:\1.*\n| *\n){0,100}?\1\2:")
+
+
+@on_object(MISSING_SEPARATOR)
+def check(resource: Resource) -> Iterator[Diagnostic]:
+    manifest = resource.manifest
+    if manifest.root or not _may_repeat_metadata(manifest.source.text):
+        return
+    from lintkit.manifest.repeated_keys import objects_in
+
+    written = objects_in(manifest.source.text)
+    if lost := [each for each in written if each != written[-1]]:
+        names = [f"{each.kind}/{each.name}" for each in lost]
+        verb = "is" if len(set(names)) == 1 else "are"
+        message = (
+            f"{listing(names)} {verb} never deployed: with no `---` in between, {resource} overwrites the same keys"
+        )
+        help = "Start each object with `---`, on a line of its own. In a template, put that inside the `range`."
+        yield Diagnostic(MISSING_SEPARATOR, "warning", resource, ("kind",), message, help)
+
+
+def _may_repeat_metadata(text: str) -> bool:
+    first = _FIRST_INDENT.search(text)
+    return first is not None and f"\n{text}".count(f"\n{first[1]}metadata:") > 1
+
+
+@on_outcome(DUPLICATE_KEY)
+def check_chart(outcome: Outcome) -> Iterator[Diagnostic]:
+    """For the chart's maintainer. Where Flux is known to deploy the chart, the refusal itself is reported."""
+    for resource in outcome.release.ordinary if outcome.deployer.helm and not outcome.deployer.advice else ():
+        manifest = resource.manifest
+        if manifest.source.template and not manifest.is_crd and _MAY_REPEAT.search(manifest.source.text):
+            from lintkit.manifest.repeated_keys import repeated_key
+
+            if (repeated := repeated_key(manifest.source.text)) and len(repeated.path) > len(manifest.root) + 1:
+                message = (
+                    f"{resource}: {format_path(repeated.path)} is written twice. Helm takes the last, "
+                    "but Flux and kustomize refuse the object"
+                )
+                path = repeated.path[len(manifest.root) :]
+                yield Diagnostic(DUPLICATE_KEY, "note", resource, path, message, "Write the key once.", cause="twice")
