@@ -24,8 +24,10 @@ def check(release: Release) -> Iterator[Diagnostic]:
 
 
 def _gateway(release: Release, key: Key) -> Resource | None:
+    """What the model has stored does not count, since another release may be about to change it."""
     entry = release.cluster.get(key)
-    return release.by_key.get(key) or (entry.resource if entry else None)
+    observed = entry.resource if entry and entry.is_observed else None
+    return release.by_key.get(key) or release.cluster.peers.find(key) or observed
 
 
 def _unattached(reference: Reference, gateway: Resource) -> Iterator[Diagnostic]:

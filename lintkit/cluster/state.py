@@ -72,6 +72,10 @@ class OtherReleases:
     def may_create(self, key: Key) -> bool:
         return False
 
+    def find(self, key: Key) -> Resource | None:
+        """The object as another release will have it, if that can be told without rendering a chart."""
+        return None
+
 
 _NO_ENTRIES: "HashTrieMap[str, Entry]" = HashTrieMap()
 
