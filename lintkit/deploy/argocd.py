@@ -1,18 +1,52 @@
 """An Argo CD sync. Helm only renders for it, so none of Helm's own refusals hold."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from lintkit.deploy.ignored_fields import Steps, of_jq, of_pointer, with_live_values
 from lintkit.deploy.kubectl import Kubectl
 from lintkit.deploy.operation import Operation
+from lintkit.formats import globs
 from lintkit.kube.decode import SERVER_VALIDATES_FIELDS
 from lintkit.kube.refusals import UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.resource import Resource
-from lintkit.manifest.values import dig, text_at
+from lintkit.manifest.values import Json, dig, list_at, text_at
 from lintkit.rule import milder
 
 _MARKS = "argocd.argoproj.io/"
 _SYNC_PHASES = ("PreSync", "Sync", "PostSync")
+
+
+class Stage(NamedTuple):
+    """A sync goes on to the next one when all objects of this one are healthy."""
+
+    phase: int
+    wave: int
+
+    def __str__(self) -> str:
+        return f"the {_SYNC_PHASES[self.phase]} phase" + (f", wave {self.wave}" if self.wave else "")
+
+
+class IgnoredDifference(NamedTuple):
+    group: str
+    kind: str
+    namespace: str
+    name: str
+    paths: tuple[Steps, ...]
+
+    @staticmethod
+    def of(entry: Json) -> "IgnoredDifference":
+        paths = [of_pointer(text_at(each)) for each in list_at(entry, "jsonPointers")]
+        paths += (of_jq(text_at(each)) for each in list_at(entry, "jqPathExpressions"))
+        group, kind, namespace, name = (text_at(entry, key) for key in IgnoredDifference._fields[:4])
+        return IgnoredDifference(group, kind, namespace, name, tuple(paths))
+
+    def selects(self, resource: Resource) -> bool:
+        is_named = self.namespace in ("", resource.key.namespace) and self.name in ("", resource.key.name)
+        return (
+            is_named and globs.matches(self.kind, resource.key.kind) and globs.matches(self.group, resource.key.group)
+        )
 
 
 @dataclass(frozen=True)
@@ -22,15 +56,31 @@ class ArgoCD(Kubectl):
     advice = "argocd"
 
     sync_options: frozenset[str] = frozenset()  # the Application's
+    ignored: tuple[IgnoredDifference, ...] = ()
+    has_namespace: bool = True  # whether its destination names one
+    is_automated: bool = False
 
     def options(self) -> list[str]:
         return []
 
+    def is_replaced(self, resource: Resource) -> bool:
+        """No annotation switches it off."""
+        return "Replace=true" in self.sync_options | _words(resource, "sync-options")
+
     def client_for(self, resource: Resource) -> Client:
         own = _words(resource, "sync-options")
-        if self._is_on("Replace", own):
-            return Client.HELM3  # like it, a replace keeps no copy of the object in an annotation
-        return Client.SERVER_SIDE if self._is_on("ServerSideApply", own) else Client.KUBECTL
+        if self.is_replaced(resource):
+            return super().client_for(resource)
+        applies = "ServerSideApply=true" in own | self.sync_options and "ServerSideApply=false" not in own
+        return Client.SERVER_SIDE if applies else Client.KUBECTL
+
+    def ignored_paths(self, resource: Resource) -> list[Steps]:
+        """The fields whose differences do not make the object out of sync."""
+        return [path for each in self.ignored if each.selects(resource) for path in each.paths]
+
+    def kept_paths(self, resource: Resource) -> list[Steps]:
+        """The fields that a sync leaves as they are."""
+        return self.ignored_paths(resource) if "RespectIgnoreDifferences=true" in self.sync_options else []
 
     def outcome_of(self, problem: Problem, resource: Resource, minor: int) -> Problem:
         """Argo CD asks for no strict validation, so the server drops an unknown field."""
@@ -41,36 +91,47 @@ class ArgoCD(Kubectl):
 
     def in_order(self, operation: Operation) -> list[Resource]:
         """CRDs and Namespaces move ahead of their first user."""
-        synced = (resource for resource in operation.release.all if _phase(resource) is not None)
+        synced = (each for each in operation.release.all if stage(each) and not self._is_passed_over(each, operation))
         first = ("CustomResourceDefinition", "Namespace")
-        return sorted(synced, key=lambda resource: (resource.key.kind not in first, _phase(resource), wave(resource)))
+        ordered = sorted(synced, key=lambda resource: (resource.key.kind not in first, stage(resource)))
+        return [each if is_hook(each) else with_live_values(each, self.kept_paths(each), operation) for each in ordered]
 
     def recreates(self, resource: Resource, operation: Operation) -> bool:
         if resource.key.kind in ("CustomResourceDefinition", "Namespace"):
             return False
         own = _words(resource, "sync-options")
-        if _is_hook(resource) or ("Force=true" in own and self._is_on("Replace", own)):
+        if is_hook(resource) or ("Force=true" in own and self.is_replaced(resource)):
             return True
         if self.client_for(resource) is not Client.KUBECTL:
             return False
         return _has_other_role(resource, operation) or ("Force=true" in own and operation.refuses_update(resource))
 
     def names_itself(self, resource: Resource) -> bool:
-        return _is_hook(resource)
+        return is_hook(resource)
 
     def deletes(self, resource: Resource) -> bool:
         own = _words(resource, "sync-options")
-        if self.prunes is False or _is_hook(resource):
+        if self.prunes is False or is_hook(resource):
             return False
         if self.removal:
             return not (resource.manifest.is_crd or resource.is_kept or "Delete=false" in own | self.sync_options)
         return not {"Prune=false", "Prune=confirm"} & (own | self.sync_options)
 
-    def _is_on(self, option: str, own: frozenset[str]) -> bool:
-        return f"{option}=true" in own | self.sync_options and f"{option}=false" not in own
+    def _is_passed_over(self, resource: Resource, operation: Operation) -> bool:
+        """It matters only for a replacement, which can be refused although nothing has changed."""
+        if "ApplyOutOfSyncOnly=true" not in self.sync_options or not self.is_replaced(resource) or is_hook(resource):
+            return False
+        old = operation.old.by_key.get(resource.key) if operation.old else None
+        return old is not None and old.body == resource.body and operation.stored(resource.key) is not None
 
 
-def wave(resource: Resource) -> int:
+def stage(resource: Resource) -> Stage | None:
+    """None for what a sync does not send."""
+    phase = _phase(resource)
+    return None if phase is None else Stage(phase, _wave(resource))
+
+
+def _wave(resource: Resource) -> int:
     try:
         return int(text_at(resource.manifest.annotations, f"{_MARKS}sync-wave"))
     except ValueError:
@@ -82,7 +143,7 @@ def _words(resource: Resource, annotation: str) -> frozenset[str]:
     return frozenset(word.strip() for word in written.split(",") if word.strip())
 
 
-def _is_hook(resource: Resource) -> bool:
+def is_hook(resource: Resource) -> bool:
     """Helm 2's `crd-install` is an ordinary object here."""
     return bool(_words(resource, "hook") or (resource.hook and resource.hook.unknown != ("crd-install",)))
 
@@ -95,7 +156,7 @@ def _phase(resource: Resource) -> int | None:
         return 0
     if resource.runs_on("post-install", "post-upgrade"):
         return 2
-    return None if _is_hook(resource) else 1
+    return None if is_hook(resource) else 1
 
 
 def _has_other_role(binding: Resource, operation: Operation) -> bool:
