@@ -10,6 +10,7 @@ CHART_FILES = 20_000
 SUBCHART_DEPTH = 16
 NESTING = 128
 ALIAS_NODES = 500_000
+PARAMETER_SETS = 10_000  # of one ApplicationSet's generator
 RENDER_SECONDS = 20  # of CPU time, which a busy machine does not stretch
 WALL_SECONDS = 300  # for a program that waits instead of working
 DOWNLOAD_SECONDS = 300

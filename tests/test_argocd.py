@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.repositories import REPOSITORY, application
-from tests.support import chart, claim, commit, config_map, deployment, report, service, write
+from tests.support import chart, claim, commit, config_map, deployment, refusal, report, service, write
 
 CHANGED = [("error", "immutable-field")]
 WEB = deployment("{{ .Release.Name }}", app="{{ .Values.app | default `web` }}")
@@ -20,13 +20,33 @@ template:
 FOLDERS = f'{{git: {{repoURL: "{REPOSITORY}", revision: HEAD, directories: [{{path: "apps/*"}}]}}}}'
 
 
+GO = "goTemplate: true\n"
+STRICT = f"{GO}goTemplateOptions: [missingkey=error]\n"
+EDGE = "{clusters: {selector: {matchLabels: {tier: edge}}}}"
+
+
+def template(name, path="web", destination="name: in-cluster", source=""):
+    return f"""\
+template:
+  metadata: {{name: '{name}'}}
+  spec:
+    project: default
+    destination: {{{destination}, namespace: web}}
+    source: {{repoURL: "{REPOSITORY}", targetRevision: HEAD, path: '{path}', {source}}}
+"""
+
+
+def for_each_cluster(path="web", source=""):
+    return template("web-{{name}}", path, "server: '{{server}}'", source)
+
+
 def indented(text, width):
     return "".join(f"{' ' * width}{line}\n" for line in text.splitlines())
 
 
-def application_set(generator):
+def application_set(generator, template=TEMPLATE):
     head = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: all, namespace: argocd}\n"
-    return f"{head}spec:\n  generators: [{generator}]\n{indented(TEMPLATE, 2)}"
+    return f"{head}spec:\n  generators: [{generator}]\n{indented(template, 2)}"
 
 
 def against():
@@ -130,3 +150,189 @@ def test_a_hook_is_made_anew_on_each_sync(annotations, found):
     commit()
     write("web/job.yaml", job("two"))
     assert against().found == found
+
+
+@pytest.mark.parametrize(("where", "is_lost"), [("", True), ("object", False), ("application", False)])
+def test_prune_false_keeps_a_claim_that_leaves_the_application(where, is_lost):
+    options = "Prune=false" if where == "application" else ""
+    mark = "  annotations: {argocd.argoproj.io/sync-options: Prune=false}\n" if where == "object" else ""
+    write("argo/web.yaml", application("web", f"syncPolicy: {{automated: {{prune: true}}, syncOptions: [{options}]}}"))
+    write("web/all.yaml", config_map(), claim().replace("metadata:\n", f"metadata:\n{mark}"))
+    commit()
+    write("web/all.yaml", config_map())
+    assert (("warning", "data-loss") in against().found) == is_lost
+
+
+@pytest.mark.parametrize(
+    ("options", "found"), [("Replace=true", CHANGED), ("Replace=true, ApplyOutOfSyncOnly=true", []), ("", [])]
+)
+def test_replace_sends_an_unchanged_claim_too(options, found):
+    write("argo/web.yaml", application("web", f"syncPolicy: {{syncOptions: [{options}]}}"))
+    write("web/all.yaml", claim(), config_map())
+    commit()
+    write("web/all.yaml", claim(), config_map(value="other"))
+    assert against().found == found
+
+
+@pytest.mark.parametrize(
+    ("ignored", "found"),
+    [
+        ("kind: '*', group: '*', jqPathExpressions: ['.spec.resources | select(.requests).requests[\"storage\"]']", []),
+        ("kind: PersistentVolumeClaim, name: data, jsonPointers: [/spec/resources/requests]", []),
+        ("kind: PersistentVolumeClaim, name: other, jsonPointers: [/spec/resources]", CHANGED),
+        ("kind: PersistentVolumeClaim, jsonPointers: [/spec/volumeName]", CHANGED),
+    ],
+)
+def test_a_respected_difference_keeps_its_live_value(ignored, found):
+    options = "syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}"
+    write("argo/web.yaml", application("web", options, f"ignoreDifferences: [{{{ignored}}}]"))
+    write("web/all.yaml", claim().replace("1Gi", "5Gi"))
+    commit()
+    write("web/all.yaml", claim())
+    assert against().found == found
+
+
+@pytest.mark.parametrize(
+    ("limits", "said"),
+    [
+        ("sourceRepos: ['https://*.test/*']", "does not allow the repository"),
+        ("sourceRepos: ['*', '!https://git.example.test/**']", "does not allow the repository"),
+        (f"sourceRepos: ['{REPOSITORY.upper().removesuffix('.GIT')}']", None),
+        ("destinations: [{server: '*', namespace: shop}]", 'does not allow the namespace "web"'),
+        ("destinations: [{name: '*', namespace: '*'}, {server: '*', namespace: '!web'}]", 'the namespace "web"'),
+        ("destinations: [{name: in-cluster, namespace: web}]", "does not allow the namespace other"),
+        ("destinations: [{name: in-cluster, namespace: '{web,other}'}]", None),
+        ("namespaceResourceBlacklist: [{group: '', kind: 'Config*'}]", "does not allow the kind ConfigMap"),
+        ("namespaceResourceWhitelist: [{group: apps, kind: '*'}]", "does not allow the kind ConfigMap"),
+    ],
+)
+def test_the_limits_of_a_project(limits, said):
+    head = "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\nmetadata: {name: team, namespace: argocd}\n"
+    write("argo/web.yaml", application("web").replace("default", "team"), f"{head}spec: {{}}\n")
+    write("web/all.yaml", config_map().replace("settings", "settings\n  namespace: other"))
+    commit()
+    write("argo/web.yaml", application("web").replace("default", "team"), f"{head}spec: {{{limits}}}\n")
+    errors = [finding["message"] for finding in check().findings if finding["severity"] == "error"]
+    assert [said in message for message in errors] == ([True] if said else [])
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_followed"),
+    [
+        ("cmp: {plugins: {build: {generate: {command: [sh, -c], args: [kustomize build --enable-helm]}}}}", True),
+        ("plugin.yaml: |\n  metadata: {name: build}\n  spec:\n    generate: {command: [kustomize, build, .]}", True),
+        ("cmp: {plugins: {build: {generate: {command: [sh, -c], args: [kustomize build | envsubst]}}}}", False),
+        ("cmp: {plugins: {build: {init: {command: [make]}, generate: {command: [kustomize, build]}}}}", False),
+        ("cmp: {plugins: {other: {generate: {command: [kustomize, build]}}}}", False),
+    ],
+)
+def test_a_plugin_that_the_repository_defines_as_kustomize(definition, is_followed):
+    write("argocd/values.yaml", definition)
+    write("argo/web.yaml", application("web", source="plugin: {name: build}"))
+    write("web/kustomization.yaml", "resources: [all.yaml]\n")
+    write("web/all.yaml", config_map())
+    done = check()
+    assert coverage(done) == {"Application argocd/web": is_followed}
+    assert ("build: kustomize" in done.out) != is_followed
+
+
+def test_a_plugin_that_the_config_calls_helm():
+    write(".lintkit.yaml", "version: 1\nplugins: {render: helm}\n")
+    write("argo/web.yaml", application("web", source="plugin: {name: render}"))
+    chart("web", service(port=0))
+    assert check().one("invalid-port")["release"] == "Application argocd/web"
+
+
+def test_a_placeholder_of_the_vault_plugin_is_no_error():
+    write("argo/web.yaml", application("web"))
+    write("web/all.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\ndata: {key: '<path:kv/db#key>'}\n")
+    assert check().found == []
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "generated"),
+    [
+        (GO, "{{ .a.b | default .app }}", "shop"),
+        (GO, "{{ range $i, $e := .list }}{{ $e.id }}{{ $.app | upper | normalize }}{{ end }}", "xshop"),
+        (STRICT, '{{ if hasKey . "a" }}{{ .a }}{{ else }}{{ .app }}{{ end }}', "shop"),
+        (STRICT, "{{ .a.b | default .app }}", None),
+        (STRICT, "{{ range .list }}{{ .app }}{{ end }}", None),
+        (GO, "{{ index .list 3 }}", None),
+    ],
+)
+def test_a_missing_key_in_a_go_template(options, name, generated):
+    write(
+        "argo/all.yaml", application_set("{list: {elements: [{app: shop, list: [{id: x}]}]}}", options + template(name))
+    )
+    write("web/all.yaml", config_map())
+    done = check()
+    assert coverage(done) == (
+        {f"Application argocd/{generated}": True} if generated else {"ApplicationSet argocd/all": False}
+    )
+    assert done.found == ([] if generated else [("error", "render-failed")])
+
+
+def test_the_second_generator_of_a_matrix_uses_the_parameters_of_both():
+    own = "files: [{path: '{{ .team }}/*.json'}], values: {id: '{{ upper .app }}'}"
+    files = f"git: {{repoURL: '{REPOSITORY}', {own}}}"
+    matrix = f"{{matrix: {{generators: [{{list: {{elements: [{{team: a}}, {{team: b}}]}}}}, {{{files}}}]}}}}"
+    write("argo/all.yaml", application_set(matrix, STRICT + template("{{ .team }}-{{ lower .values.id }}")))
+    write("a/one.json", '{"app": "shop"}')
+    write("b/none.txt", "")
+    write("web/all.yaml", config_map())
+    assert coverage(check()) == {"Application argocd/a-shop": True}
+
+
+def test_what_is_the_same_on_every_selected_cluster_is_judged_without_knowing_them():
+    write("argo/all.yaml", application_set(EDGE, for_each_cluster()))
+    write("web/all.yaml", deployment())
+    commit()
+    write("web/all.yaml", deployment(app="site"))
+    done = against()
+    assert done.found == CHANGED
+    assert "clusters with tier=edge" in done.findings[0]["release"]
+
+
+@pytest.mark.parametrize(
+    "filled",
+    [
+        for_each_cluster("web/{{name}}"),
+        for_each_cluster("web/{{metadata.labels.region}}"),
+        STRICT + template("web-{{ .name }}", "web/{{ .metadata.labels.region }}"),
+        GO + template("web-{{ .name }}", "web/{{ .metadata.labels.region }}"),
+    ],
+)
+def test_what_depends_on_unknown_clusters_asks_for_them(filled):
+    write("argo/all.yaml", application_set(EDGE, filled))
+    write("web/north/all.yaml", deployment())
+    commit()
+    write("web/north/all.yaml", deployment(app="site"))
+    gap = against().one("not-checked")
+    assert (gap["severity"], "tier" in gap["help"], "region" in gap["help"]) == ("warning", True, "region" in filled)
+
+
+def test_the_list_of_a_merge_tells_the_names_of_clusters():
+    base = "{clusters: {values: {folder: base}}}"
+    names = "{list: {elements: [{name: north, values.folder: north}, {name: south, values.folder: south}]}}"
+    merge = f"{{merge: {{mergeKeys: [name], generators: [{base}, {names}]}}}}"
+    write("argo/all.yaml", application_set(merge, for_each_cluster("web/{{values.folder}}")))
+    write("web/north/all.yaml", deployment())
+    commit()
+    write("web/north/all.yaml", deployment(app="site"))
+    assert against().found == CHANGED
+
+
+def test_a_matrix_has_a_limit():
+    def many(key):
+        return f"{{list: {{elements: [{', '.join(f'{{{key}: x{number}}}' for number in range(1000))}]}}}}"
+
+    write("argo/all.yaml", application_set(f"{{matrix: {{generators: [{many('a')}, {many('b')}]}}}}"))
+    commit()
+    assert "argo/all.yaml has a matrix generator that gives more than 10,000" in refusal("check", ".")
+
+
+def test_a_limit_in_a_file_of_a_generator_names_that_file():
+    write("argo/all.yaml", application_set(f"{{git: {{repoURL: '{REPOSITORY}', files: [{{path: 'apps/*.txt'}}]}}}}"))
+    write("apps/deep.txt", "[" * 200 + "]" * 200)
+    commit()
+    assert "apps/deep.txt" in refusal("check", ".")

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lintkit.discovery.declaration import DeclarationError
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 
@@ -73,6 +74,19 @@ class Source(NamedTuple):
     def deploys(self) -> bool:
         """A source with only a `ref` lends its files to the others."""
         return self.is_packaged or bool(self.path) or not text_at(self.settings, "ref")
+
+    def require_complete(self) -> None:
+        has_content = (
+            self.path
+            or text_at(self.settings, "chart")
+            or (text_at(self.settings, "ref") and self.field[-2] == "sources")
+        )
+        if not has_content:
+            help = "Give it a `path`, which is `.` for the repository's top, or a `chart`."
+            raise DeclarationError("The source has neither a path nor a chart", help, self.field)
+        if text_at(self.settings, "chart") and not self.revision:
+            help = "Set `targetRevision` to the chart's version, or to a range such as `1.*`."
+            raise DeclarationError("The source names a chart and no targetRevision", help, (*self.field, "chart"))
 
     def expand(self, text: str) -> str:
         """Fill in Argo CD's build environment. Any other variable becomes empty, and `$$` is a dollar sign."""

@@ -1,59 +1,131 @@
 """The Applications that an ApplicationSet generates."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from lintkit.crd.merging import three_way
 from lintkit.discovery.argocd.application import FINALIZER, Application
-from lintkit.discovery.argocd.generators import Generators, kind_of
-from lintkit.discovery.argocd.templating import Templating
+from lintkit.discovery.argocd.clusters import ANY_CLUSTER, Clusters, Registered
+from lintkit.discovery.argocd.generators import Generators, fixed_folder, kind_of
+from lintkit.discovery.argocd.templating import FillingError, Templating
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
+from lintkit.discovery.go_templates import NO_VALUE
+from lintkit.discovery.side import Side
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.value_tree import overlay
 
 TEMPLATE = ("spec", "template")
+_UNFILLED = re.compile(rf"{NO_VALUE}|\{{\{{\s*metadata\.")
 
 
-def generate(
-    holder: Resource, generators: Generators, templating: Templating
-) -> tuple[list[Application], UnavailableError | None]:
-    """What the generators in sight give, and why there may be more. One that fails stops them all, as in Argo CD."""
-    spec = mapping_at(holder.body, "spec")
-    bodies: list[JsonObject] = []
-    unseen = None
-    for index, generator in enumerate(list_at(spec, "generators")):
+class ApplicationSet:
+    """Making one runs its generators. One that fails stops them all, as in Argo CD."""
+
+    def __init__(self, holder: Resource, clusters: Clusters, side: Side) -> None:
+        self.holder, self.spec, self._clusters, self._side = holder, mapping_at(holder.body, "spec"), clusters, side
+        self._templating = Templating(self.spec, side.renderer)
+        self._generators = Generators(f"{holder} in {holder.manifest.source.file}", self._templating, clusters, side)
+        self._lacks_clusters = False
+        self.applications: list[Application] = []
+        self.failure: UnavailableError | DeclarationError | None = None  # why there may be more, or why there are none
         try:
-            bodies += _filled(spec, generator, _parameter_sets(generators, generator, index), templating)
+            for index, generator in enumerate(list_at(self.spec, "generators")):
+                self._run(generator, index)
+            _require_distinct_names(self.applications)
+        except DeclarationError as error:
+            self.applications, self.failure = [], error
+        self._lacks_clusters |= self._generators.has_merged_guesses
+        if self._lacks_clusters and not self.failure:
+            self.failure = clusters.gap(self.spec)
+
+    @property
+    def files(self) -> frozenset[Path]:
+        """Those from which its generators have read parameters."""
+        return frozenset(self._generators.files)
+
+    @property
+    def template(self) -> Application:
+        return Application(self._with_finalizer(mapping_at(self.spec, "template")), self.holder, TEMPLATE)
+
+    @property
+    def keeps_applications(self) -> bool:
+        """Whether an Application stays that it no longer generates."""
+        return text_at(self.spec, "syncPolicy", "applicationsSync") in ("create-only", "create-update")
+
+    @property
+    def disowns_applications(self) -> bool:
+        """Whether they stay when it is deleted. Only a finalizer gives the controller the time to let them go."""
+        return self.keeps_applications and Application(self.holder.body, self.holder).has_finalizer
+
+    def unread_folders(self) -> Iterator[Path]:
+        """What it may deploy to clusters that are not known, where no guess has stood in for them."""
+        for source in self.template.sources if self._lacks_clusters and not self.applications else ():
+            folder = fixed_folder(f"{source.path}/")
+            is_here = self._side.is_work_tree(source.url, source.revision, folder) and self._side.work_tree.has(folder)
+            if folder.strip("./") and ".." not in folder and is_here:
+                yield self._side.work_tree.path(folder)
+
+    def _run(self, generator: Json, index: int) -> None:
+        try:
+            parameter_sets = self._generators.run(generator)
+            self._lacks_clusters |= self._clusters.are_unknown and not parameter_sets
+            own = _without_blanks(mapping_at(generator, kind_of(generator), "template"))
+            template = [
+                self._with_finalizer(overlay(mapping_at(self.spec, "template"), own)),
+                text_at(self.spec, "templatePatch"),
+            ]
+            for parameters, (body, patch) in zip(
+                parameter_sets, self._templating.fill(template, parameter_sets), strict=True
+            ):
+                application = Application(_with_patch(body, patch) if patch else body, self.holder, TEMPLATE)
+                self._add(application, self._clusters.guessed.get(text_at(parameters, "server")))
         except UnavailableError as error:
-            unseen = unseen or error
-    applications = [Application(body, holder, TEMPLATE) for body in bodies]
-    _require_distinct_names(applications)
-    return applications, unseen
+            self.failure = self.failure or error
+        except FillingError as error:
+            if not (self._clusters.are_unknown or (self._clusters.is_assumed and ".metadata" in error.message)):
+                raise
+            self._lacks_clusters = True
+        except DeclarationError as error:
+            raise DeclarationError(error.message, error.help, error.field or ("spec", "generators", index)) from None
+
+    def _add(self, application: Application, guess: Registered | None) -> None:
+        """What does not work out for a cluster that lintkit has assumed is lintkit's gap, and not the user's fault."""
+        is_usable = not (
+            self._clusters.is_assumed and _UNFILLED.search(json.dumps([application.name, application.spec]))
+        )
+        if guess:
+            is_new = all(application.name != other.name for other in self.applications)
+            is_usable = is_usable and is_new and _fits(application, guess.name, self._side)
+        if is_usable:
+            self.applications.append(application)
+        elif self._clusters.are_unknown or not guess:
+            self._lacks_clusters = True
+
+    def _with_finalizer(self, template: JsonObject) -> JsonObject:
+        preserves = dig(self.spec, "syncPolicy", "preserveResourcesOnDeletion") is True
+        if preserves or list_at(template, "metadata", "finalizers"):
+            return template
+        return overlay(template, {"metadata": {"finalizers": [FINALIZER]}})
 
 
-def deletes_applications(holder: Resource) -> bool:
-    return text_at(holder.body, "spec", "syncPolicy", "applicationsSync") not in ("create-only", "create-update")
-
-
-def _parameter_sets(generators: Generators, generator: Json, index: int) -> list[JsonObject]:
-    try:
-        return generators.run(generator)
-    except DeclarationError as error:
-        raise DeclarationError(error.message, error.help, ("spec", "generators", index)) from None
-
-
-def _filled(
-    spec: JsonObject, generator: Json, parameter_sets: list[JsonObject], templating: Templating
-) -> Iterator[JsonObject]:
-    own = mapping_at(generator, kind_of(generator), "template")
-    template = overlay(mapping_at(spec, "template"), _without_blanks(own))
-    preserves = dig(spec, "syncPolicy", "preserveResourcesOnDeletion") is True
-    if not preserves and not list_at(template, "metadata", "finalizers"):
-        template = overlay(template, {"metadata": {"finalizers": [FINALIZER]}})
-    for body, patch in templating.fill([template, text_at(spec, "templatePatch")], parameter_sets):
-        yield _with_patch(body, patch)
+def _fits(application: Application, cluster: str, side: Side) -> bool:
+    """Whether the repository has what an Application for a guessed cluster asks for."""
+    for source in application.sources:
+        own = [text_at(name) for name in list_at(source.settings, "helm", "valueFiles") if cluster in text_at(name)]
+        if ANY_CLUSTER in "".join((source.url, source.path, source.revision, *own)):
+            return False
+        if source.is_packaged or not side.is_work_tree(source.url, source.revision, fixed_folder(source.path)):
+            continue
+        if not all(
+            side.work_tree.has(f"{source.path}/{name}") for name in ("", *own) if not name.startswith(("$", "/"))
+        ):
+            return False
+    return True
 
 
 def _without_blanks(template: JsonObject) -> JsonObject:

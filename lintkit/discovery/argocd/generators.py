@@ -1,20 +1,26 @@
 """An ApplicationSet's generators, each of which gives a list of parameter sets."""
 
 import json
-import os
+import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from lintkit.discovery.argocd.clusters import LOCAL, Registered
-from lintkit.discovery.argocd.templating import Templating
+from lintkit import limits
+from lintkit.discovery.argocd.clusters import Clusters, Registered
+from lintkit.discovery.argocd.templating import Templating, templated_texts
+from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
+from lintkit.discovery.side import Side
+from lintkit.errors import LimitError
 from lintkit.kube import selectors
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.value_tree import overlay
 from lintkit.sources import disk
+from lintkit.sources.process import with_slashes
 
 # Parameter sets: nested under Go templates, and otherwise flat, with dotted keys and texts for values.
 
@@ -56,79 +62,66 @@ def _leaves(key: str, value: Json) -> Iterator[tuple[str, str]]:
 # The git generator: a parameter set for each matching folder, or for each entry of each matching file.
 
 
-def parameter_sets(spec: JsonObject, top: Path, nested: bool) -> list[JsonObject]:
-    prefix = text_at(spec, "pathParamPrefix")
-    if directories := list_at(spec, "directories"):
-        folders = (path for path in _folders(top) if _is_chosen(path, directories, _matches_folder))
-        return [of_path(PurePosixPath(folder), "", prefix, nested) for folder in sorted(folders)]
-    if not list_at(spec, "files"):
-        raise DeclarationError("A git generator names neither directories nor files", "Add one of the two.")
-    found = []
-    for name in sorted(path for path in _files(top) if _is_chosen(path, spec["files"], _matches_file)):
-        file = PurePosixPath(name)
-        place = of_path(file.parent, file.name, prefix, nested)
-        found += [{**(entry if nested else flattened(entry)), **place} for entry in _entries(top, name)]
+def fixed_folder(pattern: str) -> str:
+    """The folder that holds all that a glob or a template can name."""
+    return re.split(r"[*?\[{]", pattern)[0].rpartition("/")[0]
+
+
+def _patterns(entries: list[Json], excluding: bool) -> list[str]:
+    """An exclusion wins wherever it stands."""
+    return [text_at(entry, "path") for entry in entries if (dig(entry, "exclude") is True) == excluding]
+
+
+def _chosen_folders(entries: list[Json], top: Path) -> list[str]:
+    wanted, excluded = (
+        {name for each in _patterns(entries, flag) for name in _folders(each, top)} for flag in (False, True)
+    )
+    # Git has no empty folders.
+    return sorted(name for name in wanted - excluded if next(disk.files_below(top / name), None))
+
+
+def _folders(pattern: str, top: Path) -> list[str]:
+    """As Go's path.Match, where a star stops at a slash. Argo CD passes over hidden folders."""
+    found = [""]
+    for part in pattern.replace("[^", "[!").split("/"):
+        entries = ((folder, entry) for folder in found for entry in disk.entries(top / folder))
+        found = [
+            posixpath.join(folder, entry.name)
+            for folder, entry in entries
+            if fnmatchcase(entry.name, part) and entry.name[0] != "." and entry.is_dir(follow_symlinks=False)
+        ]
     return found
 
 
-def _is_chosen(path: str, patterns: list[Json], matches: Callable[[str, str], bool]) -> bool:
-    """An exclusion wins wherever it stands."""
-    excludes = [dig(pattern, "exclude") is True for pattern in patterns if matches(path, text_at(pattern, "path"))]
-    return bool(excludes) and not any(excludes)
+def _chosen_files(entries: list[Json], checkout: Checkout, side: Side) -> list[str]:
+    wanted, excluded = (list(map(posixpath.normpath, _patterns(entries, flag))) for flag in (False, True))
+    below = side.files_in({checkout.path(fixed_folder(f"{each}/")) for each in wanted})
+    start = len(str(checkout.top)) + 1
+    names = {with_slashes(file)[start:] for file in below}
+    return sorted(name for name in names if _matches_file(name, wanted) and not _matches_file(name, excluded))
 
 
-def _matches_folder(path: str, pattern: str) -> bool:
-    """As Go's path.Match: a star stops at a slash."""
-    names, parts = path.split("/"), pattern.replace("[^", "[!").split("/")
-    return len(names) == len(parts) and all(map(fnmatchcase, names, parts))
-
-
-def _matches_file(path: str, pattern: str) -> bool:
+def _matches_file(path: str, patterns: list[str]) -> bool:
     """As `git ls-files`, which Argo CD runs by default: a star goes past slashes, and a folder stands for its files."""
-    pattern = os.path.normpath(pattern)
-    return fnmatchcase(path, pattern) or path.startswith(f"{pattern}/")
+    return any(fnmatchcase(path, pattern) or path.startswith(f"{pattern}/") for pattern in patterns)
 
 
-def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
-    for folder, folders, files in os.walk(top):
-        folders[:] = [name for name in folders if name != ".git"]
-        yield Path(folder).relative_to(top), files
-
-
-def _folders(top: Path) -> set[str]:
-    """Git has no empty folders, and Argo CD passes over hidden ones."""
-    filled = {each for folder, files in _walk(top) if files for each in (folder, *folder.parents)}
-    return {each.as_posix() for each in filled if each.parts and not any(p.startswith(".") for p in each.parts)}
-
-
-def _files(top: Path) -> Iterator[str]:
-    return ((folder / name).as_posix() for folder, files in _walk(top) for name in files)
-
-
-def _entries(top: Path, name: str) -> list[JsonObject]:
-    if not disk.is_file_inside(top / name, top):
+def _entries(checkout: Checkout, name: str) -> list[JsonObject]:
+    file = checkout.top / name
+    if not disk.is_file_inside(file, checkout.top):
         return []
     help = "Make it a map or a list of maps, or narrow the generator's path."
+    text = disk.decode(disk.read_bytes(file), errors="surrogateescape")
     try:
-        value = parse(disk.decode(disk.read_bytes(top / name), errors="surrogateescape"))
+        value = parse(text)
     except ParseError as error:
         raise DeclarationError(f"The git generator cannot read {name}: {error.reason}", help) from None
+    except LimitError as error:
+        raise LimitError(f"{checkout.label(file)} {error}.") from None
     entries = value if isinstance(value, list) else [{} if value is None else value]
     if not all(isinstance(entry, dict) for entry in entries):
         raise DeclarationError(f"The git generator cannot take parameters from {name}", help)
     return entries
-
-
-# The files of a git repository at a revision, given a folder in it; raises UnavailableError if they are not at hand.
-Checkout = Callable[[str, str, str], Path]
-
-
-class NoClusterError(UnavailableError):
-    def __init__(self) -> None:
-        help = (
-            "Keep Argo CD's cluster Secrets in the repository; only their labels, annotations, name and server matter."
-        )
-        super().__init__("no cluster Secret that its generator selects is in sight", help)
 
 
 def kind_of(generator: Json) -> str:
@@ -136,24 +129,30 @@ def kind_of(generator: Json) -> str:
 
 
 class Generators:
-    def __init__(self, templating: Templating, checkout: Checkout, clusters: Sequence[Registered]) -> None:
-        self._templating, self._checkout, self._registered = templating, checkout, clusters
-        self._nested = templating.is_go
-        self._kinds: dict[str, Callable[[JsonObject], list[JsonObject]]] = {
-            "list": self._list,
-            "git": self._git,
-            "clusters": self._clusters,
-            "matrix": self._matrix,
-            "merge": self._merge,
-        }
+    """Those of one ApplicationSet. `title` names it, with its file."""
 
-    def run(self, generator: Json) -> list[JsonObject]:
+    def __init__(self, title: str, templating: Templating, clusters: Clusters, side: Side) -> None:
+        self._title, self._templating, self._clusters, self._side = title, templating, clusters, side
+        self._nested = templating.is_go
+        self.files: set[Path] = set()  # those from which parameters were read
+        self.has_merged_guesses = False  # the real clusters may get other parameters
+
+    def run(self, generator: Json, may_guess: bool = True, names: Sequence[str] = ()) -> list[JsonObject]:
+        """`may_guess` and `names` are for a clusters generator that selects no known cluster."""
         kind = kind_of(generator)
-        if kind not in self._kinds:
+        found: Iterable[JsonObject]
+        if kind == "clusters":
+            found = self._of_clusters(mapping_at(generator, kind), may_guess, names)
+        elif run := {"list": self._list, "git": self._git, "matrix": self._matrix, "merge": self._merge}.get(kind):
+            found = run(mapping_at(generator, kind))
+        else:
             help = "Print its Applications with `argocd appset generate -o yaml`, and check those."
             raise UnavailableError(f"its {kind or 'empty'} generator cannot be run from the repository alone", help)
+        if len(found := list(islice(found, limits.PARAMETER_SETS + 1))) > limits.PARAMETER_SETS:
+            raise LimitError(
+                f"{self._title} has a {kind} generator that gives more than {limits.PARAMETER_SETS:,} parameter sets."
+            )
         selector = mapping_at(generator, "selector")
-        found = self._kinds[kind](mapping_at(generator, kind))
         return [each for each in found if not selector or selectors.matches(selector, flattened(each))]
 
     def _list(self, spec: JsonObject) -> list[JsonObject]:
@@ -165,20 +164,25 @@ class Generators:
         return [*(elements if self._nested else map(_flat_element, elements)), *more]
 
     def _git(self, spec: JsonObject) -> list[JsonObject]:
-        pattern = text_at(spec, "directories", 0, "path") or text_at(spec, "files", 0, "path")
-        folder = re.split(r"[*?\[{]", pattern)[0].rpartition("/")[0]
-        top = self._checkout(text_at(spec, "repoURL"), text_at(spec, "revision"), folder)
-        return self._with_values(spec, parameter_sets(spec, top, self._nested))
+        folders, files, prefix = list_at(spec, "directories"), list_at(spec, "files"), text_at(spec, "pathParamPrefix")
+        if not folders and not files:
+            raise DeclarationError("A git generator names neither directories nor files", "Add one of the two.")
+        start = fixed_folder(text_at(folders or files, 0, "path"))
+        checkout = self._side.checkout(text_at(spec, "repoURL"), text_at(spec, "revision"), start)
+        found = [
+            of_path(PurePosixPath(name), "", prefix, self._nested) for name in _chosen_folders(folders, checkout.top)
+        ]
+        for name in () if folders else _chosen_files(files, checkout, self._side):
+            self.files.add(checkout.top / name)
+            place = of_path(PurePosixPath(name).parent, PurePosixPath(name).name, prefix, self._nested)
+            found += ({**(entry if self._nested else flattened(entry)), **place} for entry in _entries(checkout, name))
+        return self._with_values(spec, found)
 
-    def _clusters(self, spec: JsonObject) -> list[JsonObject]:
-        selector = mapping_at(spec, "selector")
-        chosen = [cluster for cluster in self._registered if selectors.matches(selector, cluster.labels)]
-        if not any(selector.values()) and all(cluster.server != LOCAL.server for cluster in chosen):
-            chosen.append(LOCAL)
-        if not chosen:
-            raise NoClusterError
+    def _of_clusters(self, spec: JsonObject, may_guess: bool, names: Sequence[str]) -> list[JsonObject]:
+        is_flat = dig(spec, "flatList") is True
+        chosen = self._clusters.select(mapping_at(spec, "selector"), may_guess and not is_flat, names)
         found = self._with_values(spec, [self._of_cluster(cluster) for cluster in chosen])
-        return [{"clusters": found}] if dig(spec, "flatList") is True else found
+        return [{"clusters": found}] if is_flat and found else found
 
     def _of_cluster(self, cluster: Registered) -> JsonObject:
         facts = {
@@ -194,32 +198,20 @@ class Generators:
         if not mapping_at(spec, "values"):
             return found
         extras = self._templating.fill({"values": spec["values"]}, found)
-        extras = extras if self._nested else [flattened(extra) for extra in extras]
-        return [{**each, **extra} for each, extra in zip(found, extras, strict=True)]
+        return [each | (extra if self._nested else flattened(extra)) for each, extra in zip(found, extras, strict=True)]
 
-    def _matrix(self, spec: JsonObject) -> list[JsonObject]:
+    def _matrix(self, spec: JsonObject) -> Iterator[JsonObject]:
         children = list_at(spec, "generators")
         if len(children) != 2:
             raise DeclarationError(f"A matrix takes two generators, not {len(children)}", "Nest one matrix in another.")
         firsts = self.run(children[0])
         # The second generator's `values` may name its own parameters, which are not known yet.
-        seconds = self._templating.fill(children[1], firsts, lenient=True)
-        distinct = {json.dumps(second): second for second in seconds}
-        results = {text: self._run_for_some(second) for text, second in distinct.items()}
-        if firsts and all(result is None for result in results.values()):
-            raise NoClusterError
-        return [
-            self._combined(first, other)
-            for first, second in zip(firsts, seconds, strict=True)
-            for other in results[json.dumps(second)] or ()
-        ]
-
-    def _run_for_some(self, generator: Json) -> list[JsonObject] | None:
-        """For a generator that may well select no cluster."""
-        try:
-            return self.run(generator)
-        except NoClusterError:
-            return None
+        seconds = self._templating.fill(children[1], firsts, later=templated_texts(list(_own_values(children[1]))))
+        last, others = None, []
+        for first, second in zip(firsts, seconds, strict=True):
+            if second != last:
+                last, others = second, self.run(second)
+            yield from (self._combined(first, other) for other in others)
 
     def _combined(self, first: JsonObject, second: JsonObject) -> JsonObject:
         if self._nested:
@@ -235,12 +227,23 @@ class Generators:
         children, keys = list_at(spec, "generators"), [text_at(key) for key in list_at(spec, "mergeKeys")]
         if len(children) < 2 or not keys:
             raise DeclarationError("A merge takes mergeKeys and at least two generators", "Add what is missing.")
-        merged = _by_merge_key(self.run(children[0]), keys)
+        # A list that overrides the parameters of some clusters tells their names.
+        elements = (each for child in children[1:] for each in list_at(child, "list", "elements"))
+        names = [text_at(each, keys[0]) for each in elements] if keys in (["name"], ["nameNormalized"]) else []
+        merged = _by_merge_key(self.run(children[0], names=list(dict.fromkeys(filter(None, names)))), keys)
         for child in children[1:]:
-            for key, override in _by_merge_key(self._run_for_some(child) or [], keys).items():
+            for key, override in _by_merge_key(self.run(child, may_guess=False), keys).items():
                 if key in merged:
                     merged[key] = overlay(merged[key], override)
+        self.has_merged_guesses |= self._clusters.are_unknown
         return list(merged.values())
+
+
+def _own_values(generator: Json) -> Iterator[Json]:
+    spec = mapping_at(generator, kind_of(generator))
+    yield spec.get("values")
+    for child in list_at(spec, "generators"):
+        yield from _own_values(child)
 
 
 def _flat_element(element: JsonObject) -> JsonObject:

@@ -1,33 +1,36 @@
 """One source of an Application, made into a chart or into objects."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from lintkit.checks.kind_not_served import KIND_NOT_SERVED
 from lintkit.cluster.release import Target
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.spec import ReleaseSpec
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.argocd import installation
 from lintkit.discovery.argocd.application import Source
 from lintkit.discovery.argocd.helm_values import HelmValues
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.side import Side, remote_chart
+from lintkit.formats import globs
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.manifest.places import Place
+from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.chart import Chart
 from lintkit.render.value_tree import overlay
 from lintkit.sources import disk, plain, sops
 from lintkit.sources.content import Content
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import Kustomization, files_of, kustomization_file
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, files_of, kustomization_file
 
 # The files that Argo CD takes from a folder of plain manifests.
 
-_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+_KUSTOMIZATION_KIND = re.compile(rb"""^kind: *["']?(?:Kustomization|Component)\b""", re.M)
 
 
 def files(folder: Path, options: JsonObject) -> list[Path]:
@@ -39,9 +42,9 @@ def files(folder: Path, options: JsonObject) -> list[Path]:
     return [
         path
         for path, name in named
-        if name.endswith((".yaml", ".yml", ".json", ".jsonnet"))
-        and _matches(name, include)
-        and not _matches(name, exclude)
+        if (name.endswith((".yaml", ".yml", ".json", ".jsonnet")) or options.get("disableExtensionFilter") is True)
+        and globs.matches(include, name)
+        and not globs.matches(exclude, name)
     ]
 
 
@@ -52,21 +55,22 @@ def read(paths: list[Path], checkout: Checkout) -> Content:
     for path in paths:
         if disk.is_file_inside(path, checkout.top) and b"+argocd:skip-file-rendering" not in disk.peek(path):
             content.extend(plain.read(File(path, checkout.label(path), walked=True), by_kubectl=False))
+            content.problems += filter(None, [_kustomization_as_object(path, checkout.label(path))])
     return content
 
 
-def _matches(name: str, pattern: str) -> bool:
-    """A star goes past slashes here, and braces list alternatives."""
-    return any(fnmatchcase(name, each) for each in _spelt_out(pattern))
-
-
-def _spelt_out(pattern: str) -> Iterator[str]:
-    found = _ALTERNATIVES.search(pattern)
-    if found is None:
-        yield pattern
-        return
-    for choice in found[1].split(","):
-        yield from _spelt_out(pattern[: found.start()] + choice + pattern[found.end() :])
+def _kustomization_as_object(path: Path, label: str) -> Diagnostic | None:
+    """One without a `kind` is passed over, like any YAML that is no manifest."""
+    found = _KUSTOMIZATION_KIND.search(disk.peek(path)) if path.name in KUSTOMIZATION_FILES else None
+    if found is None or b"toolkit.fluxcd.io/v" in found.string:
+        return None
+    message = (
+        "Argo CD reads this folder as plain manifests, and takes the kustomization for an object that no server has"
+    )
+    help = (
+        "Take `directory` out of the Application so that kustomize builds it, or add the file to `directory.exclude`."
+    )
+    return Diagnostic.at(KIND_NOT_SERVED, message, help, Place(label, found.string.count(b"\n", 0, found.start()) + 1))
 
 
 # What `source.kustomize` does to a kustomization before it is built.
@@ -128,7 +132,24 @@ def _with_annotations(body: JsonObject, source: Source) -> JsonObject:
 
 
 _TOOLS = ("plugin", "helm", "kustomize", "directory")
+# A block that sets nothing else does not choose its tool.
+_MODIFIERS = (
+    "forceCommonLabels",
+    "forceCommonAnnotations",
+    "commonAnnotationsEnvsubst",
+    "labelWithoutSelector",
+    "labelIncludeTemplates",
+)
 _KUBE_VERSION = re.compile(r"v?(\d+\.\d+(?:\.\d+)?)")
+
+
+def _is_discarded(name: str, block: Json) -> bool:
+    """Argo CD removes a tool's block that holds only defaults."""
+    return name in _TOOLS[1:] and not any(
+        any(value.values()) if name == "directory" and isinstance(value, dict) else value
+        for key, value in mapping_at(block).items()
+        if key not in _MODIFIERS
+    )
 
 
 class SourceLoader:
@@ -137,7 +158,7 @@ class SourceLoader:
 
     def manifest_files(self) -> set[Path]:
         if self._is_in_work_tree:
-            with suppress(DeclarationError):
+            with suppress(DeclarationError, UnavailableError):
                 if self._tool == "kustomize":
                     return files_of(self._closure) | set(self._overrides)
                 if self._tool == "directory":
@@ -147,16 +168,16 @@ class SourceLoader:
     def chart_files(self) -> set[Path]:
         if not self._is_in_work_tree:
             return HelmValues(self._written, self._side).files()
-        with suppress(DeclarationError):
+        try:
             if self._tool == "helm":
                 return HelmValues(self._source, self._side).files() | self._side.chart_inputs(self._folder)
-            if self._tool == "plugin":
-                return {self._folder}
+        except UnavailableError:  # a plugin may read any file of the folder
+            return {self._folder}
+        except DeclarationError:
+            pass
         return set()
 
     def spec(self, target: Target, deployer: Deployer) -> ReleaseSpec:
-        if self._tool == "plugin":
-            raise UnavailableError("a plugin makes its objects", "Pipe `argocd app manifests` into `lintkit check -`.")
         if self._tool != "helm":
             return ReleaseSpec(self._content, target, (deployer,))
         helm = mapping_at(self._source.settings, "helm")
@@ -167,12 +188,14 @@ class SourceLoader:
             kube_version=version[1] if version else target.kube_version,
             api_versions=(*target.api_versions, *map(text_at, list_at(helm, "apiVersions"))),
         )
+        has_settings = any(dig(self._source.settings, "plugin", key) for key in ("env", "parameters"))
         return ReleaseSpec(
             self._chart,
             target,
-            (replace(deployer, skips_crds=helm.get("skipCrds") is True),),
+            (replace(deployer, skips_crds=self._plugin.skips_crds if self._plugin else helm.get("skipCrds") is True),),
             HelmValues(self._source, self._side).arguments(self._chart),
             skips_schema=helm.get("skipSchemaValidation") is True,
+            uncertainty="its plugin may give the chart more values" if has_settings else "",
         )
 
     @cached_property
@@ -204,7 +227,7 @@ class SourceLoader:
     @cached_property
     def _source(self) -> Source:
         """With the settings that files in its folder override."""
-        settings = self._written.settings
+        settings = {key: value for key, value in self._written.settings.items() if not _is_discarded(key, value)}
         for path in () if self._written.is_packaged else self._overrides:
             try:
                 override = mapping_at(parse(disk.decode(disk.read_bytes(path), errors="replace")))
@@ -215,11 +238,22 @@ class SourceLoader:
 
     @cached_property
     def _tool(self) -> str:
-        if named := [tool for tool in _TOOLS if isinstance(self._source.settings.get(tool), dict)]:
-            return named[0]
-        if self._written.is_packaged or (self._folder / "Chart.yaml").is_file():
+        named = [tool for tool in _TOOLS if isinstance(self._source.settings.get(tool), dict)]
+        if len(named) > 1:
+            message = f"The source has settings for {' and '.join(named)}, and Argo CD takes only one tool"
+            raise DeclarationError(message, "Remove the block that does not apply.", (*self._written.field, named[-1]))
+        if named:
+            return self._plugin.tool if self._plugin else named[0]
+        if self._written.is_packaged:
             return "helm"
-        return "kustomize" if kustomization_file(self._folder) else "directory"
+        if kustomization_file(self._folder):
+            return "kustomize"
+        return "helm" if (self._folder / "Chart.yaml").is_file() else "directory"
+
+    @cached_property
+    def _plugin(self) -> installation.Plugin | None:
+        block = self._source.settings.get("plugin")
+        return installation.plugin(text_at(block, "name"), self._side) if isinstance(block, dict) else None
 
     @cached_property
     def _chart(self) -> Chart:
