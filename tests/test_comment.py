@@ -47,9 +47,11 @@ def test_the_verdict_names_its_reservations(more, words):
 
 def test_a_row_for_each_release_and_each_cause_once():
     releases = tuple(Coverage(name, True, "", "1.0.0", "2.0.0") for name in ("calm|x", "blog", "shop"))
-    text = printed("markdown", finding("blog", release="blog"), finding("shop", release="shop"), releases=releases)
-    assert "| blog | 1.0.0 → 2.0.0 | **would fail**: 1 error |" in text
-    assert MarkdownIt("commonmark").enable("table").render(text).count("<td>") == 9
+    text = printed(
+        "markdown", finding("blog", release="blog"), finding("shop", release="shop"), releases=releases, changes=()
+    )
+    assert "| blog | 1.0.0 → 2.0.0 |  | 1 error |" in text
+    assert MarkdownIt("commonmark").enable("table").render(text).count("<td>") == 12
     assert text.count("changes its selector") == 1
     assert "`Deployment/shop` in `shop.yaml:3`" in text
 

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import NEW_SHOP, OLD_SHOP, chart, config_map, lintkit, package, service, write
 
-FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown"]
+FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html"]
 HOSTILE = "a\x1b[2J\x00\n::error::x,%0A]]><img src=x>[l](http://e.test)@team\u202e`"
 
 
@@ -88,6 +88,8 @@ def test_text_from_the_input_stays_text(form):
     assert sum(line.lstrip().startswith("::") for line in text.splitlines()) == (form == "github")
     if form == "junit":
         assert not ElementTree.fromstring(text).findall(".//img")
+    if form == "html":
+        assert "<img" not in text
     if form == "markdown":
         from markdown_it import MarkdownIt
 

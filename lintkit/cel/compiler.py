@@ -3,19 +3,17 @@
 from typing import NamedTuple
 
 from lintkit.cel.checker import check
-from lintkit.cel.syntax import Expr, parse, walk
+from lintkit.cel.syntax import Node, parse, walk
 from lintkit.cel.types import Type
 from lintkit.formats.errors import InvalidError, UndecidedError
 
 
-class CheckedExpression(NamedTuple):
-    tree: Expr
+class Expression(NamedTuple):
+    tree: Node
     reads: frozenset[str]  # the declared variables that it names
 
 
-def compile_expression(
-    text: str, variables: dict[str, Type], results: tuple[str, ...], minor: int
-) -> CheckedExpression:
+def compile_expression(text: str, variables: dict[str, Type], results: tuple[str, ...], minor: int) -> Expression:
     """Raises InvalidError or UndecidedError.
 
     A variable's name may hold a dot. `results` are the kinds of type that it may have; none allows any.
@@ -27,6 +25,4 @@ def compile_expression(
         raise UndecidedError("it is nested too deeply") from None
     if results and tree.type.kind not in results:
         raise InvalidError(f"it gives {tree.type}, not {' or '.join(results)}")
-    return CheckedExpression(
-        tree, frozenset(node.value for node in walk(tree) if node.kind == "name") & frozenset(variables)
-    )
+    return Expression(tree, frozenset(node.value for node in walk(tree) if node.kind == "name") & frozenset(variables))

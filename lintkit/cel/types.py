@@ -139,12 +139,12 @@ class Shape:
         return room
 
 
-class StructType(Shape):
+class Record(Shape):
     """An object type that the server declares itself. Its fields go by their own names, even reserved ones."""
 
     @cached_property
     def fields(self) -> dict[str, Shape]:
-        return {name: StructType(schema) for name, schema in self.schema.get("properties", {}).items()}
+        return {name: Record(schema) for name, schema in self.schema.get("properties", {}).items()}
 
 
 def _declares_identity(properties: JsonObject) -> bool:

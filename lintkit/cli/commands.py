@@ -8,6 +8,7 @@ import click
 
 from lintkit import catalog
 from lintkit.cli import options, output, sections, snapshot
+from lintkit.cli.comment import comment
 from lintkit.cli.explore import explore
 from lintkit.cli.options import PATH, Given
 from lintkit.commands.check import judge
@@ -28,6 +29,7 @@ def lintkit() -> None:
 
 
 lintkit.command_class = sections.Command
+lintkit.add_command(comment)
 lintkit.add_command(explore)
 lintkit.add_command(snapshot.command)
 
@@ -37,7 +39,7 @@ def _settings(given: Given) -> Settings:
 
 
 def _finish(settings: Settings, found: Inputs, given: Given) -> int:
-    report = judge(settings, found, output.ProgressLine(), with_changes=given["format"] == "markdown")
+    report = judge(settings, found, output.ProgressLine())
     return output.finish(report, given, settings.config.get("fail-on"))
 
 
@@ -108,6 +110,26 @@ def plan(paths: tuple[str, ...], against: str | None, chart: str | None, **given
         text, gets_through = command.plan(settings, found, given["format"], chart)
     output.write(text, given["output"])
     return int(not gets_through)
+
+
+@lintkit.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--release", metavar="NAME", default="", help="Print only this release, such as shop or apps/shop.")
+@click.option("--cluster-name", metavar="NAME", default="", help="Print only the releases of this cluster.")
+@options.deployment
+def render(paths: tuple[str, ...], release: str, cluster_name: str, **given: Any) -> int:
+    """Print the objects that each release would send.
+
+    PATH is whatever `check` takes. Secrets are masked. The exit status is 1 if a release could not be rendered in full.
+    """
+    from lintkit.commands import render as command
+
+    settings, wanted = _settings(given | {"no_ci_values": True}), command.Wanted(release, cluster_name)
+    done = command.render(settings, paths, wanted, output.ProgressLine())
+    output.write("".join(each.documents for each in done), given["output"])
+    for gap in (each.gap for each in done if each.gap):
+        click.echo(f"Not rendered in full: {gap}", err=True)
+    return int(any(each.gap for each in done))
 
 
 @lintkit.command()

@@ -9,7 +9,7 @@ import click
 from lintkit.errors import LintkitError
 
 _INPUT_SUFFIXES = {".yaml", ".yml", ".tpl", ".gotmpl", ".tgz", ".env", ".lock"}
-_REPORT_SUFFIXES = {".txt", ".md", ".json", ".sarif", ".xml", ".sh", ".log", ".out", ".dot", ".mmd", ""}
+_REPORT_SUFFIXES = {".txt", ".md", ".json", ".sarif", ".xml", ".html", ".sh", ".log", ".out", ".dot", ".mmd", ""}
 _OWN_JSON = b'{\n  "version": 1,\n'
 
 

@@ -48,6 +48,13 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str | None) 
     return int(found[1]), int(found[2])
 
 
+def _more_reports(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, str]]:
+    pairs = [text.partition("=")[::2] for text in texts]
+    if not all(name in formats.NAMES and file for name, file in pairs):
+        raise click.BadParameter(f"write FORMAT=FILE, with one of {', '.join(formats.NAMES)}.")
+    return pairs
+
+
 deployment = _all(
     _values("--values", "-f", **_many("FILE"), help="A values file. These options are Helm's, and may be repeated."),
     _values("--set", **_many("KEY=VALUE"), help="Set a value."),
@@ -94,6 +101,14 @@ release_gate = _all(
 )
 reporting = _all(
     _report("--format", type=click.Choice(formats.NAMES), default="text", show_default=True),
+    _report(
+        "--report",
+        "more_reports",
+        **_many("FORMAT=FILE"),
+        callback=_more_reports,
+        help="Also write the report to FILE, in another format; may be repeated.",
+    ),
+    _report("--quiet", "-q", is_flag=True, help="In text, print the findings alone: no changes and no verdict."),
     _report(
         "--fail-on",
         type=click.Choice(["error", "warning", "note", "never"]),

@@ -69,8 +69,11 @@ def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
         destination.save(path, baseline.text(path, report.findings))
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)
         report = report._replace(findings=[], suppressed=report.suppressed + len(report.findings))
-    _send(formats.render(report, given["format"]), given["output"])
-    if given["output"] not in (None, "", "-"):
+    for name, file in given["more_reports"]:
+        destination.protect_inputs(Path(file), "report")
+        destination.save(Path(file), click.unstyle(formats.render(report, name)))
+    _send(formats.render(report, given["format"], given["quiet"]), given["output"])
+    if given["output"] not in (None, "", "-") and not given["quiet"]:
         click.echo(verdict(report), err=True)
     failing = _FAILING[given["fail_on"] or configured_fail_on or "warning"]
     return int(any(finding.severity in failing for finding in report.findings))

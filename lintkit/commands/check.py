@@ -10,27 +10,30 @@ from lintkit.discovery.inputs import Inputs
 from lintkit.engine.pipeline import Pipeline, Progress
 from lintkit.errors import LintkitError
 from lintkit.report import ignores
-from lintkit.report.finding import Coverage, Finding, Report
-from lintkit.report.merge import merge
+from lintkit.report.finding import Coverage, Finding, ObjectChange, Report
+from lintkit.report.merge import merge, merge_changes
 from lintkit.sources import disk
 from lintkit.sources.content import NOT_CHECKED
+from lintkit.sources.process import with_slashes
 
 
-def judge(
-    settings: Settings, inputs: Inputs, progress: Progress = lambda *_: None, with_changes: bool = False
-) -> Report:
+def judge(settings: Settings, inputs: Inputs, progress: Progress = lambda *_: None) -> Report:
     with Pipeline(settings, inputs) as pipeline:
-        results = pipeline.read(partial(report_on, with_changes=with_changes), progress)
+        results = pipeline.read(partial(report_on, with_changes=inputs.is_upgrade), progress)
         skipped = pipeline.skipped()
     is_complete = inputs.is_complete and not settings.shard
     is_empty = not any(result.objects or result.findings or result.hidden for result in results)
     if is_empty and is_complete and not settings.options.allow_empty:
         where = ", ".join("standard input" if str(path) == "-" else str(path) for path in inputs.paths)
         raise LintkitError(f"There is no Kubernetes object in {where}; pass --allow-empty if that is fine.")
-    return summed_up(results, inputs._replace(skipped=skipped, is_complete=is_complete), settings)
+    changes = merge_changes([(each.coverage.name, each.setting, each.changes) for each in results])
+    inputs = inputs._replace(skipped=skipped, is_complete=is_complete)
+    return summed_up(results, inputs, settings, changes if inputs.is_upgrade else None)
 
 
-def summed_up(results: list[ReleaseReport], inputs: Inputs, settings: Settings) -> Report:
+def summed_up(
+    results: list[ReleaseReport], inputs: Inputs, settings: Settings, changes: tuple[ObjectChange, ...] | None = None
+) -> Report:
     findings, hidden = merge([(result.setting, result.findings, result.hidden) for result in results])
     if (
         not any(result.objects or (result.coverage.name and result.coverage.judged) for result in results)
@@ -53,8 +56,8 @@ def summed_up(results: list[ReleaseReport], inputs: Inputs, settings: Settings) 
         _coverage(results),
         tuple(skipped),
         tuple(sorted(settings.switched_off)),
-        tuple(dict.fromkeys(change for result in results for change in result.changes)),
-        frozenset(map(os.path.relpath, changed.files)) if changed else None,
+        changes,
+        frozenset(with_slashes(os.path.relpath(file)) for file in changed.files) if changed else None,
     )
 
 

@@ -15,13 +15,13 @@ from lintkit.engine.result import ReleaseResult
 from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.simulate import results_of
 from lintkit.plan import build, documents, facts
-from lintkit.plan.changes import object_changes
 from lintkit.plan.crds import Published
 from lintkit.plan.notes import Notes, Part, condition, dormant_switches
 from lintkit.plan.steps import Action, Plan, Step
 from lintkit.render import interface
 from lintkit.render.values import Argument
 from lintkit.report import annotations
+from lintkit.report.changes import object_changes
 from lintkit.report.secrets import Mask
 from lintkit.sources import remote
 from lintkit.sources.discover import Unit
@@ -81,7 +81,7 @@ class _Planner:
                 yield job.with_variant(Variant(f"--set {key}=true", given, given, borrowed=True))
 
     def _notes(self, result: ReleaseResult) -> tuple[Notes, Mask]:
-        scenario, mask = result.scenario, mask_for(result.scenario)
+        scenario, mask = result.scenario, mask_for(result.scenario, result.subject.change)
         part, made = self._part(result)
         if scenario is None or made is None:
             return Notes(result.subject.name, result.versions, "", part), mask
@@ -92,11 +92,11 @@ class _Planner:
         breaks = is_for_all and (any(change.is_breaking for change in changed) or facts.narrows_kubernetes(scenario))
         name = result.subject.name if _unit(result) is None else renders.chart.name if renders else "the manifests"
         notes = Notes(name, result.versions, self._assumed(scenario, result), part, facts=facts.versions(scenario))
-        changes = object_changes(made.outcomes, made.steps, mask)
+        changes = object_changes(made.outcomes[0], mask, scenario.before)
         return notes._replace(values=facts.values(changed, mask), changes=changes, breaks_interface=breaks), mask
 
     def _part(self, result: ReleaseResult) -> tuple[Part, Plan | None]:
-        scenario, mask = result.scenario, mask_for(result.scenario)
+        scenario, mask = result.scenario, mask_for(result.scenario, result.subject.change)
         found = [diagnostic for diagnostic in result.found if not annotations.is_ignored(diagnostic)]
         if scenario is None or result.unjudged:
             causes: list[Diagnostic] = [d for d in found if d.resource is None and d.severity != "note"]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.explore.trees import follow
 from lintkit.manifest.values import Json, JsonObject
-from lintkit.report.saved_triggers import as_yaml
+from lintkit.report.yaml_text import as_yaml
 from lintkit.template.conditions.outline import TEXT
 from lintkit.template.conditions.symbols import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from lintkit.plan.notes import Notes, Part
 from lintkit.plan.steps import Step
-from lintkit.report.finding import FieldChange
 from lintkit.report.formats import markdown as md
 from lintkit.report.formats.common import first_few, full_text, printable
+from lintkit.report.formats.markdown import Transition
 from lintkit.report.secrets import Mask
 
 _FOLDED_ABOVE = 2000
@@ -35,8 +35,8 @@ def markdown(notes: Notes, mask: Mask) -> str:
     if notes.values:
         lines += ["", "### Values", *_values(notes.values)]
     if not notes.main.unjudged:
-        lines += ["", "### Objects", "", *(line for change in notes.changes for line in md.changed_object(change))]
-        lines += [] if notes.changes else ["No object changes, apart from version labels and checksums."]
+        lines += ["", "### Objects", "", *md.changes(notes.changes)]
+        lines += [] if notes.changes else ["No object changes."]
     return "\n".join(lines) + "\n"
 
 
@@ -65,7 +65,7 @@ def _part(part: Part, heading: str, mask: Mask) -> Iterator[str]:
         yield from ("", f"{heading} Also look at", *(line for finding in part.cautions for line in md.item(finding)))
 
 
-def _values(changes: dict[str, list[FieldChange]]) -> Iterator[str]:
+def _values(changes: dict[str, list[Transition]]) -> Iterator[str]:
     for kind, heading in _VALUE_HEADINGS.items():
         if kind in changes:
             yield from ("", f"{heading}:", "", *(_value_line(kind, change) for change in changes[kind]))
@@ -73,7 +73,7 @@ def _values(changes: dict[str, list[FieldChange]]) -> Iterator[str]:
         yield from ("", f"New: {first_few(added, _MOST_NEW_KEYS)}.")
 
 
-def _value_line(kind: str, change: FieldChange) -> str:
+def _value_line(kind: str, change: Transition) -> str:
     if kind == "removed":
         return f"- {md.code(change.path)}"
     if kind == "renamed":

@@ -6,14 +6,14 @@ from lintkit.cluster.pods import split_image
 from lintkit.cluster.release import Release
 from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.values import text_at
-from lintkit.plan.fields import shown
 from lintkit.render import interface
 from lintkit.render.chart import Chart
-from lintkit.report.finding import FieldChange
+from lintkit.report.formats.edits import shown
+from lintkit.report.formats.markdown import Transition
 from lintkit.report.secrets import Mask
 
 
-def versions(scenario: Scenario) -> list[FieldChange]:
+def versions(scenario: Scenario) -> list[Transition]:
     renders = scenario.renders
     found = list(_of_charts(renders.old_chart, renders.chart)) if renders and renders.old_chart else []
     if scenario.old:
@@ -30,17 +30,17 @@ def narrows_kubernetes(scenario: Scenario) -> bool:
     return bool(new) and new.removesuffix("-0") != old.removesuffix("-0")
 
 
-def values(changes: list[interface.ValueChange], mask: Mask) -> dict[str, list[FieldChange]]:
+def values(changes: list[interface.ValueChange], mask: Mask) -> dict[str, list[Transition]]:
     """By the kind of change. For a renamed key, `new` is its new name."""
-    found: dict[str, list[FieldChange]] = {}
+    found: dict[str, list[Transition]] = {}
     for change in changes:
         key = ".".join(change.path)
         old, new = shown(change.old, key, mask), shown(change.new, key, mask)
-        found.setdefault(change.kind, []).append(FieldChange(key, old, ".".join(change.new_path) or new))
+        found.setdefault(change.kind, []).append(Transition(key, old, ".".join(change.new_path) or new))
     return found
 
 
-def _of_charts(old: Chart, new: Chart) -> Iterator[FieldChange]:
+def _of_charts(old: Chart, new: Chart) -> Iterator[Transition]:
     before, after = (
         {"appVersion": chart.app_version, "kubeVersion": text_at(chart.metadata, "kubeVersion")} for chart in (old, new)
     )
@@ -57,7 +57,7 @@ def _images(release: Release) -> dict[str, str]:
     return {repository: ", ".join(sorted(found)) for repository, found in tags.items() if repository}
 
 
-def _differing(noun: str, old: dict[str, str], new: dict[str, str]) -> Iterator[FieldChange]:
+def _differing(noun: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Transition]:
     for name in sorted({*old, *new}):
         if old.get(name, "") != new.get(name, ""):
-            yield FieldChange(f"{noun} {name}".strip(), old.get(name, ""), new.get(name, ""))
+            yield Transition(f"{noun} {name}".strip(), old.get(name, ""), new.get(name, ""))

@@ -12,8 +12,9 @@ from lintkit.render.chart import Chart
 from lintkit.render.coalesce import Scope
 from lintkit.render.usage import Usage
 from lintkit.render.value_tree import KeyPath
-from lintkit.report.finding import FieldChange, Finding, ObjectChange
+from lintkit.report.finding import Finding, ObjectChange
 from lintkit.report.formats import markdown as md
+from lintkit.report.formats.markdown import Transition
 
 
 class Part(NamedTuple):
@@ -45,8 +46,8 @@ class Notes(NamedTuple):
     assumed: str
     main: Part
     others: list[Part] = []  # noqa: RUF012
-    facts: list[FieldChange] = []  # noqa: RUF012
-    values: dict[str, list[FieldChange]] = {}  # noqa: RUF012
+    facts: list[Transition] = []  # noqa: RUF012
+    values: dict[str, list[Transition]] = {}  # noqa: RUF012
     changes: list[ObjectChange] = []  # noqa: RUF012
     breaks_interface: bool = False
 

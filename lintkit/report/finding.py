@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import Json, JsonObject
 from lintkit.rule import Severity
 
 
@@ -63,21 +63,43 @@ class Coverage(NamedTuple):
     old_version: str = ""
     new_version: str = ""
     reach: Reach | None = None
+    cluster: str = ""  # where the input has several; the name has it too
+    removal: str = ""  # why it is uninstalled
+
+    @property
+    def short_name(self) -> str:
+        """The same on every cluster."""
+        return self.name.removeprefix(f"{self.cluster}: ")
+
+
+class ListItem(NamedTuple):
+    key: str | int  # its merge key, or else its position
+    name: str  # for people, where it has one
+
+
+PathStep = str | ListItem
+ChangeKind = Literal["create", "update", "replace", "delete"]
 
 
 class FieldChange(NamedTuple):
-    """`old` and `new` are for display: short, masked, and empty where the field is absent."""
+    """One leaf. `old` and `new` are masked, and None where it is absent."""
 
-    path: str
-    old: str
-    new: str
+    path: tuple[PathStep, ...]
+    old: Json
+    new: Json
+    whole: int = 0  # how many of the path's steps lead to the part that is added or removed whole
 
 
 class ObjectChange(NamedTuple):
-    name: str  # Kind/name
-    action: str  # such as "created", "changed" or "deleted"
-    fields: tuple[FieldChange, ...] = ()
+    object: ObjectId
+    action: ChangeKind
+    fields: tuple[FieldChange, ...] = ()  # of a new object: its content, or how it differs from its predecessor
+    restarts: bool = False
+    is_hook: bool = False
+    is_certain: bool = True  # not so for a deletion, if it is not known whether the deployer prunes
+    predecessor: str = ""  # the deleted object whose name differs only in kustomize's hash
     release: str = ""  # the name of its entry in `Report.releases`
+    settings: tuple[str, ...] = ()  # those under which it happens, where the run had several
 
 
 class Report(NamedTuple):
@@ -91,7 +113,7 @@ class Report(NamedTuple):
     releases: tuple[Coverage, ...] = ()
     skipped_files: tuple[str, ...] = ()
     switched_off: tuple[str, ...] = ()  # the rules that the config keeps from running
-    changes: tuple[ObjectChange, ...] = ()  # what an upgrade does to the objects; only worked out for Markdown
+    changes: tuple[ObjectChange, ...] | None = None  # in a diff
     changed_files: frozenset[str] | None = None  # against git: named as findings name their files
 
     def count_of(self, severity: Severity) -> int:

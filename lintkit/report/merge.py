@@ -1,8 +1,11 @@
 """The findings of all jobs as one list, in an order that does not depend on how the work was split."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from lintkit.checks.stale_ignore import STALE_IGNORE
 from lintkit.report.annotations import PREFIX
-from lintkit.report.finding import Finding
+from lintkit.report.finding import Finding, ObjectChange, ObjectId
 from lintkit.rule import RANK
 
 
@@ -20,6 +23,22 @@ def merge(jobs: list[tuple[str, list[Finding], list[Finding]]]) -> tuple[list[Fi
             if setting and setting not in first.settings:
                 merged[_identity(finding)] = first._replace(settings=(*first.settings, setting))
     return sorted(merged.values(), key=_order), len(hidden)
+
+
+def merge_changes(jobs: list[tuple[str, str, Sequence[ObjectChange]]]) -> tuple[ObjectChange, ...]:
+    """From each job's release, setting and changes. A change that is the same under several settings is one."""
+    same: dict[tuple[str, ObjectId], list[tuple[ObjectChange, list[str]]]] = defaultdict(list)
+    for release, setting, changes in jobs:
+        for change in changes:
+            known = same[release, change.object]
+            if all(change != other for other, _ in known):
+                known.append((change, []))
+            next(settings for other, settings in known if other == change).extend(filter(None, [setting]))
+    return tuple(
+        change._replace(release=release, settings=tuple(settings))
+        for (release, _), known in same.items()
+        for change, settings in known
+    )
 
 
 def _identity(finding: Finding) -> object:

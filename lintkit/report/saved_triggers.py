@@ -1,16 +1,13 @@
 """Triggers as files of a chart's ci/ folder, where `check` and chart-testing try them from then on."""
 
 import hashlib
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ruamel.yaml import YAML
-
-from lintkit.manifest.values import Json
 from lintkit.report.finding import Finding
 from lintkit.report.formats.common import printable
+from lintkit.report.yaml_text import as_yaml
 
 _DEFAULTS = "default-values.yaml"
 
@@ -32,14 +29,6 @@ def files(chart: Path, findings: list[Finding]) -> Iterator[tuple[Path, str]]:
                 folder / name,
                 f"# `lintkit explore` met {finding.rule} in {template} with these.\n{as_yaml(finding.trigger)}",
             )
-
-
-def as_yaml(value: Json) -> str:
-    """In YAML 1.1, as Helm reads it: "yes" and "on" need their quotes."""
-    stream, writer = io.StringIO(), YAML(typ="safe", pure=True)
-    writer.default_flow_style, writer.version = False, (1, 1)
-    writer.dump(value, stream)
-    return stream.getvalue().removeprefix("%YAML 1.1\n---").lstrip()
 
 
 def _name(finding: Finding) -> str:

@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from os.path import commonprefix
 from typing import TypeVar, cast
 from urllib.parse import quote, quote_plus
 
@@ -50,6 +49,7 @@ _YAML_LINE = re.compile(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(
 
 # What helm, kustomize and their YAML library quote from input that they cannot read.
 _ECHOES = (
+    (r'://[^\s/@"]+(?=\.\.\.)', f"://{MASK}"),  # cut short, perhaps before the @ that follows a token
     (r"unknown anchor '.*?' referenced", f"unknown anchor '{MASK}' referenced (quote a value that starts with *)"),
     (r"invalid map key: .*", "invalid map key (quote a value that starts with a brace)"),
     (r"(cannot (?:decode|unmarshal) !!\w+) `.*?`", rf"\1 {MASK}"),
@@ -128,8 +128,11 @@ _PUBLIC_FIELDS = (
 _SIMPLE_LINE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:(?= |$)""")
 _ORDINARY_WORD = re.compile(r"[a-z]{1,8}")
 # A switch, a number of seconds or a variable, under a key such as `automountServiceAccountToken`.
-_NO_PASSWORD = re.compile(r"true|false|null|none|\d{0,5}|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
+_NO_PASSWORD = re.compile(r"true|false|null|none|\d{0,5}|\d+[smhd]|\{\}|\[\]|\$[({]?\w+[)}]?", re.I)
 _SHORTEST_PASSWORD = 4
+_ELLIPSIS = re.compile(r"\.\.\.|…")
+# A line of a config file in a Secret that any other file may have too: `global:`, `enabled: true`.
+_ORDINARY_LINE = re.compile(r"""[\s-]*["']?[\w.-]+["']?:(?: +(?:true|false|\d{1,5}[smh]?|[\[\]{}|]+),?)?\s*""")
 _SECRET_WORD = re.compile(r"pass|pw|token|credential|key|secret", re.I)  # a quick test before `_ASSIGNMENT`
 _ENV_NAME = re.compile(r"env\w*\[\d+\]\.name$", re.I)
 SECRET_DATA = "<data>"  # in place of a key, for all that a Secret holds
@@ -178,23 +181,34 @@ class Mask:
         return by_start
 
     @cached_property
+    def _all(self) -> str:
+        return "".join(f"\0{spelling}\0" for same in self._spellings.values() for spelling in same)
+
+    @cached_property
     def _starts(self) -> re.Pattern[str]:
         return re.compile(f"(?={'|'.join(map(re.escape, self._spellings))})")
 
     def _secrets(self) -> set[str]:
         held = {*self._more, *(text for m in self._manifests if m.kind == "Secret" for text in _secret_texts(m))}
-        given, all_held = list(self._given), "\0".join(held)
+        given, all_held = self._leaves, "\0".join(held)
         passwords = {value for key, value in given if is_secret_key(key) and not _NO_PASSWORD.fullmatch(value)}
         copied = {value for _, value in given if len(value) >= SHORTEST and value in all_held}
-        parts = {part for text in held | passwords for part in (*text.splitlines(), *embedded_secrets(text))}
+        lines = {line for text in held | passwords for line in text.splitlines() if not _ORDINARY_LINE.fullmatch(line)}
+        parts = lines | {part for text in held | passwords for part in embedded_secrets(text)}
         secrets = {text.strip() for text in held | copied | parts if len(text.strip()) >= SHORTEST}
         secrets |= {text.strip() for text in passwords if len(text.strip()) >= _SHORTEST_PASSWORD}
-        if not secrets:
-            return secrets
-        # What also names a chart, an object or a variable is no secret, and masking it would garble reports.
+        return secrets - self._public if secrets else secrets
+
+    @cached_property
+    def _public(self) -> set[str]:
+        """What also names a chart, an object or a variable is no secret, and masking it would garble reports."""
         names = {*self._names, *(name for manifest in self._manifests for name in _names_in(manifest))}
-        names |= {value for key, value in given if _ENV_NAME.search(key)}
-        return secrets - names - {word for name in names for word in name.split("-")}
+        names |= {value for key, value in self._leaves if _ENV_NAME.search(key)}
+        return names | {word for name in names for word in name.split("-")}
+
+    @cached_property
+    def _leaves(self) -> list[tuple[str, str]]:
+        return list(self._given)
 
     def apply(self, finding: Finding) -> Finding:
         first, *commands = finding.help.split("\n")
@@ -229,25 +243,35 @@ class Mask:
         return value if masked == text else masked
 
     def _without_known(self, text: str) -> str:
+        if not text or not self._spellings:
+            return text
+        spans = [(found.start(), self._end_of_secret(text, found.start())) for found in self._starts.finditer(text)]
+        spans += (span for cut in _ELLIPSIS.finditer(text) for span in self._cut_secrets(text, *cut.span()))
         pieces, copied_to = [], 0
-        for found in self._starts.finditer(text) if text and self._spellings else ():
-            if end := self._end_of_secret(text, found.start()):
-                if found.start() >= copied_to:
-                    pieces += [text[copied_to : found.start()], MASK]
-                copied_to = max(copied_to, end)
+        for start, end in sorted(span for span in spans if span[1] > span[0]):
+            if start >= copied_to:
+                pieces += [text[copied_to:start], MASK]
+            copied_to = max(copied_to, end)
         return "".join(pieces) + text[copied_to:]
 
     def _end_of_secret(self, text: str, start: int) -> int:
-        """Where the secret that starts here ends, or 0. A message may have cut it short."""
-        for secret in self._spellings.get(text[start : start + _SHORTEST_PASSWORD], ()):
-            if not (text.startswith(secret, start) or "..." in text or "…" in text):
-                continue
-            end = start + len(commonprefix([secret, text[start : start + len(secret)]]))  # noqa: RUF071
-            if end - start == len(secret) and not _is_there_by_chance(text, start, end):
-                return end
-            if end - start < len(secret) and text.startswith(("...", "…"), end):
-                return end
-        return 0
+        """Where the secret that starts here ends, or 0."""
+        found = (
+            each for each in self._spellings[text[start : start + _SHORTEST_PASSWORD]] if text.startswith(each, start)
+        )
+        return next((start + len(each) for each in found if not _is_there_by_chance(text, start, start + len(each))), 0)
+
+    def _cut_secrets(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Around an ellipsis: what is left of a secret that a message has cut short, at either end."""
+        before = after = _SHORTEST_PASSWORD
+        while before <= start and text[start - before : start] in self._all:
+            if f"\0{text[start - before : start]}" in self._all:
+                yield start - before, start
+            before += 1
+        while end + after <= len(text) and text[end : end + after] in self._all:
+            if f"{text[end : end + after]}\0" in self._all or _ELLIPSIS.match(text, end + after):
+                yield end, end + after
+            after += 1
 
     def _place(self, place: Place) -> Place:
         if not place.excerpt:

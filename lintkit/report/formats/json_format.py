@@ -4,7 +4,7 @@ import json
 
 from lintkit.manifest.places import Place
 from lintkit.manifest.values import JsonObject
-from lintkit.report.finding import Coverage, Finding, Report
+from lintkit.report.finding import Coverage, Finding, ListItem, ObjectChange, ObjectId, Report
 
 
 def render(report: Report) -> str:
@@ -26,7 +26,28 @@ def render(report: Report) -> str:
         "skipped_files": report.skipped_files,
         "switched_off": report.switched_off,
     }
-    return json.dumps(body, indent=2) + "\n"
+    if report.changes is not None:
+        body["changes"] = [_change(change) for change in report.changes]
+    return json.dumps(body, indent=2, default=str) + "\n"
+
+
+def _change(change: ObjectChange) -> JsonObject:
+    fields = [
+        {"path": [step.key if isinstance(step, ListItem) else step for step in path], "old": old, "new": new}
+        for path, old, new, _ in (change.fields if change.action != "create" else ())
+    ]
+    return {
+        "release": change.release,
+        "object": _object(change.object),
+        "action": change.action,
+        "restarts": change.restarts,
+        "fields": fields,
+        "settings": change.settings,
+    }
+
+
+def _object(about: ObjectId) -> JsonObject:
+    return dict(zip(("apiVersion", "kind", "namespace", "name"), about, strict=True))
 
 
 def _release(release: Coverage) -> JsonObject:
@@ -35,8 +56,8 @@ def _release(release: Coverage) -> JsonObject:
         entry["reason"] = release.reason
     if release.reach:
         entry["explored"] = release.reach._asdict()
-    versions = {"old_version": release.old_version, "new_version": release.new_version}
-    return entry | {key: version for key, version in versions.items() if version}
+    optional = {"cluster": release.cluster, "old_version": release.old_version, "new_version": release.new_version}
+    return entry | {key: text for key, text in optional.items() if text}
 
 
 def _finding(finding: Finding) -> JsonObject:
@@ -47,7 +68,7 @@ def _finding(finding: Finding) -> JsonObject:
         "severity": finding.severity,
         "message": finding.message,
         "help": finding.help,
-        "object": about and dict(zip(("apiVersion", "kind", "namespace", "name"), about, strict=True)),
+        "object": about and _object(about),
         "field": finding.field,
         **_place(finding.place),
         "related": [{"label": place.label, **_place(place)} for place in finding.related],

@@ -1,15 +1,30 @@
 """Pieces of Markdown in which the user's text stays text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import dedent
+from typing import NamedTuple
 
 from lintkit.report.finding import Finding, ObjectChange
-from lintkit.report.formats.common import details, help_lines, printable, trigger_options, where
+from lintkit.report.formats import edits
+from lintkit.report.formats.common import details, first_few, help_lines, printable, trigger_options, where
+from lintkit.report.formats.edits import Edit, diff_lines
+from lintkit.report.formats.review import Review, Row
 
 # Markup, HTML, and what a code host turns into a link, a mention or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|(?<=www)\.|:(?=//)")
 _MENTION = re.compile(r"[@#](?=\w)")
-_FIELDS_SHOWN = 25
+_FIELDS_SHOWN, _OBJECTS_SHOWN, _LINES_SHOWN = 25, 12, 30
+
+Block = list[str]
+
+
+class Transition(NamedTuple):
+    """Something with a name, and its two values for display. An empty one is absent."""
+
+    path: str
+    old: str
+    new: str
 
 
 def escape(text: str) -> str:
@@ -36,26 +51,67 @@ def fenced(lines: list[str], language: str, indent: str = "") -> Iterator[str]:
     return (indent + line for line in (fence + language, *lines, fence))
 
 
-def folded(summary: str, lines: Iterable[str], indent: str = "") -> list[str]:
+def folded(summary: str, lines: Block, is_open: bool = False) -> Block:
     """`summary` is lintkit's own text."""
-    return ["", f"{indent}<details><summary>{summary}</summary>", "", *lines, "", f"{indent}</details>"]
+    start = f"<details{' open' if is_open else ''}><summary>{summary}</summary>"
+    return ["", start, *lines, "", "</details>"] if lines else []
 
 
-def changed_object(change: ObjectChange) -> Iterator[str]:
-    yield f"- {code(change.name)}: {change.action}"
-    for field in change.fields[:_FIELDS_SHOWN]:
-        yield f"  - {code(field.path)}: {transition(field.old, field.new)}"
-    if len(change.fields) > _FIELDS_SHOWN:
-        yield f"  - and {len(change.fields) - _FIELDS_SHOWN} more fields"
+def highlights(review: Review) -> Iterator[Block]:
+    """What a reviewer must not miss."""
+    for title, rows in (
+        ("Uninstalled", review.uninstalled),
+        ("Deleted", review.deleted),
+        ("Replaced", review.replaced),
+    ):
+        yield from _titled(["", f"**{title}**", ""], ([_bullet(row)] for row in rows))
+    heading = ["", "| Image | From | To | In |", "|---|---|---|---|"]
+    cells = ([*(text and code(text) for text in bump[:3]), _objects(bump.users, 3)] for bump in review.images)
+    yield from _titled(heading, ([table_row(row)] for row in cells))
+    yield from _titled(["", "**Pods restart**", ""], ([_bullet(row)] for row in review.restarts))
+
+
+def other_changes(review: Review) -> Iterator[Block]:
+    yield from _titled(["", "**Created**", ""], ([_bullet(row)] for row in review.created))
+    for row, found in review.updates:
+        lines = [line for edit in found[:_FIELDS_SHOWN] for line in _edit(edit)]
+        more = [f"- and {len(found) - _FIELDS_SHOWN} more fields"] if found[_FIELDS_SHOWN:] else []
+        yield ["", f"**Updated** {_objects(row)}", "", *lines, *more]
+    if review.routine:
+        yield ["", f"Also changed: {review.routine}."]
+
+
+def changes(found: Sequence[ObjectChange]) -> list[str]:
+    """All that changes in one release."""
+    review = Review(found)
+    return [line for block in (*highlights(review), *other_changes(review)) for line in block][1:]
+
+
+def table_row(cells: Iterable[str]) -> str:
+    """A bar ends a cell even inside backticks."""
+    return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
+
+
+def _titled(heading: Block, blocks: Iterable[Block]) -> Iterator[Block]:
+    return (block if number else heading + block for number, block in enumerate(blocks))
+
+
+def _objects(row: Row, most: int = _OBJECTS_SHOWN) -> str:
+    return first_few([code(name) for name in row.objects], most) + (f" of {escape(row.place)}" if row.place else "")
+
+
+def _bullet(row: Row) -> str:
+    return f"- {_objects(row)}" + (f" ({prose(row.remark)})" if row.remark else "")
+
+
+def _edit(edit: Edit) -> Block:
+    if edit.has_lines:
+        return [f"- {code(edit.path)}:", *fenced(diff_lines(edit, _LINES_SHOWN), "diff", "  ")]
+    return [f"- {code(edit.path)}: {transition(edit.old, edit.new)}"]
 
 
 def transition(old: str, new: str) -> str:
-    """An empty side is absent."""
-    if old == new:
-        return "changes"
-    if not old:
-        return f"added, {code(new)}"
-    return f"{code(old)} → {code(new)}" if new else f"removed, was {code(old)}"
+    return edits.transition(old, new, code)
 
 
 def item(finding: Finding) -> Iterator[str]:
@@ -64,9 +120,14 @@ def item(finding: Finding) -> Iterator[str]:
     sentences = [f"{prose(text[:1].upper() + text[1:])}." for text in (finding.message, *details(finding))]
     yield f"  {' '.join(sentences)} {prose(first)}"
     if commands:
-        yield from ("", *fenced([command.strip() for command in commands], "sh", "  "))
+        yield from ("", *fenced(dedent("\n".join(commands)).split("\n"), _language(commands), "  "))
     if options := trigger_options(finding):
         yield from ("", f"  To reproduce: {code(options)}")
+
+
+def _language(lines: list[str]) -> str:
+    """Help goes on with commands to run, or with lines for the config."""
+    return "yaml" if re.match(r"\s*[\w-]+:( |$)", lines[0]) else "sh"
 
 
 def _ticks(text: str, least: int) -> str:

@@ -1,24 +1,32 @@
-"""Markdown for a pull request comment: the releases, then each cause once, within the size that GitHub takes."""
+"""Markdown for a pull request comment: what matters most first and the rest folded."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from lintkit.report.finding import Coverage, Finding, ObjectChange, Report
+from lintkit.report.finding import Coverage, Finding, Report
 from lintkit.report.formats import markdown as md
 from lintkit.report.formats.common import counted, help_lines, trigger_options, where
-from lintkit.report.formats.verdict import gaps, verdict, without_unknown_kinds
+from lintkit.report.formats.markdown import Block
+from lintkit.report.formats.review import Review, total
+from lintkit.report.formats.verdict import (
+    gaps,
+    headline,
+    severities,
+    verdict,
+    without_listed_gaps,
+    without_unknown_kinds,
+)
 from lintkit.rule import RANK
 
 # GitHub refuses a comment of more than 65,536 characters. The rest is for headings and for what a workflow adds.
 _MOST_BYTES = 56_000
-_TABLE_BYTES = 14_000
-_GAPS_BYTES = 6_000
+_HIGHLIGHT_BYTES, _TABLE_BYTES, _GAPS_BYTES = 14_000, 8_000, 6_000
+# A fold with no more than this starts open.
+_OPEN_LINES, _OPEN_BYTES, _OPEN_OTHERS = 14, 500, 3
 _OTHERS_SHOWN = 15
 _MOST_COMMANDS = 30
-
-Block = list[str]
+NOTHING = "### lintkit: nothing to check"
 
 
 class _Room:
@@ -37,22 +45,26 @@ class _Room:
             lines += block
             self.left, at_most = self.left - size, at_most - size
         if left_out:
-            lines += ["", f"Left out for lack of room: {counted(left_out, noun)}. Run lintkit to see everything."]
+            lines += ["", f"Left out for lack of room: {counted(left_out, noun)}. `--format html` shows everything."]
         return lines
 
 
 def render(report: Report) -> str:
     room, relevant = _Room(), _without_untouched(report)
-    findings, unknown_kinds = without_unknown_kinds(relevant.findings)
-    lines = ["### lintkit", *_table(report, room), "", md.escape(verdict(report))]
-    lines += room.fit([["", md.prose(gap)] for gap in (*unknown_kinds, *gaps(relevant))], "gap", _GAPS_BYTES)
-    lines += room.fit(_causes([finding for finding in findings if finding.severity != "note"]), "cause")
-    if notes := [finding for finding in findings if finding.severity == "note"]:
-        lines += md.folded(f"Notes: {len(notes)}", room.fit(_causes(notes), "note", room.left // 2))
-    if report.changes:
-        summary = f"What changes: {counted(len(report.changes), 'object')}"
-        lines += md.folded(summary, room.fit(list(_changes(report.changes)), "object"))
-    return re.sub(r"</summary>\n\n\n", "</summary>\n\n", "\n".join(lines)) + "\n"
+    findings, unknown_kinds = without_unknown_kinds(without_listed_gaps(relevant))
+    review = Review(report.changes or (), report.releases)
+    notes = [finding for finding in findings if finding.severity == "note"]
+    highlights = room.fit(list(md.highlights(review)), "change", _HIGHLIGHT_BYTES)
+    table = _table(report, room)
+    left_out = room.fit([["", md.prose(gap)] for gap in (*unknown_kinds, *gaps(relevant))], "line", _GAPS_BYTES)
+    causes = room.fit(_causes([finding for finding in findings if finding.severity != "note"]), "finding")
+    others = room.fit(list(md.other_changes(review)), "object", room.left * 3 // 4)
+    command = "lintkit explore" if any(release.reach for release in report.releases) else "lintkit"
+    lines = [f"### {command}: {headline(report)}", "", md.escape(verdict(report)), *highlights, *table, *causes]
+    lines += md.folded(f"What changes: {review.total}", others, is_open=len(others) <= _OPEN_LINES)
+    lines += md.folded("Not covered", left_out, is_open=sum(map(len, left_out)) <= _OPEN_BYTES)
+    lines += md.folded(counted(len(notes), "note"), room.fit(_causes(notes), "note"))
+    return "\n".join(lines) + "\n"
 
 
 def _without_untouched(report: Report) -> Report:
@@ -66,29 +78,35 @@ def _without_untouched(report: Report) -> Report:
 
 
 def _table(report: Report, room: _Room) -> list[str]:
-    if not report.releases:
-        return []
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    """A row for each release that changes or has a finding, and a count of the others."""
+    loud: dict[str, list[Finding]] = defaultdict(list)
+    changed = defaultdict(list)
     for finding in report.findings:
-        name = report.releases[0].name if len(report.releases) == 1 else finding.release
-        counts[name][finding.severity] += 1
-    worst_first = sorted(
-        report.releases, key=lambda r: (not counts[r.name]["error"], r.judged, not counts[r.name]["warning"])
-    )
-    rows = [[_row(release, counts[release.name])] for release in worst_first]
-    return ["", "| Release | Version | Verdict |", "|---|---|---|", *room.fit(rows, "release", _TABLE_BYTES)]
+        loud[finding.release] += [finding] if finding.severity != "note" else []
+    for change in report.changes or ():
+        changed[change.release].append(change)
+    is_diff = report.changes is not None
+    listed = [
+        r for r in report.releases if loud[r.name] or changed[r.name] or (is_diff and r.old_version != r.new_version)
+    ]
+    if len(report.releases) == 1 and not (listed and _versions(listed[0])):
+        return []
+    listed.sort(key=lambda r: (-max((RANK[finding.severity] for finding in loud[r.name]), default=0), r.judged))
+    same: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for release in listed:
+        result = severities(loud[release.name]) or ("no findings" if release.judged else "")
+        result = ", ".join(filter(None, ("" if release.judged else "**not checked**", result)))
+        same[release.short_name, _versions(release), total(changed[release.name]), result].append(release.name)
+    review = Review((), report.releases)
+    rows = [[md.table_row([md.escape(review.place(names)), *cells[1:]])] for cells, names in same.items()]
+    heading = ["", "| Release | Version | Objects | Findings |", "|---|---|---|---|"] if rows else []
+    rest = sum(release.judged for release in report.releases) - sum(release.judged for release in listed)
+    count = f"{counted(rest, 'other release' if rows else 'release')}: no {'change, ' * is_diff}error or warning."
+    return [*heading, *room.fit(rows, "release", _TABLE_BYTES), *(["", count] if rest else [])]
 
 
-def _row(release: Coverage, counts: Counter[str]) -> str:
-    versions = " → ".join(dict.fromkeys(filter(None, (release.old_version, release.new_version))))
-    found = ", ".join(counted(counts[severity], severity) for severity in ("error", "warning") if counts[severity])
-    if counts["error"]:
-        outcome = f"**would fail**: {found}"
-    elif not release.judged:
-        outcome = "**not judged**"
-    else:
-        outcome = found or "no error or warning"
-    return f"| {md.escape(release.name)} | {md.escape(versions)} | {outcome} |"
+def _versions(release: Coverage) -> str:
+    return md.escape(" → ".join(dict.fromkeys(filter(None, (release.old_version, release.new_version)))))
 
 
 def _causes(findings: list[Finding]) -> list[Block]:
@@ -116,22 +134,13 @@ def _group(same: list[Finding]) -> Block:
     if len(commands) <= _MOST_COMMANDS:
         first = first._replace(help="\n".join([help_lines(first)[0], *commands]))
     lines = list(md.item(first))
-    if others:
-        lines += ["", f"  The same holds for {len(others)} more:", "", *map(_other, others[:_OTHERS_SHOWN])]
-    if len(others) > _OTHERS_SHOWN:
-        lines.append(f"  - and {len(others) - _OTHERS_SHOWN} more")
-    return lines
+    rest = [f"- and {len(others) - _OTHERS_SHOWN} more"] if others[_OTHERS_SHOWN:] else []
+    listed = ["", *(_other(other, first) for other in others[:_OTHERS_SHOWN]), *rest] if others else []
+    folded = md.folded(f"The same holds for {len(others)} more", listed, is_open=len(others) <= _OPEN_OTHERS)
+    return lines + [f"  {line}".rstrip() for line in folded]
 
 
-def _other(finding: Finding) -> str:
+def _other(finding: Finding, first: Finding) -> str:
     name = f"{md.code(f'{finding.object.kind}/{finding.object.name}')} " if finding.object else ""
-    release = f" ({md.escape(finding.release)})" if finding.release else ""
-    return f"  - {name}in {md.code(where(finding.place))}{release}"
-
-
-def _changes(changes: Sequence[ObjectChange]) -> Iterator[Block]:
-    previous = ""
-    for change in changes:
-        heading = ["", f"**{md.escape(change.release)}**", ""] if change.release != previous else []
-        yield [*heading, *md.changed_object(change)]
-        previous = change.release
+    release = f" ({md.escape(finding.release)})" if finding.release != first.release else ""
+    return f"- {name}in {md.code(where(finding.place))}{release}"

@@ -12,7 +12,7 @@ from lintkit.rule import RANK
 from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
-_NAMES_SHOWN = 20
+_NAMES_SHOWN, _REASONS_SHOWN = 20, 3
 _ENDINGS = {
     "finished": "",
     "out of budget": "The budget ran out; a higher --budget tries the rest.",
@@ -23,6 +23,15 @@ _ENDINGS = {
 def verdict(report: Report) -> str:
     """Such as "Checked 8 of 14 releases (96 objects): 2 warnings.", and what that means for the deployment."""
     return " ".join(filter(None, (tally(report), outcome(report))))
+
+
+def headline(report: Report) -> str:
+    """The verdict in a word or two."""
+    if loud := severities([finding for finding in report.findings if finding.severity != "note"]):
+        return loud
+    if _is_empty(report):
+        return "nothing to check"
+    return "no problems" if all(release.judged for release in report.releases) else "not all was checked"
 
 
 def tally(report: Report) -> str:
@@ -74,14 +83,24 @@ def _is_empty(report: Report) -> bool:
     return not (report.objects or report.findings or report.suppressed or report.releases)
 
 
-def gaps(report: Report) -> Iterator[str]:
-    """A sentence for each reason why something was not checked."""
-    by_reason = defaultdict(list)
+def unchecked(report: Report) -> Iterator[str]:
+    """A sentence for each reason why releases were not checked. Many reasons with one remedy are one."""
+    by_remedy: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for release in report.releases:
         if not release.judged:
-            by_reason[release.reason].append(release.name)
-    for reason, names in by_reason.items():
-        yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
+            by_remedy[release.reason.rpartition(". ")[2]][release.reason].append(release.name)
+    for remedy, by_reason in by_remedy.items():
+        if len(by_reason) > _REASONS_SHOWN and "--" in remedy:
+            names = [name for same in by_reason.values() for name in same]
+            yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}. {remedy.rstrip('.')}.")
+            continue
+        for reason, names in by_reason.items():
+            yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
+
+
+def gaps(report: Report) -> Iterator[str]:
+    """All that the verdict does not cover."""
+    yield from unchecked(report)
     yield from (printable(_explored(each.name, each.reach)) for each in report.releases if each.reach)
     if report.skipped_files:
         yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
