@@ -9,7 +9,7 @@ from conformance import crd_schemas as schemas
 from conformance.edits import REMOVE, Edit, random_edit, walk
 from conformance.mutations import Generator, Mutation
 from lintkit.crd.request import DefinitionRequest
-from lintkit.kube.verdict import Client, Context
+from lintkit.kube.verdict import Client, RequestContext
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
 
 _RULES = "x-kubernetes-validations"
@@ -116,7 +116,7 @@ def _with_random_schema(rng: Random, unique: str, minor: int) -> JsonObject:
 def _accepted(make: Callable[[], JsonObject], minor: int) -> JsonObject:
     """Draws until lintkit accepts the definition. If the server then does not, that shows as a missed refusal."""
     while True:
-        request = DefinitionRequest(crd := make(), Context(minor, "", lambda key: None))
+        request = DefinitionRequest(crd := make(), RequestContext(minor, "", lambda key: None))
         if not any(problem.severity == "error" for problem in request.create(Client.SERVER_SIDE).problems):
             return crd
 

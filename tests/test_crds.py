@@ -15,7 +15,7 @@ from conformance.crd_mutations import definition, resource
 from conformance.edits import random_edit
 from lintkit.crd.definition import Definition
 from lintkit.crd.request import DefinitionRequest, ResourceRequest, same_definition
-from lintkit.kube.verdict import Client, Context, Problem
+from lintkit.kube.verdict import Client, Problem, RequestContext
 
 Manifest = dict[str, Any]
 
@@ -33,8 +33,8 @@ def written(folder: Path, name: str, manifest: Manifest) -> str:
     return str(folder / name)
 
 
-def context(minor: int = 34) -> Context:
-    return Context(minor, "default", lambda key: None)
+def context(minor: int = 34) -> RequestContext:
+    return RequestContext(minor, "default", lambda key: None)
 
 
 def created(schema: Manifest, value: Any) -> list[Problem]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lintkit.cel.signatures import facts, function_names, signatures
-from lintkit.cel.syntax import Node, qualified_name, walk
+from lintkit.cel.syntax import Expr, qualified_name, walk
 from lintkit.cel.types import BOOL, DYN, INT, RESERVED, Type, escape
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.spelling import did_you_mean
@@ -131,7 +131,7 @@ _CONVERSIONS = {
 }
 
 
-def check_literals(node: Node, minor: int, in_format: bool = False) -> None:
+def check_literals(node: Expr, minor: int, in_format: bool = False) -> None:
     if node.kind in ("list", "map") and not in_format:
         for entries in (node.args,) if node.kind == "list" else (node.args[::2], node.args[1::2]):
             _one_type([entry.type for entry in entries], minor >= facts("features")["exact_literals"])
@@ -141,7 +141,7 @@ def check_literals(node: Node, minor: int, in_format: bool = False) -> None:
         check_literals(arg, minor, in_format or (node.kind == "method" and node.value == "format"))
 
 
-def _text(node: Node) -> str | None:
+def _text(node: Expr) -> str | None:
     return node.value if node.kind == "literal" and isinstance(node.value, str) else None
 
 
@@ -152,7 +152,7 @@ def _one_type(types: list[Type], exactly: bool) -> None:
             raise InvalidError(f"a literal mixes {types[0]} and {other}; wrap each entry in dyn()")
 
 
-def _constant_arguments(node: Node, minor: int) -> None:
+def _constant_arguments(node: Expr, minor: int) -> None:
     name, first = node.value, _text(node.args[0])
     if name in ("matches", "find", "findAll") and (pattern := _text(node.args[1])) is not None:
         from lintkit.formats.patterns import pattern_fault
@@ -168,7 +168,7 @@ def _constant_arguments(node: Node, minor: int) -> None:
         _format(first, node.args[1].args, minor)
 
 
-def _format(text: str, values: list[Node], minor: int) -> None:
+def _format(text: str, values: list[Expr], minor: int) -> None:
     if minor < facts("features")["format_checks"]:
         return
     verbs = [clause[1] for clause in _CLAUSE.finditer(text) if clause[0] != "%%"]
@@ -179,7 +179,7 @@ def _format(text: str, values: list[Node], minor: int) -> None:
             raise InvalidError(f"format() cannot print {value.type} with %{verb}")
 
 
-Scope = dict[str, Type]
+TypeScope = dict[str, Type]
 
 _PREDICATES = ("all", "exists", "exists_one", "existsOne")
 _PROTOBUF = {"google.protobuf.Duration": Type("duration"), "google.protobuf.Timestamp": Type("timestamp")}
@@ -187,24 +187,24 @@ _OPAQUE_NAMES = ("google.protobuf.", "net.IP", "net.CIDR", "kubernetes.")
 _MOST_NODES = 20_000
 
 
-def check(node: Node, variables: Scope, minor: int) -> None:
+def check(node: Expr, variables: TypeScope, minor: int) -> None:
     """Types the tree in place, turning macros into loops and qualified names into plain ones."""
     if len(walk(node)) > _MOST_NODES:
         raise UndecidedError("it is too long")
-    checker = _Checker(minor)
+    checker = _TypeChecker(minor)
     checker.check(node, variables)
     for each in walk(node):
         each.type = checker.types.known(each.type, final=True)
     check_literals(node, minor)
 
 
-def _siblings(name: str, scope: Scope) -> list[str]:
+def _siblings(name: str, scope: TypeScope) -> list[str]:
     """The variables whose names start with the same word and a dot, unless that word is a variable itself."""
     head = name.partition(".")[0]
     return [] if head in scope else [other for other in scope if other.startswith(f"{head}.")]
 
 
-class _Checker:
+class _TypeChecker:
     def __init__(self, minor: int) -> None:
         self.minor = minor
         self.types = Inference()
@@ -213,18 +213,18 @@ class _Checker:
         if self.minor < since:
             raise InvalidError(f"{what} needs Kubernetes 1.{since} in a new rule")
 
-    def check(self, node: Node, scope: Scope) -> Type:
+    def check(self, node: Expr, scope: TypeScope) -> Type:
         if node.kind != "literal":
             if node.kind in ("select?", "maybe") or node.value == "[?]":
                 self.need(facts("features")["optionals"], "the optional syntax `?`")
             node.type = getattr(self, f"_{node.kind.rstrip('?')}")(node, scope)
         return node.type
 
-    def expect(self, node: Node, scope: Scope, wanted: Type) -> None:
+    def expect(self, node: Expr, scope: TypeScope, wanted: Type) -> None:
         if not self.types.fit([found := self.check(node, scope)], [wanted]):
             raise InvalidError(f"it has {self.types.known(found)} where {wanted} is needed")
 
-    def _name(self, node: Node, scope: Scope) -> Type:
+    def _name(self, node: Expr, scope: TypeScope) -> Type:
         if node.value in scope:
             return scope[node.value]
         if node.value in facts("type_names"):
@@ -235,7 +235,7 @@ class _Checker:
         hint = f"; did you mean {holders[0]}.{node.value}?" if holders else did_you_mean(node.value, scope)
         raise InvalidError(f"{node.value} is not declared{hint}")
 
-    def _select(self, node: Node, scope: Scope) -> Type:
+    def _select(self, node: Expr, scope: TypeScope) -> Type:
         name = qualified_name(node)
         if name in scope and node.kind == "select":
             node.kind, node.value, node.args = "name", name, []
@@ -252,7 +252,7 @@ class _Checker:
         found = self._field(node, holder.params[0] if optional else holder)
         return Type("optional", found) if optional or node.kind == "select?" else found
 
-    def _field(self, node: Node, holder: Type) -> Type:
+    def _field(self, node: Expr, holder: Type) -> Type:
         if holder.kind == "map":
             return holder.params[1]
         if holder.kind == "dyn" or holder.kind.startswith("$"):
@@ -270,26 +270,26 @@ class _Checker:
             raise InvalidError(f"the field {node.value} has no type, so a rule cannot see it")
         raise InvalidError(f"the schema has no field {node.value} there{did_you_mean(node.value, fields)}")
 
-    def _maybe(self, node: Node, scope: Scope) -> Type:
+    def _maybe(self, node: Expr, scope: TypeScope) -> Type:
         found = self.types.known(self.check(node.args[0], scope))
         if found.kind not in ("optional", "dyn"):
             raise InvalidError(f"an entry marked `?` must be optional, not {found}")
         return found.params[0] if found.params else DYN
 
-    def _list(self, node: Node, scope: Scope) -> Type:
+    def _list(self, node: Expr, scope: TypeScope) -> Type:
         return Type("list", self._join(node.args, scope))
 
-    def _map(self, node: Node, scope: Scope) -> Type:
+    def _map(self, node: Expr, scope: TypeScope) -> Type:
         return Type("map", self._join(node.args[::2], scope), self._join(node.args[1::2], scope))
 
-    def _join(self, entries: list[Node], scope: Scope) -> Type:
+    def _join(self, entries: list[Expr], scope: TypeScope) -> Type:
         joined = self.check(entries[0], scope) if entries else self.types.fresh()
         for entry in entries[1:]:
             found = self.check(entry, scope)
             joined = general(joined, found) if self.types.fit([joined], [found]) else DYN
         return joined
 
-    def _call(self, node: Node, scope: Scope) -> Type:
+    def _call(self, node: Expr, scope: TypeScope) -> Type:
         if node.value in ("&&", "||"):
             for term in node.args:
                 self.expect(term, scope, BOOL)
@@ -305,7 +305,7 @@ class _Checker:
             return BOOL
         return self._resolve(node, [self.check(arg, scope) for arg in node.args])
 
-    def _method(self, node: Node, scope: Scope) -> Type:
+    def _method(self, node: Expr, scope: TypeScope) -> Type:
         if macro := facts("macros").get(f"{node.value}/{len(node.args) - 1}"):
             self.need(macro[1], f"{node.value}() with {len(node.args) - 1} arguments")
             return self._loop(node, scope, macro[0])
@@ -313,7 +313,7 @@ class _Checker:
             node.kind, node.value, node.args = "call", name, node.args[1:]
         return self._resolve(node, [self.check(arg, scope) for arg in node.args])
 
-    def _resolve(self, node: Node, given: list[Type]) -> Type:
+    def _resolve(self, node: Expr, given: list[Type]) -> Type:
         if not (known := signatures(node.value)):
             raise InvalidError(f"there is no function {node.value}{did_you_mean(node.value, function_names())}")
         result, called = None, node.value if not node.value[0].isalpha() else f"{node.value}()"
@@ -333,7 +333,7 @@ class _Checker:
     def _list_of(self, types: list[Type]) -> str:
         return " and ".join(str(self.types.known(each)) for each in types) or "nothing"
 
-    def _loop(self, node: Node, scope: Scope, count: int) -> Type:
+    def _loop(self, node: Expr, scope: TypeScope, count: int) -> Type:
         macro, (source, *rest) = node.value, node.args
         names, body = [each.value for each in rest[:count] if each.kind == "name"], rest[count:]
         if len(set(names)) != count or "__result__" in names:

@@ -3,17 +3,19 @@
 from typing import NamedTuple
 
 from lintkit.cel.checker import check
-from lintkit.cel.syntax import Node, parse, walk
+from lintkit.cel.syntax import Expr, parse, walk
 from lintkit.cel.types import Type
 from lintkit.formats.errors import InvalidError, UndecidedError
 
 
-class Expression(NamedTuple):
-    tree: Node
+class CheckedExpression(NamedTuple):
+    tree: Expr
     reads: frozenset[str]  # the declared variables that it names
 
 
-def compile_expression(text: str, variables: dict[str, Type], results: tuple[str, ...], minor: int) -> Expression:
+def compile_expression(
+    text: str, variables: dict[str, Type], results: tuple[str, ...], minor: int
+) -> CheckedExpression:
     """Raises InvalidError or UndecidedError.
 
     A variable's name may hold a dot. `results` are the kinds of type that it may have; none allows any.
@@ -25,4 +27,6 @@ def compile_expression(text: str, variables: dict[str, Type], results: tuple[str
         raise UndecidedError("it is nested too deeply") from None
     if results and tree.type.kind not in results:
         raise InvalidError(f"it gives {tree.type}, not {' or '.join(results)}")
-    return Expression(tree, frozenset(node.value for node in walk(tree) if node.kind == "name") & frozenset(variables))
+    return CheckedExpression(
+        tree, frozenset(node.value for node in walk(tree) if node.kind == "name") & frozenset(variables)
+    )

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from lintkit.cel.signatures import facts
-from lintkit.cel.syntax import Node
+from lintkit.cel.syntax import Expr
 from lintkit.cel.types import Shape, Type
 
 ENDLESS = 2**64 - 1
@@ -49,7 +49,7 @@ class Estimate(NamedTuple):
         return min(self.bounds.most, ENDLESS)
 
 
-def estimate(node: Node, root: Shape, minor: int) -> int:
+def estimate(node: Expr, root: Shape, minor: int) -> int:
     return min(_Estimator(root, minor).of(node, {}).cost, ENDLESS)
 
 
@@ -85,7 +85,7 @@ class _Estimator:
             shape = shape.element if step in ("@items", "@values") else shape.fields.get(step)
         return Size(0, shape.most_elements("enums_bound" in self.has, "mixed_bound" in self.has)) if shape else None
 
-    def of(self, node: Node, scope: dict[str, Estimate]) -> Estimate:
+    def of(self, node: Expr, scope: dict[str, Estimate]) -> Estimate:
         if node.kind == "literal":
             length = len(node.value) if isinstance(node.value, str | bytes) else 1
             return Estimate(0, Size(length, length))
@@ -101,7 +101,7 @@ class _Estimator:
             found = found._replace(entries=None)
         return found._replace(size=found.size or self.at(found.path) or (_ONE if _is_scalar(node.type) else None))
 
-    def _compound(self, node: Node, args: list[Estimate]) -> Estimate:
+    def _compound(self, node: Expr, args: list[Estimate]) -> Estimate:
         cost = sum(arg.cost for arg in args)
         if node.kind == "select":
             return Estimate(cost + (node.args[0].type.kind in ("map", "object")), None, (*args[0].path, node.value))
@@ -118,7 +118,7 @@ class _Estimator:
             return Estimate(cost + _MAP, Size(count, count), (), (_span(args[::2]), _span(args[1::2])))
         return self._call(node, args, cost)
 
-    def _call(self, node: Node, args: list[Estimate], cost: int) -> Estimate:
+    def _call(self, node: Expr, args: list[Estimate], cost: int) -> Estimate:
         if node.value in ("&&", "||"):
             return Estimate(cost)
         if node.value == "?:":
@@ -134,7 +134,7 @@ class _Estimator:
         entries = next((option.entries for option in options if option.entries), None)
         return Estimate(cost + max(option.cost for option in options), size, path, entries)
 
-    def _overload(self, node: Node, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate:
+    def _overload(self, node: Expr, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate:
         name = node.value
         if name == "[]" and kinds[0] != "optional":
             held = args[0].entries[1] if args[0].entries else None
@@ -152,7 +152,7 @@ class _Estimator:
             return self._over_items(node, args)
         return _on_text(node, kinds, args) or _on_others(node, kinds, args)
 
-    def _comparison(self, node: Node, args: list[Estimate]) -> int:
+    def _comparison(self, node: Expr, args: list[Estimate]) -> int:
         left, right = (arg.type for arg in node.args)
         if node.value == "==" and "opaque_equality" in self.has and left.same(right):
             if left.kind in ("IP", "CIDR", "Quantity", "Semver"):
@@ -161,7 +161,7 @@ class _Estimator:
                 return _scaled(64 if left.kind == "Format" else args[1].most if args[1].size else 1)
         return _scaled(min(args[0].most, args[1].most))
 
-    def _over_items(self, node: Node, args: list[Estimate]) -> Estimate:
+    def _over_items(self, node: Expr, args: list[Estimate]) -> Estimate:
         held, count = node.args[0].type.params, args[0].most
         item = (args[0].path and self.at((*args[0].path, "@items"))) or _UNKNOWN
         if node.value == "join":
@@ -172,7 +172,7 @@ class _Estimator:
             return Estimate(_scaled(count))
         return Estimate(count * (1 + (_scaled(item.most) if held[0].kind in ("string", "bytes") else 0)))
 
-    def _loop(self, node: Node, scope: dict[str, Estimate]) -> Estimate:
+    def _loop(self, node: Expr, scope: dict[str, Estimate]) -> Estimate:
         (macro, *names), source = node.value, self.of(node.args[0], scope)
         if macro.startswith("opt"):
             body = self.of(node.args[1], {**scope, names[0]: Estimate(0)})
@@ -185,7 +185,7 @@ class _Estimator:
         inner = {**scope, **dict(zip(names, values, strict=False))}
         bodies = [self.of(body, inner) for body in node.args[1:]]
         if macro == "filter":
-            bodies.append(self.of(Node("name", names[0], type=node.type.params[0]), inner))
+            bodies.append(self.of(Expr("name", names[0], type=node.type.params[0]), inner))
         step = sum(body.cost for body in bodies) + _PER_ITEM.get(macro, _LIST + 2)
         cost = source.cost + source.most * step + 1
         if node.type.kind == "bool":
@@ -196,7 +196,7 @@ class _Estimator:
         return Estimate(cost + _LIST, size, (), (_ONE, Size(0, bodies[-1].most)))
 
 
-def _on_text(node: Node, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate | None:
+def _on_text(node: Expr, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate | None:
     name = node.value
     if kinds[:1] != ("string",):
         return None
@@ -224,7 +224,7 @@ def _replaced(length: int, old: Size, new: int) -> int:
     return length if new <= old.least else -(-length // old.least) * new
 
 
-def _on_others(node: Node, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate:
+def _on_others(node: Expr, kinds: tuple[str, ...], args: list[Estimate]) -> Estimate:
     name = node.value
     if name == "string" and kinds == ("bytes",):
         return Estimate(_scaled(args[0].most), Size(0, args[0].most))

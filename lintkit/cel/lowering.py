@@ -8,10 +8,10 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.cel.compiler import Expression
+from lintkit.cel.compiler import CheckedExpression
 from lintkit.cel.functions import FUNCTIONS
-from lintkit.cel.syntax import Node
-from lintkit.cel.types import RESERVED, Record, Shape, Type
+from lintkit.cel.syntax import Expr
+from lintkit.cel.types import RESERVED, Shape, StructType, Type
 from lintkit.formats.errors import UndecidedError
 from lintkit.formats.schemas import LIST_TYPE
 
@@ -26,8 +26,8 @@ _REPEATABLE = 100  # characters of an operand that is written twice, which is fa
 class Term(NamedTuple):
     """`definitions` give variables that are worked out when first read. Each may read those before it."""
 
-    expression: Expression
-    definitions: dict[str, Expression]
+    expression: CheckedExpression
+    definitions: dict[str, CheckedExpression]
 
 
 class Lowered:
@@ -46,7 +46,7 @@ class Lowered:
         for name, text in reversed(bound):  # outermost, for the reason that `_opt_map` gives
             self.text = f"cel.bind({name}, {text}, {self.text})"
 
-    def _write(self, node: Node, local: set[str]) -> str:
+    def _write(self, node: Expr, local: set[str]) -> str:
         if node.kind == "literal":
             return _literal(node)
         if node.kind == "name":
@@ -63,7 +63,7 @@ class Lowered:
             return _select(node, args[0])
         return self._unordered(node, args) or _operator(node, args) or _call(node, args)
 
-    def _unordered(self, node: Node, args: list[str]) -> str:
+    def _unordered(self, node: Expr, args: list[str]) -> str:
         """Sets and map lists are equal in any order, and adding to one merges."""
         if node.value not in ("==", "!=", "+") or not (left := _data_type(node.args[0])):
             return ""
@@ -80,7 +80,7 @@ def _inputs(term: Term) -> frozenset[str]:
     return term.expression.reads.union(*(each.reads for each in term.definitions.values())).difference(term.definitions)
 
 
-def _check_growth(expression: Expression, definitions: dict[str, Expression]) -> None:
+def _check_growth(expression: CheckedExpression, definitions: dict[str, CheckedExpression]) -> None:
     sizes: dict[str, int] = {}
     for name, each in (*definitions.items(), ("", expression)):
         sizes[name] = _growth(each.tree, sizes)
@@ -88,7 +88,7 @@ def _check_growth(expression: Expression, definitions: dict[str, Expression]) ->
         raise UndecidedError("it could build values too large to hold")
 
 
-def _data_type(node: Node) -> Type:
+def _data_type(node: Expr) -> Type:
     return _data_type(node.args[0]) if node.kind == "call" and node.value == "+" else node.type
 
 
@@ -102,7 +102,7 @@ def _holds_keyed(type: Type) -> bool:
     return _is_keyed(type.shape) or any(map(_holds_keyed, inner))
 
 
-def _growth(node: Node, sizes: dict[str, int]) -> int:
+def _growth(node: Expr, sizes: dict[str, int]) -> int:
     """Roughly how many copies of its input a value can hold, since a few nested doublings would fill the memory."""
     if node.kind == "name":
         return sizes.get(node.value, 1)
@@ -115,7 +115,7 @@ def _growth(node: Node, sizes: dict[str, int]) -> int:
     return sum(found) if node.kind in ("list", "map") or (found and node.value == "+") else max(found, default=0)
 
 
-def _literal(node: Node) -> str:
+def _literal(node: Expr) -> str:
     if node.type.kind == "bytes":
         return 'b"' + "".join(f"\\x{byte:02x}" for byte in node.value) + '"'
     if node.type.kind == "string" and "\0" in node.value:
@@ -124,7 +124,7 @@ def _literal(node: Node) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
-def _variable(node: Node) -> str:
+def _variable(node: Expr) -> str:
     """An optional variable is handed in as a list of one value or none."""
     return _converted(f"{node.value}[?0]" if node.type.kind == "optional" else node.value, node.type)
 
@@ -147,7 +147,7 @@ def _kube(name: str, args: list[str]) -> str:
     return f'kube("{name}", [{", ".join(args)}])'
 
 
-def _container(node: Node, args: list[str]) -> str:
+def _container(node: Expr, args: list[str]) -> str:
     if node.kind == "maybe":
         return f"?{args[0]}"
     if node.kind == "list":
@@ -156,7 +156,7 @@ def _container(node: Node, args: list[str]) -> str:
     return "{" + ", ".join(f"?{k}: {v[1:]}" if v.startswith("?") else f"{k}: {v}" for k, v in pairs) + "}"
 
 
-def _select(node: Node, holder: str) -> str:
+def _select(node: Expr, holder: str) -> str:
     type = node.args[0].type
     shape = (type.params[0] if type.kind == "optional" else type).shape
     is_escaped = shape and node.value in RESERVED and f"__{node.value}__" in shape.fields
@@ -171,7 +171,7 @@ def _select(node: Node, holder: str) -> str:
 def _searchable(holder: str, type: Type) -> str:
     """Asked whether a null or a scalar has a field, the server says no, where the library would fail."""
     guarded = "(type({0}) in [map, list, optional_type] ? {0} : {{}})"
-    if type.kind == "dyn" or isinstance(type.shape, Record):
+    if type.kind == "dyn" or isinstance(type.shape, StructType):
         return guarded.format(holder) if len(holder) < _REPEATABLE else f"[{holder}].map(t, {guarded.format('t')})[0]"
     is_dyn_inside = type.kind == "optional" and type.params[0].kind == "dyn"
     return _opt_map(holder, "t", guarded.format("t")) if is_dyn_inside else holder
@@ -182,7 +182,7 @@ def _opt_map(source: str, name: str, body: str) -> str:
     return f"[?{source}].map({name}, {body})[?0]"
 
 
-def _operator(node: Node, args: list[str]) -> str:
+def _operator(node: Expr, args: list[str]) -> str:
     if node.value == "?:":
         return f"({args[0]} ? {args[1]} : {args[2]})"
     if node.value in ("[]", "[?]"):
@@ -195,7 +195,7 @@ def _operator(node: Node, args: list[str]) -> str:
     return f"({f' {node.value} '.join(args)})" if node.value in _OPERATORS else ""
 
 
-def _call(node: Node, args: list[str]) -> str:
+def _call(node: Expr, args: list[str]) -> str:
     name, first = node.value, node.args[0].type.kind if args else ""
     if name.startswith("format.") and not args:
         return _kube("format.named", [json.dumps(name.removeprefix("format."))]) + "[0]"
@@ -218,7 +218,7 @@ def _keys(source: str, held: Type) -> str:
     return positions if held.kind == "list" else f"(type({source}) == list ? {positions} : {source})"
 
 
-def _loop(node: Node, source: str, bodies: list[str]) -> str:
+def _loop(node: Expr, source: str, bodies: list[str]) -> str:
     """Each round asks `going()` first, which is how a rule that runs too long is stopped."""
     macro, first, *second = node.value
     name, held = f"v_{first}", node.args[0].type

@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 
 from cel_expr_python import cel
 
-from lintkit.cel.compiler import Expression
+from lintkit.cel.compiler import CheckedExpression
 from lintkit.cel.functions import FUNCTIONS
 from lintkit.cel.lowering import Lowered, Term
 from lintkit.cel.syntax import walk
-from lintkit.cel.types import Record, Shape, Type, escape
+from lintkit.cel.types import Shape, StructType, Type, escape
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, json_type
 from lintkit.formats.strings import duration_nanoseconds, utc_text
@@ -107,7 +107,7 @@ class _Run(threading.local):
 _run = _Run()
 
 
-class Inputs:
+class Activation:
     """The values of variables. Each is converted once, however many programs read it."""
 
     def __init__(self, variables: JsonObject) -> None:
@@ -117,7 +117,7 @@ class Inputs:
 class Program:
     """Raises UndecidedError where the library cannot take the expression. Several are joined by `&&`."""
 
-    def __init__(self, *given: Expression | Term) -> None:
+    def __init__(self, *given: CheckedExpression | Term) -> None:
         terms = [each if isinstance(each, Term) else Term(each, {}) for each in given]
         expressions = (each for term in terms for each in (term.expression, *term.definitions.values()))
         nodes = [node for each in expressions for node in walk(each.tree)]
@@ -125,7 +125,7 @@ class Program:
         types = [node.type for node in nodes]
         holds_times = any(type.holds("duration", "timestamp") for type in types)
         self.may_mistype = (
-            any(type.holds("dyn") or isinstance(type.shape, Record) for type in types) and not holds_times
+            any(type.holds("dyn") or isinstance(type.shape, StructType) for type in types) and not holds_times
         )
         try:
             lowered = Lowered(terms)
@@ -134,11 +134,11 @@ class Program:
         except (RuntimeError, RecursionError):
             raise UndecidedError("it is nested more deeply than the CEL library allows") from None
 
-    def run(self, variables: JsonObject | Inputs, deadline: float) -> Json:
+    def run(self, variables: JsonObject | Activation, deadline: float) -> Json:
         """Raises InvalidError for an evaluation error. `deadline` is in this thread's processor time."""
         _run.deadline, _run.shapes, _run.doubt = deadline, self.shapes, ""
         try:
-            if isinstance(variables, Inputs):
+            if isinstance(variables, Activation):
                 result = self.compiled.eval(variables.activation)
             else:
                 result = self.compiled.eval(data=variables) if _going() else None

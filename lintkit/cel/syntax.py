@@ -82,7 +82,7 @@ _LEVELS = (("==", "!=", "<", "<=", ">", ">=", "in"), ("+", "-"), ("*", "/", "%")
 _LONGEST = 100_000
 
 
-class Node:
+class Expr:
     """`kind` and what `value` then holds:
 
     literal: the value; name: the name; select, select?, has: the field; call, method: the function or operator;
@@ -91,7 +91,7 @@ class Node:
 
     __slots__ = ("args", "kind", "overloads", "type", "value")
 
-    def __init__(self, kind: str, value: Json, *args: "Node", type: Type = DYN) -> None:
+    def __init__(self, kind: str, value: Json, *args: "Expr", type: Type = DYN) -> None:
         self.kind = kind
         self.value = value
         self.args = list(args)
@@ -99,7 +99,7 @@ class Node:
         self.overloads: list[tuple[str, ...]] = []  # for each signature that fits a call, the kinds of its parameters
 
 
-def parse(text: str) -> Node:
+def parse(text: str) -> Expr:
     if len(text) > _LONGEST:
         raise InvalidError(f"it has over {_LONGEST:,} characters")
     parser = _Parser(tokens(text))
@@ -119,14 +119,14 @@ def syntax_fault(text: str) -> str:
     return ""
 
 
-def qualified_name(node: Node) -> str:
+def qualified_name(node: Expr) -> str:
     """`a.b.c` if that is all that the node says, else nothing."""
     if node.kind == "select" and (head := qualified_name(node.args[0])):
         return f"{head}.{node.value}"
     return node.value if node.kind == "name" else ""
 
 
-def walk(node: Node) -> list[Node]:
+def walk(node: Expr) -> list[Expr]:
     found = [node]
     for each in found:
         found.extend(each.args)
@@ -148,67 +148,67 @@ class _Parser:
             raise InvalidError("it ends too soon")
         raise InvalidError(f"{word.value!r} is not expected at character {word.at + 1}")
 
-    def expression(self) -> Node:
+    def expression(self) -> Expr:
         node = self.either()
         if not self.take("?"):
             return node
         then = self.either()
         self.expect(":")
-        return Node("call", "?:", node, then, self.expression())
+        return Expr("call", "?:", node, then, self.expression())
 
-    def either(self) -> Node:
+    def either(self) -> Expr:
         return self.chain("||", lambda: self.chain("&&", self.binary))
 
-    def chain(self, operator: str, operand: Callable[[], Node]) -> Node:
+    def chain(self, operator: str, operand: Callable[[], Expr]) -> Expr:
         terms = [operand()]
         while self.take(operator):
             terms.append(operand())
-        return Node("call", operator, *terms) if len(terms) > 1 else terms[0]
+        return Expr("call", operator, *terms) if len(terms) > 1 else terms[0]
 
-    def binary(self, level: int = 0) -> Node:
+    def binary(self, level: int = 0) -> Expr:
         if level == len(_LEVELS):
             return self.unary()
         node = self.binary(level + 1)
         while operator := self.take(*_LEVELS[level]):
-            node = Node("call", operator.kind, node, self.binary(level + 1))
+            node = Expr("call", operator.kind, node, self.binary(level + 1))
         return node
 
-    def unary(self) -> Node:
+    def unary(self) -> Expr:
         sign, count = self.words[-1].kind, 0
         if sign == "!" or (sign == "-" and self.words[-2].kind not in ("int", "double")):
             while self.take(sign):
                 count += 1
         node = self.member()
-        return Node("call", sign, node) if count % 2 else node
+        return Expr("call", sign, node) if count % 2 else node
 
-    def member(self) -> Node:
+    def member(self) -> Expr:
         node = self.primary()
         while step := self.take(".", "["):
             optional = "?" if self.take("?") else ""
             if step.kind == "[":
-                node = Node("call", f"[{optional}]", node, self.expression())
+                node = Expr("call", f"[{optional}]", node, self.expression())
                 self.expect("]")
                 continue
             name = self.expect("name").value
             if not optional and self.take("("):
-                node = Node("method", name, node, *self.arguments())
+                node = Expr("method", name, node, *self.arguments())
             else:
-                node = Node(f"select{optional}", name, node)
+                node = Expr(f"select{optional}", name, node)
         if self.words[-1].kind == "{" and (name := qualified_name(node)):
             if name.startswith(("google.protobuf.", "Object", "JSONPatch")):
                 raise UndecidedError("it builds a protobuf message")
             raise InvalidError(f"{name} is no type that can be built")
         return node
 
-    def primary(self) -> Node:
+    def primary(self) -> Expr:
         if self.take("("):
             node = self.expression()
             self.expect(")")
             return node
         if self.take("["):
-            return Node("list", None, *self.entries("]"))
+            return Expr("list", None, *self.entries("]"))
         if self.take("{"):
-            return Node("map", None, *self.entries("}"))
+            return Expr("map", None, *self.entries("}"))
         if self.take("-"):
             return _literal(self.expect("int", "double"), negative=True)
         if word := self.take(*_LITERALS):
@@ -217,9 +217,9 @@ class _Parser:
         name = self.expect("name").value
         if name in RESERVED:
             raise InvalidError(f"{name} is a reserved word")
-        return Node("call", name, *self.arguments()) if self.take("(") else Node("name", name)
+        return Expr("call", name, *self.arguments()) if self.take("(") else Expr("name", name)
 
-    def arguments(self) -> list[Node]:
+    def arguments(self) -> list[Expr]:
         if self.take(")"):
             return []
         found = [self.expression()]
@@ -227,8 +227,8 @@ class _Parser:
             found.append(self.expression())
         return found
 
-    def entries(self, closer: str) -> list[Node]:
-        found: list[Node] = []
+    def entries(self, closer: str) -> list[Expr]:
+        found: list[Expr] = []
         if self.take(","):
             self.expect(closer)
             return found
@@ -238,15 +238,15 @@ class _Parser:
                 found.append(self.expression())
                 self.expect(":")
             value = self.expression()
-            found.append(Node("maybe", None, value) if optional else value)
+            found.append(Expr("maybe", None, value) if optional else value)
             if self.expect(",", closer).kind == closer:
                 break
         return found
 
 
-def _literal(word: Token, negative: bool) -> Node:
+def _literal(word: Token, negative: bool) -> Expr:
     value = -word.value if negative else word.value
     low, high = {"int": (-(2**63), 2**63), "uint": (0, 2**64), "double": (-1.8e308, 1.8e308)}.get(word.kind, (0, 0))
     if high and not (low <= value < high and value != -float("inf")):
         raise InvalidError(f"the number at character {word.at + 1} is out of range")
-    return Node("literal", value, type=Type(word.kind))
+    return Expr("literal", value, type=Type(word.kind))

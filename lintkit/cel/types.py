@@ -139,12 +139,12 @@ class Shape:
         return room
 
 
-class Record(Shape):
+class StructType(Shape):
     """An object type that the server declares itself. Its fields go by their own names, even reserved ones."""
 
     @cached_property
     def fields(self) -> dict[str, Shape]:
-        return {name: Record(schema) for name, schema in self.schema.get("properties", {}).items()}
+        return {name: StructType(schema) for name, schema in self.schema.get("properties", {}).items()}
 
 
 def _declares_identity(properties: JsonObject) -> bool:

@@ -16,7 +16,7 @@ ADDRESS_TAKEN = define("address-taken", "error", Scope.CLUSTER)
 _SERVICE = ("", "Service")
 _NETWORKING = "networking.k8s.io"
 
-Address = int | str  # a node port, or a cluster IP
+AskedAddress = int | str  # a node port, or a cluster IP
 
 
 @on_outcome(ADDRESS_TAKEN)
@@ -35,7 +35,7 @@ def check(outcome: Outcome) -> Iterator[Diagnostic]:
             yield Diagnostic(ADDRESS_TAKEN, "error", service, path, f"{service} asks for {address}, {why}", help)
 
 
-def newly_asked(write: Write) -> dict[Address, FieldPath]:
+def newly_asked(write: Write) -> dict[AskedAddress, FieldPath]:
     """What a request names and its Service does not have yet."""
     if write.after is None or write.after.resource.key[:2] != _SERVICE:
         return {}
@@ -48,14 +48,14 @@ def newly_asked(write: Write) -> dict[Address, FieldPath]:
     }
 
 
-def _held(entry: Entry) -> dict[Address, FieldPath]:
+def _held(entry: Entry) -> dict[AskedAddress, FieldPath]:
     return {} if entry.assumed else _addresses(entry.live.stored if entry.live else entry.resource.body)
 
 
-def _addresses(service: JsonObject) -> dict[Address, FieldPath]:
+def _addresses(service: JsonObject) -> dict[AskedAddress, FieldPath]:
     spec = mapping_at(service, "spec")
     paths: list[FieldPath] = [("clusterIP",), *(("clusterIPs", n) for n in range(len(list_at(spec, "clusterIPs"))))]
-    found: dict[Address, FieldPath] = {ip: path for path in reversed(paths) if (ip := text_at(spec, *path))}
+    found: dict[AskedAddress, FieldPath] = {ip: path for path in reversed(paths) if (ip := text_at(spec, *path))}
     if spec.get("type") in ("NodePort", "LoadBalancer"):
         paths = [("healthCheckNodePort",), *(("ports", n, "nodePort") for n in range(len(list_at(spec, "ports"))))]
         found |= {port: path for path in reversed(paths) if type(port := dig(spec, *path)) is int and port}
@@ -63,7 +63,7 @@ def _addresses(service: JsonObject) -> dict[Address, FieldPath]:
 
 
 def _taken(
-    service: Resource, path: FieldPath, address: Address, holder: Entry, outcome: Outcome
+    service: Resource, path: FieldPath, address: AskedAddress, holder: Entry, outcome: Outcome
 ) -> Iterator[Diagnostic]:
     key = holder.resource.key
     is_own = key in outcome.release.by_key or (outcome.old is not None and key in outcome.old.by_key)

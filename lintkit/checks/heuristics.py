@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.cluster.pods import Labels, Workload, string_map
-from lintkit.cluster.references import Selection
+from lintkit.cluster.references import PodSelection
 from lintkit.cluster.release import Release, per_release
 from lintkit.kube import apis
 from lintkit.manifest.resource import Resource
@@ -16,7 +16,7 @@ _CANDIDATES = 50
 _BRINGS_PODS = {"pods", "deployments", "statefulsets", "daemonsets", "replicasets", "*"}
 
 
-def meant_workload(release: Release, selection: Selection) -> Workload | None:
+def meant_workload(release: Release, selection: PodSelection) -> Workload | None:
     """The workload of the release that a Service or a disruption budget evidently wanted and misses."""
     source, wanted = selection.source, selection.selector.get("matchLabels", {})
     if elsewhere := release.pods.select(None, selection.selector):
@@ -59,7 +59,7 @@ def describe_miss(wanted: Labels, labels: Labels) -> str:
     return " and ".join(parts) or "do not meet its expressions"
 
 
-def _is_evident(release: Release, selection: Selection, workload: Workload) -> bool:
+def _is_evident(release: Release, selection: PodSelection, workload: Workload) -> bool:
     wanted = selection.selector.get("matchLabels", {})
     if workload.resource.key.name == selection.source.key.name:
         return True
@@ -78,7 +78,7 @@ def _chart_of(resource: Resource) -> str:
     return resource.manifest.source.template.partition("/templates/")[0]
 
 
-def _is_alone(release: Release, selection: Selection) -> bool:
+def _is_alone(release: Release, selection: PodSelection) -> bool:
     return len(release.of_kind(*selection.source.key[:2])) == 1
 
 

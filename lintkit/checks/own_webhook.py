@@ -54,9 +54,9 @@ def _covered(configuration: Resource, place: FieldPath, outcome: Outcome) -> Ite
     """The objects that are created while the webhook is registered, and that it is sure to be asked about."""
     from lintkit.cluster.admission.policies.matching import Attributes, Match, Route
     from lintkit.cluster.admission.request import AdmissionRequest
-    from lintkit.cluster.admission.view import View, as_created
+    from lintkit.cluster.admission.view import AdmissionView, as_created
 
-    view = View(outcome.cluster, outcome.server)
+    view = AdmissionView(outcome.cluster, outcome.server)
     webhook = mapping_at(as_created(configuration.body, "", view.minor), *place)
     for resource in _sent_after(configuration, outcome) if webhook.get("rules") else ():
         version, key = resource.manifest.api_version, resource.key

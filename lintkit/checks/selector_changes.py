@@ -6,7 +6,7 @@ from lintkit.checks import heuristics, selector_no_match
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, selects, workload_of
-from lintkit.cluster.references import Selection
+from lintkit.cluster.references import PodSelection
 from lintkit.cluster.release import Release
 from lintkit.deploy.operation import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
@@ -34,7 +34,7 @@ def check(outcome: Outcome) -> Iterator[Diagnostic]:
             yield from _orphaned(previous, current)
 
 
-def _lost(was: Selection, now: Selection, release: Release) -> Iterator[Diagnostic]:
+def _lost(was: PodSelection, now: PodSelection, release: Release) -> Iterator[Diagnostic]:
     """That a Service had a workload's pods before is evidence that no single version can give."""
     still_there = (release.by_key.get(workload.resource.key) for workload in was.found if workload.is_lasting)
     meant = next(filter(None, (workload_of(resource) for resource in still_there if resource)), None)
@@ -42,7 +42,7 @@ def _lost(was: Selection, now: Selection, release: Release) -> Iterator[Diagnost
         yield selector_no_match.missed(selector_no_match.SELECTOR_NO_MATCH, now, meant, "so it has no endpoints")
 
 
-def _cut_off(was: Selection, now: Selection) -> Iterator[Diagnostic]:
+def _cut_off(was: PodSelection, now: PodSelection) -> Iterator[Diagnostic]:
     service = now.source
     replaced = {workload.resource.key for workload in now.found}
     running: list[Workload] = [w for w in was.found if w.is_lasting and w.resource.key in replaced]

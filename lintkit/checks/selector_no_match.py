@@ -7,7 +7,7 @@ from lintkit.checks import heuristics
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import POD_INDEX, POD_NAME, Workload, selects
-from lintkit.cluster.references import Selection
+from lintkit.cluster.references import PodSelection
 from lintkit.cluster.release import Release
 from lintkit.diagnostic import Diagnostic, Pointer, labels_text
 from lintkit.rule import Needs, Rule, Scope, define
@@ -40,7 +40,7 @@ def check(release: Release) -> Iterator[Diagnostic]:
             )
 
 
-def _absent_pod(release: Release, selection: Selection) -> Diagnostic | None:
+def _absent_pod(release: Release, selection: PodSelection) -> Diagnostic | None:
     """For a Service that picks one pod of a StatefulSet, by a name or an index that the StatefulSet never gives."""
     service, wanted = selection.source, selection.selector["matchLabels"]
     picked = {key: value for key, value in wanted.items() if key in (POD_NAME, POD_INDEX)}
@@ -60,7 +60,7 @@ def _absent_pod(release: Release, selection: Selection) -> Diagnostic | None:
     return None
 
 
-def missed(rule: Rule, selection: Selection, meant: Workload, consequence: str) -> Diagnostic:
+def missed(rule: Rule, selection: PodSelection, meant: Workload, consequence: str) -> Diagnostic:
     source = selection.source
     if selects(selection.selector, meant):
         why = f"those of {meant} are in namespace {meant.resource.key.namespace}, not {source.key.namespace}"

@@ -26,7 +26,7 @@ class Reference(NamedTuple):
     holder: JsonObject
 
 
-class Selection(NamedTuple):
+class PodSelection(NamedTuple):
     source: Resource
     path: FieldPath
     selector: JsonObject
@@ -58,14 +58,14 @@ def needs(workload: Workload) -> Iterator[Reference]:
                 yield from (reference for reference in found if reference.holder.get("optional") is not True)
 
 
-def service_selections(release: Release) -> Iterator[Selection]:
+def service_selections(release: Release) -> Iterator[PodSelection]:
     for service in release.of_kind("", "Service"):
         labels = string_map(mapping_at(service.body, "spec", "selector"))
         if labels and text_at(service.body, "spec", "type") != "ExternalName":
             yield _pod_selection(release, service, {"matchLabels": labels})
 
 
-def budget_selections(release: Release) -> Iterator[Selection]:
+def budget_selections(release: Release) -> Iterator[PodSelection]:
     for budget in release.of_kind("policy", "PodDisruptionBudget"):
         if selector := label_selector(dig(budget.body, "spec", "selector")):
             yield _pod_selection(release, budget, selector)
@@ -96,8 +96,8 @@ def watches(monitor: Resource, namespace: str) -> bool:
     return scope.get("any") is True or namespace in (list_at(scope, "matchNames") or [monitor.key.namespace])
 
 
-def _pod_selection(release: Release, source: Resource, selector: JsonObject) -> Selection:
-    return Selection(source, ("spec", "selector"), selector, release.pods.select(source.key.namespace, selector))
+def _pod_selection(release: Release, source: Resource, selector: JsonObject) -> PodSelection:
+    return PodSelection(source, ("spec", "selector"), selector, release.pods.select(source.key.namespace, selector))
 
 
 def _references(

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cluster.release import GroupKind, defined_kind
-from lintkit.kube.verdict import Client, Context, Live, Problem, Request, Response
+from lintkit.kube.verdict import Client, Live, Problem, Request, RequestContext, Response
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject
@@ -53,7 +53,7 @@ class Server:
     ) -> None:
         self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
-        self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, Context(minor, "", find, knows_all)))
+        self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, RequestContext(minor, "", find, knows_all)))
         self._verdicts: dict[Subject, list[list[Problem]]] = {}
         self._definitions: dict[GroupKind, list[Installed]] = {}
 
@@ -89,7 +89,7 @@ class Server:
         return same_kind[-1].definition
 
 
-def _new_request(context: Context, subject: Subject) -> Request:
+def _new_request(context: RequestContext, subject: Subject) -> Request:
     manifest = subject.resource.manifest
     context = context._replace(namespace=subject.resource.key.namespace)
     if not manifest.is_crd and subject.definition is None:

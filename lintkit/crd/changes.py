@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lintkit.crd.versions import FLAG, Placed, schema_of
+from lintkit.crd.versions import FLAG, PlacedSchema, schema_of
 from lintkit.formats.schemas import (
     COMBINATORS,
     EMBEDDED,
@@ -60,14 +60,14 @@ def version_changes(old: JsonObject, new: JsonObject) -> Iterator[Problem]:
             yield Problem(CRD_BREAKING_CHANGE, path, message, help, "warning")
 
 
-def schema_changes(old: JsonObject, placed: Placed, prunes: bool, minor: int) -> Iterator[Problem]:
+def schema_changes(old: JsonObject, placed: PlacedSchema, prunes: bool, minor: int) -> Iterator[Problem]:
     names = {version.get("name") for version in placed.versions}
     kept = (version for version in old.get("versions", ()) if version.get("name") in names)
     compared = [placed.schema]
     for schema in map(schema_of, kept):
         if schema is not None and not any(schema is other for other in compared):
             compared.append(schema)
-            yield from _Comparison(prunes, old[FLAG], minor).node(schema, placed.schema, placed.path, root=True)
+            yield from _SchemaComparison(prunes, old[FLAG], minor).node(schema, placed.schema, placed.path, root=True)
 
 
 def _change(
@@ -84,7 +84,7 @@ def _types(schema: JsonObject) -> set[str] | None:
     return None if named is None else {"integer", "number"} if named == "number" else {named}
 
 
-class _Comparison:
+class _SchemaComparison:
     def __init__(self, prunes: bool, kept_all: bool, minor: int) -> None:
         self.prunes = prunes
         self.kept_all = kept_all

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from lintkit.crd import wording
-from lintkit.crd.decoding import DecodeError, decode
+from lintkit.crd.decoding import Undecoded, decode
 from lintkit.crd.facts import has
 from lintkit.formats.names import dns1035_label_fault
 from lintkit.formats.schemas import EMBEDDED, IDENTITY, LIST_TYPE, MAP_KEYS, PRESERVE, child, field_schema, item_key
 from lintkit.kube.refusals import DUPLICATE_KEY, RESOURCE_INVALID, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.validation import metadata as meta
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, show
 
@@ -36,7 +36,7 @@ class Pruner:
         self.keep_unknown = keep_unknown
         self.room = _MOST_VALUES
         self.dropped: list[Problem] = []
-        self.errors: list[DecodeError] = []  # in metadata
+        self.errors: list[Undecoded] = []  # in metadata
 
     def prune(self, value: Json, schema: JsonObject, path: FieldPath, keep: bool = False, root: bool = False) -> Json:
         self.room -= 1
@@ -129,7 +129,7 @@ def _embedded(resource: JsonObject, path: FieldPath, minor: int) -> Iterator[Pro
                 RESOURCE_INVALID, at, f"is {show(text)}, which is no valid {name}", f"Write one such as {example}."
             )
     if metadata := resource.get("metadata"):
-        check, at = Check({}, minor), (*path, "metadata")
+        check, at = Validation({}, minor), (*path, "metadata")
         meta.name(check, {"name": "any", **metadata}, at, "path-segment")
         meta.namespace(check, metadata, at)
         meta.common(check, metadata, at)

@@ -44,7 +44,7 @@ class DecodedKey:
         return isinstance(other, DecodedKey) and self.schema is other.schema
 
 
-Kind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
+UndecodedKind = Literal["type", "unknown", "unknown-null", "required", "null-entry", "repeat", "ignored"]
 
 _PLAIN: dict[str, type] = {"string": str, "boolean": bool}
 _BITS = {"integer": 63, "int32": 31}
@@ -54,26 +54,26 @@ _LAST_WITH_CLUSTER_NAME = 24
 ALL_FIELDS = 1000  # as a minor version: a server that knows every field
 
 
-class DecodeError(NamedTuple):
+class Undecoded(NamedTuple):
     """Something that does not fit the type. Whether it is refused depends on the client."""
 
-    kind: Kind
+    kind: UndecodedKind
     problem: Problem
 
 
-class _Field(NamedTuple):
+class _DeclaredField(NamedTuple):
     type: str
     required: bool
     keeps_zero: bool
     kept: bool
 
 
-def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[JsonObject, list[DecodeError]]:
-    decoder = _Decoder(minor)
+def decode(value: Json, type: str, minor: int, path: FieldPath = ()) -> tuple[JsonObject, list[Undecoded]]:
+    decoder = _DefinitionDecoder(minor)
     return decoder.read(value, type, path) or {}, decoder.errors
 
 
-def judge(errors: list[DecodeError], client: Client, minor: int) -> list[Problem]:
+def judge(errors: list[Undecoded], client: Client, minor: int) -> list[Problem]:
     """What this client, or the server behind it, makes of each."""
     own_check = not has("server_validation", minor)
     strict = client is Client.SERVER_SIDE or (client is Client.KUBECTL and not own_check)
@@ -91,35 +91,37 @@ def judge(errors: list[DecodeError], client: Client, minor: int) -> list[Problem
 
 
 @cache
-def _fields(type: str, minor: int) -> dict[str, _Field]:
+def _fields(type: str, minor: int) -> dict[str, _DeclaredField]:
     found = {}
     for name, text in table("crd/fields.yaml")[type].items():
         written, *since = text.split()
         if not since or minor >= int(since[0]):
             keeps_zero = "*" in written or written.lstrip("!")[0].isupper()
-            found[name] = _Field(written.lstrip("!*"), "!" in written, keeps_zero, not since or minor >= int(since[-1]))
+            found[name] = _DeclaredField(
+                written.lstrip("!*"), "!" in written, keeps_zero, not since or minor >= int(since[-1])
+            )
     if type == "Metadata" and minor <= _LAST_WITH_CLUSTER_NAME:
-        found["clusterName"] = _Field("string", False, False, False)
+        found["clusterName"] = _DeclaredField("string", False, False, False)
     return found
 
 
 @lru_cache(256)
-def _root_schema(written: SchemaKey, minor: int) -> tuple[JsonObject, list[DecodeError]]:
+def _root_schema(written: SchemaKey, minor: int) -> tuple[JsonObject, list[Undecoded]]:
     """Equal schemas decode to one object, so that later work on it is done once for all versions and both releases."""
     return decode(written.schema, "Schema", minor)
 
 
-class _Decoder:
+class _DefinitionDecoder:
     def __init__(self, minor: int) -> None:
         self.minor = minor
-        self.errors: list[DecodeError] = []
+        self.errors: list[Undecoded] = []
         self.hidden = False  # under `items` or `additionalProperties`, where only the server's JSON reader looks
 
-    def note(self, kind: Kind, rule: Rule, path: FieldPath, message: str, help: str) -> None:
+    def note(self, kind: UndecodedKind, rule: Rule, path: FieldPath, message: str, help: str) -> None:
         if self.hidden and kind == "unknown":
             kind = "ignored"
         if not self.hidden or kind in ("type", "ignored"):
-            self.errors.append(DecodeError(kind, Problem(rule, path, message, help)))
+            self.errors.append(Undecoded(kind, Problem(rule, path, message, help)))
 
     def wrong(self, value: Json, path: FieldPath, *wanted: str) -> None:
         self.note("type", WRONG_TYPE, path, *wording.wrong_type(value, *wanted))
@@ -143,7 +145,7 @@ class _Decoder:
             return {key: self.entry(inner, type[1:-1], (*path, key)) for key, inner in value.items()}
         if type == "RootSchema":
             schema, errors = _root_schema(SchemaKey(value), self.minor)
-            self.errors += (DecodeError(kind, p._replace(path=(*path, *p.path))) for kind, p in errors)
+            self.errors += (Undecoded(kind, p._replace(path=(*path, *p.path))) for kind, p in errors)
             return schema
         return self.struct(value, type, path)
 
@@ -180,11 +182,13 @@ class _Decoder:
             self.note("required", MISSING_FIELD, (*path, key), "is required", "Set it.")
         return found
 
-    def field(self, found: JsonObject, key: str, value: Json, fields: dict[str, _Field], path: FieldPath) -> None:
+    def field(
+        self, found: JsonObject, key: str, value: Json, fields: dict[str, _DeclaredField], path: FieldPath
+    ) -> None:
         if key not in fields and self.hidden and not has("exact_case", self.minor):
             key = next((known for known in fields if known.lower() == key.lower()), key)
         if (field := fields.get(key)) is None:
-            kind: Kind = "unknown-null" if value is None else "unknown"
+            kind: UndecodedKind = "unknown-null" if value is None else "unknown"
             self.note(kind, UNKNOWN_FIELD, (*path, key), "is no known field", wording.unknown_field(key, fields))
             return
         if type(value) is not _PLAIN.get(field.type):

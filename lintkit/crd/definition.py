@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lintkit.crd.evaluation import Rules
 
 
-class Version:
+class ServedVersion:
     """One version of a definition, on one server."""
 
     def __init__(self, spec: JsonObject, name: str, minor: int) -> None:
@@ -48,11 +48,11 @@ class Definition:
         self.served_versions = [text_at(each, "name") for each in versions if each.get("served") is True]
         if not versions and (only := text_at(stored, "spec", "version")):
             self.served_versions = [only]
-        self._versions: dict[tuple[str, int], Version] = {}
+        self._versions: dict[tuple[str, int], ServedVersion] = {}
 
-    def version(self, name: str, minor: int) -> Version:
+    def version(self, name: str, minor: int) -> ServedVersion:
         if (name, minor) not in self._versions:
-            self._versions[name, minor] = Version(stored_spec(self.stored, minor), name, minor)
+            self._versions[name, minor] = ServedVersion(stored_spec(self.stored, minor), name, minor)
         return self._versions[name, minor]
 
 

@@ -25,7 +25,7 @@ _MOST_COST = 100_000_000  # what the server allows for all the rules of a schema
 _IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
 
 
-class _Rule:
+class _CompiledRule:
     """One entry of x-kubernetes-validations, compiled when a value first reaches it."""
 
     def __init__(self, entry: JsonObject, shape: Shape, minor: int) -> None:
@@ -71,25 +71,25 @@ class _Rule:
         return " ".join((text.strip() or self.entry.get("message", "")).split())[:500]
 
 
-class _Node(NamedTuple):
+class _RuleNode(NamedTuple):
     """A part of the schema that has rules, or leads to some."""
 
     schema: JsonObject
-    rules: list[_Rule]
-    below: dict[FieldPath, "_Node"]
+    rules: list[_CompiledRule]
+    below: dict[FieldPath, "_RuleNode"]
 
 
-def _tree(schema: JsonObject, minor: int, root: bool = False) -> _Node | None:
+def _tree(schema: JsonObject, minor: int, root: bool = False) -> _RuleNode | None:
     below = {step: node for step, inner in parts(schema) if (node := _tree(inner, minor))}
     if RULES not in schema and not below:
         return None
     shape = Shape(schema, root)
-    return _Node(schema, [_Rule(entry, shape, minor) for entry in schema.get(RULES, ())], below)
+    return _RuleNode(schema, [_CompiledRule(entry, shape, minor) for entry in schema.get(RULES, ())], below)
 
 
 def _sites(
-    node: _Node | None, value: Json, old: Json, path: FieldPath
-) -> Iterator[tuple[list[_Rule], Json, Json, FieldPath]]:
+    node: _RuleNode | None, value: Json, old: Json, path: FieldPath
+) -> Iterator[tuple[list[_CompiledRule], Json, Json, FieldPath]]:
     if node is None or value is None:
         return
     yield node.rules, value, old, path
@@ -128,7 +128,9 @@ class Rules:
         return found
 
 
-def _verdict(rule: _Rule, new: Json, old: Json, variables: JsonObject, deadline: float) -> tuple[Problem | None, bool]:
+def _verdict(
+    rule: _CompiledRule, new: Json, old: Json, variables: JsonObject, deadline: float
+) -> tuple[Problem | None, bool]:
     """Also whether ratcheting applies, as it does not to an evaluation error. `variables` is filled on first use."""
     quoted = show(rule.text, 200)
     try:

@@ -15,7 +15,7 @@ from lintkit.formats.schemas import equal
 from lintkit.kube.refusals import CRD_VERSION_DROPPED, IMMUTABLE_FIELD, MISSING_FIELD, WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
-from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show, text_at
 
 __all__ = ["DefinitionRequest", "ResourceRequest", "same_definition"]
@@ -30,7 +30,7 @@ def same_definition(old_manifest: JsonObject, new_manifest: JsonObject) -> bool:
 
 
 class DefinitionRequest:
-    def __init__(self, manifest: JsonObject, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, context: RequestContext) -> None:
         self.manifest, self.context = manifest, context
         self.beta = is_beta(manifest)
         self.minor = min(context.minor, _LAST_WITH_BETA) if self.beta else context.minor

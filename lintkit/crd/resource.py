@@ -30,7 +30,7 @@ from lintkit.kube.refusals import WRONG_TYPE
 from lintkit.kube.sizes import last_applied_problems, request_problems
 from lintkit.kube.storing import drop_server_metadata
 from lintkit.kube.validation.metadata import validate_metadata
-from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
 
 # An update may keep an invalid value, so long as it leaves that value alone.
@@ -168,7 +168,7 @@ def _client_object(value: JsonObject, schema: JsonObject, path: FieldPath) -> It
 
 
 class ResourceRequest:
-    def __init__(self, manifest: JsonObject, definition: Definition, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, definition: Definition, context: RequestContext) -> None:
         self.manifest = manifest
         self.context = context
         self.minor = context.minor

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.cel.compiler import Expression, compile_expression
+from lintkit.cel.compiler import CheckedExpression, compile_expression
 from lintkit.cel.cost import estimate
 from lintkit.cel.types import REQUEST_BYTES, Shape, Type
 from lintkit.crd.facts import fact
@@ -45,7 +45,7 @@ def follow(text: str, schema: JsonObject, brackets: bool = True) -> tuple[tuple[
 
 
 class CompiledRule(NamedTuple):
-    expression: Expression
+    expression: CheckedExpression
     cost: int  # the most for one run
 
     @property
@@ -72,7 +72,7 @@ _BOUND_IT = (
 )
 
 
-class _Site(NamedTuple):
+class _RuleSite(NamedTuple):
     shape: Shape
     runs: int | None  # how many values of one resource can stand here; None without a bound
     unpaired: bool  # an old value cannot be found for them
@@ -105,8 +105,8 @@ def _times(cost: int, budget: int) -> str:
     return "over 100 times" if cost > 100 * budget else f"{cost / budget:.2f} times"
 
 
-def _site(top: Shape, path: FieldPath) -> _Site:
-    site, steps = _Site(top, 1, False), iter(path)
+def _site(top: Shape, path: FieldPath) -> _RuleSite:
+    site, steps = _RuleSite(top, 1, False), iter(path)
     for step in steps:
         schema = site.shape.schema
         if step == "properties":
@@ -118,7 +118,7 @@ def _site(top: Shape, path: FieldPath) -> _Site:
         is_map = schema.get("type") == "object" and "additionalProperties" in schema
         most = schema.get("maxItems") if schema.get("type") == "array" else schema.get("maxProperties") if is_map else 1
         runs = None if site.runs is None or most is None else site.runs * max(0, most)
-        site = _Site(shape, runs, site.unpaired or (step == "items" and schema.get(LIST_TYPE) != "map"))
+        site = _RuleSite(shape, runs, site.unpaired or (step == "items" and schema.get(LIST_TYPE) != "map"))
     return site
 
 
@@ -145,7 +145,7 @@ def _form(rule: JsonObject, schema: JsonObject, at: FieldPath) -> Iterator[Schem
 
 
 def _compiled(
-    rule: JsonObject, site: _Site, at: FieldPath, minor: int, costs: dict[FieldPath, int]
+    rule: JsonObject, site: _RuleSite, at: FieldPath, minor: int, costs: dict[FieldPath, int]
 ) -> Iterator[SchemaProblem]:
     for key in filter(rule.get, _RESULTS):
         expression, each = _compile(rule, key, site.shape, (*at, key), minor)

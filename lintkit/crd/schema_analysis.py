@@ -77,7 +77,7 @@ def _rule_problems(value: Json, schema: JsonObject, root: bool, minor: int) -> l
     return rules.problems(value, value) or (rules.problems(value, None) if has("ratcheting", minor) else [])
 
 
-class _Place(NamedTuple):
+class _SchemaPlace(NamedTuple):
     path: FieldPath
     schema: JsonObject
     in_identity: bool = False  # under the apiVersion, kind or metadata of a resource
@@ -104,7 +104,7 @@ class SchemaAnalysis:
         self.plain_problems: list[SchemaProblem] = []
         if "nullable" in schema:
             self.plain_problems.append(SchemaProblem(invalid(("nullable",), "is set at the root", "Remove it.")))
-        pending, demanding = [_Place((), schema)], frozenset(fact("needs_structure"))
+        pending, demanding = [_SchemaPlace((), schema)], frozenset(fact("needs_structure"))
         while pending:
             place = pending.pop()
             self.plain_problems += keywords.problems(place.schema, place.path, minor)
@@ -112,7 +112,7 @@ class SchemaAnalysis:
                 self._note(place)
             pending += reversed(_inside(place))
 
-    def _note(self, place: _Place) -> None:
+    def _note(self, place: _SchemaPlace) -> None:
         path, schema = place.path, place.schema
         self.needs_structure = True
         if "default" in schema:
@@ -145,9 +145,9 @@ class SchemaAnalysis:
         return found
 
 
-def _inside(place: _Place) -> list[_Place]:
+def _inside(place: _SchemaPlace) -> list[_SchemaPlace]:
     path, schema = place.path, place.schema
-    found = [_Place((*path, *step), inner, *place[2:]) for step, inner in branches(schema)]
+    found = [_SchemaPlace((*path, *step), inner, *place[2:]) for step, inner in branches(schema)]
     is_resource = not path or EMBEDDED in schema
     for step, inner in notable_parts(schema):
         in_identity, no_defaults = place[2:]
@@ -155,5 +155,5 @@ def _inside(place: _Place) -> list[_Place]:
             in_identity, no_defaults = True, no_defaults if path else f"in the resource's own {step[-1]}"
         elif in_identity and step == ("additionalProperties",):
             no_defaults = "on the values of a map in metadata"
-        found.append(_Place((*path, *step), inner, in_identity, no_defaults))
+        found.append(_SchemaPlace((*path, *step), inner, in_identity, no_defaults))
     return found

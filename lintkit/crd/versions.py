@@ -12,7 +12,7 @@ COLUMNS = "additionalPrinterColumns"
 SHARED = {"schema": "validation", "subresources": "subresources", COLUMNS: COLUMNS}
 
 
-class Placed(NamedTuple):
+class PlacedSchema(NamedTuple):
     """A schema, where it is written, and the versions that it serves."""
 
     path: FieldPath
@@ -29,17 +29,17 @@ def schema_of(version: JsonObject) -> JsonObject | None:
     return found
 
 
-def schemas(spec: JsonObject, beta: bool) -> Iterator[Placed]:
+def schemas(spec: JsonObject, beta: bool) -> Iterator[PlacedSchema]:
     """Each different schema once. The versions come in v1 shape."""
     versions = (to_v1(spec) if beta else spec).get("versions", [])
     if (shared := dig(spec, "validation", "openAPIV3Schema")) is not None:
-        yield Placed(("spec", "validation", "openAPIV3Schema"), shared, versions)
+        yield PlacedSchema(("spec", "validation", "openAPIV3Schema"), shared, versions)
     seen: list[JsonObject] = []
     for index, version in enumerate(spec.get("versions", ())):
         if (schema := schema_of(version)) is not None and not any(schema is other for other in seen):
             seen.append(schema)
             users = [each for each in versions if schema_of(each) is schema]
-            yield Placed(("spec", "versions", index, "schema", "openAPIV3Schema"), schema, users)
+            yield PlacedSchema(("spec", "versions", index, "schema", "openAPIV3Schema"), schema, users)
 
 
 def with_defaults(spec: JsonObject, beta: bool, port: int = 443) -> JsonObject:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.crd.facts import fact, has
 from lintkit.crd.keywords import SchemaProblem, invalid
 from lintkit.crd.schema_analysis import analyse
-from lintkit.crd.versions import FLAG, Placed, schema_of, schemas, to_v1
+from lintkit.crd.versions import FLAG, PlacedSchema, schema_of, schemas, to_v1
 from lintkit.formats.schemas import PRESERVE, RULES, equal
 from lintkit.kube.refusals import CRD_DEFAULTS_UNPRUNED, CRD_INVALID_DEFAULT, CRD_NON_STRUCTURAL
 from lintkit.kube.verdict import Client, Problem
@@ -94,7 +94,7 @@ class Waivers:
             message = f"is {why}, so the server marks the CRD NonStructuralSchema and publishes no schema for it"
             yield Problem(CRD_NON_STRUCTURAL, _FLAG_PATH, message, f"{_SAY_FALSE}. {_TO_KEEP}", "warning", cause=FLAG)
 
-    def _is_waived(self, each: SchemaProblem, placed: Placed) -> bool:
+    def _is_waived(self, each: SchemaProblem, placed: PlacedSchema) -> bool:
         if not each.waiver:
             return False
         if each.waiver == "cost":
@@ -111,7 +111,7 @@ class Waivers:
         return any(equal(schema_of(each), schema_of(version)) for each in before)
 
 
-def _root_with_status(placed: Placed, written: JsonObject) -> Iterator[Problem]:
+def _root_with_status(placed: PlacedSchema, written: JsonObject) -> Iterator[Problem]:
     if not any("status" in version.get("subresources", {}) for version in placed.versions):
         return
     message = "is not allowed at the root when status is a subresource"

@@ -22,7 +22,7 @@ _HOLDERS = frozenset(("properties", "items", "additionalProperties"))
 _BOUNDS = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
 _PLAIN_KEYWORDS = _HOLDERS | _BOUNDS | {"type", "description", "format", "required", "enum", MAP_TYPE}
 
-Step = tuple[FieldPath, JsonObject]
+SchemaPart = tuple[FieldPath, JsonObject]
 
 
 class Plain(JsonObject):
@@ -58,7 +58,7 @@ def marked(schema: JsonObject) -> JsonObject:
     return Plain(schema) if fits else schema
 
 
-def notable_parts(schema: JsonObject) -> Iterator[Step]:
+def notable_parts(schema: JsonObject) -> Iterator[SchemaPart]:
     return (part for part in parts(schema) if type(part[1]) is not Plain)
 
 
@@ -73,7 +73,7 @@ def field_schema(schema: JsonObject, name: str) -> JsonObject | None:
     return child(schema, "additionalProperties") if found is None else found
 
 
-def parts(schema: JsonObject) -> Iterator[Step]:
+def parts(schema: JsonObject) -> Iterator[SchemaPart]:
     """The schemas of the values that this one's value holds."""
     for name, inner in schema.get("properties", {}).items():
         yield ("properties", name), inner
@@ -82,7 +82,7 @@ def parts(schema: JsonObject) -> Iterator[Step]:
             yield (keyword,), inner
 
 
-def branches(schema: JsonObject) -> Iterator[Step]:
+def branches(schema: JsonObject) -> Iterator[SchemaPart]:
     """The schemas that further constrain this one's own value."""
     for keyword in COMBINATORS:
         for index, inner in enumerate(schema.get(keyword, ())):

@@ -10,11 +10,11 @@ from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.schema import Struct
 from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
 
-Step = Callable[[JsonObject], None]  # changes a freshly decoded struct in place
+DefaultingStep = Callable[[JsonObject], None]  # changes a freshly decoded struct in place
 
 
 @cache
-def steps(struct: Struct) -> list[Step]:
+def steps(struct: Struct) -> list[DefaultingStep]:
     """What to do to one struct once its fields are decoded."""
     defaults = table("defaults.yaml")
     rows = defaults.get(struct.name, defaults.get(struct.bare_name, []))
@@ -29,7 +29,7 @@ def implied(struct: Struct) -> list[str]:
     return [key for key, field in inline if steps(field.struct) or implied(field.struct)]
 
 
-def _step(row: JsonObject, struct: Struct) -> Step:
+def _step(row: JsonObject, struct: Struct) -> DefaultingStep:
     if "compute" in row:
         return _COMPUTED[row["compute"]]
     values = [(split(dotted), value) for dotted, value in row["set"].items() if split(dotted)[0] in struct.fields]
@@ -173,7 +173,7 @@ def _default_proc_mount(context: JsonObject) -> None:
         context["procMount"] = "Default"
 
 
-_COMPUTED: dict[str, Step] = {
+_COMPUTED: dict[str, DefaultingStep] = {
     "account-alias": _account_alias,
     "claim-templates": _claim_templates,
     "container-limits": _container_limits,

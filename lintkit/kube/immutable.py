@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.kube.allowed_changes import JUDGES, Change, UpdateError
+from lintkit.kube.allowed_changes import JUDGES, FieldChange, UpdateError
 from lintkit.kube.apis import group_of, storage_group
 from lintkit.kube.assigned import is_assigned
 from lintkit.kube.compare import Difference, differences, field_at
 from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.refusals import IMMUTABLE_FIELD, REPLACED
 from lintkit.kube.schema import Field
-from lintkit.kube.verdict import Context, Problem
+from lintkit.kube.verdict import Problem, RequestContext
 from lintkit.manifest import placeholders
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
 
@@ -27,7 +27,7 @@ class Update(NamedTuple):
     new: JsonObject  # about to be stored
     sent: JsonObject  # `new` before it was decoded
     root: Field
-    context: Context
+    context: RequestContext
     is_observed: bool = False  # `old` is what a real server printed
 
 
@@ -87,7 +87,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     if not found:
         return None
     refusal = (
-        JUDGES[row["judge"]](Change(before, after, update.old, update.new, update.context, update.is_observed))
+        JUDGES[row["judge"]](FieldChange(before, after, update.old, update.new, update.context, update.is_observed))
         if "judge" in row
         else UpdateError()
     )

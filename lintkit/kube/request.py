@@ -8,14 +8,14 @@ from lintkit.kube.decode import Decoded, ErrorKind, decode
 from lintkit.kube.refusals import INVALID_VALUE
 from lintkit.kube.sizes import last_applied_problems
 from lintkit.kube.validation import validate
-from lintkit.kube.verdict import Client, Context, Live, Problem, Response
+from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import JsonObject, dig
 
 _NOT_STORED = (ErrorKind.UNKNOWN, ErrorKind.GATED)
 
 
 class BuiltinRequest:
-    def __init__(self, manifest: JsonObject, context: Context) -> None:
+    def __init__(self, manifest: JsonObject, context: RequestContext) -> None:
         self.manifest = manifest
         api_version, kind = manifest["apiVersion"], manifest["kind"]
         minor = judging_minor(api_version, kind, context.minor)

@@ -2,7 +2,7 @@
 
 from lintkit.kube import services
 from lintkit.kube.assigned import AssignedText, is_assigned
-from lintkit.kube.verdict import Context
+from lintkit.kube.verdict import RequestContext
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, mapping_at
 
@@ -19,7 +19,7 @@ _PREEMPTION_POLICY, _DATA_SOURCE_REF, _PREFIXED_JOB_LABELS, _ATTRIBUTES_CLASS = 
 _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 
 
-def prepare(obj: JsonObject, old: JsonObject | None, context: Context) -> None:
+def prepare(obj: JsonObject, old: JsonObject | None, context: RequestContext) -> None:
     """Edits a freshly decoded object as the server does before it validates it."""
     obj.pop("status", None)
     drop_server_metadata(obj, context.namespace)
@@ -95,7 +95,7 @@ def _tolerate_lost_nodes(spec: JsonObject) -> None:
             tolerations.append(toleration | {"tolerationSeconds": 300})
 
 
-def _resolve_priority(spec: JsonObject, old: JsonObject | None, context: Context) -> None:
+def _resolve_priority(spec: JsonObject, old: JsonObject | None, context: RequestContext) -> None:
     if old is not None:
         resolved = old["spec"]
     else:

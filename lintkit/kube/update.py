@@ -8,7 +8,7 @@ from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED
 from lintkit.kube.schema import Field
 from lintkit.kube.three_way import PatchError
 from lintkit.kube.validation import validate
-from lintkit.kube.verdict import Client, Context, Live, Problem
+from lintkit.kube.verdict import Client, Live, Problem, RequestContext
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
@@ -91,7 +91,7 @@ _FAMILY_FIELDS = ("ipFamilyPolicy", "ipFamilies")
 
 
 def merge_into(
-    live: Live, manifest: JsonObject, fresh: JsonObject, client: Client | None, root: Field, context: Context
+    live: Live, manifest: JsonObject, fresh: JsonObject, client: Client | None, root: Field, context: RequestContext
 ) -> tuple[JsonObject, list[Problem]]:
     """The object that would be stored, and its problems. `fresh` is what a first install of `manifest` would store.
 
@@ -172,7 +172,7 @@ def _null_class(manifest: JsonObject) -> list[Problem]:
     return [Problem(IMMUTABLE_FIELD, ("spec", "storageClassName"), message, "leave the field out", "warning")]
 
 
-def _kept_dual_stack(old: JsonObject, new: JsonObject, manifest: JsonObject, context: Context) -> list[Problem]:
+def _kept_dual_stack(old: JsonObject, new: JsonObject, manifest: JsonObject, context: RequestContext) -> list[Problem]:
     """On any cluster, a headless Service with no selector gets both IP families, and keeps them."""
     before, after = mapping_at(old, "spec"), mapping_at(new, "spec")
     if new["kind"] != "Service" or "selector" in before or "selector" not in after:

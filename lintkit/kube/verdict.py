@@ -46,7 +46,7 @@ class Response(NamedTuple):
     problems: list[Problem]
 
 
-class Context(NamedTuple):
+class RequestContext(NamedTuple):
     """What a request may know beyond its own object."""
 
     minor: int  # the server is Kubernetes 1.minor

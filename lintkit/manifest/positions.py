@@ -29,14 +29,14 @@ class Position(NamedTuple):
 def positions(text: str, paths: Iterable[FieldPath]) -> dict[FieldPath, Position]:
     """Where each path's key or list item stands; an absent field gets its nearest parent's position."""
     wanted = set(paths)
-    finder = _Finder({path[:end] for path in wanted for end in range(len(path) + 1)})
+    finder = _PositionFinder({path[:end] for path in wanted for end in range(len(path) + 1)})
     # JSON has a few escapes that YAML lacks; what was found before one of them still holds.
     with contextlib.suppress(YAMLError):
         consume(_OTHER_BREAKS.sub(" ", text), finder.read)
     return {path: finder.nearest(path) for path in wanted}
 
 
-class _Finder:
+class _PositionFinder:
     def __init__(self, wanted: set[FieldPath]) -> None:
         self.wanted = wanted
         self.found: dict[FieldPath, Position] = {(): Position(1, 1, ())}

@@ -24,7 +24,7 @@ _SequenceStart, _SequenceEnd = events.SequenceStartEvent, events.SequenceEndEven
 
 def read(text: str) -> Json:
     """The first document in `text`, or None if it holds none."""
-    return _consume(text, lambda next_event: _Builder(next_event).document())
+    return _consume(text, lambda next_event: _ValueBuilder(next_event).document())
 
 
 def skim(text: str) -> None:
@@ -89,7 +89,7 @@ def _is_merge_key(event: Any) -> bool:
     return bool(event.tag == f"{_TAG}merge") if event.ctag else not event.style
 
 
-class _Builder:
+class _ValueBuilder:
     """Recursive descent over the events."""
 
     def __init__(self, next_event: NextEvent) -> None:

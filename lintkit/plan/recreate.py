@@ -7,7 +7,7 @@ from lintkit.catalog import table
 from lintkit.checks.data_loss import deletes_claims
 from lintkit.checks.heuristics import differences
 from lintkit.cluster.pods import Workload, selects, workload_of
-from lintkit.cluster.references import Selection, service_selections
+from lintkit.cluster.references import PodSelection, service_selections
 from lintkit.cluster.release import Release, per_release
 from lintkit.deploy import commands
 from lintkit.diagnostic import labels_text, listing
@@ -70,9 +70,9 @@ def _old_replica_sets(was: Workload, now: Workload, before: Release, after: Rele
 
 
 @per_release
-def _services(release: Release) -> dict[Key, list[Selection]]:
+def _services(release: Release) -> dict[Key, list[PodSelection]]:
     """Those that select each workload."""
-    found: dict[Key, list[Selection]] = {}
+    found: dict[Key, list[PodSelection]] = {}
     for selection in service_selections(release):
         for workload in selection.found:
             found.setdefault(workload.resource.key, []).append(selection)

@@ -13,7 +13,7 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.formats.spelling import did_you_mean
 from lintkit.kube import apis
 from lintkit.kube.request import BuiltinRequest
-from lintkit.kube.verdict import Client, Context
+from lintkit.kube.verdict import Client, RequestContext
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, format_path, list_at, text_at
 
@@ -61,7 +61,7 @@ def _policy_name(resource: Resource) -> str:
 
 def _invalid_fields(resource: Resource, minor: int) -> Iterator[Diagnostic]:
     manifest = resource.manifest
-    request = BuiltinRequest(manifest.body, Context(minor, "", lambda _: None))
+    request = BuiltinRequest(manifest.body, RequestContext(minor, "", lambda _: None))
     problems = request.create(Client.SERVER_SIDE).problems
     if request.root is None:
         problems = list(filter(None, [apis.availability(manifest.api_version, manifest.kind, minor)]))

@@ -8,7 +8,7 @@ from functools import partial
 from lintkit.catalog import table
 from lintkit.checks.admission.workloads import Workloads, diagnostic_of
 from lintkit.cluster.admission import chain, demand
-from lintkit.cluster.admission.chain import Chain
+from lintkit.cluster.admission.chain import AdmissionChain
 from lintkit.cluster.admission.controllers import is_workload
 from lintkit.cluster.admission.quota import Charge, Ledger
 from lintkit.cluster.admission.request import (
@@ -16,10 +16,10 @@ from lintkit.cluster.admission.request import (
     POD_CLASS,
     POLICY_NOT_APPLIED,
     AdmissionRequest,
-    Operation,
     Refusal,
+    Verb,
 )
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.cluster.release import Release, per_release
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.deploy.operation import Outcome, Write
@@ -37,11 +37,11 @@ from lintkit.rule import Certainty
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
-def operation_of(write: Write) -> Operation:
+def operation_of(write: Write) -> Verb:
     return "DELETE" if write.after is None else "UPDATE" if write.before else "CREATE"
 
 
-def request_of(write: Write, entry: Entry, outcome: Outcome, view: View) -> AdmissionRequest:
+def request_of(write: Write, entry: Entry, outcome: Outcome, view: AdmissionView) -> AdmissionRequest:
     """`entry` is the one after the write, or for a deletion the one before."""
     resource = entry.resource
     new, old = (marked(each, outcome, view) if each else None for each in (write.after, write.before))
@@ -63,7 +63,7 @@ def _content(stored: JsonObject) -> JsonObject:
     return stored | {"status": None, "metadata": (mapping_at(metadata, "labels"), annotations)}
 
 
-def marked(entry: Entry, outcome: Outcome, view: View) -> JsonObject:
+def marked(entry: Entry, outcome: Outcome, view: AdmissionView) -> JsonObject:
     """The stored object, with the labels and annotations that its deployer adds."""
     stored, deployer, owner = view.stored(entry), outcome.deployer, entry.owner
     if entry.is_observed or owner is None:
@@ -137,8 +137,11 @@ class _Play:
 
     def __init__(self, outcome: Outcome, invalid: set[Resource]) -> None:
         self._outcome, self._invalid = outcome, invalid
-        before, self._after = View(outcome.before, outcome.server), View(outcome.cluster, outcome.server)
-        self._chain = Chain(before, self._after)
+        before, self._after = (
+            AdmissionView(outcome.before, outcome.server),
+            AdmissionView(outcome.cluster, outcome.server),
+        )
+        self._chain = AdmissionChain(before, self._after)
         self._ledger = Ledger(before, partial(demand.in_sight, chain=self._chain, view=before))
         self._workloads = Workloads(outcome, self._chain, self._ledger)
 
@@ -147,14 +150,14 @@ class _Play:
         found: list[Diagnostic] = []
         first = next((write for write in outcome.writes if not (write.after and write.after.resource.in_crds)), None)
         for write in outcome.writes:
-            view = View(write.cluster, outcome.server)
+            view = AdmissionView(write.cluster, outcome.server)
             if write is first and outcome.deployer.field_manager == "helm" and not outcome.deployer.removal:
                 found += (*self._new_namespace(view), *self._record(view))
             if entry := write.after or write.before:
                 found += self._write(write, entry, view)
         return _once_each([*found, *self._workloads.diagnostics()])
 
-    def _new_namespace(self, view: View) -> Iterator[Diagnostic]:
+    def _new_namespace(self, view: AdmissionView) -> Iterator[Diagnostic]:
         key = Key("", "Namespace", "", self._outcome.owner.namespace)
         if (entry := view.cluster.get(key)) and not self._outcome.before.get(key):
             subject, place = f"The namespace {key.name} that Helm is to create", Place(_home(self._outcome.release))
@@ -162,7 +165,7 @@ class _Play:
             for refusal in self._admitted(AdmissionRequest("CREATE", "v1", key, view.stored(entry)), view):
                 yield diagnostic_of(refusal._replace(path=(), help=help), None, subject)._replace(place=place)
 
-    def _record(self, view: View) -> Iterator[Diagnostic]:
+    def _record(self, view: AdmissionView) -> Iterator[Diagnostic]:
         outcome, request = self._outcome, record_request(self._outcome)
         if missing := chain.refusal(request.key.namespace, view):
             help = "Pass --create-namespace, or make it first. A chart cannot bring the namespace of its own release."
@@ -179,7 +182,7 @@ class _Play:
                     refusal = refusal._replace(help="Exempt Secrets with the label owner=helm from the policy.")
                 yield diagnostic_of(refusal._replace(path=()), None, subject)._replace(place=place)
 
-    def _write(self, write: Write, entry: Entry, view: View) -> Iterator[Diagnostic]:
+    def _write(self, write: Write, entry: Entry, view: AdmissionView) -> Iterator[Diagnostic]:
         resource, operation = entry.resource, operation_of(write)
         key, api_version = resource.key, resource.manifest.api_version
         is_unknown = apis.is_builtin_group(key.group) and entry.subject is None
@@ -198,7 +201,7 @@ class _Play:
         if is_workload(key):
             self._workloads.add(write, request, view, refusals)
 
-    def _admitted(self, request: AdmissionRequest, view: View, is_counted: bool = True) -> list[Refusal]:
+    def _admitted(self, request: AdmissionRequest, view: AdmissionView, is_counted: bool = True) -> list[Refusal]:
         request, namespace = self._chain.mutated(request, view), request.key.namespace
         found = self._chain.refusals(request, view)
         if any(refusal.is_final for refusal in found) or not is_counted or not self._after.has_quota(namespace):

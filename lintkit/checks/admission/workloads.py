@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.cluster.admission import controllers, demand
-from lintkit.cluster.admission.chain import Chain
+from lintkit.cluster.admission.chain import AdmissionChain
 from lintkit.cluster.admission.controllers import Child
 from lintkit.cluster.admission.quota import Ledger
 from lintkit.cluster.admission.request import (
@@ -14,7 +14,7 @@ from lintkit.cluster.admission.request import (
     AdmissionRequest,
     Refusal,
 )
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.deploy.operation import Outcome, Write
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.resource import Key, Resource
@@ -66,13 +66,13 @@ class _Sent(NamedTuple):
 class Workloads:
     """A controller keeps trying, so its pods meet the cluster as the release leaves it. A hook's cannot wait."""
 
-    def __init__(self, outcome: Outcome, chain: Chain, ledger: Ledger) -> None:
+    def __init__(self, outcome: Outcome, chain: AdmissionChain, ledger: Ledger) -> None:
         self._chain, self._ledger, self._by_helm = chain, ledger, bool(outcome.deployer.helm)
-        self._before, self._after = (View(each, outcome.server) for each in (outcome.before, outcome.cluster))
+        self._before, self._after = (AdmissionView(each, outcome.server) for each in (outcome.before, outcome.cluster))
         self._waiting: list[_Sent] = []
         self._found: list[Diagnostic] = []
 
-    def add(self, write: Write, request: AdmissionRequest, view: View, refusals: list[Refusal]) -> None:
+    def add(self, write: Write, request: AdmissionRequest, view: AdmissionView, refusals: list[Refusal]) -> None:
         sent = _Sent(write.after.resource, request, refusals) if write.after else None
         if request.old and self._after.has_quota(request.key.namespace):
             # The old pods make way for the new ones. With no new ones, only those go that are now too many.
@@ -97,7 +97,7 @@ class Workloads:
         for sent in rolling:
             yield from self._without_room_to_surge(sent)
 
-    def _judged(self, sent: _Sent, view: View) -> list[Diagnostic]:
+    def _judged(self, sent: _Sent, view: AdmissionView) -> list[Diagnostic]:
         found = self._refused(sent, view)
         if sent.is_unchanged:
             known = {each.cause for each in self._refused(sent, self._before)} if found else set()
@@ -106,7 +106,7 @@ class Workloads:
             return found
         return [*found, *self._over_quota(sent, view)]
 
-    def _refused(self, sent: _Sent, view: View) -> list[Diagnostic]:
+    def _refused(self, sent: _Sent, view: AdmissionView) -> list[Diagnostic]:
         """A policy that is for both a workload and its pods has its say once, unless it is harsher on the pods."""
         found, heard = [], {each.policy for each in sent.refusals if each.level == "error"}
         said = {(each.policy, each.level) for each in sent.refusals if each.policy}
@@ -123,7 +123,7 @@ class Workloads:
         absent = refusal.absent
         return bool(absent and absent.kind == "ServiceAccount" and self._after.cluster.get(absent))
 
-    def _children(self, request: AdmissionRequest, view: View) -> Iterator[Child]:
+    def _children(self, request: AdmissionRequest, view: AdmissionView) -> Iterator[Child]:
         workload, namespace = request.object, request.key.namespace
         group, kind = ("batch", "Job") if request.key.kind == "CronJob" else ("apps", "ReplicaSet")
         if self._chain.concerns("CREATE", f"{group}/v1", Key(group, kind, namespace, ""), view):
@@ -131,7 +131,7 @@ class Workloads:
         yield from (claim for claim, count in demand.new_claims(request, view) if count)
         yield controllers.pod_of(workload, namespace, view.minor)
 
-    def _over_quota(self, sent: _Sent, view: View) -> Iterator[Diagnostic]:
+    def _over_quota(self, sent: _Sent, view: AdmissionView) -> Iterator[Diagnostic]:
         request, namespace = sent.request, sent.request.key.namespace
         pods = controllers.pod_of(request.object, namespace, view.minor), demand.pods_wanted(request)
         for child, count in (*demand.new_claims(request, view), pods):

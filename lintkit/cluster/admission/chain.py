@@ -12,10 +12,10 @@ from lintkit.cluster.admission.request import (
     NAMESPACE_MISSING,
     POLICY_NOT_APPLIED,
     AdmissionRequest,
-    Operation,
     Refusal,
+    Verb,
 )
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.cluster.preexisting import made_by
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, text_at
@@ -23,17 +23,17 @@ from lintkit.manifest.values import JsonObject, dig, text_at
 # ServiceAccount: a pod needs its account, and gets a token that policies then see.
 
 
-def is_on(view: View) -> bool:
+def is_on(view: AdmissionView) -> bool:
     """A cluster that has no `default` account anywhere could run no pod with the plugin, so it runs without."""
     listed = [name for name in _namespaces(view) if view.knows_all("", "ServiceAccount", name)]
     return not listed or any(view.cluster.get(Key("", "ServiceAccount", name, "default")) for name in listed)
 
 
-def _namespaces(view: View) -> list[str]:
+def _namespaces(view: AdmissionView) -> list[str]:
     return [entry.resource.key.name for entry in view.entries("", "Namespace")] or ["default"]
 
 
-def refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+def refusals(request: AdmissionRequest, view: AdmissionView) -> Iterator[Refusal]:
     if not request.creates("", "Pod"):
         return
     name, namespace = text_at(request.object, "spec", "serviceAccountName") or "default", request.key.namespace
@@ -44,7 +44,7 @@ def refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
         yield Refusal(ACCOUNT_MISSING, ("spec", "serviceAccountName"), reason, help, absent=key)
 
 
-def with_account(pod: JsonObject, namespace: str, view: View) -> JsonObject:
+def with_account(pod: JsonObject, namespace: str, view: AdmissionView) -> JsonObject:
     name = pod["spec"].get("serviceAccountName", "default")
     account = view.get(Key("", "ServiceAccount", namespace, name))
     spec = pod["spec"] | {"serviceAccountName": name, "serviceAccount": name}
@@ -78,7 +78,7 @@ def _with_mount(container: JsonObject, mount: JsonObject) -> JsonObject:
 _PATH = ("metadata", "namespace")
 
 
-def refusal(name: str, view: View) -> Refusal | None:
+def refusal(name: str, view: AdmissionView) -> Refusal | None:
     """Of any creation in the namespace."""
     key = Key("", "Namespace", "", name)
     entry = view.cluster.get(key)
@@ -94,25 +94,25 @@ def refusal(name: str, view: View) -> Refusal | None:
 _KINDS_WITH_PLUGINS = ("Pod", "PersistentVolumeClaim", "Namespace", "PriorityClass")
 
 
-class Chain:
+class AdmissionChain:
     """For the requests of one release, which takes the cluster from `before` to `after`.
 
     Namespaces come before it and quota after it. They are apart, since they need no object and a ledger.
     """
 
-    def __init__(self, before: View, after: View) -> None:
+    def __init__(self, before: AdmissionView, after: AdmissionView) -> None:
         self._before, self._after, self._bindings = before, after, Bindings(before, after)
 
-    def concerns(self, operation: Operation, api_version: str, key: Key, view: View) -> bool:
+    def concerns(self, operation: Verb, api_version: str, key: Key, view: AdmissionView) -> bool:
         """Whether anything would look at such a request. Most objects need not even be decoded."""
         if key.kind in _KINDS_WITH_PLUGINS or self._after.has_quota(key.namespace):
             return True
         return self._bindings.concern(operation, api_version, key, view)
 
-    def mutated(self, request: AdmissionRequest, view: View) -> AdmissionRequest:
+    def mutated(self, request: AdmissionRequest, view: AdmissionView) -> AdmissionRequest:
         return request._replace(object=self._filled(request, view)) if request.operation == "CREATE" else request
 
-    def refusals(self, request: AdmissionRequest, view: View, heard: Collection[str] = ()) -> list[Refusal]:
+    def refusals(self, request: AdmissionRequest, view: AdmissionView, heard: Collection[str] = ()) -> list[Refusal]:
         """Of a request that is `mutated`. The policies in `heard` are not asked.
 
         The server stops at the first plugin that refuses. Policies are asked all the same, so that an ignored finding
@@ -126,7 +126,7 @@ class Chain:
         found += self._bindings.refusals(request, view, heard)
         return self.despite_mutators(found, request, view)
 
-    def despite_mutators(self, found: list[Refusal], request: AdmissionRequest, view: View) -> list[Refusal]:
+    def despite_mutators(self, found: list[Refusal], request: AdmissionRequest, view: AdmissionView) -> list[Refusal]:
         mutator = mutator_of(Attributes(request, view), self._before) if found and request.object else ""
         why = f"{mutator} may change the object first, and lintkit cannot run it"
         return [each.doubted(why) if mutator and each.rule != POLICY_NOT_APPLIED else each for each in found]
@@ -135,7 +135,7 @@ class Chain:
     def _has_accounts(self) -> bool:
         return is_on(self._before)
 
-    def _filled(self, request: AdmissionRequest, view: View) -> JsonObject:
+    def _filled(self, request: AdmissionRequest, view: AdmissionView) -> JsonObject:
         stored, namespace = request.object, request.key.namespace
         if request.is_for("", "PersistentVolumeClaim"):
             return classes.with_storage_class(stored, view)
@@ -147,7 +147,7 @@ class Chain:
         pod = with_account(pod, namespace, view) if self._has_accounts else pod
         return classes.with_runtime(classes.with_priority(pod, view), view)
 
-    def _answers(self, request: AdmissionRequest, view: View) -> Iterator[Iterable[Refusal]]:
+    def _answers(self, request: AdmissionRequest, view: AdmissionView) -> Iterator[Iterable[Refusal]]:
         if request.key.kind not in _KINDS_WITH_PLUGINS:
             return
         if self._has_accounts:

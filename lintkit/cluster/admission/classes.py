@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.cluster.admission.amounts import amounts_at
 from lintkit.cluster.admission.request import POD_CLASS, AdmissionRequest, Refusal
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
 
@@ -14,7 +14,7 @@ _RUNTIME = "node.k8s.io", "RuntimeClass"
 _PREEMPTS = "PreemptLowerPriority"
 
 
-def with_priority(pod: JsonObject, view: View) -> JsonObject:
+def with_priority(pod: JsonObject, view: AdmissionView) -> JsonObject:
     if (found := _priority_class(pod["spec"], view)) is None:
         return pod
     resolved = {"priority": found.get("value", 0), "preemptionPolicy": found.get("preemptionPolicy", _PREEMPTS)}
@@ -23,7 +23,7 @@ def with_priority(pod: JsonObject, view: View) -> JsonObject:
     return pod | {"spec": pod["spec"] | resolved}
 
 
-def _priority_class(spec: JsonObject, view: View) -> JsonObject | None:
+def _priority_class(spec: JsonObject, view: AdmissionView) -> JsonObject | None:
     """The class that applies, which is empty where none does. None if it is not in sight."""
     name = spec.get("priorityClassName")
     if not name:
@@ -35,11 +35,11 @@ def _priority_class(spec: JsonObject, view: View) -> JsonObject | None:
     return view.get(Key(*_PRIORITY, "", name))
 
 
-def _global_defaults(view: View) -> list[JsonObject]:
+def _global_defaults(view: AdmissionView) -> list[JsonObject]:
     return [each for each in view.of_kind(*_PRIORITY) if each.get("globalDefault")]
 
 
-def priority_refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+def priority_refusals(request: AdmissionRequest, view: AdmissionView) -> Iterator[Refusal]:
     if request.is_for(*_PRIORITY) and request.object.get("globalDefault"):
         names = [text_at(each, "metadata", "name") for each in _global_defaults(view)]
         if names and request.key.name not in names:
@@ -66,12 +66,12 @@ def _missing(group_kind: tuple[str, str], field: str, spec: JsonObject) -> Refus
     return Refusal(POD_CLASS, ("spec", field), f"the cluster has no {kind} {key.name}", help, absent=key)
 
 
-def _runtime_class(spec: JsonObject, view: View) -> JsonObject | None:
+def _runtime_class(spec: JsonObject, view: AdmissionView) -> JsonObject | None:
     name = spec.get("runtimeClassName")
     return view.get(Key(*_RUNTIME, "", name)) if name else None
 
 
-def with_runtime(pod: JsonObject, view: View) -> JsonObject:
+def with_runtime(pod: JsonObject, view: AdmissionView) -> JsonObject:
     spec = pod["spec"]
     if (found := _runtime_class(spec, view)) is None:
         return pod
@@ -84,7 +84,7 @@ def with_runtime(pod: JsonObject, view: View) -> JsonObject:
     return pod | {"spec": spec | {field: value for field, value in added.items() if value}}
 
 
-def runtime_refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+def runtime_refusals(request: AdmissionRequest, view: AdmissionView) -> Iterator[Refusal]:
     if not request.creates("", "Pod"):
         return
     spec = request.object["spec"]
@@ -102,13 +102,13 @@ def runtime_refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]
             yield Refusal(POD_CLASS, ("spec", "nodeSelector", label), reason, "Remove that label from nodeSelector.")
 
 
-def with_storage_class(claim: JsonObject, view: View) -> JsonObject:
+def with_storage_class(claim: JsonObject, view: AdmissionView) -> JsonObject:
     if storage_class(claim) is not None:
         return claim
     return _with_default(claim, "storageClassName", view.of_kind("storage.k8s.io", "StorageClass"))
 
 
-def with_ingress_class(ingress: JsonObject, view: View) -> JsonObject:
+def with_ingress_class(ingress: JsonObject, view: AdmissionView) -> JsonObject:
     annotation = table("admission/facts.yaml")["ingress_class_annotation"]
     if dig(ingress, "spec", "ingressClassName") or annotation in mapping_at(ingress, "metadata", "annotations"):
         return ingress

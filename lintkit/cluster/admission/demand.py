@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from lintkit.cluster.admission import controllers
-from lintkit.cluster.admission.chain import Chain
+from lintkit.cluster.admission.chain import AdmissionChain
 from lintkit.cluster.admission.controllers import Child
 from lintkit.cluster.admission.quota import Charge
 from lintkit.cluster.admission.request import AdmissionRequest
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.manifest.values import JsonObject, dig, list_at
 
 PASSING = ("Job", "CronJob")  # their pods end, and give back what they took
 
 
-def charge(child: Child, copies: int, chain: Chain, view: View) -> Charge:
+def charge(child: Child, copies: int, chain: AdmissionChain, view: AdmissionView) -> Charge:
     return Charge.of(chain.mutated(child.request, view).object, view, copies)
 
 
@@ -31,7 +31,7 @@ def pods_wanted(request: AdmissionRequest) -> int:
     return controllers.pod_count(request.object)
 
 
-def new_claims(request: AdmissionRequest, view: View) -> Iterator[tuple[Child, int]]:
+def new_claims(request: AdmissionRequest, view: AdmissionView) -> Iterator[tuple[Child, int]]:
     """For each claim template, how many claims are still to be made. Those of earlier pods stay."""
     wanted, had = controllers.pod_count(request.object), controllers.pod_count(request.old) if request.old else 0
     for claim in controllers.claims_of(request.object, request.key.namespace, view.minor):
@@ -41,7 +41,7 @@ def new_claims(request: AdmissionRequest, view: View) -> Iterator[tuple[Child, i
         yield claim, max(wanted - max(had, there), 0)
 
 
-def surges(request: AdmissionRequest, chain: Chain, view: View) -> Iterator[list[Charge]]:
+def surges(request: AdmissionRequest, chain: AdmissionChain, view: AdmissionView) -> Iterator[list[Charge]]:
     """What a Deployment needs beyond its new pods if no old pod may go first: at its first step, and at its last."""
     new, old, namespace = request.object, request.old, request.key.namespace
     if request.key.kind != "Deployment" or not old or dig(old, "spec", "template") == dig(new, "spec", "template"):
@@ -61,7 +61,7 @@ def _needs_surge(rolling: JsonObject, replicas: int) -> bool:
     return not allowed and bool(int(surge.rstrip("%")))
 
 
-def in_sight(namespace: str, chain: Chain, view: View) -> Iterator[Charge]:
+def in_sight(namespace: str, chain: AdmissionChain, view: AdmissionView) -> Iterator[Charge]:
     """What the namespace is seen to hold. What a controller has made counts through its workload."""
     for place in [place for place in view.cluster.entries if place[2] == namespace]:
         for entry in view.entries(*place):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lintkit.cluster.admission.amounts import Amounts, amounts_at, containers, of_pod, show_amount
 from lintkit.cluster.admission.request import LIMIT_RANGE, AdmissionRequest, Refusal
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.manifest.values import FieldPath, JsonObject, list_at, mapping_at, text_at
 
 _CLAIM = "PersistentVolumeClaim"
@@ -21,13 +21,13 @@ class _Bounded(NamedTuple):
     limits: Amounts
 
 
-def _items(view: View, namespace: str) -> Iterator[tuple[str, JsonObject]]:
+def _items(view: AdmissionView, namespace: str) -> Iterator[tuple[str, JsonObject]]:
     for limit_range in view.of_kind("", "LimitRange", namespace):
         for item in list_at(limit_range, "spec", "limits"):
             yield text_at(limit_range, "metadata", "name"), item
 
 
-def with_defaults(pod: JsonObject, namespace: str, view: View) -> JsonObject:
+def with_defaults(pod: JsonObject, namespace: str, view: AdmissionView) -> JsonObject:
     for _, item in _items(view, namespace):
         if item.get("type") == "Container":
             fields = filter(pod["spec"].get, ("initContainers", "containers"))
@@ -44,7 +44,7 @@ def _defaulted(container: JsonObject, item: JsonObject) -> JsonObject:
     return container | {"resources": resources}
 
 
-def refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+def refusals(request: AdmissionRequest, view: AdmissionView) -> Iterator[Refusal]:
     """A pod is bounded only when it is made, a claim on each update too."""
     if not request.creates("", "Pod") and not (request.is_for("", _CLAIM) and request.object):
         return

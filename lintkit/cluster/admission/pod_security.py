@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.cluster.admission.amounts import containers
 from lintkit.cluster.admission.request import POD_SECURITY, POD_SECURITY_LABEL, AdmissionRequest, Refusal
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.kube.apis import within
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, mapping_at, show
 
@@ -102,7 +102,7 @@ _VERSION = re.compile(r"latest|v1\.(0|[1-9][0-9]{0,8})")
 _MOST_SHOWN = 6
 
 
-def refusals(request: AdmissionRequest, view: View) -> Iterator[Refusal]:
+def refusals(request: AdmissionRequest, view: AdmissionView) -> Iterator[Refusal]:
     if view.minor < table("admission/facts.yaml")["pod_security_since"] or not request.object:
         return
     if request.is_for("", "Namespace"):

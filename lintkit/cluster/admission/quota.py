@@ -9,7 +9,7 @@ from lintkit.catalog import table
 from lintkit.cluster.admission.amounts import Amounts, amounts_at, containers, of_pod, show_amount, times, total
 from lintkit.cluster.admission.classes import storage_class
 from lintkit.cluster.admission.request import QUOTA_EXCEEDED, Refusal
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
 from lintkit.kube.selectors import expression_holds
@@ -121,7 +121,7 @@ class Charge(NamedTuple):
     copies: int = 1
 
     @staticmethod
-    def of(stored: JsonObject, view: View, copies: int = 1) -> "Charge":
+    def of(stored: JsonObject, view: AdmissionView, copies: int = 1) -> "Charge":
         group = apis.group_of(stored["apiVersion"])
         return Charge(stored, f"{view.plural(group, stored['kind'])}.{group}".removesuffix("."), copies)
 
@@ -141,7 +141,7 @@ class _Quota(NamedTuple):
 class Ledger:
     """`in_sight` gives what a namespace holds before the release, for a quota that the cluster has not counted."""
 
-    def __init__(self, before: View, in_sight: Callable[[str], Iterable[Charge]]) -> None:
+    def __init__(self, before: AdmissionView, in_sight: Callable[[str], Iterable[Charge]]) -> None:
         self._before, self._in_sight = before, in_sight
         self._charges: dict[str, list[Charge]] = defaultdict(list)
         self._totals: dict[Resource, tuple[int, Amounts]] = {}  # how many of the charges are in the total
@@ -149,14 +149,16 @@ class Ledger:
     def add(self, namespace: str, charges: Iterable[Charge]) -> None:
         self._charges[namespace] += charges
 
-    def refusals(self, namespace: str, charges: list[Charge], view: View, who: str = "it needs") -> Iterator[Refusal]:
+    def refusals(
+        self, namespace: str, charges: list[Charge], view: AdmissionView, who: str = "it needs"
+    ) -> Iterator[Refusal]:
         """The first of the charges is for the object that is sent."""
         for quota in self._quotas(namespace, view):
             wanted = total(charge.under(quota.stored) for charge in charges)
             for refusal in _unstated(quota, charges[0]) or _exceeded(quota, wanted, charges[0].stored, who):
                 yield refusal if quota.is_counted else refusal.doubted(_NOT_COUNTED)
 
-    def _quotas(self, namespace: str, view: View) -> Iterator[_Quota]:
+    def _quotas(self, namespace: str, view: AdmissionView) -> Iterator[_Quota]:
         for entry in view.entries("", "ResourceQuota", namespace):
             stored, earlier = view.stored(entry), self._before.cluster.get(entry.resource.key)
             status = dig(earlier.resource.body, "status") if earlier and earlier.is_observed else None

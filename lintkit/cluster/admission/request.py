@@ -26,11 +26,11 @@ BINDING = REGISTRATION, "ValidatingAdmissionPolicyBinding"
 POD_SECURITY_LABEL = "pod-security.kubernetes.io/"
 
 
-Operation = Literal["CREATE", "UPDATE", "DELETE"]
+Verb = Literal["CREATE", "UPDATE", "DELETE"]
 
 
 class AdmissionRequest(NamedTuple):
-    operation: Operation
+    operation: Verb
     api_version: str
     key: Key
     object: JsonObject  # as the server would store it; empty for a DELETE

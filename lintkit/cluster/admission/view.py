@@ -7,12 +7,12 @@ from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis, schema, services, storing
 from lintkit.kube.decode import decode
 from lintkit.kube.schema import Field
-from lintkit.kube.verdict import Client, Context
+from lintkit.kube.verdict import Client, RequestContext
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject, text_at
 
 
-class View:
+class AdmissionView:
     def __init__(self, cluster: Cluster, server: Server) -> None:
         self.cluster, self.server, self.minor = cluster, server, server.minor
 
@@ -75,7 +75,7 @@ def as_created(body: JsonObject, namespace: str, minor: int) -> JsonObject:
     if (root := root_of(body, minor)) is None:
         return body
     stored = decode(body, root).value
-    storing.prepare(stored, None, Context(root.minor, namespace, lambda _: None))
+    storing.prepare(stored, None, RequestContext(root.minor, namespace, lambda _: None))
     return services.allocate(stored, minor) if stored["kind"] == "Service" else stored
 
 

@@ -5,7 +5,7 @@ Limits on single fields are data, in rules/tables/validation. The modules here h
 
 from lintkit.catalog import table
 from lintkit.kube.validation import metadata
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.shapes import shape
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import JsonObject
@@ -24,8 +24,8 @@ def validate(obj: JsonObject, minor: int, old: JsonObject | None = None) -> list
     return [problem for index, problem in enumerate(check.problems) if check.excuses.get(index) not in granted]
 
 
-def _run(obj: JsonObject, minor: int, old: JsonObject | None) -> Check:
-    check = Check(obj, minor, old)
+def _run(obj: JsonObject, minor: int, old: JsonObject | None) -> Validation:
+    check = Validation(obj, minor, old)
     kinds = table("validation/kinds.yaml")
     facts = kinds.get(f"{obj['apiVersion']}/{obj['kind']}") or kinds.get(obj["kind"], _UNLISTED)
     _metadata(check, obj.get("metadata", {}), facts)
@@ -34,7 +34,7 @@ def _run(obj: JsonObject, minor: int, old: JsonObject | None) -> Check:
     return check
 
 
-def _metadata(check: Check, fields: JsonObject, facts: JsonObject) -> None:
+def _metadata(check: Validation, fields: JsonObject, facts: JsonObject) -> None:
     if check.old is None:  # a stored object keeps its name, even one that the server would no longer take
         form = facts.get("name", "dns-subdomain")
         for since, later in facts.get("name_since", {}).items():

@@ -10,7 +10,7 @@ from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule
 
 
-class Check:
+class Validation:
     __slots__ = ("excuses", "minor", "old", "problems", "root")
 
     def __init__(self, root: JsonObject, minor: int, old: JsonObject | None = None) -> None:

@@ -2,14 +2,14 @@
 
 from lintkit.catalog import table
 from lintkit.kube.refusals import INVALID_NAME
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _NAME = ("metadata", "name")
 _HIGHEST_PRIORITY = 1_000_000_000
 
 
-def priority(check: Check, value: JsonObject, path: FieldPath) -> None:
+def priority(check: Validation, value: JsonObject, path: FieldPath) -> None:
     name, number = dig(value, *_NAME) or "", value.get("value", 0)
     if not name.startswith("system-"):
         if number > _HIGHEST_PRIORITY:
@@ -18,7 +18,7 @@ def priority(check: Check, value: JsonObject, path: FieldPath) -> None:
         check.error(_NAME, 'starts with "system-", which is reserved', "Choose another name.", INVALID_NAME)
 
 
-def distinct_tolerations(check: Check, tolerations: list[JsonObject], path: FieldPath) -> None:
+def distinct_tolerations(check: Validation, tolerations: list[JsonObject], path: FieldPath) -> None:
     seen = set()
     for index, toleration in enumerate(tolerations):
         key = tuple(toleration.get(field) for field in ("key", "operator", "value", "effect"))
@@ -27,7 +27,7 @@ def distinct_tolerations(check: Check, tolerations: list[JsonObject], path: Fiel
         seen.add(key)
 
 
-def api_service(check: Check, value: JsonObject, path: FieldPath) -> None:
+def api_service(check: Validation, value: JsonObject, path: FieldPath) -> None:
     spec = value.get("spec", {})
     wanted = f"{spec.get('version', '')}.{spec.get('group', '')}"
     if "group" not in spec and spec.get("version") != "v1":

@@ -3,18 +3,18 @@
 import re
 
 from lintkit.kube.refusals import INVALID_PORT
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, Json, show
 
 _PERCENT = "[0-9]+%"
 
 
-def port_number(check: Check, port: int, path: FieldPath) -> None:
+def port_number(check: Validation, port: int, path: FieldPath) -> None:
     if not 1 <= port <= 65535:
         check.error(path, f"is {port}, which is no port number", "Use a number from 1 to 65535.", INVALID_PORT)
 
 
-def port(check: Check, value: int | str, path: FieldPath) -> None:
+def port(check: Validation, value: int | str, path: FieldPath) -> None:
     """A port's number or its name."""
     if isinstance(value, str):
         check.text(path, value, "port-name")
@@ -29,26 +29,26 @@ def amount(value: Json) -> int | None:
     return int(value or 0)
 
 
-def count_or_percent(check: Check, value: int | str, path: FieldPath) -> None:
+def count_or_percent(check: Validation, value: int | str, path: FieldPath) -> None:
     number = amount(value)
     if number is None or number < 0:
         help = "Use a whole number without quotes, such as 1, or a percentage such as 25%."
         check.error(path, f"is {show(value)}, which is neither a count nor a percentage", help)
 
 
-def share(check: Check, value: int | str, path: FieldPath) -> None:
+def share(check: Validation, value: int | str, path: FieldPath) -> None:
     """A count, or a percentage that is no more than the whole."""
     count_or_percent(check, value, path)
     if isinstance(value, str) and (amount(value) or 0) > 100:
         check.error(path, f"is {value}, but must be at most 100%", "Lower it.")
 
 
-def name_prefix(check: Check, name: str, path: FieldPath) -> None:
+def name_prefix(check: Validation, name: str, path: FieldPath) -> None:
     """A DNS name that the server reads as the start of one, so that it may end with a dash."""
     check.text(path, name[:-1] + "a" if len(name) > 1 and name.endswith("-") else name, "dns-subdomain")
 
 
-def reachable_ip(check: Check, text: str, path: FieldPath) -> None:
+def reachable_ip(check: Validation, text: str, path: FieldPath) -> None:
     from lintkit.formats import addresses
 
     address = addresses.parse_ip(text)

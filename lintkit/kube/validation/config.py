@@ -5,14 +5,14 @@ import json
 
 from lintkit.catalog import table
 from lintkit.kube.refusals import MISSING_FIELD, OBJECT_TOO_LARGE
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 DATA_BYTES = 1024 * 1024
 
 
-def config_map(check: Check, value: JsonObject, path: FieldPath) -> None:
+def config_map(check: Validation, value: JsonObject, path: FieldPath) -> None:
     text, binary = value.get("data", {}), value.get("binaryData", {})
     for key in binary:
         if key in text:
@@ -20,7 +20,7 @@ def config_map(check: Check, value: JsonObject, path: FieldPath) -> None:
     _size(check, sum(map(byte_length, text.values())) + sum(len(_decoded(entry)) for entry in binary.values()))
 
 
-def secret(check: Check, value: JsonObject, path: FieldPath) -> None:
+def secret(check: Validation, value: JsonObject, path: FieldPath) -> None:
     data = {key: _decoded(entry) for key, entry in value.get("data", {}).items()}
     data.update({key: entry.encode(errors="replace") for key, entry in value.get("stringData", {}).items()})
     _size(check, sum(map(len, data.values())))
@@ -39,7 +39,7 @@ def secret(check: Check, value: JsonObject, path: FieldPath) -> None:
         check.missing(("metadata", "annotations", needs["annotation"]), when)
 
 
-def _size(check: Check, size: int) -> None:
+def _size(check: Validation, size: int) -> None:
     if size > DATA_BYTES:
         message = f"comes to {size:,} bytes, over the limit of {DATA_BYTES:,}"
         check.error(("data",), message, "Split it over several objects, or ship it in an image.", OBJECT_TOO_LARGE)

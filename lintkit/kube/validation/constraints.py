@@ -3,38 +3,38 @@
 from collections.abc import Callable
 
 from lintkit.kube.refusals import INVALID_PROBE, MISSING_FIELD
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.formats import ADDRESS_FORMS, FORMATS
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule
 
-Step = Callable[[Check, Json, FieldPath], None]
+ValidationStep = Callable[[Validation, Json, FieldPath], None]
 
 # Whether at least one, and whether at most one, of the listed fields is to be set.
 CHOICES = {"one_of": (True, True), "some_of": (True, False), "at_most_one": (False, True)}
 
 
-def text(form: str, rule: Rule) -> Step:
+def text(form: str, rule: Rule) -> ValidationStep:
     fault, depends_on_version = FORMATS[form].fault, form in ADDRESS_FORMS
 
-    def step(check: Check, value: str, path: FieldPath) -> None:
+    def step(check: Validation, value: str, path: FieldPath) -> None:
         if depends_on_version or fault(value):
             check.text(path, value, form, rule)
 
     return step
 
 
-def enum(allowed: list[Json], rule: Rule) -> Step:
-    def step(check: Check, value: Json, path: FieldPath) -> None:
+def enum(allowed: list[Json], rule: Rule) -> ValidationStep:
+    def step(check: Validation, value: Json, path: FieldPath) -> None:
         if value not in allowed:
             check.among(path, value, allowed, rule=rule)
 
     return step
 
 
-def between(least: int | None, most: int | None, rule: Rule) -> Step:
-    def step(check: Check, value: int, path: FieldPath) -> None:
+def between(least: int | None, most: int | None, rule: Rule) -> ValidationStep:
+    def step(check: Validation, value: int, path: FieldPath) -> None:
         if (least is not None and value < least) or (most is not None and value > most):
             span = f"at least {least}" if most is None else f"at most {most}" if least is None else ""
             span = span or f"from {least} to {most}"
@@ -43,8 +43,8 @@ def between(least: int | None, most: int | None, rule: Rule) -> Step:
     return step
 
 
-def longest(limit: int, rule: Rule) -> Step:
-    def step(check: Check, value: Json, path: FieldPath) -> None:
+def longest(limit: int, rule: Rule) -> ValidationStep:
+    def step(check: Validation, value: Json, path: FieldPath) -> None:
         size, unit = (byte_length(value), "bytes") if isinstance(value, str) else (len(value), "entries")
         if size > limit:
             check.error(path, f"has {size} {unit}, over the limit of {limit}", "Shorten it.", rule)
@@ -52,10 +52,10 @@ def longest(limit: int, rule: Rule) -> Step:
     return step
 
 
-def unique(field: str | bool, rule: Rule) -> Step:
+def unique(field: str | bool, rule: Rule) -> ValidationStep:
     """No two entries may be equal or, given a field's name, agree in that field."""
 
-    def step(check: Check, entries: list[Json], path: FieldPath) -> None:
+    def step(check: Validation, entries: list[Json], path: FieldPath) -> None:
         seen = set()
         for index, entry in enumerate(entries):
             value = entry if field is True else entry.get(field)
@@ -66,40 +66,40 @@ def unique(field: str | bool, rule: Rule) -> Step:
     return step
 
 
-def each(inner: Step) -> Step:
-    def step(check: Check, entries: list[Json], path: FieldPath) -> None:
+def each(inner: ValidationStep) -> ValidationStep:
+    def step(check: Validation, entries: list[Json], path: FieldPath) -> None:
         for index, entry in enumerate(entries):
             inner(check, entry, (*path, index))
 
     return step
 
 
-def keys(inner: Step) -> Step:
-    def step(check: Check, pairs: JsonObject, path: FieldPath) -> None:
+def keys(inner: ValidationStep) -> ValidationStep:
+    def step(check: Validation, pairs: JsonObject, path: FieldPath) -> None:
         for key in pairs:
             inner(check, key, (*path, key))
 
     return step
 
 
-def values(inner: Step) -> Step:
-    def step(check: Check, pairs: JsonObject, path: FieldPath) -> None:
+def values(inner: ValidationStep) -> ValidationStep:
+    def step(check: Validation, pairs: JsonObject, path: FieldPath) -> None:
         for key, value in pairs.items():
             inner(check, value, (*path, key))
 
     return step
 
 
-def in_turn(steps: list[Step]) -> Step:
-    def step(check: Check, value: Json, path: FieldPath) -> None:
+def in_turn(steps: list[ValidationStep]) -> ValidationStep:
+    def step(check: Validation, value: Json, path: FieldPath) -> None:
         for inner in steps:
             inner(check, value, path)
 
     return step
 
 
-def excused(inner: Step, name: str) -> Step:
-    def step(check: Check, value: Json, path: FieldPath) -> None:
+def excused(inner: ValidationStep, name: str) -> ValidationStep:
+    def step(check: Validation, value: Json, path: FieldPath) -> None:
         start = len(check.problems)
         inner(check, value, path)
         if len(check.problems) > start:
@@ -108,18 +108,18 @@ def excused(inner: Step, name: str) -> Step:
     return step
 
 
-def on_create(inner: Step) -> Step:
-    def step(check: Check, value: Json, path: FieldPath) -> None:
+def on_create(inner: ValidationStep) -> ValidationStep:
+    def step(check: Validation, value: Json, path: FieldPath) -> None:
         if check.old is None:
             inner(check, value, path)
 
     return step
 
 
-def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: Rule) -> Step:
+def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: Rule) -> ValidationStep:
     members = frozenset(fields)
 
-    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
+    def step(check: Validation, value: JsonObject, path: FieldPath) -> None:
         chosen = members.intersection(value)
         if at_least_one and not chosen:
             own = rule if rule == INVALID_PROBE else MISSING_FIELD
@@ -131,10 +131,10 @@ def choice(fields: list[str], at_least_one: bool, at_most_one: bool, rule: Rule)
     return step
 
 
-def only_if(field: str, condition: JsonObject, rule: Rule) -> Step:
+def only_if(field: str, condition: JsonObject, rule: Rule) -> ValidationStep:
     [(other, wanted)] = condition.items()
 
-    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
+    def step(check: Validation, value: JsonObject, path: FieldPath) -> None:
         if field in value and value.get(other) not in wanted:
             message = f"may not be set when {other} is {show(value.get(other))}"
             check.error((*path, field), message, f"Remove it, or set {other} to {wanted[0]}.", rule)
@@ -142,18 +142,18 @@ def only_if(field: str, condition: JsonObject, rule: Rule) -> Step:
     return step
 
 
-def required_if(field: str, condition: JsonObject) -> Step:
+def required_if(field: str, condition: JsonObject) -> ValidationStep:
     [(other, wanted)] = condition.items()
 
-    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
+    def step(check: Validation, value: JsonObject, path: FieldPath) -> None:
         if field not in value and value.get(other) in wanted:
             check.missing((*path, field), f"when {other} is {show(value.get(other))}")
 
     return step
 
 
-def required(field: str, rule: Rule) -> Step:
-    def step(check: Check, value: JsonObject, path: FieldPath) -> None:
+def required(field: str, rule: Rule) -> ValidationStep:
+    def step(check: Validation, value: JsonObject, path: FieldPath) -> None:
         if field not in value:
             check.missing((*path, field), rule=rule)
 

@@ -1,11 +1,11 @@
 """Rules that relate the fields of one container."""
 
 from lintkit.kube.refusals import INVALID_PROBE
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
 
-def init_container(check: Check, container: JsonObject, path: FieldPath) -> None:
+def init_container(check: Validation, container: JsonObject, path: FieldPath) -> None:
     if container.get("restartPolicy") == "Always" and check.has("sidecars"):
         return
     for field in ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe"):
@@ -14,7 +14,7 @@ def init_container(check: Check, container: JsonObject, path: FieldPath) -> None
             check.error((*path, field), "may not be set on an init container", help, INVALID_PROBE)
 
 
-def propagation(check: Check, container: JsonObject, path: FieldPath) -> None:
+def propagation(check: Validation, container: JsonObject, path: FieldPath) -> None:
     for index, mount in enumerate(container.get("volumeMounts", ())):
         mode = mount.get("mountPropagation", "None")
         if mode == "Bidirectional" and not dig(container, "securityContext", "privileged"):

@@ -4,22 +4,22 @@ import re
 
 from lintkit.catalog import table
 from lintkit.formats.quantity import parse_quantity
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject
 
 _TABLE = "validation/downward.yaml"
 
 
-def env_field(check: Check, reference: JsonObject, path: FieldPath) -> None:
+def env_field(check: Validation, reference: JsonObject, path: FieldPath) -> None:
     later = ["status.hostIPs"] if check.has("host-ips-field") else []
     _field(check, reference, table(_TABLE)["env_fields"] + later, path)
 
 
-def volume_field(check: Check, reference: JsonObject, path: FieldPath) -> None:
+def volume_field(check: Validation, reference: JsonObject, path: FieldPath) -> None:
     _field(check, reference, table(_TABLE)["volume_fields"], path)
 
 
-def _field(check: Check, reference: JsonObject, allowed: list[str], path: FieldPath) -> None:
+def _field(check: Validation, reference: JsonObject, allowed: list[str], path: FieldPath) -> None:
     check.among((*path, "apiVersion"), reference.get("apiVersion", "v1"), ("v1",))
     field, place = reference.get("fieldPath"), (*path, "fieldPath")
     if field in allowed:
@@ -32,7 +32,7 @@ def _field(check: Check, reference: JsonObject, allowed: list[str], path: FieldP
         check.among(place, field, [*allowed, "metadata.labels['KEY']", "metadata.annotations['KEY']"])
 
 
-def resource_field(check: Check, reference: JsonObject, path: FieldPath) -> None:
+def resource_field(check: Validation, reference: JsonObject, path: FieldPath) -> None:
     facts, resource = table(_TABLE), reference.get("resource")
     if not resource:
         check.missing((*path, "resource"))

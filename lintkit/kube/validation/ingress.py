@@ -2,14 +2,14 @@
 
 from lintkit.kube.refusals import INVALID_NAME, INVALID_PORT
 from lintkit.kube.validation import common
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.shapes import shape
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _CLASS = ("metadata", "annotations", "kubernetes.io/ingress.class")
 
 
-def class_annotation(check: Check, ingress: JsonObject, path: FieldPath) -> None:
+def class_annotation(check: Validation, ingress: JsonObject, path: FieldPath) -> None:
     annotation, field = dig(ingress, *_CLASS), dig(ingress, "spec", "ingressClassName")
     if annotation is None or field is None or check.old is not None or not check.has("ingress-class"):
         return
@@ -20,7 +20,7 @@ def class_annotation(check: Check, ingress: JsonObject, path: FieldPath) -> None
         check.error(_CLASS, message, "Remove the annotation, which is deprecated.")
 
 
-def host(check: Check, name: str, path: FieldPath) -> None:
+def host(check: Validation, name: str, path: FieldPath) -> None:
     if "*" not in name:
         check.text(path, name, "dns-subdomain")
     elif not name.startswith("*.") or len(name) > 253:
@@ -30,7 +30,7 @@ def host(check: Check, name: str, path: FieldPath) -> None:
         check.text(path, name[2:], "dns-subdomain")
 
 
-def rule_host(check: Check, name: str, path: FieldPath) -> None:
+def rule_host(check: Validation, name: str, path: FieldPath) -> None:
     if name[-1:].isdigit():
         from lintkit.formats.addresses import parse_ip
 
@@ -41,7 +41,7 @@ def rule_host(check: Check, name: str, path: FieldPath) -> None:
     host(check, name, path)
 
 
-def url_path(check: Check, entry: JsonObject, path: FieldPath) -> None:
+def url_path(check: Validation, entry: JsonObject, path: FieldPath) -> None:
     text, place = entry.get("path", ""), (*path, "path")
     literal = entry.get("pathType") in ("Exact", "Prefix")
     if (text or literal) and not text.startswith("/"):
@@ -53,14 +53,14 @@ def url_path(check: Check, entry: JsonObject, path: FieldPath) -> None:
             check.error(place, message, "Tidy the path, or use pathType ImplementationSpecific.")
 
 
-def beta_rule(check: Check, rule: JsonObject, path: FieldPath) -> None:
+def beta_rule(check: Validation, rule: JsonObject, path: FieldPath) -> None:
     if "host" in rule:
         rule_host(check, rule["host"], (*path, "host"))
     if "http" in rule and "*" not in rule.get("host", ""):  # the beta API never checked a wildcard host's paths
         shape("ingress.BetaHTTP", check.minor)(check, rule["http"], (*path, "http"))
 
 
-def beta_port(check: Check, backend: JsonObject, path: FieldPath) -> None:
+def beta_port(check: Validation, backend: JsonObject, path: FieldPath) -> None:
     port, place = backend.get("servicePort"), (*path, "servicePort")
     if "resource" in backend:
         if port:

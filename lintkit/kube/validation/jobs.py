@@ -7,7 +7,7 @@ from lintkit.kube.assigned import is_assigned
 from lintkit.kube.refusals import INVALID_LABEL, INVALID_NAME, SELECTOR_MISMATCH
 from lintkit.kube.selectors import matches
 from lintkit.kube.validation import workloads
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _NAME = ("metadata", "name")
@@ -16,7 +16,7 @@ _NAME_LABELS = ("job-name", "batch.kubernetes.io/job-name")
 _MOST_INDEXED = 100_000
 
 
-def job(check: Check, value: JsonObject, path: FieldPath) -> None:
+def job(check: Validation, value: JsonObject, path: FieldPath) -> None:
     spec, name = value.get("spec", {}), dig(value, *_NAME) or ""
     if spec.get("manualSelector"):
         if "selector" in spec:
@@ -32,7 +32,7 @@ def job(check: Check, value: JsonObject, path: FieldPath) -> None:
             check.error(_NAME, message, "Use a shorter name with no dots.", INVALID_NAME)
 
 
-def _generated_selector(check: Check, spec: JsonObject, name: str) -> None:
+def _generated_selector(check: Validation, spec: JsonObject, name: str) -> None:
     if len(name) > 63:
         message = f"has {len(name)} characters; it becomes a label of the pods, so the limit is 63"
         check.error(_NAME, message, 'Shorten it. In a template: `| trunc 63 | trimSuffix "-"`.', INVALID_NAME)
@@ -56,14 +56,14 @@ def _generated_selector(check: Check, spec: JsonObject, name: str) -> None:
         check.error(("spec", "selector"), "is not the one that the server generates", help, SELECTOR_MISMATCH)
 
 
-def cron_job(check: Check, value: JsonObject, path: FieldPath) -> None:
+def cron_job(check: Validation, value: JsonObject, path: FieldPath) -> None:
     name = dig(value, *_NAME) or ""
     if len(name) > 52 and check.old is None:
         message = f"has {len(name)} characters, over a CronJob's limit of 52"
         check.error(_NAME, message, 'Shorten it. In a template: `| trunc 52 | trimSuffix "-"`.', INVALID_NAME)
 
 
-def job_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def job_spec(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     pod_spec = spec.get("template", {}).get("spec", {})
     if pod_spec.get("restartPolicy", "Always") == "Always":
         message = "must be Never or OnFailure in a Job, and its default is Always"
@@ -74,11 +74,11 @@ def job_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
         _failure_policy(check, spec, pod_spec, path)
 
 
-def _is_indexed(check: Check, spec: JsonObject) -> bool:
+def _is_indexed(check: Validation, spec: JsonObject) -> bool:
     return spec.get("completionMode") == "Indexed" and check.has("indexed-jobs")
 
 
-def _indexed(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def _indexed(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     if "completions" not in spec:
         check.missing((*path, "completions"), 'when completionMode is "Indexed"')
         return
@@ -91,7 +91,7 @@ def _indexed(check: Check, spec: JsonObject, path: FieldPath) -> None:
             _success_rule(check, rule, spec["completions"], (*path, "successPolicy", "rules", index))
 
 
-def _failed_indexes(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def _failed_indexes(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     if "maxFailedIndexes" not in spec:
         if "backoffLimitPerIndex" in spec and spec["completions"] > _MOST_INDEXED:
             check.missing((*path, "maxFailedIndexes"), f"with more than {_MOST_INDEXED} completions")
@@ -101,7 +101,7 @@ def _failed_indexes(check: Check, spec: JsonObject, path: FieldPath) -> None:
         check.error((*path, "maxFailedIndexes"), "is above completions", "Lower it.")
 
 
-def _success_rule(check: Check, rule: JsonObject, completions: int, path: FieldPath) -> None:
+def _success_rule(check: Validation, rule: JsonObject, completions: int, path: FieldPath) -> None:
     most = completions
     if (text := rule.get("succeededIndexes")) is not None:
         listed = _count_indexes(text, completions) if text else 0
@@ -126,7 +126,7 @@ def _count_indexes(text: str, completions: int) -> int | None:
     return total
 
 
-def _failure_policy(check: Check, spec: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
+def _failure_policy(check: Validation, spec: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     when = "together with a podFailurePolicy"
     if pod_spec.get("restartPolicy") == "OnFailure":
         check.among((*path, "template", "spec", "restartPolicy"), "OnFailure", ["Never"], when)
@@ -141,7 +141,7 @@ def _failure_policy(check: Check, spec: JsonObject, pod_spec: JsonObject, path: 
             check.missing((*path, "backoffLimitPerIndex"), "for the action FailIndex")
 
 
-def exit_codes(check: Check, requirement: JsonObject, path: FieldPath) -> None:
+def exit_codes(check: Validation, requirement: JsonObject, path: FieldPath) -> None:
     codes = requirement.get("values", [])
     if codes != sorted(codes):
         check.error((*path, "values"), "are not in rising order", "Sort them.")

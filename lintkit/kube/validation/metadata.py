@@ -2,7 +2,7 @@
 
 from lintkit.formats.names import label_value_fault, qualified_name_fault
 from lintkit.kube.refusals import OBJECT_TOO_LARGE
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
@@ -12,14 +12,14 @@ _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 def validate_metadata(metadata: JsonObject, minor: int, path: FieldPath = ("metadata",)) -> list[Problem]:
     """The problems of decoded metadata whose name must be a DNS subdomain, as a custom resource's must."""
-    check = Check({}, minor)
+    check = Validation({}, minor)
     name(check, metadata, path, "dns-subdomain")
     namespace(check, metadata, path)
     common(check, metadata, path)
     return check.problems
 
 
-def name(check: Check, metadata: JsonObject, path: FieldPath, form: str) -> None:
+def name(check: Validation, metadata: JsonObject, path: FieldPath, form: str) -> None:
     prefix = metadata.get("generateName")
     if prefix:
         # The server appends letters, so a final dash is fine.
@@ -31,12 +31,12 @@ def name(check: Check, metadata: JsonObject, path: FieldPath, form: str) -> None
         check.missing((*path, "name"))
 
 
-def namespace(check: Check, metadata: JsonObject, path: FieldPath) -> None:
+def namespace(check: Validation, metadata: JsonObject, path: FieldPath) -> None:
     if given := metadata.get("namespace"):
         check.text((*path, "namespace"), given, "dns-label")
 
 
-def common(check: Check, metadata: JsonObject, path: FieldPath) -> None:
+def common(check: Validation, metadata: JsonObject, path: FieldPath) -> None:
     """Everything but the name and the namespace."""
     if "labels" in metadata:
         labels(check, metadata["labels"], (*path, "labels"))
@@ -48,14 +48,14 @@ def common(check: Check, metadata: JsonObject, path: FieldPath) -> None:
         _finalizers(check, metadata["finalizers"], (*path, "finalizers"))
 
 
-def labels(check: Check, pairs: JsonObject, path: FieldPath) -> None:
+def labels(check: Validation, pairs: JsonObject, path: FieldPath) -> None:
     for key, value in pairs.items():
         if qualified_name_fault(key) or label_value_fault(value):
             check.text((*path, key), key, "label-key")
             check.text((*path, key), value, "label-value")
 
 
-def annotations(check: Check, pairs: JsonObject, path: FieldPath) -> None:
+def annotations(check: Validation, pairs: JsonObject, path: FieldPath) -> None:
     size = 0
     for key, value in pairs.items():
         if qualified_name_fault(key):
@@ -70,7 +70,7 @@ def byte_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
-def _owners(check: Check, owners: list[JsonObject], path: FieldPath) -> None:
+def _owners(check: Validation, owners: list[JsonObject], path: FieldPath) -> None:
     for index, owner in enumerate(owners):
         for field in ("apiVersion", "kind", "name", "uid"):
             if not owner.get(field):
@@ -86,14 +86,14 @@ def _owners(check: Check, owners: list[JsonObject], path: FieldPath) -> None:
         check.error(path, "name more than one controller", "Keep `controller: true` on one of them.")
 
 
-def _finalizers(check: Check, finalizers: list[str], path: FieldPath) -> None:
+def _finalizers(check: Validation, finalizers: list[str], path: FieldPath) -> None:
     for index, finalizer in enumerate(finalizers):
         check.text((*path, index), finalizer, "qualified-name")
     if "orphan" in finalizers and "foregroundDeletion" in finalizers:
         check.error(path, "hold both orphan and foregroundDeletion", "Keep one of the two.")
 
 
-def builtin_finalizers(check: Check, finalizers: list[str], path: FieldPath) -> None:
+def builtin_finalizers(check: Validation, finalizers: list[str], path: FieldPath) -> None:
     """Most built-in kinds also want a domain on every finalizer but Kubernetes' own."""
     for index, finalizer in enumerate(finalizers):
         if finalizer not in _STANDARD_FINALIZERS and not qualified_name_fault(finalizer):

@@ -2,11 +2,11 @@
 
 from lintkit.kube.refusals import INVALID_PORT
 from lintkit.kube.validation import common
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
 
-def port_range(check: Check, entry: JsonObject, path: FieldPath) -> None:
+def port_range(check: Validation, entry: JsonObject, path: FieldPath) -> None:
     if "endPort" not in entry or not check.has("port-ranges"):
         return
     if not isinstance(entry.get("port"), int):
@@ -15,12 +15,12 @@ def port_range(check: Check, entry: JsonObject, path: FieldPath) -> None:
         check.error((*path, "endPort"), f"is below port ({entry['port']})", "Swap the two.", INVALID_PORT)
 
 
-def block_alone(check: Check, peer: JsonObject, path: FieldPath) -> None:
+def block_alone(check: Validation, peer: JsonObject, path: FieldPath) -> None:
     if "ipBlock" in peer and len(peer) > 1:
         check.error(path, "has an ipBlock together with a selector", "Make each an entry of its own in the list.")
 
 
-def exceptions(check: Check, block: JsonObject, path: FieldPath) -> None:
+def exceptions(check: Validation, block: JsonObject, path: FieldPath) -> None:
     from lintkit.formats.addresses import parse_cidr
 
     whole = parse_cidr(block.get("cidr", ""))
@@ -32,18 +32,18 @@ def exceptions(check: Check, block: JsonObject, path: FieldPath) -> None:
             check.error((*path, "except", index), message, "Remove it, or widen cidr.")
 
 
-def named_ports(check: Check, ports: list[JsonObject], path: FieldPath) -> None:
+def named_ports(check: Validation, ports: list[JsonObject], path: FieldPath) -> None:
     for index, port in enumerate(ports):
         if len(ports) > 1 and "name" not in port:
             check.missing((*path, index, "name"), "when there are several ports", INVALID_PORT)
 
 
-def optional_label(check: Check, name: str, path: FieldPath) -> None:
+def optional_label(check: Validation, name: str, path: FieldPath) -> None:
     if name:
         check.text(path, name, "dns-label")
 
 
-def slice_address(check: Check, text: str, path: FieldPath) -> None:
+def slice_address(check: Validation, text: str, path: FieldPath) -> None:
     from lintkit.formats.addresses import parse_ip
 
     family = check.root.get("addressType")

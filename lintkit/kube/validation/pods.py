@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lintkit.kube.refusals import INVALID_NAME, INVALID_PORT, INVALID_PROBE, INVALID_RESOURCES, MOUNT_WITHOUT_VOLUME
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 # The annotations that the server reads on a pod or a pod template.
@@ -17,7 +17,7 @@ _TYPES = {"runtime/default": "RuntimeDefault", "docker/default": "RuntimeDefault
 _PROFILES = "Use runtime/default, unconfined or localhost/NAME."
 
 
-def validate(check: Check, annotations: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
+def validate(check: Validation, annotations: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     containers = {c.get("name"): c for field in ("containers", "initContainers") for c in pod_spec.get(field, ())}
     for key, value in annotations.items():
         place, container = (*path, key), containers.get(key.partition("/")[2])
@@ -35,7 +35,7 @@ def _is_cost(text: str) -> bool:
     return bool(re.fullmatch("0|-[0-9]{1,20}|[1-9][0-9]{0,10}", text)) and -(2**31) <= int(text) < 2**31
 
 
-def _apparmor(check: Check, profile: str, container: JsonObject | None, path: FieldPath) -> None:
+def _apparmor(check: Validation, profile: str, container: JsonObject | None, path: FieldPath) -> None:
     if container is None:
         check.error(path, "names no container of this pod", "End the key with the name of a container.")
     if profile not in ("", "runtime/default", "unconfined") and not profile.startswith("localhost/"):
@@ -44,7 +44,7 @@ def _apparmor(check: Check, profile: str, container: JsonObject | None, path: Fi
         _agrees(check, profile, dig(container, "securityContext", "appArmorProfile"), path)
 
 
-def _seccomp(check: Check, profile: str, owner: JsonObject | None, path: FieldPath) -> None:
+def _seccomp(check: Validation, profile: str, owner: JsonObject | None, path: FieldPath) -> None:
     if profile.startswith("localhost/"):
         check.text(path, profile.removeprefix("localhost/"), "relative-path")
     elif profile not in _TYPES:
@@ -54,7 +54,7 @@ def _seccomp(check: Check, profile: str, owner: JsonObject | None, path: FieldPa
         _agrees(check, profile, dig(owner, "securityContext", "seccompProfile"), path)
 
 
-def _agrees(check: Check, profile: str, field: JsonObject | None, path: FieldPath) -> None:
+def _agrees(check: Validation, profile: str, field: JsonObject | None, path: FieldPath) -> None:
     if field is None:
         return
     if profile != f"localhost/{field.get('localhostProfile')}" and _TYPES.get(profile) != field.get("type"):
@@ -74,7 +74,7 @@ def containers_of(pod_spec: JsonObject, path: FieldPath) -> Placed:
     ]
 
 
-def pod(check: Check, value: JsonObject, path: FieldPath) -> None:
+def pod(check: Validation, value: JsonObject, path: FieldPath) -> None:
     template(check, value, path)
     pod_spec = value.get("spec", {})
     for container, place in containers_of(pod_spec, (*path, "spec")):
@@ -83,13 +83,13 @@ def pod(check: Check, value: JsonObject, path: FieldPath) -> None:
         check.forbidden((*path, "spec", "nodeName"), "while the pod has scheduling gates")
 
 
-def template(check: Check, value: JsonObject, path: FieldPath) -> None:
+def template(check: Validation, value: JsonObject, path: FieldPath) -> None:
     annotations = value.get("metadata", {}).get("annotations")
     if annotations and any(key.startswith(_SPECIAL_ANNOTATIONS) for key in annotations):
         validate(check, annotations, value.get("spec", {}), (*path, "metadata", "annotations"))
 
 
-def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
+def spec(check: Validation, value: JsonObject, path: FieldPath) -> None:
     containers = containers_of(value, path)
     volumes = {volume.get("name"): volume for volume in value.get("volumes", ())}
     names = set()
@@ -124,7 +124,7 @@ def _has_host_settings(value: JsonObject, containers: Placed) -> bool:
     return any("windowsOptions" in context or "procMount" in context for context in contexts)
 
 
-def _mounts(check: Check, container: JsonObject, volumes: JsonObject, path: FieldPath) -> None:
+def _mounts(check: Validation, container: JsonObject, volumes: JsonObject, path: FieldPath) -> None:
     for field in ("volumeMounts", "volumeDevices"):
         for index, mount in enumerate(container.get(field, ())):
             if (name := mount.get("name")) and name not in volumes:
@@ -138,13 +138,13 @@ def _mounts(check: Check, container: JsonObject, volumes: JsonObject, path: Fiel
             check.error(place, "shares its name or path with a volume mount", "Use the volume in one way only.")
 
 
-def _no_volume(check: Check, name: str, volumes: JsonObject, path: FieldPath) -> None:
+def _no_volume(check: Validation, name: str, volumes: JsonObject, path: FieldPath) -> None:
     known = ", ".join(sorted(filter(None, volumes)))
     help = f"Add a volume of that name, or use one of: {known}." if known else "Add a volume of that name."
     check.error(path, f"is {show(name)}, but the pod has no such volume", help, MOUNT_WITHOUT_VOLUME)
 
 
-def _container_in_pod(check: Check, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
+def _container_in_pod(check: Validation, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     grace = pod_spec.get("terminationGracePeriodSeconds", 30)
     for event in ("postStart", "preStop"):
         sleep = dig(container, "lifecycle", event, "sleep")
@@ -161,7 +161,7 @@ def _container_in_pod(check: Check, container: JsonObject, pod_spec: JsonObject,
         _claims(check, container, pod_spec, (*path, "resources", "claims"))
 
 
-def _claims(check: Check, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
+def _claims(check: Validation, container: JsonObject, pod_spec: JsonObject, path: FieldPath) -> None:
     declared = {claim.get("name") for claim in pod_spec.get("resourceClaims", ())}
     seen: set[tuple[str, str]] = set()
     for index, claim in enumerate(dig(container, "resources", "claims") or ()):
@@ -176,7 +176,7 @@ def _claims(check: Check, container: JsonObject, pod_spec: JsonObject, path: Fie
         seen.add((name, request))
 
 
-def _host_ports(check: Check, pod_spec: JsonObject, containers: Placed) -> None:
+def _host_ports(check: Validation, pod_spec: JsonObject, containers: Placed) -> None:
     shared: set[tuple[object, ...]] = set()
     for container, path in containers:
         is_init = path[-2] == "initContainers"
@@ -197,7 +197,7 @@ def _ports_on_host(container: JsonObject, path: FieldPath) -> Iterator[tuple[Jso
             yield port, (*path, "ports", index, "hostPort")
 
 
-def _dns(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
+def _dns(check: Validation, pod_spec: JsonObject, path: FieldPath) -> None:
     config = pod_spec["dnsConfig"]
     if pod_spec.get("dnsPolicy") == "None" and "nameservers" not in config:
         check.missing((*path, "nameservers"), 'when dnsPolicy is "None"')
@@ -206,7 +206,7 @@ def _dns(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
         check.error((*path, "searches"), f"come to more than {limit} characters", "List fewer domains.")
 
 
-def search_domain(check: Check, domain: str, path: FieldPath) -> None:
+def search_domain(check: Validation, domain: str, path: FieldPath) -> None:
     name = domain.removesuffix(".")
     if check.has("relaxed-search-domains"):
         label = r"_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?"

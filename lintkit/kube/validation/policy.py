@@ -1,15 +1,15 @@
 """Pod security policies, which Kubernetes served until 1.24."""
 
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject
 
 
-def rising(check: Check, span: JsonObject, path: FieldPath) -> None:
+def rising(check: Validation, span: JsonObject, path: FieldPath) -> None:
     if span.get("min", 0) > span.get("max", 0):
         check.error((*path, "min"), "is above max", "Swap the two.")
 
 
-def capabilities(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def capabilities(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     dropped = spec.get("requiredDropCapabilities", ())
     for field in ("defaultAddCapabilities", "allowedCapabilities"):
         for index, name in enumerate(spec.get(field, ())):

@@ -3,7 +3,7 @@
 from lintkit.catalog import table
 from lintkit.kube.refusals import INVALID_RESOURCES
 from lintkit.kube.validation import resources
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.resources import thousandths
 from lintkit.manifest.values import FieldPath, JsonObject, dig
 
@@ -17,19 +17,19 @@ def _is_standard(name: str) -> bool:
     return listed or name.startswith(("hugepages-", "requests.hugepages-"))
 
 
-def _resource(check: Check, name: str, path: FieldPath) -> None:
+def _resource(check: Validation, name: str, path: FieldPath) -> None:
     if check.text(path, name, "qualified-name") and "/" not in name and not _is_standard(name):
         help = "Use a name such as requests.cpu, limits.memory or pods, or count/deployments.apps for other kinds."
         check.error(path, "is no resource that can be limited", help, INVALID_RESOURCES)
 
 
-def hard_limits(check: Check, limits: JsonObject, path: FieldPath) -> None:
+def hard_limits(check: Validation, limits: JsonObject, path: FieldPath) -> None:
     for name, value in limits.items():
         _resource(check, name, (*path, name))
         resources.quantity(check, name, value, (*path, name))
 
 
-def scopes(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def scopes(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     expressions = dig(spec, "scopeSelector", "matchExpressions") or ()
     _scope_list(check, spec.get("scopes", []), spec, (*path, "scopes"))
     _scope_list(check, [entry.get("scopeName") for entry in expressions], spec, (*path, "scopeSelector"))
@@ -39,7 +39,7 @@ def scopes(check: Check, spec: JsonObject, path: FieldPath) -> None:
             check.among(place, entry["operator"], ["Exists"], "for this scope")
 
 
-def _scope_list(check: Check, names: list[str], spec: JsonObject, path: FieldPath) -> None:
+def _scope_list(check: Validation, names: list[str], spec: JsonObject, path: FieldPath) -> None:
     facts = table(_TABLE)
     for first, second in facts["opposites"]:
         if first in names and second in names:
@@ -53,7 +53,7 @@ def _scope_list(check: Check, names: list[str], spec: JsonObject, path: FieldPat
                 check.error(path, f"holds {scope}, which does not apply to {name}", "Use a separate quota for it.")
 
 
-def limit(check: Check, item: JsonObject, path: FieldPath) -> None:
+def limit(check: Validation, item: JsonObject, path: FieldPath) -> None:
     kind = item.get("type", "")
     if kind and check.text((*path, "type"), kind, "qualified-name") and "/" not in kind:
         check.among((*path, "type"), kind, ("Container", "Pod", "PersistentVolumeClaim"))
@@ -73,7 +73,7 @@ def limit(check: Check, item: JsonObject, path: FieldPath) -> None:
         _bounds(check, item, name, path)
 
 
-def _bounds(check: Check, item: JsonObject, name: str, path: FieldPath) -> None:
+def _bounds(check: Validation, item: JsonObject, name: str, path: FieldPath) -> None:
     given = {field: item[field][name] for field in _RISING if name in item.get(field, ())}
     sizes = {field: thousandths(value) for field, value in given.items()}
     for lower, upper in zip(given, list(given)[1:], strict=False):

@@ -1,13 +1,13 @@
 """Roles and their bindings."""
 
 from lintkit.kube.refusals import MISSING_FIELD
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject
 
 _GROUP = "rbac.authorization.k8s.io"
 
 
-def rule(check: Check, value: JsonObject, path: FieldPath) -> None:
+def rule(check: Validation, value: JsonObject, path: FieldPath) -> None:
     if "nonResourceURLs" not in value:
         if "apiGroups" not in value:
             check.error(
@@ -21,7 +21,7 @@ def rule(check: Check, value: JsonObject, path: FieldPath) -> None:
         check.error(path, "names both resources and nonResourceURLs", "Split it into two rules.")
 
 
-def subject(check: Check, value: JsonObject, path: FieldPath) -> None:
+def subject(check: Validation, value: JsonObject, path: FieldPath) -> None:
     if value.get("kind") in ("User", "Group"):
         check.among((*path, "apiGroup"), value.get("apiGroup", _GROUP), (_GROUP,))
     elif value.get("kind") == "ServiceAccount":

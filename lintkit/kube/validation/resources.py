@@ -8,7 +8,7 @@ from lintkit.catalog import table
 from lintkit.formats.names import is_qualified_name
 from lintkit.formats.quantity import parse_quantity
 from lintkit.kube.refusals import INVALID_RESOURCES
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _STANDARD = ("cpu", "memory", "ephemeral-storage")
@@ -34,7 +34,7 @@ def may_overcommit(name: str) -> bool:
     return is_native(name) and not name.startswith(_HUGE)
 
 
-def container_resource(check: Check, name: str, path: FieldPath) -> None:
+def container_resource(check: Validation, name: str, path: FieldPath) -> None:
     if name in _STANDARD or not check.text(path, name, "qualified-name"):
         return
     if not (is_extended(name) or name.startswith(_HUGE) or ("/" in name and is_native(name))):
@@ -42,7 +42,7 @@ def container_resource(check: Check, name: str, path: FieldPath) -> None:
         check.error(path, "is no resource that a container can have", help, INVALID_RESOURCES)
 
 
-def quantity(check: Check, name: str, value: str, path: FieldPath) -> None:
+def quantity(check: Validation, name: str, value: str, path: FieldPath) -> None:
     size = thousandths(value)
     if size < 0:
         check.error(path, f"is {value}, but may not be negative", "Use zero or more.", INVALID_RESOURCES)
@@ -57,7 +57,7 @@ def _counted() -> list[str]:
     return names
 
 
-def amounts(check: Check, listed: JsonObject, path: FieldPath) -> None:
+def amounts(check: Validation, listed: JsonObject, path: FieldPath) -> None:
     for name, value in listed.items():
         if name in _STANDARD and thousandths(value) >= 0:
             continue
@@ -67,7 +67,7 @@ def amounts(check: Check, listed: JsonObject, path: FieldPath) -> None:
             _whole_pages(check, name, value, (*path, name))
 
 
-def _whole_pages(check: Check, name: str, value: str, path: FieldPath) -> None:
+def _whole_pages(check: Validation, name: str, value: str, path: FieldPath) -> None:
     page = thousandths(name.removeprefix(_HUGE))
     if page <= 0 or page % 1000 or ceil(Fraction(thousandths(value), 1000)) % (page // 1000):
         start = len(check.problems)
@@ -80,7 +80,7 @@ def _whole_pages(check: Check, name: str, value: str, path: FieldPath) -> None:
         check.excuse(start, "whole-pages")
 
 
-def requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
+def requirements(check: Validation, value: JsonObject, path: FieldPath) -> None:
     limits, requests = value.get("limits", {}), value.get("requests", {})
     amounts(check, limits, (*path, "limits"))
     amounts(check, requests, (*path, "requests"))
@@ -115,7 +115,7 @@ def _cure(name: str, limit: str) -> str:
     return "Lower the request, or raise the limit."
 
 
-def pod_requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
+def pod_requirements(check: Validation, value: JsonObject, path: FieldPath) -> None:
     requirements(check, value, path)
     if "claims" in value:
         check.forbidden((*path, "claims"), "for a whole pod", INVALID_RESOURCES)
@@ -125,7 +125,7 @@ def pod_requirements(check: Check, value: JsonObject, path: FieldPath) -> None:
                 check.among((*path, side, name), name, ("cpu", "memory"), "for a whole pod", INVALID_RESOURCES)
 
 
-def pod_covers_containers(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
+def pod_covers_containers(check: Validation, pod_spec: JsonObject, path: FieldPath) -> None:
     for name, request in pod_spec["resources"].get("requests", {}).items():
         if thousandths(request) < _peak_request(pod_spec, name):
             message = f"is {request}, less than the containers request together"

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.kube.refusals import INVALID_SCHEDULE
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 
-class _Field(NamedTuple):
+class _CronField(NamedTuple):
     title: str
     least: int
     most: int
@@ -17,18 +17,18 @@ class _Field(NamedTuple):
 
 
 _FIELDS = (
-    _Field("minute", 0, 59),
-    _Field("hour", 0, 23),
-    _Field("day of the month", 1, 31),
-    _Field("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
-    _Field("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
+    _CronField("minute", 0, 59),
+    _CronField("hour", 0, 23),
+    _CronField("day of the month", 1, 31),
+    _CronField("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
+    _CronField("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
 )
 _SHORTHANDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 _DURATION = r"[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|\u00b5s|\u03bcs|ms|s|m|h))+)"
 _HELP = 'Write five fields (minute, hour, day, month, weekday from 0 to 6), such as "0 3 * * 0", or @daily.'
 
 
-def schedule(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def schedule(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     text, path = spec.get("schedule"), (*path, "schedule")
     before = dig(check.old, "spec", "schedule") or ""
     if not text:
@@ -44,7 +44,7 @@ def schedule(check: Check, spec: JsonObject, path: FieldPath) -> None:
         check.error(path, f"is {show(text)}, which is no cron schedule: {fault}", _HELP, INVALID_SCHEDULE)
 
 
-def time_zone(check: Check, zone: str, path: FieldPath) -> None:
+def time_zone(check: Validation, zone: str, path: FieldPath) -> None:
     if not _is_zone(zone) and zone != dig(check.old, "spec", "timeZone"):
         help = "Use a name from the IANA database with its capitals, such as Europe/Paris or Etc/UTC, or remove it."
         check.error(path, f"is {show(zone)}, which is no time zone", help, INVALID_SCHEDULE)
@@ -75,7 +75,7 @@ def _fault(text: str, takes_zone: bool) -> str:
     return ""
 
 
-def _is_span(span: str, field: _Field) -> bool:
+def _is_span(span: str, field: _CronField) -> bool:
     ends, slash, step = span.partition("/")
     if slash and not _number(step):
         return False
@@ -86,7 +86,7 @@ def _is_span(span: str, field: _Field) -> bool:
     return low is not None and high is not None and field.least <= low <= high <= field.most
 
 
-def _value(text: str, field: _Field) -> int | None:
+def _value(text: str, field: _CronField) -> int | None:
     names = field.names.split()
     return field.least + names.index(text.lower()) if text.lower() in names else _number(text)
 

@@ -3,7 +3,7 @@
 import re
 
 from lintkit.catalog import table
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 Placed = list[tuple[JsonObject, FieldPath]]
@@ -11,7 +11,7 @@ Placed = list[tuple[JsonObject, FieldPath]]
 _TABLE = "validation/security.yaml"
 
 
-def escalation(check: Check, context: JsonObject, path: FieldPath) -> None:
+def escalation(check: Validation, context: JsonObject, path: FieldPath) -> None:
     if context.get("allowPrivilegeEscalation") is not False:
         return
     place, help = (*path, "allowPrivilegeEscalation"), "Remove one of the two."
@@ -21,20 +21,20 @@ def escalation(check: Check, context: JsonObject, path: FieldPath) -> None:
         check.error(place, "is false in a container that adds CAP_SYS_ADMIN", help)
 
 
-def sysctl_name(check: Check, name: str, path: FieldPath) -> None:
+def sysctl_name(check: Validation, name: str, path: FieldPath) -> None:
     parts = re.split("[./]" if check.has("slash-in-sysctl") else "[.]", name)
     if len(name) > 253 or not all(re.fullmatch("[a-z0-9]([-_a-z0-9]*[a-z0-9])?", part) for part in parts):
         check.error(path, f"is {show(name)}, which is no kernel parameter", "Use a name such as net.core.somaxconn.")
 
 
-def windows_user(check: Check, name: str, path: FieldPath) -> None:
+def windows_user(check: Validation, name: str, path: FieldPath) -> None:
     domain, _, user = name.rpartition("\\")
     wrong_user = not user.strip(". ") or len(user) > 104 or re.search(r'["/:;|=,+*?<>@\[\]]', user)
     if wrong_user or "\\" in domain or len(domain) >= 256 or re.search(r"[\x00-\x1f\x7f]", name):
         check.error(path, f"is {show(name)}, which is no Windows user name", "Use USER or DOMAIN\\USER.")
 
 
-def pod_settings(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
+def pod_settings(check: Validation, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     if pod_spec.get("hostPID") and pod_spec.get("shareProcessNamespace"):
         check.forbidden((*path, "shareProcessNamespace"), "together with hostPID")
     if check.has("host-sysctls"):
@@ -47,7 +47,7 @@ def pod_settings(check: Check, pod_spec: JsonObject, containers: Placed, path: F
         _host_process(check, pod_spec, containers, path)
 
 
-def _host_sysctls(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
+def _host_sysctls(check: Validation, pod_spec: JsonObject, path: FieldPath) -> None:
     for index, sysctl in enumerate(dig(pod_spec, "securityContext", "sysctls") or ()):
         for shared, pattern in table(_TABLE)["host_sysctls"].items():
             if pod_spec.get(shared) and re.fullmatch(pattern, sysctl.get("name", "").replace("/", ".")):
@@ -56,7 +56,7 @@ def _host_sysctls(check: Check, pod_spec: JsonObject, path: FieldPath) -> None:
                 check.excuse(start, "host-sysctl")
 
 
-def _user_namespace(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
+def _user_namespace(check: Validation, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     if pod_spec.get("hostUsers") is False:
         for shared in ("hostNetwork", "hostPID", "hostIPC"):
             if pod_spec.get(shared):
@@ -71,7 +71,7 @@ def _user_namespace(check: Check, pod_spec: JsonObject, containers: Placed, path
             check.error((*place, "securityContext", "procMount"), "is Unmasked, which needs a user namespace", help)
 
 
-def _operating_system(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
+def _operating_system(check: Validation, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     system = dig(pod_spec, "os", "name")
     if not (foreign := table(_TABLE)["not_on"].get(system)):
         return
@@ -85,7 +85,7 @@ def _operating_system(check: Check, pod_spec: JsonObject, containers: Placed, pa
                 check.forbidden((*place, "securityContext", field), when)
 
 
-def _host_process(check: Check, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
+def _host_process(check: Validation, pod_spec: JsonObject, containers: Placed, path: FieldPath) -> None:
     option = ("securityContext", "windowsOptions", "hostProcess")
     shared = dig(pod_spec, *option)
     own = [dig(container, *option) for container, _ in containers]

@@ -1,7 +1,7 @@
 """Services."""
 
 from lintkit.kube.refusals import INVALID_PORT
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 _NODE_PORTS = range(30000, 32768)
@@ -10,7 +10,7 @@ _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 _TOPOLOGY = ("service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints")
 
 
-def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
+def spec(check: Validation, value: JsonObject, path: FieldPath) -> None:
     kind = value.get("type", "ClusterIP")
     if kind == "ExternalName":
         if "externalName" in value:
@@ -25,7 +25,7 @@ def spec(check: Check, value: JsonObject, path: FieldPath) -> None:
         _balanced_ports(check, value.get("ports", []), path)
 
 
-def _balanced_ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
+def _balanced_ports(check: Validation, entries: list[JsonObject], path: FieldPath) -> None:
     for index, port in enumerate(entries):
         if port.get("port") == _KUBELET and not check.has("kubelet-port-on-balancer"):
             message = f"is {_KUBELET}, the kubelet's port, which a load balancer may not expose"
@@ -38,7 +38,7 @@ def _balanced_ports(check: Check, entries: list[JsonObject], path: FieldPath) ->
         check.error((*path, "ports"), message, "Use one Service for each protocol.", INVALID_PORT)
 
 
-def ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
+def ports(check: Validation, entries: list[JsonObject], path: FieldPath) -> None:
     if len(entries) < 2:
         return
     seen = set()
@@ -52,7 +52,7 @@ def ports(check: Check, entries: list[JsonObject], path: FieldPath) -> None:
             seen.add(key)
 
 
-def _cluster_ips(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
+def _cluster_ips(check: Validation, value: JsonObject, kind: str, path: FieldPath) -> None:
     first, place = value.get("clusterIP"), (*path, "clusterIP")
     listed = value.get("clusterIPs", []) if check.has("cluster-ips") else []
     if first is None:
@@ -71,7 +71,7 @@ def _cluster_ips(check: Check, value: JsonObject, kind: str, path: FieldPath) ->
         check.error((*path, "clusterIPs"), 'may hold nothing beside "None"', "Remove clusterIPs.")
 
 
-def _addresses(check: Check, texts: list[str], families: list[str], path: FieldPath) -> None:
+def _addresses(check: Validation, texts: list[str], families: list[str], path: FieldPath) -> None:
     from lintkit.formats.addresses import parse_ip
 
     found = []
@@ -90,7 +90,7 @@ def _addresses(check: Check, texts: list[str], families: list[str], path: FieldP
         found.append(family)
 
 
-def _node_ports(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
+def _node_ports(check: Validation, value: JsonObject, kind: str, path: FieldPath) -> None:
     for index, port in enumerate(value.get("ports", ())):
         if "nodePort" not in port:
             continue
@@ -109,25 +109,25 @@ def _node_ports(check: Check, value: JsonObject, kind: str, path: FieldPath) -> 
             check.forbidden(place, "except on a LoadBalancer whose externalTrafficPolicy is Local", INVALID_PORT)
 
 
-def _in_default_range(check: Check, port: int, path: FieldPath) -> None:
+def _in_default_range(check: Validation, port: int, path: FieldPath) -> None:
     """A cluster may have another range, so this is no error."""
     if port not in _NODE_PORTS and 1 <= port <= 65535:
         message = f"is {port}, which is refused unless the cluster has widened its range of 30000 to 32767"
         check.warn(path, message, "Use a port in that range, or leave it out to have one assigned.", INVALID_PORT)
 
 
-def _traffic_policy(check: Check, value: JsonObject, kind: str, path: FieldPath) -> None:
+def _traffic_policy(check: Validation, value: JsonObject, kind: str, path: FieldPath) -> None:
     if "externalTrafficPolicy" not in value or kind in ("NodePort", "LoadBalancer"):
         return
     if not (kind == "ClusterIP" and "externalIPs" in value and check.has("external-ip-traffic-policy")):
         check.forbidden((*path, "externalTrafficPolicy"), "on a Service that cannot be reached from outside")
 
 
-def source_range(check: Check, text: str, path: FieldPath) -> None:
+def source_range(check: Validation, text: str, path: FieldPath) -> None:
     check.text(path, text.strip(), "cidr")
 
 
-def annotations(check: Check, service: JsonObject, path: FieldPath) -> None:
+def annotations(check: Validation, service: JsonObject, path: FieldPath) -> None:
     pairs, path = dig(service, "metadata", "annotations"), ("metadata", "annotations")
     if not pairs:
         return

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from lintkit.catalog import table
 from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD
 from lintkit.kube.validation import constraints
-from lintkit.kube.validation.check import Check
-from lintkit.kube.validation.constraints import Step
+from lintkit.kube.validation.check import Validation
+from lintkit.kube.validation.constraints import ValidationStep
 from lintkit.manifest.values import FieldPath, Json, JsonObject
 from lintkit.rule import DEFINED, Rule
 
 
-class _Scope(NamedTuple):
+class _ShapeScope(NamedTuple):
     """Where a constraint is written, and for which server it is being compiled."""
 
     family: str
@@ -27,11 +27,11 @@ class _Scope(NamedTuple):
 
 
 @cache
-def shape(name: str, minor: int) -> Step:
+def shape(name: str, minor: int) -> ValidationStep:
     """The check for a name such as `pods.PodSpec`."""
     family, _, title = name.partition(".")
     facts = _facts(family, title)
-    scope = _Scope(family, minor, _rule(facts, INVALID_VALUE))
+    scope = _ShapeScope(family, minor, _rule(facts, INVALID_VALUE))
     fields = {key: _spelled_out(spec) for key, spec in facts.get("fields", {}).items()}
     known = {key: spec for key, spec in fields.items() if _applies(spec, minor)}
     steps = {key: step for key, spec in known.items() if (step := _compile(spec, scope))}
@@ -39,7 +39,7 @@ def shape(name: str, minor: int) -> Step:
     always = [key for key, spec in known.items() if spec.get("always")]
     required = facts.get("required", ())
 
-    def run(check: Check, value: Json, path: FieldPath) -> None:
+    def run(check: Validation, value: Json, path: FieldPath) -> None:
         for key in required:
             if key not in value:
                 check.missing((*path, key))
@@ -73,7 +73,9 @@ def _applies(spec: JsonObject, minor: int) -> bool:
     return bool(spec.get("since", 0) <= minor <= spec.get("until", minor))
 
 
-def _whole_object_steps(facts: JsonObject, known: JsonObject, dropped: set[str], scope: _Scope) -> list[Step]:
+def _whole_object_steps(
+    facts: JsonObject, known: JsonObject, dropped: set[str], scope: _ShapeScope
+) -> list[ValidationStep]:
     steps = []
     for word, (least, most) in constraints.CHOICES.items():
         if word in facts:
@@ -90,7 +92,7 @@ def _whole_object_steps(facts: JsonObject, known: JsonObject, dropped: set[str],
     return steps + [_function(name, scope) for name in facts.get("code", ())]
 
 
-def _compile(spec: Json, scope: _Scope) -> Step | None:
+def _compile(spec: Json, scope: _ShapeScope) -> ValidationStep | None:
     spec = _spelled_out(spec)
     if not _applies(spec, scope.minor):
         return None
@@ -108,7 +110,7 @@ def _compile(spec: Json, scope: _Scope) -> Step | None:
     return constraints.on_create(step) if spec.get("create_only") else step
 
 
-def _value_steps(spec: JsonObject, scope: _Scope) -> list[Step]:
+def _value_steps(spec: JsonObject, scope: _ShapeScope) -> list[ValidationStep]:
     steps = []
     if "is" in spec:
         steps.append(_named(spec["is"], scope))
@@ -128,14 +130,14 @@ def _value_steps(spec: JsonObject, scope: _Scope) -> list[Step]:
     return steps
 
 
-def _named(name: str, scope: _Scope) -> Step:
+def _named(name: str, scope: _ShapeScope) -> ValidationStep:
     if name.islower():
         return constraints.text(name, scope.rule)
     full, minor = name if "." in name else f"{scope.family}.{name}", scope.minor
     return lambda check, value, path: shape(full, minor)(check, value, path)
 
 
-def _function(name: str, scope: _Scope) -> Step:
+def _function(name: str, scope: _ShapeScope) -> ValidationStep:
     """A function of this package, by default of the module that is named like the table."""
     module, _, function = name.rpartition(".")
     found: Callable[..., None] = getattr(import_module(f"{__package__}.{module or scope.family}"), function)

@@ -4,7 +4,7 @@ import posixpath
 
 from lintkit.kube.refusals import INVALID_NAME, INVALID_RESOURCES
 from lintkit.kube.validation import metadata
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.resources import thousandths
 from lintkit.kube.validation.shapes import shape
 from lintkit.manifest.values import FieldPath, JsonObject, dig
@@ -13,7 +13,7 @@ _SIZE = ("resources", "requests", "storage")
 _OLD_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
 
 
-def class_name(check: Check, name: str, path: FieldPath) -> None:
+def class_name(check: Validation, name: str, path: FieldPath) -> None:
     if name == "-":
         help = 'The chart has to turn "-" into an empty string: `storageClassName: ""`.'
         check.error(path, 'is "-", which is no valid name', help, INVALID_NAME)
@@ -21,19 +21,19 @@ def class_name(check: Check, name: str, path: FieldPath) -> None:
         check.text(path, name, "dns-subdomain")
 
 
-def single_pod_alone(check: Check, modes: list[str], path: FieldPath) -> None:
+def single_pod_alone(check: Validation, modes: list[str], path: FieldPath) -> None:
     if "ReadWriteOncePod" in modes and len(set(modes)) > 1:
         check.error(path, "hold ReadWriteOncePod together with another mode", "Keep one of them.")
 
 
-def claim_size(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def claim_size(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     if (size := dig(spec, *_SIZE)) is None:
         check.missing((*path, *_SIZE))
     else:
         positive_size(check, size, (*path, *_SIZE))
 
 
-def positive_size(check: Check, size: str, path: FieldPath) -> None:
+def positive_size(check: Validation, size: str, path: FieldPath) -> None:
     if thousandths(size) <= 0:
         check.error(
             path,
@@ -43,7 +43,7 @@ def positive_size(check: Check, size: str, path: FieldPath) -> None:
         )
 
 
-def data_sources(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def data_sources(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     fields = ("dataSource", "dataSourceRef") if check.has("data-source-ref") else ("dataSource",)
     sources = {field: spec[field] for field in fields if field in spec}
     if check.root["kind"] == "PersistentVolumeClaim":
@@ -65,7 +65,7 @@ def _identity(source: JsonObject) -> tuple[str, str, str]:
     return source.get("apiGroup", ""), source.get("kind", ""), source.get("name", "")
 
 
-def volume_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def volume_spec(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     if "local" in spec and "nodeAffinity" not in spec:
         check.missing((*path, "nodeAffinity"), "for a local volume")
     if "volumeAttributesClassName" in spec and "csi" not in spec and check.has("volume-attributes"):
@@ -75,7 +75,7 @@ def volume_spec(check: Check, spec: JsonObject, path: FieldPath) -> None:
         check.error((*path, "persistentVolumeReclaimPolicy"), "would wipe the host's root folder", "Use Retain.")
 
 
-def distinct_topologies(check: Check, terms: list[JsonObject], path: FieldPath) -> None:
+def distinct_topologies(check: Validation, terms: list[JsonObject], path: FieldPath) -> None:
     seen = []
     for index, term in enumerate(terms):
         labels = {entry.get("key"): set(entry.get("values", ())) for entry in term.get("matchLabelExpressions", ())}
@@ -86,14 +86,14 @@ def distinct_topologies(check: Check, terms: list[JsonObject], path: FieldPath) 
         seen.append(labels)
 
 
-def distinct_audiences(check: Check, requests: list[JsonObject], path: FieldPath) -> None:
+def distinct_audiences(check: Validation, requests: list[JsonObject], path: FieldPath) -> None:
     audiences = [request.get("audience", "") for request in requests]
     for index, audience in enumerate(audiences):
         if audience in audiences[:index]:
             check.repeated((*path, index, "audience"), audience)
 
 
-def driver_metadata(check: Check, driver: JsonObject, path: FieldPath) -> None:
+def driver_metadata(check: Validation, driver: JsonObject, path: FieldPath) -> None:
     """Early servers checked only that the name could be a driver's."""
     ordinary = check.has("driver-metadata")
     if ordinary:

@@ -3,14 +3,14 @@
 from lintkit.kube.refusals import SELECTOR_MISMATCH
 from lintkit.kube.selectors import expression_holds, matches
 from lintkit.kube.validation import common, pods
-from lintkit.kube.validation.check import Check
+from lintkit.kube.validation.check import Validation
 from lintkit.kube.validation.shapes import shape
 from lintkit.manifest.values import FieldPath, JsonObject, show
 
 _OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
 
 
-def selects_own_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def selects_own_pods(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     selector = spec.get("selector")
     if not selector:
         message = "is required" if selector is None else "is empty, so it would select every pod"
@@ -20,12 +20,12 @@ def selects_own_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
     selector_matches(check, selector, spec, path)
 
 
-def controller_selects_own_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def controller_selects_own_pods(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     labels = spec.get("selector")
     selects_own_pods(check, {**spec, "selector": {"matchLabels": labels} if labels else None}, path)
 
 
-def selector_matches(check: Check, selector: JsonObject, spec: JsonObject, path: FieldPath) -> None:
+def selector_matches(check: Validation, selector: JsonObject, spec: JsonObject, path: FieldPath) -> None:
     labels = spec.get("template", {}).get("metadata", {}).get("labels", {})
     if matches(selector, labels):
         return
@@ -45,7 +45,7 @@ def selector_matches(check: Check, selector: JsonObject, spec: JsonObject, path:
         check.error((*path, "template", "metadata", "labels"), message, help, SELECTOR_MISMATCH)
 
 
-def runs_for_ever(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def runs_for_ever(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     pod_spec = spec.get("template", {}).get("spec", {})
     if pod_spec.get("restartPolicy", "Always") != "Always":
         message = f"is {show(pod_spec['restartPolicy'])}, but the pods of a {check.root['kind']} always restart"
@@ -54,20 +54,20 @@ def runs_for_ever(check: Check, spec: JsonObject, path: FieldPath) -> None:
         check.forbidden((*path, "template", "spec", "activeDeadlineSeconds"), f"in a {check.root['kind']}")
 
 
-def progress_deadline(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def progress_deadline(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     deadline, ready = spec.get("progressDeadlineSeconds", 600), spec.get("minReadySeconds", 0)
     if deadline <= max(ready, 0):
         message = f"is {deadline}, but must be above minReadySeconds ({ready})"
         check.error((*path, "progressDeadlineSeconds"), message, "Raise it; its default is 600.")
 
 
-def makes_progress(check: Check, rollout: JsonObject, path: FieldPath) -> None:
+def makes_progress(check: Validation, rollout: JsonObject, path: FieldPath) -> None:
     if common.amount(rollout.get("maxUnavailable")) == 0 and common.amount(rollout.get("maxSurge")) == 0:
         message = "is zero and so is maxSurge, so no pod could ever be replaced"
         check.error((*path, "maxUnavailable"), message, "Raise one of the two.")
 
 
-def daemon_rollout(check: Check, strategy: JsonObject, path: FieldPath) -> None:
+def daemon_rollout(check: Validation, strategy: JsonObject, path: FieldPath) -> None:
     if strategy.get("type") != "RollingUpdate" or "rollingUpdate" not in strategy:
         return
     rollout, path = dict(strategy["rollingUpdate"]), (*path, "rollingUpdate")
@@ -81,7 +81,7 @@ def daemon_rollout(check: Check, strategy: JsonObject, path: FieldPath) -> None:
         check.error((*path, "maxSurge"), "may not be above zero while maxUnavailable is", help)
 
 
-def stateful_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def stateful_pods(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     template, place = spec.get("template", {}), (*path, "template")
     shape("common.Metadata", check.minor)(check, template.get("metadata", {}), (*place, "metadata"))
     start = len(check.problems)
@@ -95,7 +95,7 @@ def stateful_pods(check: Check, spec: JsonObject, path: FieldPath) -> None:
         _demote(check, start)
 
 
-def _pods_with_claims(check: Check, spec: JsonObject, path: FieldPath) -> None:
+def _pods_with_claims(check: Validation, spec: JsonObject, path: FieldPath) -> None:
     """Each claim template stands for a volume of its name, in place of any that the pod declares."""
     pod_spec, names = spec.get("template", {}).get("spec", {}), set()
     for index, claim in enumerate(spec.get("volumeClaimTemplates", ())):
@@ -121,7 +121,7 @@ def _volumes_with_claims(volumes: list[JsonObject], claims: set[str]) -> list[Js
     return merged + list(pending.values())
 
 
-def _demote(check: Check, start: int) -> None:
+def _demote(check: Validation, start: int) -> None:
     """An older server stores the StatefulSet, and only then refuses its pods."""
     for index in range(start, len(check.problems)):
         problem = check.problems[index]

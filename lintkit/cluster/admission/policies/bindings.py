@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from lintkit.catalog import table
 from lintkit.cluster.admission.policies.matching import Attributes, Binding, Route, Shortlist, index_of
 from lintkit.cluster.admission.policies.params import ParamFinder
-from lintkit.cluster.admission.request import REGISTRATION, AdmissionRequest, Operation, Refusal
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.request import REGISTRATION, AdmissionRequest, Refusal, Verb
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.manifest.resource import Key
 
 _BROUGHT = "the release itself brings this policy, so the server may apply it only from the next change on"
@@ -15,7 +15,7 @@ _BROUGHT = "the release itself brings this policy, so the server may apply it on
 class Bindings:
     """For a release that takes the cluster from `before` to `after`."""
 
-    def __init__(self, before: View, after: View) -> None:
+    def __init__(self, before: AdmissionView, after: AdmissionView) -> None:
         self._standing, self._final = index_of(before), index_of(after)
         self._brought: set[Binding] = set()
         self._replaced: set[Binding] = set()
@@ -24,10 +24,10 @@ class Bindings:
             self._replaced = {each for each in self._standing.bindings if not each.is_in(after)}
         self._params = ParamFinder()
 
-    def concern(self, operation: Operation, api_version: str, key: Key, view: View) -> bool:
+    def concern(self, operation: Verb, api_version: str, key: Key, view: AdmissionView) -> bool:
         return any(shortlist.candidates for shortlist in self._shortlists(operation, api_version, key, view))
 
-    def _shortlists(self, operation: Operation, api_version: str, key: Key, view: View) -> list[Shortlist]:
+    def _shortlists(self, operation: Verb, api_version: str, key: Key, view: AdmissionView) -> list[Shortlist]:
         """Of the policies that were there before, and then of those that are there at the end, if they differ."""
         is_exempt = key.group == REGISTRATION and key.kind in table("admission/facts.yaml")["exempt_from_policies"]
         if is_exempt or not (self._standing.bindings or self._brought):
@@ -35,7 +35,7 @@ class Bindings:
         route = Route.of(operation, api_version, key, view)
         return [self._standing.shortlist(route), *([self._final.shortlist(route)] if self._brought else [])]
 
-    def refusals(self, request: AdmissionRequest, view: View, heard: Collection[str]) -> Iterator[Refusal]:
+    def refusals(self, request: AdmissionRequest, view: AdmissionView, heard: Collection[str]) -> Iterator[Refusal]:
         shortlists = self._shortlists(request.operation, request.api_version, request.key, view)
         if not any(shortlist.candidates for shortlist in shortlists):
             return

@@ -5,9 +5,9 @@ from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from lintkit.catalog import table
-from lintkit.cel.compiler import Expression, compile_expression
+from lintkit.cel.compiler import CheckedExpression, compile_expression
 from lintkit.cel.syntax import walk
-from lintkit.cel.types import DYN, Record, Type
+from lintkit.cel.types import DYN, StructType, Type
 from lintkit.formats.errors import InvalidError, UndecidedError
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, text_at
@@ -24,11 +24,11 @@ _KEPT_KINDS = ("bool", "bytes", "double", "duration", "int", "null", "string", "
 class Clause:
     """One expression. `fault` is why it has not compiled, if it has not."""
 
-    def __init__(self, text: str, path: FieldPath, scope: "_Scope", results: tuple[str, ...]) -> None:
+    def __init__(self, text: str, path: FieldPath, scope: "_Variables", results: tuple[str, ...]) -> None:
         self.text, self.path = " ".join(text.split()), path
         self.field = path[1]  # the list in the policy's spec that it is in
         self.definitions = scope.definitions
-        self.expression: Expression | None = None
+        self.expression: CheckedExpression | None = None
         self.fault: InvalidError | UndecidedError | None = None
         try:
             self.expression = compile_expression(text, scope.variables, results, scope.minor)
@@ -75,17 +75,17 @@ def program_of(clauses: Sequence[Clause]) -> "Program | str":
         return str(error)
 
 
-class _Scope:
+class _Variables:
     def __init__(self, variables: dict[str, Type], definitions: dict[str, Clause], minor: int) -> None:
         self.variables, self.definitions, self.minor = variables, definitions, minor
 
-    def with_variable(self, name: str, clause: Clause) -> "_Scope":
+    def with_variable(self, name: str, clause: Clause) -> "_Variables":
         type = _declared(clause.expression.tree.type) if clause.expression else DYN
-        return _Scope(self.variables | {name: type}, self.definitions | {name: clause}, self.minor)
+        return _Variables(self.variables | {name: type}, self.definitions | {name: clause}, self.minor)
 
-    def without(self, *prefixes: str) -> "_Scope":
+    def without(self, *prefixes: str) -> "_Variables":
         kept = {name: type for name, type in self.variables.items() if not name.startswith(prefixes)}
-        return _Scope(kept, self.definitions, self.minor)
+        return _Variables(kept, self.definitions, self.minor)
 
 
 class CompiledPolicy:
@@ -94,7 +94,7 @@ class CompiledPolicy:
     def __init__(self, policy: JsonObject, minor: int) -> None:
         self._policy = policy
         variables = _server_variables() | ({"params": DYN} if dig(policy, "spec", "paramKind") else {})
-        scope = _Scope(variables, {}, minor)
+        scope = _Variables(variables, {}, minor)
         self.variables = []
         for index, entry in enumerate(list_at(policy, "spec", "variables")):
             self.variables.append(self._clause(("spec", "variables", index, "expression"), scope, ()))
@@ -104,10 +104,10 @@ class CompiledPolicy:
         self.messages = self._clauses("validations", "messageExpression", scope.without("authorizer"), ("string",))
         self.annotations = self._clauses("auditAnnotations", "valueExpression", scope, ("string", "null"))
 
-    def _clause(self, path: FieldPath, scope: _Scope, results: tuple[str, ...]) -> Clause:
+    def _clause(self, path: FieldPath, scope: _Variables, results: tuple[str, ...]) -> Clause:
         return Clause(text_at(self._policy, *path), path, scope, results)
 
-    def _clauses(self, field: str, key: str, scope: _Scope, results: tuple[str, ...]) -> list[Clause]:
+    def _clauses(self, field: str, key: str, scope: _Variables, results: tuple[str, ...]) -> list[Clause]:
         count = len(list_at(self._policy, "spec", field))
         return [self._clause(("spec", field, index, key), scope, results) for index in range(count)]
 
@@ -133,7 +133,7 @@ def compiled(policy: Resource, minor: int) -> CompiledPolicy:
 
 @cache
 def _server_variables() -> dict[str, Type]:
-    typed = {name: Record(schema).type or DYN for name, schema in table("admission/variables.yaml").items()}
+    typed = {name: StructType(schema).type or DYN for name, schema in table("admission/variables.yaml").items()}
     return {"object": DYN, "oldObject": DYN, **typed, **_AUTHORIZER}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from lintkit.cel.syntax import Node
+from lintkit.cel.syntax import Expr
 from lintkit.cluster.admission.policies.compiling import Clause
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
 
@@ -13,7 +13,7 @@ NAMESPACE = ("metadata", "namespace")
 _IDENTITY = {("kind",), ("apiVersion",), NAMESPACE}  # these mostly say which objects an expression is for
 _MOST_PATHS = 64
 
-_Scope = dict[str, list[FieldPath]]
+_Aliases = dict[str, list[FieldPath]]
 
 
 def field_of(clause: Clause, stored: JsonObject, fails: Callable[[JsonObject], bool]) -> FieldPath:
@@ -27,13 +27,13 @@ def field_of(clause: Clause, stored: JsonObject, fails: Callable[[JsonObject], b
 @lru_cache(1024)
 def paths_read(clause: Clause) -> list[FieldPath]:
     found: dict[FieldPath, None] = {}
-    scope: _Scope = {"object": [()]}
+    scope: _Aliases = {"object": [()]}
     for name, each in (*clause.needed.items(), ("", clause)):
         scope[name] = _follow(each.expression.tree, scope, found) if each.expression else []
     return list(found)
 
 
-def _follow(node: Node, scope: _Scope, found: dict[FieldPath, None]) -> list[FieldPath]:
+def _follow(node: Expr, scope: _Aliases, found: dict[FieldPath, None]) -> list[FieldPath]:
     """The places in the object that the node's value may come from. Each one met on the way goes into `found`."""
     if node.kind == "name":
         return scope.get(node.value, [])
@@ -56,11 +56,11 @@ def _follow(node: Node, scope: _Scope, found: dict[FieldPath, None]) -> list[Fie
     return paths[:_MOST_PATHS]
 
 
-def _follow_loop(node: Node, scope: _Scope, found: dict[FieldPath, None]) -> list[FieldPath]:
+def _follow_loop(node: Expr, scope: _Aliases, found: dict[FieldPath, None]) -> list[FieldPath]:
     macro, *names = node.value
     sources = _follow(node.args[0], scope, found)
     entries = sources if macro.startswith("opt") else [(*path, _EACH) for path in sources]
-    inner: _Scope = scope | {names[0]: []} | {names[-1]: entries}
+    inner: _Aliases = scope | {names[0]: []} | {names[-1]: entries}
     results = [_follow(arg, inner, found) for arg in node.args[1:]]
     if macro.startswith("opt"):
         return results[-1]

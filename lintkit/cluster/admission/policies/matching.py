@@ -5,8 +5,8 @@ from collections import deque
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.cluster.admission.request import BINDING, POLICY, REGISTRATION, AdmissionRequest, Operation
-from lintkit.cluster.admission.view import View, stored_builtin
+from lintkit.cluster.admission.request import BINDING, POLICY, REGISTRATION, AdmissionRequest, Verb
+from lintkit.cluster.admission.view import AdmissionView, stored_builtin
 from lintkit.cluster.admission.wire import NAME_LABEL
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 class Route(NamedTuple):
     """All that resource rules ask of a request, but for the object's name."""
 
-    operation: Operation
+    operation: Verb
     plural: str
     is_namespaced: bool
     api_versions: tuple[str, ...]  # the request's own, and then the others that serve the same objects
 
     @staticmethod
-    def of(operation: Operation, api_version: str, key: Key, view: View) -> "Route":
+    def of(operation: Verb, api_version: str, key: Key, view: AdmissionView) -> "Route":
         if apis.is_builtin_group(key.group):
             served = _served_versions(key.group, key.kind, view.minor)
         else:
@@ -88,7 +88,7 @@ def _covers(rule: JsonObject, route: Route, api_version: str) -> bool:
 class Attributes:
     """What selectors ask of a request."""
 
-    def __init__(self, request: AdmissionRequest, view: View) -> None:
+    def __init__(self, request: AdmissionRequest, view: AdmissionView) -> None:
         self.request, self.view = request, view
 
     @cached_property
@@ -126,7 +126,7 @@ class Attributes:
         return labels | {NAME_LABEL: self.request.key.name} if self.request.is_for("", "Namespace") else labels
 
 
-def mutator_of(attributes: Attributes, view: View) -> str:
+def mutator_of(attributes: Attributes, view: AdmissionView) -> str:
     """A mutating webhook or policy of the cluster that may be asked about the request, if there is one."""
     request = attributes.request
     mutators = [
@@ -172,7 +172,7 @@ class Binding:
         policy = compiled(self.policy_entry.resource, self._minor + is_stored)
         return policy if is_stored or not policy.invalid else None
 
-    def is_in(self, view: View) -> bool:
+    def is_in(self, view: AdmissionView) -> bool:
         for entry, spec in ((self.policy_entry, self.policy), (self.entry, self.spec)):
             now = view.cluster.get(entry.resource.key)
             if now is not entry and (now is None or view.stored(now).get("spec") != spec):
@@ -180,7 +180,7 @@ class Binding:
         return True
 
 
-class Candidate(NamedTuple):
+class BoundPolicy(NamedTuple):
     binding: Binding
     constraints: Match
     narrowing: Match  # the binding's own
@@ -190,12 +190,14 @@ class Shortlist:
     """The bindings whose resource rules may cover the requests of one route."""
 
     def __init__(self, bindings: list[Binding], route: Route) -> None:
-        matched = (Candidate(each, *(Match.of(resources, route) for resources in each.resources)) for each in bindings)
+        matched = (
+            BoundPolicy(each, *(Match.of(resources, route) for resources in each.resources)) for each in bindings
+        )
         self.candidates = [each for each in matched if each.constraints.included and each.narrowing.included]
         self._version = route.api_versions[0]
 
     @cached_property
-    def shortcut(self) -> tuple["Program | str", list[Candidate]]:
+    def shortcut(self) -> tuple["Program | str", list[BoundPolicy]]:
         """Most objects pass. So one program asks all the plain policies at once; the others come with it."""
         from lintkit.cluster.admission.policies.compiling import program_of
 
@@ -204,18 +206,18 @@ class Shortlist:
         program = program_of(clauses) if len(plain) > 1 else "there is nothing to gain"
         return program, [each for each in self.candidates if each not in plain]
 
-    def _is_plain(self, candidate: Candidate) -> bool:
+    def _is_plain(self, candidate: BoundPolicy) -> bool:
         policy = candidate.binding.compiled
         if policy is None or policy.conditions or policy.annotations or candidate.binding.policy.get("paramKind"):
             return False
         return candidate.constraints.included[0] == (self._version, [])
 
 
-class Index:
+class BindingIndex:
     """The bindings of one state of the cluster. Most releases leave them alone, and so share it."""
 
-    def __init__(self, view: View) -> None:
-        self._state = Index.state_of(view)
+    def __init__(self, view: AdmissionView) -> None:
+        self._state = BindingIndex.state_of(view)
         self.bindings = []
         for entry in view.entries(*BINDING):
             policy = view.cluster.get(Key(*POLICY, "", text_at(entry.resource.body, "spec", "policyName")))
@@ -225,11 +227,11 @@ class Index:
         self._shortlists: dict[Route, Shortlist] = {}
 
     @staticmethod
-    def state_of(view: View) -> list[object]:
+    def state_of(view: AdmissionView) -> list[object]:
         return [view.cluster.entries.get((*kind, "")) for kind in (POLICY, BINDING)]
 
-    def is_of(self, view: View) -> bool:
-        return self._minor == view.minor and all(map(operator.is_, self._state, Index.state_of(view)))
+    def is_of(self, view: AdmissionView) -> bool:
+        return self._minor == view.minor and all(map(operator.is_, self._state, BindingIndex.state_of(view)))
 
     def shortlist(self, route: Route) -> Shortlist:
         if route not in self._shortlists:
@@ -237,10 +239,10 @@ class Index:
         return self._shortlists[route]
 
 
-_recent: deque[Index] = deque(maxlen=4)
+_recent: deque[BindingIndex] = deque(maxlen=4)
 
 
-def index_of(view: View) -> Index:
+def index_of(view: AdmissionView) -> BindingIndex:
     if (found := next((each for each in list(_recent) if each.is_of(view)), None)) is None:
-        _recent.append(found := Index(view))
+        _recent.append(found := BindingIndex(view))
     return found

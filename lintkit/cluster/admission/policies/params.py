@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lintkit.cluster.admission.view import View
+from lintkit.cluster.admission.view import AdmissionView
 from lintkit.cluster.admission.wire import stored_object
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
@@ -25,7 +25,7 @@ class ParamFinder:
     def __init__(self) -> None:
         self._seen: dict[object, JsonObject] = {}
 
-    def find(self, param_kind: JsonObject, reference: JsonObject | None, namespace: str, view: View) -> Params:
+    def find(self, param_kind: JsonObject, reference: JsonObject | None, namespace: str, view: AdmissionView) -> Params:
         group, kind = apis.group_of(text_at(param_kind, "apiVersion")), text_at(param_kind, "kind")
         is_namespaced = _is_namespaced(group, kind, view)
         lacks_crd = is_namespaced is None and view.knows_all("apiextensions.k8s.io", "CustomResourceDefinition")
@@ -48,20 +48,22 @@ class ParamFinder:
         is_needed = reference.get("parameterNotFoundAction") != "Allow"
         return Params([], fault=f"the cluster has no {wanted}" if is_needed else "")
 
-    def _as_seen(self, entry: Entry, view: View) -> JsonObject:
+    def _as_seen(self, entry: Entry, view: AdmissionView) -> JsonObject:
         if entry.resource not in self._seen:
             self._seen[entry.resource] = stored_object(view.stored(entry), entry.resource.key.namespace, view.minor)
         return self._seen[entry.resource]
 
 
-def _is_namespaced(group: str, kind: str, view: View) -> bool | None:
+def _is_namespaced(group: str, kind: str, view: AdmissionView) -> bool | None:
     if apis.is_builtin_group(group):
         return apis.is_namespaced(group, kind)
     crd = view.crd(group, kind)
     return text_at(crd, "spec", "scope") != "Cluster" if crd else None
 
 
-def _selected(group: str, kind: str, place: str, reference: JsonObject, lacks_crd: bool, view: View) -> list[Entry]:
+def _selected(
+    group: str, kind: str, place: str, reference: JsonObject, lacks_crd: bool, view: AdmissionView
+) -> list[Entry]:
     """Without its CRD, a param that is written with no namespace is taken to be cluster-wide."""
     name = reference.get("name")
     if lacks_crd:

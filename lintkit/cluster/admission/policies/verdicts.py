@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.cel.runtime import Inputs, Program
+from lintkit.cel.runtime import Activation, Program
 from lintkit.cluster.admission import wire
 from lintkit.cluster.admission.policies.compiling import USER, Clause, CompiledPolicy
 from lintkit.cluster.admission.policies.fields import NAMESPACE, field_of, paths_read
-from lintkit.cluster.admission.policies.matching import Attributes, Binding, Candidate, Shortlist
+from lintkit.cluster.admission.policies.matching import Attributes, Binding, BoundPolicy, Shortlist
 from lintkit.cluster.admission.policies.params import ParamFinder, Params
 from lintkit.cluster.admission.request import POLICY_NOT_APPLIED, POLICY_VIOLATED, Refusal
 from lintkit.cluster.admission.wire import new_object
@@ -108,16 +108,16 @@ class Failure(NamedTuple):
     error: InvalidError | UndecidedError | None = None
 
 
-class Evaluation:
+class PolicyEvaluation:
     def __init__(self, variables: JsonObject, deadline: float | None = None) -> None:
         self.variables, self._deadline = variables, deadline or time.thread_time() + _SECONDS
-        self._inputs = Inputs(variables)
+        self._inputs = Activation(variables)
 
-    def changed(self, **variables: Json) -> "Evaluation":
-        return Evaluation(self.variables | variables, self._deadline)
+    def changed(self, **variables: Json) -> "PolicyEvaluation":
+        return PolicyEvaluation(self.variables | variables, self._deadline)
 
     @cached_property
-    def _for_conditions(self) -> "Evaluation":
+    def _for_conditions(self) -> "PolicyEvaluation":
         """The server gives match conditions no namespace."""
         return self.changed(namespaceObject=None)
 
@@ -174,9 +174,9 @@ class Verdicts:
     def __init__(self, attributes: Attributes, params: ParamFinder) -> None:
         self._attributes, self._request, self._view = attributes, attributes.request, attributes.view
         self._finder = params
-        self._evaluations: dict[tuple[str, int, bool], Evaluation] = {}
+        self._evaluations: dict[tuple[str, int, bool], PolicyEvaluation] = {}
 
-    def still_open(self, shortlist: Shortlist) -> list[Candidate]:
+    def still_open(self, shortlist: Shortlist) -> list[BoundPolicy]:
         """The bindings that have to be asked one by one."""
         program, others = shortlist.shortcut
         if isinstance(program, str):
@@ -202,20 +202,22 @@ class Verdicts:
                     refusal = self._refusal(binding, policy, failure, evaluation)
                     yield self._with_doubts(refusal, binding, policy, failure, evaluation)
 
-    def _evaluation(self, api_version: str, param: JsonObject | None, reads: frozenset[str]) -> Evaluation:
+    def _evaluation(self, api_version: str, param: JsonObject | None, reads: frozenset[str]) -> PolicyEvaluation:
         """Most policies read only the objects, so the other variables are left out unless they are needed."""
         key = api_version, id(param), reads <= _PLAIN
         if (found := self._evaluations.get(key)) is None:
             if param is not None:
                 found = self._evaluation(api_version, None, reads).changed(params=param)
             elif reads <= _PLAIN:
-                found = Evaluation(objects_of(self._attributes, api_version))
+                found = PolicyEvaluation(objects_of(self._attributes, api_version))
             else:
                 found = self._evaluation(api_version, None, _PLAIN).changed(**context_of(self._attributes, api_version))
             self._evaluations[key] = found
         return found
 
-    def _refusal(self, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation) -> Refusal:
+    def _refusal(
+        self, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: PolicyEvaluation
+    ) -> Refusal:
         clause, stored = failure.clause, evaluation.variables["object"]
         path = field_of(clause, stored, lambda part: evaluation.changed(object=part).fails(clause)) if stored else ()
         actions = binding.spec.get("validationActions", ())
@@ -254,7 +256,7 @@ class Verdicts:
         return ("stringData", *path[1:]) if is_text else path
 
     def _with_doubts(
-        self, found: Refusal, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: Evaluation
+        self, found: Refusal, binding: Binding, policy: CompiledPolicy, failure: Failure, evaluation: PolicyEvaluation
     ) -> Refusal:
         request, clause, variables = self._request, failure.clause, evaluation.variables
         reads = clause.reads.union(*(condition.reads for condition in policy.conditions))
@@ -272,7 +274,7 @@ class Verdicts:
             found = found.doubted("the server may fill this field in, from the CRD or by converting the object")
         return found
 
-    def _fails_with_other_picks(self, failure: Failure, evaluation: Evaluation) -> bool:
+    def _fails_with_other_picks(self, failure: Failure, evaluation: PolicyEvaluation) -> bool:
         other = self._request._replace(object=with_other_picks(self._request.object))
         return evaluation.changed(object=new_object(other, self._view.minor)).fails(failure.clause)
 
