@@ -7,9 +7,8 @@ server takes to be `self`; so an item of a computed list, whose path has only on
 import math
 from typing import NamedTuple
 
-from lintkit.cel.signatures import facts
 from lintkit.cel.syntax import Expr
-from lintkit.cel.types import Shape, Type
+from lintkit.cel.types import Shape, Type, facts
 
 ENDLESS = 2**64 - 1
 

@@ -1,11 +1,13 @@
 """CEL's types, and the type and size that the server gives to each node of a schema."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
+from lintkit.catalog import table
 from lintkit.formats.errors import UndecidedError
 from lintkit.formats.schemas import EMBEDDED, INT_OR_STRING, child
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import Json, JsonObject
 
 REQUEST_BYTES = 3 * 1024 * 1024
 RESERVED = frozenset({
@@ -151,3 +153,54 @@ def _declares_identity(properties: JsonObject) -> bool:
     metadata = properties.get("metadata", {}).get("properties", {})
     wanted = (properties.get("apiVersion"), properties.get("kind"), metadata.get("name"), metadata.get("generateName"))
     return all(schema and schema.get("type") == "string" for schema in wanted)
+
+
+# The functions, macros and features of each server's CEL, from rules/tables/cel.yaml.
+
+
+class Signature(NamedTuple):
+    since: int
+    method: bool
+    params: tuple[Type, ...]
+    result: Type
+
+
+def facts(section: str) -> Json:
+    return table("cel.yaml")[section]
+
+
+@cache
+def _written() -> dict[str, list[tuple[int, str]]]:
+    found: dict[str, list[tuple[int, str]]] = {}
+    for library in facts("libraries"):
+        for names, texts in library["functions"].items():
+            for name in names.split():
+                found.setdefault(name, []).extend((library["since"], text) for text in texts)
+    return found
+
+
+def function_names() -> list[str]:
+    return list(_written())
+
+
+@cache
+def signatures(name: str) -> list[Signature]:
+    return [_signature(since, each) for since, text in _written().get(name, ()) for each in _expand(text)]
+
+
+def _expand(text: str) -> list[str]:
+    for name, types in facts("each").items():
+        if name in text:
+            return [text.replace(name, each) for each in types]
+    return [text]
+
+
+def _signature(since: int, text: str) -> Signature:
+    params, result = text.removeprefix(".").split(" -> ")
+    return Signature(since, text.startswith("."), tuple(map(_type, params.split())), _type(result))
+
+
+def _type(text: str) -> Type:
+    if not (nested := re.fullmatch(r"(\w+)\((.*)\)", text)):
+        return Type(f"${text}" if len(text) == 1 else text)
+    return Type(nested[1], *map(_type, nested[2].split(",", 1) if nested[1] == "map" else [nested[2]]))

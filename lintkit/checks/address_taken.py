@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.state import Cluster, Entry
-from lintkit.deploy.operation import Outcome, Write
+from lintkit.deploy.deployers import Outcome, Write
 from lintkit.diagnostic import Diagnostic, Pointer, listing
-from lintkit.kube.assigned import is_assigned
+from lintkit.kube.verdict import is_assigned
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.rule import Certainty, Scope, define

@@ -2,7 +2,7 @@
 
 from lintkit.catalog import table
 from lintkit.checks.data_loss import holds
-from lintkit.checks.selector_changes import SELECTOR_DROPS_PODS
+from lintkit.checks.selectors import SELECTOR_DROPS_PODS
 from lintkit.deploy.deployers import Deployer
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis

@@ -6,10 +6,10 @@ from lintkit.checks.hooks import HOOK_TOO_EARLY
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster import references
 from lintkit.cluster.pods import workload_of
-from lintkit.cluster.preexisting import made_by
+from lintkit.cluster.references import made_by
 from lintkit.deploy import ignored_fields
 from lintkit.deploy.argocd import ArgoCD, is_hook, stage
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.kube import apis
 from lintkit.kube.refusals import MISSING_FIELD

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.release import defined_kind
 from lintkit.cluster.server import Subject
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.kube.verdict import Client
+from lintkit.manifest.objects import defined_kind
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, mapping_at
 from lintkit.rule import Needs, Scope, define

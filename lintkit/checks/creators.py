@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from lintkit.catalog import table
 from lintkit.checks import heuristics
-from lintkit.cluster.preexisting import made_by
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.references import made_by
+from lintkit.cluster.state import Release, per_release
 from lintkit.kube import apis
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import Json, dig, list_at

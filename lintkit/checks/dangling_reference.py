@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from lintkit.checks import creators, heuristics
 from lintkit.checks.registry import on_release
-from lintkit.checks.selector_no_match import missed
+from lintkit.checks.selectors import missed
 from lintkit.cluster import references
 from lintkit.cluster.pods import string_map
 from lintkit.cluster.references import CANDIDATES, Monitoring, Reference
-from lintkit.cluster.release import Release, per_release
-from lintkit.cluster.state import Entry
+from lintkit.cluster.state import Entry, Release, per_release
 from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.kube import apis
 from lintkit.manifest.resource import Key, Resource

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.checks.registry import on_outcome
 from lintkit.deploy import commands
+from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.helmfile import HelmUnderHelmfile
-from lintkit.deploy.operation import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.resource import RESOURCE_POLICY, Resource
 from lintkit.manifest.values import FieldPath, list_at, text_at

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.cluster.pods import Labels, Workload, string_map
 from lintkit.cluster.references import PodSelection
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.state import Release, per_release
 from lintkit.kube import apis
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import list_at

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.admission.request import BINDING, POD_SECURITY_LABEL, POLICY, POLICY_INVALID
 from lintkit.cluster.state import Cluster
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.resource import Key
 

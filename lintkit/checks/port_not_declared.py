@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from lintkit.catalog import table
-from lintkit.checks.breakage import workloads as templates
+from lintkit.checks import pod_needs
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload, label_selector
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.state import Release, per_release
 from lintkit.diagnostic import Diagnostic, Pointer, listing
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
@@ -148,7 +148,7 @@ def _monitored(release: Release) -> Iterator[tuple[Resource, str, list[Workload]
 
 @on_release(PORT_NOT_DECLARED)
 def check_handlers(release: Release) -> Iterator[Diagnostic]:
-    for workload in templates.workloads(release):
+    for workload in pod_needs.workloads(release):
         for path, container in workload.containers():
             for place, name, consequence in _named_by_handlers(container):
                 declared = {text_at(port, "name") for port in list_at(container, "ports")} - {""}

@@ -10,8 +10,8 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.rule import DEFINED, Needs, Rule
 
 if TYPE_CHECKING:
-    from lintkit.cluster.release import Release
-    from lintkit.deploy.operation import Outcome
+    from lintkit.cluster.state import Release
+    from lintkit.deploy.deployers import Outcome
     from lintkit.deploy.scenario import Scenario
     from lintkit.manifest.resource import Resource
 
@@ -59,7 +59,6 @@ on_scenario: "Checks[Scenario]" = Checks()
 
 def load() -> None:
     _load("lintkit.checks")
-    _load("lintkit.checks.breakage")
 
 
 @cache

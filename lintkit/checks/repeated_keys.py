@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_object, on_outcome
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube.refusals import DUPLICATE_KEY
 from lintkit.manifest.resource import Resource

@@ -7,8 +7,8 @@ from lintkit.checks import hooks, registry
 from lintkit.checks.advice import for_deployer
 from lintkit.checks.consensus import agree, fold
 from lintkit.checks.placeholders import without_placeholders
-from lintkit.cluster.release import Release
-from lintkit.deploy.operation import Outcome
+from lintkit.cluster.state import Release
+from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Certainty, Needs

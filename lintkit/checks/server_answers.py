@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.release import defined_kind
 from lintkit.cluster.state import Entry
-from lintkit.deploy.operation import ObjectProblem, Outcome
+from lintkit.deploy.deployers import ObjectProblem, Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
+from lintkit.manifest.objects import defined_kind
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import format_path, list_at, text_at
 from lintkit.rule import Certainty

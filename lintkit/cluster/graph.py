@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import networkx
 
 from lintkit.cluster import references
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.state import Release, per_release
 from lintkit.manifest.resource import Key
 
 if TYPE_CHECKING:

@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lintkit.catalog import table
-from lintkit.cluster.preexisting import made_by, preexisting
-from lintkit.cluster.release import Target, defined_kind
+from lintkit.cluster.references import made_by, preexisting
 from lintkit.cluster.server import Server
-from lintkit.cluster.state import Cluster, Entry
+from lintkit.cluster.state import Cluster, Entry, Target
 from lintkit.kube import apis
-from lintkit.kube.assigned import STAND_IN_UID
-from lintkit.kube.verdict import Client
-from lintkit.manifest.objects import Manifest
+from lintkit.kube.verdict import STAND_IN_UID, Client
+from lintkit.manifest.objects import Manifest, defined_kind
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 

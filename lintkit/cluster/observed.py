@@ -4,10 +4,9 @@ from rpds import HashTrieMap
 
 from lintkit.catalog import table
 from lintkit.cluster import fingerprints, records
-from lintkit.cluster.release import Release
 from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.snapshot import Snapshot
-from lintkit.cluster.state import Cluster, Entry, Manager, Owner
+from lintkit.cluster.state import Cluster, Entry, Manager, Owner, Release
 from lintkit.formats.schemas import COMBINATORS, RULES, child, field_schema
 from lintkit.kube import apis
 from lintkit.kube.verdict import Live

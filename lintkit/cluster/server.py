@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.kube.verdict import Client, Live, Problem, Request, RequestContext, Response
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import GroupKind, Manifest, defined_kind
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import JsonObject
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.cluster.release import Target
-from lintkit.cluster.state import Cluster, Owner
+from lintkit.cluster.state import Cluster, Owner, Target
 from lintkit.config.file import ClusterConfig, Config
 from lintkit.config.options import Options
 from lintkit.config.value_sets import GivenValues

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lintkit.crd.versions import FLAG, PlacedSchema, schema_of
+from lintkit.crd.definition import FLAG, PlacedSchema, schema_of
 from lintkit.formats.schemas import (
     COMBINATORS,
     EMBEDDED,
@@ -175,7 +175,7 @@ def _bounds(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Probl
 
 def _enum_fits(old: JsonObject, new: JsonObject, keyword: str) -> bool:
     """A new constraint takes nothing away if every value of the old enum meets it."""
-    from lintkit.crd.constraints import CONSTRAINTS, Dialect
+    from lintkit.crd.validator import CONSTRAINTS, Dialect
 
     return "enum" in old and not any(CONSTRAINTS[keyword](value, new, Dialect(0)) for value in old["enum"])
 

@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 
-from lintkit.crd import wording
+from lintkit.crd import validator
 from lintkit.crd.decoding import Undecoded, decode
-from lintkit.crd.facts import has
 from lintkit.formats.names import dns1035_label_fault
-from lintkit.formats.schemas import EMBEDDED, IDENTITY, LIST_TYPE, MAP_KEYS, PRESERVE, child, field_schema, item_key
+from lintkit.formats.schemas import (
+    EMBEDDED,
+    IDENTITY,
+    LIST_TYPE,
+    MAP_KEYS,
+    PRESERVE,
+    child,
+    field_schema,
+    has,
+    item_key,
+)
 from lintkit.kube.refusals import DUPLICATE_KEY, RESOURCE_INVALID, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.validation import metadata as meta
 from lintkit.kube.validation.check import Validation
@@ -21,7 +30,7 @@ _NOTHING = {"type": "object", "nullable": True}  # where there is no schema, sca
 
 
 def undeclared(path: FieldPath, schema: JsonObject) -> Problem:
-    help = wording.unknown_field(str(path[-1]), schema.get("properties", ()))
+    help = validator.unknown_field(str(path[-1]), schema.get("properties", ()))
     return Problem(UNKNOWN_FIELD, path, "is no field of the CRD's schema", help)
 
 
@@ -120,7 +129,7 @@ def _embedded(resource: JsonObject, path: FieldPath, minor: int) -> Iterator[Pro
     for name in ("apiVersion", "kind"):
         text, at = resource.get(name, ""), (*path, name)
         if not isinstance(text, str):
-            yield Problem(WRONG_TYPE, at, *wording.wrong_type(text, "string"))
+            yield Problem(WRONG_TYPE, at, *validator.wrong_type(text, "string"))
         elif not text:
             yield Problem(RESOURCE_INVALID, at, "is required in an embedded resource", "Set it.")
         elif (text.count("/") > 1) if name == "apiVersion" else dns1035_label_fault(text.lower()):
@@ -143,9 +152,9 @@ def scale_problems(resource: JsonObject, scale: JsonObject) -> Iterator[Problem]
         if not isinstance(holder, dict) or path[-1] not in holder:
             continue
         if key == "labelSelectorPath" and not isinstance(value, str):
-            yield Problem(WRONG_TYPE, path, *wording.wrong_type(value, "string"))
+            yield Problem(WRONG_TYPE, path, *validator.wrong_type(value, "string"))
         elif key != "labelSelectorPath" and type(value) is not int:
-            yield Problem(WRONG_TYPE, path, *wording.wrong_type(value, "integer"))
+            yield Problem(WRONG_TYPE, path, *validator.wrong_type(value, "integer"))
         elif isinstance(value, int) and not 0 <= value < 2**31:
             help = "Use a count from 0 to 2147483647: the CRD's scale subresource reads it."
             yield Problem(RESOURCE_INVALID, path, f"is {value}, which is no number of replicas", help)

@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from lintkit.catalog import table
-from lintkit.crd import wording
-from lintkit.crd.facts import has
-from lintkit.formats.schemas import SCALAR_TYPES, Plain, identity, json_type, marked
+from lintkit.crd import validator
+from lintkit.formats.schemas import SCALAR_TYPES, Plain, has, identity, json_type, marked
 from lintkit.kube.refusals import DUPLICATE_KEY, MISSING_FIELD, UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
@@ -124,7 +123,7 @@ class _DefinitionDecoder:
             self.errors.append(Undecoded(kind, Problem(rule, path, message, help)))
 
     def wrong(self, value: Json, path: FieldPath, *wanted: str) -> None:
-        self.note("type", WRONG_TYPE, path, *wording.wrong_type(value, *wanted))
+        self.note("type", WRONG_TYPE, path, *validator.wrong_type(value, *wanted))
 
     def read(self, value: Json, type: str, path: FieldPath) -> Json:
         """None for a null, and for what cannot be read."""
@@ -189,7 +188,7 @@ class _DefinitionDecoder:
             key = next((known for known in fields if known.lower() == key.lower()), key)
         if (field := fields.get(key)) is None:
             kind: UndecodedKind = "unknown-null" if value is None else "unknown"
-            self.note(kind, UNKNOWN_FIELD, (*path, key), "is no known field", wording.unknown_field(key, fields))
+            self.note(kind, UNKNOWN_FIELD, (*path, key), "is no known field", validator.unknown_field(key, fields))
             return
         if type(value) is not _PLAIN.get(field.type):
             value = self.read(value, field.type, (*path, key))
@@ -213,7 +212,7 @@ class _DefinitionDecoder:
         if type == "string" and isinstance(value, str):
             return value
         if value is None:
-            message, help = wording.wrong_type(None, "string" if type == "string" else "object")
+            message, help = validator.wrong_type(None, "string" if type == "string" else "object")
             self.note("null-entry", WRONG_TYPE, path, message, help)
         found = self.read(value, type, path)
         if found is not None or type == "any":

@@ -5,15 +5,13 @@ from functools import cached_property
 
 from lintkit.crd import merging
 from lintkit.crd.decoding import ALL_FIELDS, decode, judge
-from lintkit.crd.definition import stored_spec
-from lintkit.crd.facts import has
+from lintkit.crd.definition import FLAG, SHARED, is_beta, schemas, stored_spec, to_beta, to_v1, with_defaults
 from lintkit.crd.resource import ResourceRequest
+from lintkit.crd.schema_analysis import Waivers
 from lintkit.crd.spec import approval_problems, conversion_problems, spec_problems
-from lintkit.crd.versions import FLAG, SHARED, is_beta, schemas, to_beta, to_v1, with_defaults
-from lintkit.crd.waivers import Waivers
-from lintkit.formats.schemas import equal
+from lintkit.formats.schemas import equal, has
 from lintkit.kube.refusals import CRD_VERSION_DROPPED, IMMUTABLE_FIELD, MISSING_FIELD, WRONG_TYPE
-from lintkit.kube.sizes import last_applied_problems, request_problems
+from lintkit.kube.storing import last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, show, text_at

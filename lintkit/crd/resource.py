@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.crd import contents, merging, wording
-from lintkit.crd.constraints import Dialect, missing
+from lintkit.crd import contents, merging, validator
 from lintkit.crd.contents import Pruner, undeclared
 from lintkit.crd.decoding import judge
 from lintkit.crd.definition import Definition
-from lintkit.crd.facts import has
-from lintkit.crd.validator import Excused, validate
+from lintkit.crd.validator import Dialect, Excused, missing, validate
 from lintkit.formats.schemas import (
     EMBEDDED,
     IDENTITY,
@@ -21,14 +19,14 @@ from lintkit.formats.schemas import (
     child,
     equal,
     field_schema,
+    has,
     item_key,
     items_by_key,
     json_type,
     missing_keys,
 )
 from lintkit.kube.refusals import WRONG_TYPE
-from lintkit.kube.sizes import last_applied_problems, request_problems
-from lintkit.kube.storing import drop_server_metadata
+from lintkit.kube.storing import drop_server_metadata, last_applied_problems, request_problems
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
@@ -90,7 +88,7 @@ class Ratchet:
 
 
 def _mistyped(value: Json, schema: JsonObject, path: FieldPath) -> Problem:
-    return Problem(WRONG_TYPE, path, *wording.wrong_type(value, schema.get("type", "object")))
+    return Problem(WRONG_TYPE, path, *validator.wrong_type(value, schema.get("type", "object")))
 
 
 def _fits(value: Json, schema: JsonObject) -> bool:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from lintkit.cel.compiler import CheckedExpression, compile_expression
 from lintkit.cel.cost import estimate
 from lintkit.cel.types import REQUEST_BYTES, Shape, Type
-from lintkit.crd.facts import fact
-from lintkit.crd.keywords import SchemaProblem, Waiver
+from lintkit.crd.structure import SchemaProblem, Waiver
 from lintkit.formats.errors import InvalidError, UndecidedError
-from lintkit.formats.schemas import LIST_TYPE, RULES, child
+from lintkit.formats.schemas import LIST_TYPE, RULES, child, fact
 from lintkit.kube.refusals import CRD_INVALID_RULE, RULE_NOT_EVALUATED
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show

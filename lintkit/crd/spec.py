@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from lintkit.crd.facts import fact, has
-from lintkit.crd.keywords import invalid
+from lintkit.crd.definition import COLUMNS, FLAG, SHARED, schema_of
 from lintkit.crd.rules import follow
-from lintkit.crd.versions import COLUMNS, FLAG, SHARED, schema_of
+from lintkit.crd.structure import invalid
 from lintkit.formats.names import dns1035_label_fault, dns_subdomain_fault, is_dns_subdomain
-from lintkit.formats.schemas import equal
+from lintkit.formats.schemas import equal, fact, has
 from lintkit.kube.verdict import Problem
 from lintkit.manifest.values import FieldPath, JsonObject, show, text_at
 
@@ -169,7 +168,7 @@ def approval(metadata: JsonObject) -> str:
     text = metadata.get("annotations", {}).get(APPROVAL, "")
     if not text or text.startswith("unapproved"):
         return "" if text else "missing"
-    from lintkit.formats.urls import parse_request_url
+    from lintkit.formats.addresses import parse_request_url
 
     url = parse_request_url(text)
     return "" if url and url.scheme and url.host else "invalid"
@@ -232,7 +231,7 @@ def _client(config: JsonObject, at: FieldPath) -> Iterator[Problem]:
     if ("url" in config) == ("service" in config):
         yield invalid(at, "needs exactly one of url and service", "Set one of the two.")
     elif "url" in config:
-        from lintkit.formats.urls import parse_url
+        from lintkit.formats.addresses import parse_url
 
         url = parse_url(config["url"])
         if not url or url.scheme != "https" or not url.host or url.user is not None or url.query or url.fragment:

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.crd.constraints import Dialect
 from lintkit.crd.contents import Pruner
 from lintkit.crd.decoding import ALL_FIELDS, decode, judge
-from lintkit.crd.facts import fact
-from lintkit.crd.validator import validate
-from lintkit.formats.schemas import COMBINATORS, INT_OR_STRING, PRESERVE
+from lintkit.crd.validator import Dialect, validate
+from lintkit.formats.schemas import COMBINATORS, INT_OR_STRING, PRESERVE, fact
 from lintkit.kube.refusals import INVALID_NAME
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Problem

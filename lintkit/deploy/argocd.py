@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lintkit.deploy.deployers import Operation
 from lintkit.deploy.ignored_fields import Steps, of_jq, of_pointer, with_live_values
 from lintkit.deploy.kubectl import Kubectl
-from lintkit.deploy.operation import Operation
 from lintkit.formats import globs
 from lintkit.kube.decode import SERVER_VALIDATES_FIELDS
 from lintkit.kube.refusals import UNKNOWN_FIELD

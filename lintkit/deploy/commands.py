@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.cluster.release import Target
+from lintkit.cluster.state import Target
 from lintkit.kube import apis
 from lintkit.manifest.resource import Key
 

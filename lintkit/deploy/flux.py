@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lintkit.deploy.deployers import Operation
 from lintkit.deploy.helm import Helm
 from lintkit.deploy.kubectl import Kubectl
-from lintkit.deploy.operation import Operation
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.resource import Resource
 

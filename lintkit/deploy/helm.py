@@ -3,12 +3,10 @@
 import re
 
 from lintkit.catalog import table
-from lintkit.cluster.release import defined_kind
-from lintkit.deploy.deployers import Deployer, version_numbers
-from lintkit.deploy.operation import Change, Operation
+from lintkit.deploy.deployers import Change, Deployer, Operation, version_numbers
 from lintkit.errors import LintkitError
 from lintkit.kube.verdict import Client
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import Manifest, defined_kind
 from lintkit.manifest.resource import Key, Resource
 
 

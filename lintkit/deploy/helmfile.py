@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from lintkit.deploy.deployers import Operation
 from lintkit.deploy.helm import Helm
-from lintkit.deploy.operation import Operation
 from lintkit.kube.refusals import IMMUTABLE_FIELD, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.resource import Resource

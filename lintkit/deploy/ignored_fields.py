@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lintkit.deploy.operation import Operation
+from lintkit.deploy.deployers import Operation
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, dig

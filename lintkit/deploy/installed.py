@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from lintkit.cluster import fingerprints
-from lintkit.cluster.release import Release, defined_kind
-from lintkit.cluster.state import Cluster, Entry, StoredRelease
+from lintkit.cluster.state import Cluster, Entry, Release, StoredRelease
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import Manifest, defined_kind
 from lintkit.manifest.resource import Resource
 
 # Where Helm's record is not in sight. A name that holds the revision must not meet its own live object.

@@ -1,7 +1,6 @@
 """`kubectl apply`: no check of ownership, crds/ like any other file, and hooks made anew each time."""
 
-from lintkit.deploy.deployers import Deployer
-from lintkit.deploy.operation import Change, Operation
+from lintkit.deploy.deployers import Change, Deployer, Operation
 from lintkit.kube.verdict import Client
 from lintkit.manifest.resource import Key, Resource
 

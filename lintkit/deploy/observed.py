@@ -2,7 +2,6 @@
 
 import base64
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from lintkit.cluster.state import Entry
 from lintkit.errors import LimitError
@@ -13,28 +12,25 @@ from lintkit.manifest.parse import ParseError, parse_json
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, mapping_at, text_at
 
-if TYPE_CHECKING:
-    from lintkit.deploy.deployers import Deployer
-
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
-def as_met(entry: Entry, new: Resource, old: Resource | None, deployer: "Deployer") -> Live:
-    """`old` is the object's manifest in the installed release."""
+def as_met(entry: Entry, new: Resource, old: Resource | None, client: Client, manager: str) -> Live:
+    """`old` is the object's manifest in the installed release, and `manager` the client's field manager."""
     stored = entry.resource.body
     if new.key[:2] == ("", "Secret"):
         stored = _with_likely_values(stored, new, old)
-    return Live(stored, _last_sent(entry, new, old, deployer), is_observed=True)
+    return Live(stored, _last_sent(entry, new, old, client, manager), is_observed=True)
 
 
-def _last_sent(entry: Entry, new: Resource, old: Resource | None, deployer: "Deployer") -> JsonObject:
+def _last_sent(entry: Entry, new: Resource, old: Resource | None, client: Client, manager: str) -> JsonObject:
     """What the client takes for its own last manifest, and so removes if the new one lacks it."""
-    client, stored = deployer.client_for(new), entry.resource.body
+    stored = entry.resource.body
     nothing = {"apiVersion": stored["apiVersion"], "kind": stored["kind"]}
     if client is Client.HELM3:
         return (old or new).body  # of an object that it adopts, Helm has no earlier manifest
     if client is Client.SERVER_SIDE and entry.managers:
-        own = next((each for each in entry.managers if each[:2] == (deployer.field_manager, True)), None)
+        own = next((each for each in entry.managers if each[:2] == (manager, True)), None)
         others = [each.fields or {} for each in entry.managers if each is not own]
         owned: JsonObject = managed_fields.owned_alone((own and own.fields) or {}, others, stored, new.body)
         return nothing | owned

@@ -5,11 +5,10 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from lintkit.cluster import observed
-from lintkit.cluster.release import Release
 from lintkit.cluster.server import Server
-from lintkit.cluster.state import Cluster, StoredRelease
+from lintkit.cluster.state import Cluster, Release, StoredRelease
 from lintkit.deploy import installed
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from lintkit.cluster.release import Target
-from lintkit.cluster.state import Owner
+from lintkit.cluster.state import Owner, Target
 from lintkit.deploy.deployers import Deployer
 from lintkit.render.values import Arguments
 from lintkit.sources.content import Content

@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from lintkit import limits
-from lintkit.cluster.release import is_in_crds
-from lintkit.cluster.state import Cluster
+from lintkit.cluster.state import Cluster, is_in_crds
 from lintkit.config.value_sets import files_of
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL

@@ -10,8 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.cluster.release import Release
-from lintkit.cluster.state import Cluster
+from lintkit.cluster.state import Cluster, Release
 from lintkit.deploy.scenario import objects_alone
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.discovery import outline

@@ -6,8 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from lintkit.cluster.release import Release
-from lintkit.cluster.state import Cluster
+from lintkit.cluster.state import Cluster, Release
 from lintkit.discovery.argocd import apps_chart
 from lintkit.discovery.declaration import UnavailableError
 from lintkit.discovery.local import Local

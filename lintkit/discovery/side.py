@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Protocol
 
-from lintkit.cluster.release import Target
+from lintkit.cluster.state import Target
 from lintkit.config.file import ClusterConfig
 from lintkit.config.settings import Settings
 from lintkit.discovery.charts import Charts

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from lintkit.checks.between_releases import shared_object
 from lintkit.cluster.admission.request import BINDING, POLICY
-from lintkit.cluster.release import GroupKind, Release, defined_kind
-from lintkit.cluster.state import Cluster, OtherReleases
+from lintkit.cluster.state import Cluster, OtherReleases, Release
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery import outline
@@ -22,7 +21,7 @@ from lintkit.discovery.root import Node, Root
 from lintkit.discovery.side import Side
 from lintkit.discovery.variants import variants
 from lintkit.errors import LintkitError
-from lintkit.manifest.objects import Manifest, Source
+from lintkit.manifest.objects import GroupKind, Manifest, Source, defined_kind
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import text_at
 from lintkit.render import chart as charts

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lintkit.checks.between_releases import missing_namespace
+from lintkit.checks.custom_kinds import KIND_NOT_SERVED
 from lintkit.checks.data_loss import DATA_LOSS, deletes_claims
-from lintkit.checks.kind_not_served import KIND_NOT_SERVED
 from lintkit.checks.run import diagnose
 from lintkit.cluster import live
-from lintkit.cluster.preexisting import made_by
-from lintkit.cluster.release import GroupKind, defined_kind
+from lintkit.cluster.references import made_by
 from lintkit.cluster.state import Cluster
 from lintkit.deploy import reuse
 from lintkit.deploy import scenario as scenarios
@@ -27,6 +26,7 @@ from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.start import assuming, with_absent
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
+from lintkit.manifest.objects import GroupKind, defined_kind
 from lintkit.manifest.resource import Key
 from lintkit.render.render import crd_content
 from lintkit.rule import Certainty

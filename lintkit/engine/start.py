@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lintkit.cluster.admission.request import BINDING, POLICY
-from lintkit.cluster.release import Release, Target
 from lintkit.cluster.server import Installed
-from lintkit.cluster.state import Cluster, Entry
+from lintkit.cluster.state import Cluster, Entry, Release, Target
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.local import Local
 from lintkit.discovery.side import Side

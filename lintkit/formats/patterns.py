@@ -8,7 +8,7 @@ from typing import Any
 import re2
 
 from lintkit.formats.errors import UndecidedError
-from lintkit.formats.facts import fact, has
+from lintkit.formats.schemas import fact, has
 
 _TOO_LARGE = "pattern too large"
 _MEMORY = 8 * 1024 * 1024

@@ -3,7 +3,19 @@
 import json
 from collections.abc import Iterator
 
+from lintkit.catalog import table
 from lintkit.manifest.values import FieldPath, Json, JsonObject
+
+# The facts in rules/tables/crd/facts.yaml.
+
+
+def fact(name: str) -> Json:
+    return table("crd/facts.yaml")[name]
+
+
+def has(behaviour: str, minor: int) -> bool:
+    return bool(minor >= fact("since")[behaviour])
+
 
 PRESERVE = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"

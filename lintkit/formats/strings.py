@@ -7,8 +7,8 @@ from datetime import date, datetime, timezone
 from fractions import Fraction
 
 from lintkit.formats import addresses, names
-from lintkit.formats.facts import has
-from lintkit.formats.urls import parse_request_url
+from lintkit.formats.addresses import parse_request_url
+from lintkit.formats.schemas import has
 
 # Dates, times and durations in the forms that a schema's `format` allows.
 

@@ -8,7 +8,7 @@ from lintkit.catalog import table
 from lintkit.formats.spelling import closest
 from lintkit.kube.refusals import DEPRECATED_API, REMOVED_API, UNAVAILABLE_API
 from lintkit.kube.verdict import Problem
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import Json, JsonObject, dig
 
 OLDEST = 17
 NEWEST: int = table("api-kinds.json")["newest"]
@@ -186,3 +186,28 @@ def _remedy(api_version: str, kind: str, minor: int) -> str:
     if kind in advice["gone"]:
         return str(advice["gone"][kind])
     return f'leave the object out on this server, for example with `if .Capabilities.APIVersions.Has "{api_version}"`'
+
+
+# The `kube` and `when` keys that the tables of defaults and of frozen fields share.
+
+
+@cache
+def split(dotted: str) -> tuple[str, ...]:
+    return tuple(dotted.split("."))
+
+
+def on_version(row: JsonObject, minor: int) -> bool:
+    return within(row.get("kube", "-"), minor)
+
+
+def holds(when: JsonObject, value: Json) -> bool:
+    """Each path must have the given value, or one of a list of them. Null means absent, and `*` present."""
+    return all(_is_as_wanted(dig(value, *split(dotted)), wanted) for dotted, wanted in when.items())
+
+
+def _is_as_wanted(found: Json, wanted: Json) -> bool:
+    if wanted == "*":
+        return found is not None
+    if isinstance(wanted, list):
+        return found in wanted
+    return bool(found == wanted)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from lintkit.catalog import table
-from lintkit.kube.conditions import holds, on_version, split
+from lintkit.kube.apis import holds, on_version, split
 from lintkit.kube.schema import Struct
 from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
 

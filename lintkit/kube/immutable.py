@@ -1,19 +1,214 @@
 """What an update may not change, from immutable-fields.yaml."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.kube.allowed_changes import JUDGES, FieldChange, UpdateError
-from lintkit.kube.apis import group_of, storage_group
-from lintkit.kube.assigned import is_assigned
+from lintkit.formats.quantity import parse_quantity
+from lintkit.kube.apis import group_of, holds, on_version, split, storage_group
 from lintkit.kube.compare import Difference, differences, field_at
-from lintkit.kube.conditions import holds, on_version, split
 from lintkit.kube.refusals import IMMUTABLE_FIELD, REPLACED
 from lintkit.kube.schema import Field
-from lintkit.kube.verdict import Problem, RequestContext
+from lintkit.kube.verdict import Problem, RequestContext, is_assigned
 from lintkit.manifest import placeholders
-from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, show
+from lintkit.manifest.resource import Key
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, show
+from lintkit.rule import Severity
+
+# Fields that may change in some ways only. Each judge is named by a row of immutable-fields.yaml.
+
+_CLASS_ANNOTATION = ("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
+_STABLE_LABELS = {
+    "failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+    "failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+    "beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+    "beta.kubernetes.io/arch": "kubernetes.io/arch",
+    "beta.kubernetes.io/os": "kubernetes.io/os",
+}
+# These came in 1.26, 1.27 and 1.27; the first may have needed its feature gate until 1.28.
+_FIRST_CLASS, _ELASTIC_JOBS, _RENAMED_LABELS = 26, 27, 27
+_TAKES_BACK_GROWTH = 32
+
+
+class FieldChange(NamedTuple):
+    before: Json
+    after: Json
+    old: JsonObject  # the whole stored object
+    new: JsonObject
+    context: RequestContext
+    is_observed: bool = False  # `old` is what a real server printed, with its status
+
+
+class UpdateError(NamedTuple):
+    rule: str = "is immutable"  # the start of the message
+    severity: Severity = "error"
+    help: str = ""  # by default, the row's remedy
+
+
+ChangeJudge = Callable[[FieldChange], UpdateError | None]
+
+
+def _unless(allowed: object, rule: str = "is immutable") -> UpdateError | None:
+    return None if allowed else UpdateError(rule)
+
+
+def _indexed_completions(change: FieldChange) -> UpdateError | None:
+    spec = change.new["spec"]
+    if change.context.minor < _ELASTIC_JOBS or spec.get("completionMode") != "Indexed":
+        return UpdateError()
+    return _unless(
+        change.after in (None, spec.get("parallelism")), "may change only together with an equal parallelism"
+    )
+
+
+def _shorter_deadline(change: FieldChange) -> UpdateError | None:
+    shorter = change.before is None or (change.after is not None and change.after < change.before)
+    return _unless(shorter, "may only be set or lowered")
+
+
+def _more_tolerations(change: FieldChange) -> UpdateError | None:
+    before, after = ([t | {"tolerationSeconds": 0} for t in side or ()] for side in change[:2])
+    if all(toleration in after for toleration in before):
+        return None
+    return UpdateError(
+        "may only gain entries, and must keep those that the server added for unready and unreachable nodes"
+    )
+
+
+def _fewer_entries(change: FieldChange) -> UpdateError | None:
+    return _unless(all(entry in (change.before or ()) for entry in change.after or ()), "may only lose entries")
+
+
+def _more_keys(change: FieldChange) -> UpdateError | None:
+    return _unless((change.before or {}).items() <= (change.after or {}).items(), "may only gain keys")
+
+
+def _starts_with(whole: Json, start: Json) -> bool:
+    return bool((whole or [])[: len(start or ())] == (start or []))
+
+
+def _narrower_terms(change: FieldChange) -> UpdateError | None:
+    before, after = change.before or [], change.after or []
+    narrower = len(before) == len(after) and all(
+        _starts_with(new.get(key), old.get(key))
+        for old, new in zip(before, after, strict=True)
+        for key in ("matchExpressions", "matchFields")
+    )
+    return _unless(not before or narrower, "may only gain requirements within its terms")
+
+
+def _same_first(change: FieldChange) -> UpdateError | None:
+    return _unless(
+        not change.before or not change.after or change.before[0] == change.after[0], "must keep its first entry"
+    )
+
+
+def _same_addresses(change: FieldChange) -> UpdateError | None:
+    """A second address may come and go. A change that clusterIP shows too is reported there."""
+    if dig(change.old, "spec", "clusterIP") != dig(change.new, "spec", "clusterIP"):
+        return None
+    return _unless(all(a == b for a, b in zip(change.before or (), change.after or (), strict=False)))
+
+
+def _same_set(change: FieldChange) -> UpdateError | None:
+    return _unless(set(change.before or ()) == set(change.after or ()))
+
+
+def _only_appended(change: FieldChange) -> UpdateError | None:
+    return _unless(_starts_with(change.after, change.before), "may only gain a range of the other IP family")
+
+
+def _stable_labels(change: FieldChange) -> UpdateError | None:
+    """A beta label may be swapped for its successor."""
+
+    def same(old: Json, new: Json, name: str = "") -> bool:
+        if isinstance(old, dict) and isinstance(new, dict):
+            return old.keys() == new.keys() and all(same(old[key], new[key], key) for key in old)
+        if isinstance(old, list) and isinstance(new, list):
+            return len(old) == len(new) and all(map(same, old, new))
+        return bool(old == new or (name == "key" and _STABLE_LABELS.get(old) == new))
+
+    has_terms = list_at(change.after, "required", "nodeSelectorTerms")
+    return _unless(change.context.minor >= _RENAMED_LABELS and has_terms and same(change.before, change.after))
+
+
+def _moves_class_to_field(change: FieldChange) -> bool:
+    annotated = dig(change.old, *_CLASS_ANNOTATION)
+    return (
+        annotated is not None
+        and "storageClassName" not in change.old["spec"]
+        and change.new["spec"].get("storageClassName") == annotated
+        and dig(change.new, *_CLASS_ANNOTATION) in (None, annotated)
+    )
+
+
+def _class_annotation(change: FieldChange) -> UpdateError | None:
+    return _unless(_moves_class_to_field(change) or not (change.before or change.after))
+
+
+def _claim_class(change: FieldChange) -> UpdateError | None:
+    if _moves_class_to_field(change):
+        return None
+    if change.before is None and dig(change.old, *_CLASS_ANNOTATION) is None and change.context.minor >= _FIRST_CLASS:
+        if change.is_observed:
+            return None
+        remedy = "name the class that `kubectl get pvc` shows for this claim, or leave the field out"
+        return UpdateError("is immutable once the cluster's default StorageClass has filled it in", "warning", remedy)
+    return UpdateError()
+
+
+def _smaller_claim(change: FieldChange, size: Fraction | int) -> UpdateError | None:
+    """A request that the volume has not grown to yet may be lowered, to anything above what it has."""
+    capacity = parse_quantity(dig(change.old, "status", "capacity", "storage"))
+    if capacity is not None and size > capacity and change.context.minor >= _TAKES_BACK_GROWTH:
+        return None
+    if not change.is_observed:
+        return UpdateError("may not shrink")
+    return UpdateError("may not shrink", help=f"ask for {change.before}, as the claim in the cluster does")
+
+
+def _claim_size(change: FieldChange) -> UpdateError | None:
+    before, after = (parse_quantity(size) or 0 for size in change[:2])
+    if (phase := dig(change.old, "status", "phase")) not in (None, "Bound"):
+        remedy = "keep the old size until the claim is bound, or delete the claim if it holds no data"
+        return UpdateError(f"cannot change while the claim is {phase}", help=remedy)
+    if after < before:
+        return _smaller_claim(change, after)
+    name = dig(change.old, *_CLASS_ANNOTATION) or change.old["spec"].get("storageClassName")
+    if name == "" or (name is None and change.is_observed):
+        return UpdateError("cannot grow, since the claim has no StorageClass")
+    storage_class = change.context.find(Key("storage.k8s.io", "StorageClass", "", name)) if name else None
+    which = f"StorageClass {show(name)}" if name else "the default StorageClass"
+    knows_all = change.context.knows_all
+    if storage_class is None and name and knows_all and knows_all("storage.k8s.io", "StorageClass", ""):
+        return UpdateError(f"cannot grow, since the cluster has no {which}", help="keep the old size")
+    if storage_class is None:
+        remedy = "check ALLOWVOLUMEEXPANSION in `kubectl get storageclass` before upgrading"
+        return UpdateError(f"can grow only if {which} allows volume expansion", "note", remedy)
+    if storage_class.get("allowVolumeExpansion") is True:
+        return None
+    remedy = "set allowVolumeExpansion: true on the class if its driver supports that, or keep the old size"
+    return UpdateError(f"cannot grow, since {which} does not allow volume expansion", help=remedy)
+
+
+JUDGES: dict[str, ChangeJudge] = {
+    "claim-class": _claim_class,
+    "claim-size": _claim_size,
+    "class-annotation": _class_annotation,
+    "fewer-entries": _fewer_entries,
+    "indexed-completions": _indexed_completions,
+    "more-keys": _more_keys,
+    "more-tolerations": _more_tolerations,
+    "narrower-terms": _narrower_terms,
+    "only-appended": _only_appended,
+    "same-addresses": _same_addresses,
+    "same-first": _same_first,
+    "same-set": _same_set,
+    "shorter-deadline": _shorter_deadline,
+    "stable-labels": _stable_labels,
+}
+
 
 _SHOWN = 3  # differences spelt out in one message
 _GENERATED_LABELS = (

@@ -6,7 +6,7 @@ from lintkit.kube import schema, storing
 from lintkit.kube.apis import judging_minor
 from lintkit.kube.decode import Decoded, ErrorKind, decode
 from lintkit.kube.refusals import INVALID_VALUE
-from lintkit.kube.sizes import last_applied_problems
+from lintkit.kube.storing import last_applied_problems
 from lintkit.kube.validation import validate
 from lintkit.kube.verdict import Client, Live, Problem, RequestContext, Response
 from lintkit.manifest.values import JsonObject, dig

@@ -1,6 +1,6 @@
 """What the server allocates for a Service, keeps across updates, and clears when the type changes."""
 
-from lintkit.kube.assigned import AssignedNumber, AssignedText, is_assigned
+from lintkit.kube.verdict import AssignedNumber, AssignedText, is_assigned
 from lintkit.manifest.values import JsonObject, dig
 
 _HAS_IP_LIST = _CLEARS_ON_TYPE_CHANGE = 20

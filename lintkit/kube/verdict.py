@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple, Protocol
 
 from lintkit.manifest.resource import Key
-from lintkit.manifest.values import FieldPath, JsonObject
+from lintkit.manifest.values import FieldPath, Json, JsonObject
 from lintkit.rule import Rule, Severity
 
 
@@ -65,3 +65,20 @@ class Request(Protocol):
 
     def replace(self, live: Live, client: Client) -> Response:
         """A PUT: the manifest takes the stored object's place, and nothing is merged."""
+
+
+# Stand-ins for values that the cluster picks: they act as text or numbers, but are known not to be the real ones.
+
+STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
+
+
+class AssignedText(str):
+    __slots__ = ()
+
+
+class AssignedNumber(int):
+    __slots__ = ()
+
+
+def is_assigned(value: Json) -> bool:
+    return isinstance(value, AssignedText | AssignedNumber)

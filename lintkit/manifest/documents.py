@@ -6,6 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from lintkit import limits
+from lintkit.errors import LimitError
+from lintkit.manifest.values import Json
+
 _SEPARATOR = re.compile(r"\n---")
 _SOURCE = re.compile(r"\s*# Source: ([^\r\n]+)")
 _GLUED = re.compile(r"[ \t]*[^\s#]")
@@ -92,3 +96,28 @@ def _json_values(text: str) -> list[Document]:
         documents.append(Document(text[end:stop], line, "", False))
         end, line = stop, line + text.count("\n", end, stop)
     return documents
+
+
+# The ways in which a document cannot be read.
+
+
+class ParseError(Exception):
+    """Text that Helm and kubectl cannot read. Lines and columns count from 1, within the document."""
+
+    def __init__(self, reason: str, line: int = 1, column: int = 1) -> None:
+        super().__init__(reason, line, column)
+        self.reason, self.line, self.column = reason, line, column
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"is nested more than {limits.NESTING} levels deep")
+
+
+def count_nodes(value: Json, depth: int) -> int:
+    """The number of nodes in a value that stands `depth` levels down. Raises if they are nested too deeply."""
+    if not isinstance(value, (dict, list)):
+        return 1
+    if depth >= limits.NESTING:
+        raise too_deep()
+    children = value.values() if isinstance(value, dict) else value
+    return 1 + sum(count_nodes(child, depth + 1) for child in children)

@@ -8,6 +8,8 @@ from lintkit.manifest.places import Place
 from lintkit.manifest.scalars import key_text
 from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at, text_at
 
+GroupKind = tuple[str, str]
+
 
 class Origin(Protocol):
     """The program that rendered a document. It can say which line of the user's own files wrote a field."""
@@ -66,3 +68,7 @@ class Manifest:
     @property
     def is_crd(self) -> bool:
         return self.kind == "CustomResourceDefinition" and self.group == "apiextensions.k8s.io"
+
+
+def defined_kind(crd: Manifest) -> GroupKind:
+    return text_at(crd.body, "spec", "group"), text_at(crd.body, "spec", "names", "kind")

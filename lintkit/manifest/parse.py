@@ -5,7 +5,7 @@ import math
 import re
 
 from lintkit.manifest import quick, scalars
-from lintkit.manifest.events import ParseError, count_nodes, too_deep
+from lintkit.manifest.documents import ParseError, count_nodes, too_deep
 from lintkit.manifest.values import Json
 
 __all__ = ["ParseError", "parse", "parse_json", "syntax_error"]

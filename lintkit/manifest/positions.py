@@ -9,7 +9,7 @@ from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
 from lintkit.manifest import scalars
-from lintkit.manifest.events import NextEvent, consume
+from lintkit.manifest.reference import NextEvent, consume
 from lintkit.manifest.values import FieldPath
 
 # YAML counts these as line breaks, and editors do not.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ruamel.yaml import events
 
-from lintkit.manifest.events import NextEvent, consume
+from lintkit.manifest.reference import NextEvent, consume
 from lintkit.manifest.values import FieldPath
 
 

@@ -7,13 +7,13 @@ from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
 from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
 from lintkit.checks.data_loss import DATA_LOSS
-from lintkit.checks.needs_adoption import NEEDS_ADOPTION
 from lintkit.checks.observed.field_conflict import FIELD_CONFLICT
+from lintkit.checks.ownership import NEEDS_ADOPTION
 from lintkit.checks.run import judge
 from lintkit.cluster.pods import workload_of
-from lintkit.cluster.preexisting import made_by
+from lintkit.cluster.references import made_by
 from lintkit.deploy import commands
-from lintkit.deploy.operation import Change, Outcome
+from lintkit.deploy.deployers import Change, Outcome
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube import apis

@@ -12,7 +12,7 @@ from lintkit.cluster.server import Installed, Subject
 from lintkit.cluster.state import Entry
 from lintkit.crd.request import same_definition
 from lintkit.deploy import commands
-from lintkit.deploy.operation import ObjectProblem, Outcome
+from lintkit.deploy.deployers import ObjectProblem, Outcome
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE, CRD_DEFAULTS_UNPRUNED

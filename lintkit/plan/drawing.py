@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.checks.selector_overlap import SELECTOR_OVERLAP
+from lintkit.checks.selectors import SELECTOR_OVERLAP
 from lintkit.cluster import graph as graphs
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.resource import Key
 from lintkit.report.formats.common import printable

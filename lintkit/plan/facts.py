@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.cluster.pods import split_image
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.values import text_at
 from lintkit.render import interface

@@ -8,7 +8,7 @@ from lintkit.checks.data_loss import deletes_claims
 from lintkit.checks.heuristics import differences
 from lintkit.cluster.pods import Workload, selects, workload_of
 from lintkit.cluster.references import PodSelection, service_selections
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.state import Release, per_release
 from lintkit.deploy import commands
 from lintkit.diagnostic import labels_text, listing
 from lintkit.manifest.resource import Key, Resource

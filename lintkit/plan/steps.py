@@ -4,7 +4,7 @@ from enum import IntEnum
 from itertools import permutations
 from typing import NamedTuple
 
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.resource import Key
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.values import text_at
 from lintkit.render.chart import Chart

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.catalog import rule_ids
 from lintkit.checks import registry
 from lintkit.checks.stale_ignore import STALE_IGNORE
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic
 from lintkit.rule import Scope
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from lintkit.catalog import table
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.state import Cluster, Entry
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.errors import LimitError
 from lintkit.kube import schema
 from lintkit.kube.apis import judging_minor

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lintkit.formats.schemas import LIST_TYPE, MAP_KEYS, child, field_schema
 from lintkit.kube import compare
-from lintkit.kube.assigned import is_assigned
 from lintkit.kube.schema import Field
+from lintkit.kube.verdict import is_assigned
 from lintkit.manifest import placeholders
 from lintkit.manifest.values import Json, JsonObject, dig, text_at
 from lintkit.report.finding import FieldChange, ListItem, PathStep

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from lintkit.catalog import table
 from lintkit.cluster import records, snapshot
-from lintkit.cluster.release import GroupKind, defined_kind
 from lintkit.cluster.snapshot import Snapshot, Unlisted
 from lintkit.kube import apis
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import GroupKind, Manifest, defined_kind
 from lintkit.snapshot.kubectl import Kind, Kubectl, Listing
 from lintkit.snapshot.redaction import Redaction
 

@@ -9,14 +9,13 @@ from functools import cache
 from lintkit.catalog import table
 from lintkit.cluster import records
 from lintkit.cluster.fingerprints import fingerprint
-from lintkit.cluster.release import defined_kind
 from lintkit.crd.definition import Definition
 from lintkit.deploy.observed import LAST_APPLIED
 from lintkit.errors import LimitError
 from lintkit.formats.schemas import INT_OR_STRING, LIST_TYPE, MAP_KEYS, RULES, child, field_schema
 from lintkit.kube import apis, schema, selectors
 from lintkit.manifest import placeholders
-from lintkit.manifest.objects import Manifest
+from lintkit.manifest.objects import Manifest, defined_kind
 from lintkit.manifest.parse import ParseError, parse_json
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
 

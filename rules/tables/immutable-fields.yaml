@@ -5,7 +5,7 @@
 #   when     only if these paths under `old` and `new` have these values (null: absent, "*": present, a list: one of)
 #   unless   not if they do
 #   except   parts that may change all the same: rows of `fields` (`*` is any list position), `kube` and `when`
-#   judge    a function in lintkit/kube/allowed_changes.py that knows which changes are allowed
+#   judge    a function in lintkit/kube/immutable.py that knows which changes are allowed
 #   doubt    `when` the object may be gone by the time of the upgrade; the refusal is then a warning that adds `unless`
 #   empty    adding `{}` counts as a change, since the server compares it with the nothing that it stored
 remedies:

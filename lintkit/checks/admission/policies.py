@@ -8,7 +8,7 @@ from lintkit.checks.server_answers import diagnostic_of
 from lintkit.cluster.admission.policies.compiling import compiled
 from lintkit.cluster.admission.request import BINDING, POLICY, POLICY_INVALID, POLICY_NOT_APPLIED
 from lintkit.cluster.state import Cluster
-from lintkit.deploy.operation import ObjectProblem
+from lintkit.deploy.deployers import ObjectProblem
 from lintkit.diagnostic import Diagnostic
 from lintkit.formats.spelling import did_you_mean
 from lintkit.kube import apis

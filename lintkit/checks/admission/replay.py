@@ -7,7 +7,7 @@ from functools import partial
 
 from lintkit.catalog import table
 from lintkit.checks.admission.workloads import Workloads, diagnostic_of
-from lintkit.cluster.admission import chain, demand
+from lintkit.cluster.admission import chain, controllers
 from lintkit.cluster.admission.chain import AdmissionChain
 from lintkit.cluster.admission.controllers import is_workload
 from lintkit.cluster.admission.quota import Charge, Ledger
@@ -20,9 +20,8 @@ from lintkit.cluster.admission.request import (
     Verb,
 )
 from lintkit.cluster.admission.view import AdmissionView
-from lintkit.cluster.release import Release, per_release
-from lintkit.cluster.state import Cluster, Entry
-from lintkit.deploy.operation import Outcome, Write
+from lintkit.cluster.state import Cluster, Entry, Release, per_release
+from lintkit.deploy.deployers import Outcome, Write
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client
@@ -142,7 +141,7 @@ class _Play:
             AdmissionView(outcome.cluster, outcome.server),
         )
         self._chain = AdmissionChain(before, self._after)
-        self._ledger = Ledger(before, partial(demand.in_sight, chain=self._chain, view=before))
+        self._ledger = Ledger(before, partial(controllers.in_sight, chain=self._chain, view=before))
         self._workloads = Workloads(outcome, self._chain, self._ledger)
 
     def run(self) -> list[Diagnostic]:

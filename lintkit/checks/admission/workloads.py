@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.cluster.admission import controllers, demand
+from lintkit.cluster.admission import controllers
 from lintkit.cluster.admission.chain import AdmissionChain
 from lintkit.cluster.admission.controllers import Child
 from lintkit.cluster.admission.quota import Ledger
@@ -15,7 +15,7 @@ from lintkit.cluster.admission.request import (
     Refusal,
 )
 from lintkit.cluster.admission.view import AdmissionView
-from lintkit.deploy.operation import Outcome, Write
+from lintkit.deploy.deployers import Outcome, Write
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.manifest.resource import Key, Resource
 from lintkit.manifest.values import dig
@@ -76,10 +76,10 @@ class Workloads:
         sent = _Sent(write.after.resource, request, refusals) if write.after else None
         if request.old and self._after.has_quota(request.key.namespace):
             # The old pods make way for the new ones. With no new ones, only those go that are now too many.
-            staying = demand.pods_wanted(request) if sent and sent.is_unchanged else 0
+            staying = controllers.pods_wanted(request) if sent and sent.is_unchanged else 0
             pod = controllers.pod_of(request.old, request.key.namespace, view.minor)
-            leaving = max(demand.pods_running(request.old) - staying, 0)
-            self._ledger.add(request.key.namespace, [demand.charge(pod, -leaving, self._chain, self._before)])
+            leaving = max(controllers.pods_running(request.old) - staying, 0)
+            self._ledger.add(request.key.namespace, [controllers.charge(pod, -leaving, self._chain, self._before)])
         if sent is None or not controllers.pod_count(request.object) or dig(request.object, "spec", "paused"):
             return
         if sent.resource.hook and self._by_helm and request.key.kind == "Job":
@@ -128,21 +128,21 @@ class Workloads:
         group, kind = ("batch", "Job") if request.key.kind == "CronJob" else ("apps", "ReplicaSet")
         if self._chain.concerns("CREATE", f"{group}/v1", Key(group, kind, namespace, ""), view):
             yield from filter(None, [controllers.between(workload, namespace, view.minor)])
-        yield from (claim for claim, count in demand.new_claims(request, view) if count)
+        yield from (claim for claim, count in controllers.new_claims(request, view) if count)
         yield controllers.pod_of(workload, namespace, view.minor)
 
     def _over_quota(self, sent: _Sent, view: AdmissionView) -> Iterator[Diagnostic]:
         request, namespace = sent.request, sent.request.key.namespace
-        pods = controllers.pod_of(request.object, namespace, view.minor), demand.pods_wanted(request)
-        for child, count in (*demand.new_claims(request, view), pods):
-            charge = demand.charge(child, count, self._chain, view)
+        pods = controllers.pod_of(request.object, namespace, view.minor), controllers.pods_wanted(request)
+        for child, count in (*controllers.new_claims(request, view), pods):
+            charge = controllers.charge(child, count, self._chain, view)
             noun = "pod" if child.request.key.kind == "Pod" else "claim"
             who = f"{count} {noun}s need" if count != 1 else f"one {noun} needs"
             refusals = list(self._ledger.refusals(namespace, [charge], view, who)) if count else []
             yield from (_diagnostic(each, sent, child) for each in refusals)
             if refusals:
                 return
-            if request.key.kind not in demand.PASSING:
+            if request.key.kind not in controllers.PASSING:
                 self._ledger.add(namespace, [charge])
 
     def _without_room_to_surge(self, sent: _Sent) -> Iterator[Diagnostic]:
@@ -151,7 +151,7 @@ class Workloads:
             return
         help = "Make room for one more pod, or let an old pod go first: set strategy.rollingUpdate.maxUnavailable to 1."
         pod = controllers.pod_of(request.object, request.key.namespace, view.minor)
-        for charges in demand.surges(request, self._chain, view):
+        for charges in controllers.surges(request, self._chain, view):
             for refusal in self._ledger.refusals(request.key.namespace, charges, view, "the rolling update needs"):
                 yield _diagnostic(refusal._replace(help=help), sent, pod)
                 return

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from lintkit.checks.chart.next_upgrade import next_app_version
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.pods import Workload, split_image
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from lintkit.checks.registry import on_scenario
-from lintkit.cluster.release import Release
-from lintkit.deploy.operation import ObjectProblem
+from lintkit.cluster.state import Release
+from lintkit.deploy.deployers import ObjectProblem
 from lintkit.deploy.renders import Renders
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.checks.registry import on_outcome
 from lintkit.cluster.state import Entry, Manager
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.formats.quantity import parse_quantity
 from lintkit.formats.schemas import MAP_TYPE, child, field_schema

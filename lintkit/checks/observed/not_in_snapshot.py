@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lintkit.catalog import table
 from lintkit.checks.address_taken import newly_asked
 from lintkit.checks.registry import on_scenario
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube import apis

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from lintkit.checks.values.ignored import Ignored
 from lintkit.checks.values.new_keys import NewKey, new_keys
-from lintkit.cluster.release import Release
+from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source

@@ -16,7 +16,7 @@ from lintkit.cluster.admission.request import (
     Verb,
 )
 from lintkit.cluster.admission.view import AdmissionView
-from lintkit.cluster.preexisting import made_by
+from lintkit.cluster.references import made_by
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, dig, text_at
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from lintkit.checks.kind_not_served import KIND_NOT_SERVED
-from lintkit.cluster.release import Target
+from lintkit.checks.custom_kinds import KIND_NOT_SERVED
+from lintkit.cluster.state import Target
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic

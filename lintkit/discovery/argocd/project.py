@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from lintkit.checks.argocd import PROJECT_FORBIDS, is_namespaced
 from lintkit.deploy.argocd import stage
-from lintkit.deploy.operation import Outcome
+from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.discovery.argocd.application import Application
 from lintkit.discovery.argocd.clusters import Registered

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from lintkit.kube.refusals import INVALID_PROBE, MISSING_FIELD
-from lintkit.kube.validation.check import Validation
-from lintkit.kube.validation.formats import ADDRESS_FORMS, FORMATS
+from lintkit.kube.validation.check import ADDRESS_FORMS, FORMATS, Validation
 from lintkit.kube.validation.metadata import byte_length
 from lintkit.manifest.values import FieldPath, Json, JsonObject, show
 from lintkit.rule import Rule

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lintkit.catalog import rule_ids
-from lintkit.checks.kind_not_served import UNKNOWN_KIND
+from lintkit.checks.custom_kinds import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
 from lintkit.report.finding import Finding, Reach, Report
 from lintkit.report.formats.common import counted, first_few, printable

@@ -16,7 +16,7 @@ Webhook:
     reinvocationPolicy: {enum: [Never, IfNeeded]}
     namespaceSelector: common.Selector
     objectSelector: common.Selector
-    admissionReviewVersions: {each: dns-1035-label, unique: true, code: review_versions}
+    admissionReviewVersions: {each: dns-1035-label, unique: true, code: control_plane.review_versions}
     matchConditions: &conditions {each: Condition, unique: name, longest: 64, since: 28}
 BetaWebhook:
   like: Webhook
@@ -26,27 +26,27 @@ BetaWebhook:
 ClientConfig:
   one_of: [url, service]
   fields:
-    url: {code: url}
+    url: {code: control_plane.webhook_url}
     service: Service
 Service:
   required: [namespace, name]
   fields:
     port: {code: common.port_number}
-    path: {code: service_path}
+    path: {code: control_plane.service_path}
 Rule:
   required: [operations, apiGroups, apiVersions, resources]
   fields:
-    operations: {each: {enum: ["*", CREATE, UPDATE, DELETE, CONNECT]}, code: star_alone}
-    apiGroups: {code: star_alone}
-    apiVersions: {each: not-empty, code: star_alone}
-    resources: {each: not-empty, code: resource_stars}
+    operations: {each: {enum: ["*", CREATE, UPDATE, DELETE, CONNECT]}, code: control_plane.star_alone}
+    apiGroups: {code: control_plane.star_alone}
+    apiVersions: {each: not-empty, code: control_plane.star_alone}
+    resources: {each: not-empty, code: control_plane.resource_stars}
     resourceNames: {each: path-segment, unique: true}
     scope: {enum: ["*", Cluster, Namespaced]}
 Condition:
   required: [name, expression]
   fields:
     name: qualified-name
-    expression: &expression {code: expressions.syntax}
+    expression: &expression {code: control_plane.cel_syntax}
 
 Policy:
   fields:
@@ -65,8 +65,8 @@ PolicySpec:
 ParamKind:
   required: [apiVersion, kind]
   fields:
-    apiVersion: {code: group_version}
-    kind: {code: kind_name}
+    apiVersion: {code: control_plane.group_version}
+    kind: {code: control_plane.kind_name}
 Resources:
   fields:
     matchPolicy: *match
@@ -83,7 +83,7 @@ Validation:
   fields:
     expression: *expression
     messageExpression: *expression
-    message: {code: one_line}
+    message: {code: control_plane.one_line}
     reason: {enum: [Forbidden, Invalid, RequestEntityTooLarge]}
 AuditAnnotation:
   required: [key, valueExpression]
@@ -97,7 +97,7 @@ BindingSpec:
     policyName: dns-subdomain
     paramRef: ParamRef
     matchResources: Resources
-    validationActions: {each: {enum: [Deny, Warn, Audit]}, unique: true, code: deny_or_warn}
+    validationActions: {each: {enum: [Deny, Warn, Audit]}, unique: true, code: control_plane.deny_or_warn}
 ParamRef:
   required: [parameterNotFoundAction]
   one_of: [name, selector]

@@ -4,12 +4,12 @@ Autoscaler:
 Spec:
   required: [maxReplicas]
   fields:
-    scaleTargetRef: {is: Reference, always: true, code: scale_target}
+    scaleTargetRef: {is: Reference, always: true, code: workloads.scale_target}
     minReplicas: {min: 0}
     maxReplicas: {min: 1}
     metrics: [Metric]
     behavior: Behavior
-  code: [replicas, scale_to_zero]
+  code: [workloads.replica_range, workloads.scale_to_zero]
 Reference:
   required: [kind, name]
   fields: {kind: path-segment, name: path-segment}
@@ -40,7 +40,7 @@ Pods:
 Object:
   like: Pods
   fields:
-    describedObject: {is: Reference, always: true, code: described_object}
+    describedObject: {is: Reference, always: true, code: workloads.described_object}
     target: {is: ObjectTarget, always: true}
 External:
   like: Pods
@@ -53,7 +53,7 @@ Target:
   required: [type]
   fields:
     type: {enum: [Utilization, Value, AverageValue]}
-    value: &positive {code: positive}
+    value: &positive {code: workloads.positive}
     averageValue: *positive
     averageUtilization: {min: 1}
 ResourceTarget: {like: Target, one_of: [averageUtilization, averageValue]}

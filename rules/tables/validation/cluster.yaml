@@ -16,7 +16,7 @@ Taint:
 PriorityClass:
   fields:
     preemptionPolicy: {enum: [PreemptLowerPriority, Never], since: 19}
-  code: [priority]
+  code: [control_plane.priority]
 RuntimeClass:
   required: [handler]
   fields:
@@ -29,7 +29,7 @@ Overhead:
 Scheduling:
   fields:
     nodeSelector: {code: metadata.labels}
-    tolerations: {each: scheduling.Toleration, code: distinct_tolerations}
+    tolerations: {each: scheduling.Toleration, code: control_plane.distinct_tolerations}
 Lease:
   fields: {spec: LeaseSpec}
 LeaseSpec:
@@ -39,7 +39,7 @@ LeaseSpec:
 APIService:
   fields:
     spec: {is: APIServiceSpec, always: true}
-  code: [api_service]
+  code: [control_plane.api_service]
 APIServiceSpec:
   required: [version, groupPriorityMinimum, versionPriority]
   fields:

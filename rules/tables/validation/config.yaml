@@ -2,12 +2,12 @@ ConfigMap:
   fields:
     data: {keys: data-key}
     binaryData: {keys: data-key}
-  code: [config_map]
+  code: [storage.config_map]
 Secret:
   fields:
     data: {keys: data-key}
     stringData: {keys: data-key}
-  code: [secret]
+  code: [storage.secret]
 
 # What each type of Secret must hold: all of `keys`, or one of `any_key`.
 secret_types:

@@ -42,8 +42,8 @@ Env:
 EnvSource:
   one_of: [fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef, fileKeyRef]
   fields:
-    fieldRef: {code: downward.env_field}
-    resourceFieldRef: {code: downward.resource_field}
+    fieldRef: {code: env_field}
+    resourceFieldRef: {code: resource_field}
     configMapKeyRef: KeyRef
     secretKeyRef: KeyRef
     fileKeyRef: {since: 35}

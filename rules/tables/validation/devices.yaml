@@ -11,7 +11,7 @@ Selector:
 Expression:
   required: [expression]
   fields:
-    expression: {code: expressions.syntax, longest: 10240}
+    expression: {code: control_plane.cel_syntax, longest: 10240}
 Config:
   required: [opaque]
   fields: {opaque: Opaque}

@@ -13,8 +13,8 @@ ISCSI:
   required: [targetPortal, iqn]
   fields:
     lun: *byte
-    iqn: {code: volumes.iscsi_name}
-    initiatorName: {code: volumes.iscsi_name}
+    iqn: {code: containers.iscsi_name}
+    initiatorName: {code: containers.iscsi_name}
     secretRef: {required_if: {chapAuthSession: [true]}}
 Glusterfs: {required: [endpoints, path]}
 Flocker: {one_of: [datasetName, datasetUUID]}

@@ -1,5 +1,5 @@
 FlowSchema:
-  code: [schema]
+  code: [control_plane.flow_schema]
   fields:
     spec: {is: SchemaSpec, always: true}
 SchemaSpec:
@@ -29,7 +29,7 @@ Subject:
 Account:
   required: [name, namespace]
   fields:
-    name: {code: account_name}
+    name: {code: control_plane.account_name}
     namespace: dns-label
 ResourceRule:
   required: [verbs, apiGroups, resources]
@@ -37,18 +37,18 @@ ResourceRule:
   fields:
     verbs: &verbs
       each: {enum: ["*", get, list, create, update, delete, deletecollection, patch, watch, proxy]}
-      code: admission.star_alone
-    apiGroups: {code: admission.star_alone}
-    resources: {code: admission.star_alone}
-    namespaces: {each: {code: namespace}, code: admission.star_alone}
+      code: control_plane.star_alone
+    apiGroups: {code: control_plane.star_alone}
+    resources: {code: control_plane.star_alone}
+    namespaces: {each: {code: control_plane.subject_namespace}, code: control_plane.star_alone}
 URLRule:
   required: [verbs, nonResourceURLs]
   fields:
     verbs: *verbs
-    nonResourceURLs: {each: {code: url_pattern}, code: admission.star_alone}
+    nonResourceURLs: {each: {code: control_plane.url_pattern}, code: control_plane.star_alone}
 
 PriorityLevel:
-  code: [level]
+  code: [control_plane.priority_level]
   fields:
     spec: {is: LevelSpec, always: true}
 LevelSpec:
@@ -74,4 +74,4 @@ Queuing:
     queues: {min: 1, max: 10000000}
     handSize: {min: 1}
     queueLengthLimit: {min: 1}
-  code: [hand_size]
+  code: [control_plane.hand_size]

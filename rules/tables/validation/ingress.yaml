@@ -1,7 +1,7 @@
 Ingress:
   fields:
     spec: {is: Spec, always: true}
-  code: [class_annotation]
+  code: [network.class_annotation]
 Spec:
   some_of: [rules, defaultBackend]
   fields:
@@ -11,7 +11,7 @@ Spec:
     tls: [TLS]
 Rule:
   fields:
-    host: {code: rule_host}
+    host: {code: network.rule_host}
     http: HTTP
 HTTP:
   required: [paths]
@@ -21,7 +21,7 @@ Path:
   fields:
     pathType: &types {enum: [Exact, Prefix, ImplementationSpecific], since: 18}
     backend: {is: Backend, always: true}
-  code: [url_path]
+  code: [network.url_path]
 Backend:
   one_of: [service, resource]
   fields: {service: Service, resource: Resource}
@@ -41,7 +41,7 @@ Resource:
   fields: {apiGroup: dns-subdomain, kind: path-segment, name: path-segment}
 TLS:
   fields:
-    hosts: [{code: host}]
+    hosts: [{code: network.host}]
     secretName: {is: dns-subdomain, excuse: tls-secret}
 
 BetaIngress:
@@ -53,7 +53,7 @@ BetaSpec:
   fields:
     ingressClassName: {is: dns-subdomain, since: 18}
     backend: BetaBackend
-    rules: [{code: beta_rule}]
+    rules: [{code: network.beta_rule}]
     tls: [BetaTLS]
 BetaHTTP:
   required: [paths]
@@ -62,14 +62,14 @@ BetaPath:
   fields:
     pathType: *types
     backend: {is: BetaBackend, always: true}
-  code: [url_path]
+  code: [network.url_path]
 BetaBackend:
   one_of: [serviceName, resource]
   fields: {serviceName: dns-1035-label, resource: Resource}
-  code: [beta_port]
+  code: [network.beta_port]
 BetaTLS:
   fields:
-    hosts: [{code: host}]
+    hosts: [{code: network.host}]
 
 IngressClass:
   fields:

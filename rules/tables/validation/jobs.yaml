@@ -55,13 +55,13 @@ CronJob:
 CronJobSpec:
   fields:
     schedule: {required: true, rule: invalid-schedule}
-    timeZone: {code: schedules.time_zone, since: 25}
+    timeZone: {code: time_zone, since: 25}
     startingDeadlineSeconds: {min: 0}
     concurrencyPolicy: {enum: [Allow, Forbid, Replace]}
     successfulJobsHistoryLimit: {min: 0}
     failedJobsHistoryLimit: {min: 0}
     jobTemplate: {is: JobTemplate, always: true}
-  code: [schedules.schedule]
+  code: [schedule]
 JobTemplate:
   fields:
     spec: {is: TemplateSpec, always: true}

@@ -32,7 +32,7 @@ Spec:
     securityContext: security.PodContext
     affinity: scheduling.Affinity
     tolerations: [scheduling.Toleration]
-    topologySpreadConstraints: {each: scheduling.Spread, code: scheduling.spread_pairs, since: 18}
+    topologySpreadConstraints: {each: scheduling.Spread, code: spread_pairs, since: 18}
     schedulingGates: {each: SchedulingGate, unique: name, since: 27}
     readinessGates: [ReadinessGate]
     hostAliases: [HostAlias]

@@ -25,7 +25,7 @@ SecuritySpec:
           photonPersistentDisk, portworxVolume, projected, quobyte, rbd, scaleIO, secret, storageos, vsphereVolume]
         enum_since: {ephemeral: 19}
     allowedHostPaths: [HostPath]
-  code: [capabilities]
+  code: [security.capabilities]
 UserRule:
   required: [rule]
   fields:
@@ -43,7 +43,7 @@ Range:
   fields:
     min: {min: 0}
     max: {min: 0}
-  code: [rising]
+  code: [security.rising]
 HostPath:
   required: [pathPrefix]
   fields: {pathPrefix: no-backsteps}

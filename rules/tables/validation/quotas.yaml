@@ -2,13 +2,13 @@ ResourceQuota:
   fields: {spec: QuotaSpec}
 QuotaSpec:
   fields:
-    hard: {code: hard_limits}
+    hard: {code: resources.hard_limits}
     scopes:
       each: &scope
         enum: [Terminating, NotTerminating, BestEffort, NotBestEffort, PriorityClass]
         enum_since: {CrossNamespacePodAffinity: 22, VolumeAttributesClass: 33}
     scopeSelector: ScopeSelector
-  code: [scopes]
+  code: [resources.scopes]
 ScopeSelector:
   fields: {matchExpressions: [ScopeExpression]}
 ScopeExpression:
@@ -24,7 +24,7 @@ RangeSpec:
     limits: {each: Limit, unique: type}
 Limit:
   required: [type]
-  code: [limit]
+  code: [resources.limit]
 
 # The resources that a quota may name without a domain, besides huge pages.
 counted: [pods, services, replicationcontrollers, resourcequotas, secrets, configmaps, persistentvolumeclaims,

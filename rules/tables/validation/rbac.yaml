@@ -4,7 +4,7 @@ ClusterRole:
   fields: {rules: [Rule], aggregationRule: Aggregation}
 Rule:
   required: [verbs]
-  code: [rule]
+  code: [control_plane.role_rule]
 Aggregation:
   required: [clusterRoleSelectors]
   fields: {clusterRoleSelectors: [common.CompiledSelector]}
@@ -30,4 +30,4 @@ Subject:
   required: [kind, name]
   fields:
     kind: {enum: [ServiceAccount, User, Group]}
-  code: [subject]
+  code: [control_plane.subject]

@@ -23,7 +23,7 @@ PreferredNodeLabel:
     key: label-key
     operator: {enum: [In, NotIn, Exists, DoesNotExist, Gt, Lt]}
     values: {required_if: &compares {operator: [In, NotIn, Gt, Lt]}, only_if: *compares}
-  code: [one_bound]
+  code: [pods.one_bound]
 NodeLabel:
   like: PreferredNodeLabel
   fields:
@@ -55,7 +55,7 @@ PodTerm:
     namespaces: [dns-label]
     matchLabelKeys: {each: label-key, since: 31}
     mismatchLabelKeys: {each: label-key, since: 31}
-  code: [affinity_label_keys]
+  code: [pods.affinity_label_keys]
 Spread:
   required: [maxSkew, topologyKey, whenUnsatisfiable]
   fields:
@@ -66,11 +66,11 @@ Spread:
     nodeTaintsPolicy: {enum: [Honor, Ignore], since: 26}
     labelSelector: {is: common.Selector, since: 27, excuse: spread-selector}
     matchLabelKeys: {each: label-key, since: 27}
-  code: [spread_label_keys]
+  code: [pods.spread_label_keys]
 Toleration:
   fields:
     key: label-key
     operator: {enum: [Equal, Exists]}
     effect: {enum: [NoSchedule, PreferNoSchedule, NoExecute]}
     tolerationSeconds: {only_if: {effect: [NoExecute]}}
-  code: [toleration]
+  code: [pods.toleration]

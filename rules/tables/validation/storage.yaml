@@ -109,7 +109,7 @@ CSIStorageCapacity:
   fields:
     storageClassName: dns-subdomain
     nodeTopology: common.Selector
-    capacity: {code: volumes.size_limit}
+    capacity: {code: containers.size_limit}
 VolumeAttachment:
   fields:
     spec: {is: AttachmentSpec, always: true}

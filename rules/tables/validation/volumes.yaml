@@ -37,7 +37,7 @@ Volume:
     scaleIO: drivers.ScaleIO
 EmptyDir:
   fields:
-    sizeLimit: {code: size_limit}
+    sizeLimit: {code: containers.size_limit}
 HostPath:
   required: [path]
   fields:
@@ -46,7 +46,7 @@ HostPath:
 ConfigMap:
   required: [name]
   fields:
-    defaultMode: {code: file_mode}
+    defaultMode: {code: containers.file_mode}
     items: [KeyToPath]
 Secret:
   like: ConfigMap
@@ -55,26 +55,26 @@ KeyToPath:
   required: [key, path]
   fields:
     path: file-path
-    mode: {code: file_mode}
+    mode: {code: containers.file_mode}
 Downward:
   fields:
-    defaultMode: {code: file_mode}
+    defaultMode: {code: containers.file_mode}
     items: [DownwardFile]
 DownwardFile:
   required: [path]
   one_of: [fieldRef, resourceFieldRef]
   fields:
     path: file-path
-    mode: {code: file_mode}
-    fieldRef: {code: downward.volume_field}
+    mode: {code: containers.file_mode}
+    fieldRef: {code: containers.volume_field}
     resourceFieldRef: ContainerResource
 ContainerResource:
   required: [containerName]
-  code: [downward.resource_field]
+  code: [containers.resource_field]
 Projected:
   fields:
-    defaultMode: {code: file_mode}
-    sources: {each: Projection, code: projected_paths}
+    defaultMode: {code: containers.file_mode}
+    sources: {each: Projection, code: containers.projected_paths}
 Projection:
   at_most_one: [secret, configMap, downwardAPI, serviceAccountToken]
   fields: {secret: ConfigMap, configMap: ConfigMap, downwardAPI: Downward, serviceAccountToken: Token}
@@ -90,7 +90,7 @@ Ephemeral:
   fields: {volumeClaimTemplate: ClaimTemplate}
 ClaimTemplate:
   fields:
-    metadata: {is: common.Metadata, code: only_labels_and_annotations}
+    metadata: {is: common.Metadata, code: containers.only_labels_and_annotations}
     spec: {is: storage.ClaimSpec, always: true}
 CSI:
   required: [driver]

@@ -1,23 +1,27 @@
-"""Objects that Helm finds in the cluster and does not take for its own."""
+"""Objects that are another's, that are sent twice, or that claim to be a stored one."""
 
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.preexisting import made_by
+from lintkit.cluster.references import made_by
 from lintkit.deploy import commands
+from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.kubectl import KUBECTL
-from lintkit.deploy.operation import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
-from lintkit.kube.verdict import Client
+from lintkit.kube import apis
+from lintkit.kube.verdict import STAND_IN_UID, Client
 from lintkit.manifest.resource import Resource
-from lintkit.rule import Scope, Severity, define
+from lintkit.manifest.values import text_at
+from lintkit.rule import Needs, Scope, Severity, define
+
+# Objects that Helm finds in the cluster and does not take for its own.
 
 NEEDS_ADOPTION = define("needs-adoption", "error", Scope.UPGRADE)
 _NAME = ("metadata", "name")
 
 
 @on_outcome(NEEDS_ADOPTION)
-def check(outcome: Outcome) -> Iterator[Diagnostic]:
+def check_adoption(outcome: Outcome) -> Iterator[Diagnostic]:
     if outcome.deployer.takes_ownership:
         return
     for old, new in outcome.unowned:
@@ -105,3 +109,86 @@ def _always_there(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
         f"release:{_commands(resource, outcome)}"
     )
     yield Diagnostic(NEEDS_ADOPTION, "warning" if maker == "controller" else "error", resource, _NAME, message, help)
+
+
+# An object that is sent while another manifest's copy of it is there.
+
+DUPLICATE_OBJECT = define("duplicate-object", "error", Scope.RELEASE)
+_ONE_COPY = "Keep one copy, or give the other its own name."
+_RACE = 'Helm 4 can send both copies at the same moment, and then fails with "already exists"'
+
+
+@on_outcome(DUPLICATE_OBJECT)
+def check_duplicates(outcome: Outcome) -> Iterator[Diagnostic]:
+    refuses = outcome.deployer.helm and outcome.deployer.client is Client.HELM3
+    reported = set()
+    for first, second in outcome.collisions:
+        reported.add(second)
+        if refuses:
+            yield _refused(first, second)
+        elif not first.hook and not second.hook:
+            found = _overwritten(first, second)
+            yield found._replace(notes=(_RACE,)) if outcome.deployer.helm and not outcome.old else found
+    seen: dict[object, Resource] = {}
+    for resource in outcome.release.ordinary:
+        first = seen.setdefault(resource.key, resource)
+        if first is not resource and resource.key.name and resource not in reported:
+            yield _overwritten(first, resource)
+
+
+def _refused(first: Resource, second: Resource) -> Diagnostic:
+    if second.hook and second.manifest.is_crd:
+        message = f'{second} is a hook, but Helm never deletes a CRD, so making it again fails with "already exists"'
+        help = "Move the CRD to crds/ or templates/, or run the hook on install only."
+    elif second.hook:
+        message = f'{second} is a hook whose object is still there, so making it again fails with "already exists"'
+        help = "Add `before-hook-creation` to helm.sh/hook-delete-policy: naming any policy switches that default off."
+    elif first.hook:
+        message = f'{second} is made by a hook first, so making it again fails with "already exists"'
+        help = "Give the hook `helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded`, or another name."
+    else:
+        message, help = f"{second} is declared twice, and Helm cannot create it a second time", _ONE_COPY
+    related = () if first is second else (Pointer(first, _NAME, "made here first"),)
+    return Diagnostic(DUPLICATE_OBJECT, "error", second, _NAME, message, help, related)
+
+
+def _overwritten(first: Resource, second: Resource) -> Diagnostic:
+    related = (Pointer(first, _NAME, "declared here first"),)
+    if first.body == second.body:
+        return Diagnostic(
+            DUPLICATE_OBJECT, "note", second, _NAME, f"{second} is declared twice, alike", _ONE_COPY, related
+        )
+    message = f"{second} is declared twice, and the copy that is sent last overwrites the other"
+    return Diagnostic(DUPLICATE_OBJECT, "warning", second, _NAME, message, _ONE_COPY, related)
+
+
+# A uid or resourceVersion that was copied from a cluster into a chart.
+
+COPIED_IDENTITY = define("copied-identity", "warning", Scope.OBJECT, Needs.HELM)
+_HARMLESS = ("", "0", STAND_IN_UID)
+
+
+@on_outcome(COPIED_IDENTITY)
+def check_identity(outcome: Outcome) -> Iterator[Diagnostic]:
+    # A plain file with these is what `kubectl get` printed, and they may well be its object's own.
+    templated = (r for r in outcome.release.deployed if r.manifest.source.template)
+    for resource in templated:
+        for field in _compared(resource, outcome.deployer.client):
+            if text_at(resource.body, "metadata", field) not in _HARMLESS:
+                message = (
+                    f"{resource}: metadata.{field} is the server's to set: "
+                    "an upgrade, or even the install, is refused unless the cluster's object has this very value"
+                )
+                help = "Remove `uid` and `resourceVersion` from the metadata."
+                yield Diagnostic(
+                    COPIED_IDENTITY, "warning", resource, ("metadata", field), message, help, cause="copied"
+                )
+
+
+def _compared(resource: Resource, client: Client) -> tuple[str, ...]:
+    """Creating an object ignores both fields, but for the uid of an applied one."""
+    if resource.hook or resource.in_crds:
+        return ("uid",) if client is Client.SERVER_SIDE else ()
+    # Helm 3 patches a custom resource with only what differs between the two manifests.
+    sends_all = client is Client.SERVER_SIDE or apis.is_builtin_group(resource.manifest.group)
+    return ("uid", "resourceVersion") if sends_all else ()

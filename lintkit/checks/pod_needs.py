@@ -5,17 +5,45 @@ from collections.abc import Iterator
 
 from lintkit.catalog import table
 from lintkit.checks import creators, heuristics
-from lintkit.checks.breakage.workloads import is_unused_volume, needs
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE, Reason
 from lintkit.checks.registry import on_release, on_scenario
 from lintkit.cluster import references
 from lintkit.cluster.pods import Workload
 from lintkit.cluster.references import Reference
-from lintkit.cluster.release import Release, per_release
+from lintkit.cluster.state import Release, per_release
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, Pointer
+from lintkit.kube import apis
 from lintkit.manifest.resource import Key, Resource
+from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.rule import Certainty
+
+# The pod templates that reach the kubelet as they are written, and what they need.
+
+
+@per_release
+def workloads(release: Release) -> list[Workload]:
+    found = [workload for workload in release.pods.workloads if apis.is_builtin_group(workload.resource.key.group)]
+    for custom in table("breakage.yaml")["whole_templates"]:
+        resources = release.of_kind(custom["group"], custom["kind"])
+        found += (Workload(resource, tuple(custom["template"]), [], False) for resource in resources)
+    return found
+
+
+@per_release
+def needs(release: Release) -> list[tuple[Workload, Reference]]:
+    return [(workload, reference) for workload in workloads(release) for reference in references.needs(workload)]
+
+
+def is_unused_volume(workload: Workload, reference: Reference) -> bool:
+    """The kubelet sets up only the volumes that a container mounts. The scheduler waits for any claim."""
+    start = len(workload.path) + 1
+    if reference.path[start] != "volumes" or reference.target.kind == "PersistentVolumeClaim":
+        return False
+    name = dig(workload.spec, *reference.path[start : start + 2], "name")
+    mounts = (mount for _, container in workload.containers() for mount in list_at(container, "volumeMounts"))
+    return all(text_at(mount, "name") != name for mount in mounts)
+
 
 _NAME = ("metadata", "name")
 _NOT_HELD = "the release does not hold"

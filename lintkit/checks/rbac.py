@@ -9,9 +9,10 @@ from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.checks.registry import on_release
 from lintkit.cluster import references
 from lintkit.cluster.references import Reference
-from lintkit.cluster.release import Release, defined_kind
+from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
+from lintkit.manifest.objects import defined_kind
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import Json, list_at, text_at
 from lintkit.rule import Scope, define

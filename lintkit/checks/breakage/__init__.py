@@ -1,1 +1,0 @@
-"""What the server accepts and cannot work."""
