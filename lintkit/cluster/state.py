@@ -14,6 +14,7 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.verdict import Live
 from lintkit.manifest.objects import GroupKind, Manifest, defined_kind
+from lintkit.manifest.patch import Patch
 from lintkit.manifest.resource import Hook, Key, Resource
 from lintkit.manifest.values import JsonObject, text_at
 
@@ -187,6 +188,7 @@ class StoredRelease(NamedTuple):
     base: "Cluster | None" = None  # the cluster without the release, where that is known
     revision: int = 1
     is_server_side: bool | None = None  # how Helm has applied it, where that is known
+    patches: Sequence[Patch] = ()
 
 
 class OtherReleases:

@@ -43,7 +43,7 @@ class Scenario:
         self.old = self.stored.release if self.stored else None
         self.new = self.release(new)
         self.fresh = self.release(fresh) if fresh else self.new
-        self.problems = new.problems
+        self.problems, self.patches = new.problems, new.patches
         self.old_problems = self.stored.problems if self.stored else []
         self.fresh_problems = fresh.problems if fresh else []
         self.server = _server(spec, self.new, before)
@@ -112,7 +112,7 @@ def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluste
         return cluster if is_recorded else cluster.recording(spec.owner, StoredRelease(None, content.problems))
     release = Release(content.manifests, spec.target, cluster, content.partial)
     outcome = spec.deployers[0].apply(cluster, release, spec.owner, _server(spec, release, cluster), judge=False)
-    stored = StoredRelease(release, content.problems, render)
+    stored = StoredRelease(release, content.problems, render, patches=content.patches)
     if cluster.is_observed:
         return installed.with_old(spec, cluster, stored, outcome.cluster)
     return outcome.cluster.recording(spec.owner, stored._replace(base=cluster))

@@ -68,6 +68,7 @@ class Declaration(ABC):
 
     cluster = ""  # where it deploys; empty for the cluster that its holder is in
     needs: tuple[Need, ...] = ()
+    holds_declarations = False  # its objects may declare releases, although no file shows it
     installed = True  # False asks for the release to be uninstalled
     generated_by: ReleaseId | None = None  # the ApplicationSet or helmfile that it comes from
     is_kept_by_generator = False  # what generated it leaves it alone when it no longer generates it

@@ -3,6 +3,7 @@
 A release is built only when something asks for its objects. At first that is just those which lead to further folders.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
@@ -22,7 +23,7 @@ from lintkit.manifest.resource import Resource
 from lintkit.render.chart import Chart
 from lintkit.render.kustomize import Written
 from lintkit.sources import gitops_kinds
-from lintkit.sources.gitops_kinds import APPLICATION, KUSTOMIZATION
+from lintkit.sources.gitops_kinds import KUSTOMIZATION
 
 # An Application that names itself anew at each level would never end.
 _DEEPEST = 12
@@ -166,6 +167,9 @@ class _View(NamedTuple):
         self.named.extend([found] if found else [])
         return found
 
+    def namesakes(self, kind: str, name: str) -> list[Resource]:
+        return self.root.namesakes(self.node.cluster if self.node else "", kind, name)
+
     def of_kind(self, kind: str, label: str = "") -> list[Resource]:
         return self.root.of_kind(kind, label)
 
@@ -245,6 +249,11 @@ class Root:
             self._wait_for((kind, name))
         return self._only(written or self.outlines.anywhere(kind, name), namespace)
 
+    def namesakes(self, cluster: str, kind: str, name: str) -> list[Resource]:
+        pattern = re.compile(rf"{re.escape(name)}(-[245-9bcdfghkmt]{{10}})?")
+        built = (resource for node, resource in self._built[kind, ""] if (node.cluster if node else "") == cluster)
+        return [resource for resource in built if pattern.fullmatch(resource.key.name)]
+
     def of_kind(self, kind: str, label: str) -> list[Resource]:
         self._wait_for(kind)
         for node in list(self._with_kind[kind]):
@@ -292,7 +301,7 @@ class Root:
         return None
 
     def _start_from_manager(self, objects: list[Resource]) -> None:
-        for holder in (each for each in _holders(objects) if each.key[:2] in (KUSTOMIZATION, APPLICATION)):
+        for holder in (each for each in _holders(objects) if each.key[:2] in gitops_kinds.MAY_APPLY_THEMSELVES):
             for node in self._nodes_in(holder, None):
                 if file_of(holder) in map(self.side.label, node.manifest_files):
                     self.manager = node
@@ -322,9 +331,8 @@ class Root:
                 self._written[kind, name].append(node)
             self._with_kind[kind][node] = None
         in_charts = map(self.side.read, self.side.files_in(node.chart_files))
-        if any((m.group, m.kind) in gitops_kinds.LEADING_ON for m in node.outline) or any(
-            map(gitops_kinds.may_declare, in_charts)
-        ):
+        leads_on = any((m.group, m.kind) in gitops_kinds.LEADING_ON for m in node.outline)
+        if leads_on or node.declaration.holds_declarations or any(map(gitops_kinds.may_declare, in_charts)):
             self._expand(node)
 
     def _expand(self, node: Node) -> None:

@@ -136,6 +136,9 @@ class Context(Protocol):
 
     def find(self, kind: str, namespace: str, name: str) -> Resource | None: ...
 
+    def namesakes(self, kind: str, name: str) -> list[Resource]:
+        """After `find`: the objects of that name in any namespace, and those that have kustomize's hash after it."""
+
     def of_kind(self, kind: str, label: str = "") -> list[Resource]:
         """With `label`, at least those that have a label of that name."""
 
