@@ -21,7 +21,7 @@ from lintkit.errors import LintkitError
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.render import chart as charts
-from lintkit.render import dependencies, kustomize
+from lintkit.render import dependencies
 from lintkit.render.chart import Chart
 from lintkit.render.values import Arguments
 from lintkit.sources import archive, disk, plain, pool, remote, sops
@@ -94,7 +94,9 @@ class Local(Declaration):
     def _manifests(self) -> Content:
         unit, options = self.unit, self.side.settings.options
         if unit.kind == "kustomization":
-            return kustomize.build(unit, self.side.renderer, options.pull)
+            from lintkit.discovery.kustomize.build import built_alone
+
+            return built_alone(unit, self.side)
         # What a worker has read is copied on its way back, which a huge set has no memory for.
         workers = options.jobs if sum(file.size for file in unit.files) < limits.FILE_BYTES else 1
         content, read = Content(), partial(plain.read, by_kubectl=not self._by_helm)

@@ -17,7 +17,7 @@ from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 _DECLARING = "|".join(kind for _, kind in gitops_kinds.DECLARING)
 _SOURCE_KINDS = ("GitRepository", "HelmRepository", "OCIRepository", "HelmChart")
 _NAMED = "ConfigMap|Secret|Namespace|GitRepository|HelmRepository|OCIRepository|HelmChart|Bucket|ArtifactGenerator"
-_NAMED += "|AppProject"
+_NAMED += "|AppProject|ResourceSetInputProvider"
 _WANTED = re.compile(rf"""kind["']?: *["']?(?:{_DECLARING}|{_NAMED})\b""")
 _CRD = re.compile(r"^kind:\W*CustomResourceDefinition", re.M)
 _GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}

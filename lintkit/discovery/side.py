@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 from typing import Protocol
 
@@ -16,17 +16,12 @@ from lintkit.discovery.outline import Outlines
 from lintkit.discovery.tree import Tree
 from lintkit.manifest import placeholders
 from lintkit.manifest.resource import Resource
-from lintkit.manifest.values import JsonObject
-from lintkit.render import dependencies, kustomize
+from lintkit.render import dependencies
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
-from lintkit.sources import disk, plain
-from lintkit.sources.content import Content
-from lintkit.sources.file import File
-from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, describe
+from lintkit.sources import disk
 from lintkit.sources.remote import Remote, without_credentials
 
-Edit = Callable[[JsonObject], JsonObject]
 _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these values."
 
 
@@ -103,26 +98,6 @@ class Side:
             self._chart_inputs[folder] = dependencies.folders(folder)
         return self._chart_inputs[folder]
 
-    def closure(self, folder: Path, edit: Edit | None = None) -> list[Kustomization]:
-        """With no kustomization in the folder, `edit` is given an empty one."""
-        root = self.kustomizations.at(folder) or describe(folder / KUSTOMIZATION_FILES[0], {})
-        edited = edit(dict(root.body)) if edit else root.body
-        return self.kustomizations.closure_of(root if edited == root.body else describe(root.file, edited))
-
-    def start_build(
-        self, checkout: Checkout, closure: list[Kustomization], as_printed: bool = False
-    ) -> kustomize.Build:
-        """With `as_printed`, each object's text is kustomize's own even where the file's would do."""
-        if problems := _unreadable(self.kustomizations.at(closure[0].file.parent), checkout):
-            return lambda: problems
-        if not as_printed and (content := kustomize.listed(closure, checkout.top, checkout.label)):
-            return lambda: content
-        if obstacle := kustomize.obstacle(closure, self.may_pull):
-            raise UnavailableError(*obstacle)
-        if kustomize.program() is None:
-            raise UnavailableError(kustomize.NO_PROGRAM, "Install one of them.")
-        return kustomize.start_edited(closure, checkout.top, checkout.label, self.renderer, self.may_pull)
-
 
 class Context(Protocol):
     """What a declaration can see: the files, and the objects that the repository puts in its holder's cluster."""
@@ -154,11 +129,3 @@ def remote_chart(repository: str, name: str, version: str, plain_http: bool = Fa
         address = without_credentials(f"{repository}/{name}@{version}")
         raise UnavailableError(f"{address!r} is not the address of a chart", _VALUES_HELP)
     return Remote(repository, name, version, plain_http)
-
-
-def _unreadable(root: Kustomization | None, checkout: Checkout) -> Content | None:
-    """kustomize is given an edited copy of the file, and so cannot say what is wrong with the file itself."""
-    if root is None or root.body:
-        return None
-    content = plain.read(File(root.file, checkout.label(root.file), walked=False), by_kubectl=False)
-    return content if content.problems else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 FLUX_INSTANCE = ("fluxcd.controlplane.io", "FluxInstance")
+RESOURCE_SET = ("fluxcd.controlplane.io", "ResourceSet")
 APPLICATION = ("argoproj.io", "Application")
 APPLICATION_SET = ("argoproj.io", "ApplicationSet")
 
@@ -20,6 +21,8 @@ class DeclaringKind(NamedTuple):
 DECLARING = {
     HELM_RELEASE: DeclaringKind("flux.helm_release", leads_on=False),
     KUSTOMIZATION: DeclaringKind("flux.kustomization", leads_on=True),
+    FLUX_INSTANCE: DeclaringKind("flux.kustomization", leads_on=True),
+    RESOURCE_SET: DeclaringKind("flux.resource_set", leads_on=True),
     APPLICATION: DeclaringKind("argocd.declarations", leads_on=True),
     APPLICATION_SET: DeclaringKind("argocd.declarations", leads_on=True),
 }
@@ -29,6 +32,7 @@ APPS_CHART = "argocd-apps"
 HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 
 _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
+_FLUX_OPERATOR = re.compile(rb"""(?m)^[- ]*kind: *["']?(?:FluxInstance|ResourceSet)\b""")
 _PATH = re.compile(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
 _APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
 _ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
@@ -38,6 +42,8 @@ def may_declare(text: bytes) -> bool:
     if APPS_CHART.encode() in text and _APPS_DEPENDENCY.search(text):
         return True
     if b"argoproj.io/v1alpha1" in text and _ARGO_CD.search(text):
+        return True
+    if b"fluxcd.controlplane.io/v" in text and _FLUX_OPERATOR.search(text):
         return True
     return b"toolkit.fluxcd.io/v" in text and _FLUX.search(text) is not None
 

@@ -3,17 +3,16 @@
 import os
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json, JsonObject, mapping_at, text_at
+from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
 from lintkit.sources import disk
 from lintkit.sources import kustomize_fields as fields
-
-# One kustomization: which files, folders and addresses it names.
 
 KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 API_VERSION = "kustomize.config.k8s.io/v1beta1"
@@ -29,7 +28,9 @@ class Kustomization(NamedTuple):
     resources: list[Path]
     others: list[Path]  # patches, and the input of generators and transformers
     remote: list[str]
-    programs: list[str]  # the kinds of the plugins that are not built into kustomize
+    generators: list[Json]  # their configurations
+    programs: list[str]  # the kinds of the transformers that are not built into kustomize
+    charts: list[Path]  # the folders of those of `helmCharts` that need no download
 
     @property
     def is_component(self) -> bool:
@@ -58,16 +59,26 @@ def is_kustomization(folder: Path) -> bool:
 def describe(file: Path, body: Json) -> Kustomization:
     """`body` is what the file holds, or what a deployer makes of it."""
     folder = file.parent
-    resources, plugins = fields.resources(body), _Plugins(folder, fields.plugins(body))
-    others = [*fields.other_files(body), *plugins.named]
+    resources, charts = fields.resources(body), list_at(body, "helmCharts")
+    generators, transformers = _Plugins(folder, fields.generators(body)), _Plugins(folder, fields.transformers(body))
+    configured = [*generators.configurations, *transformers.configurations]
+    others = [*fields.other_files(body), *fields.files_in(configured), *chain(*map(fields.values_files, charts))]
+    chart_folders = _local(folder, [fields.chart_folder(body, chart) for chart in charts])
     return Kustomization(
         file,
         mapping_at(body),
         _local(folder, resources),
-        [*_local(folder, others), *plugins.files],
-        [name for name in (*resources, *others) if _REMOTE.match(name)] + plugins.remote,
-        plugins.programs,
+        [*_local(folder, others), *generators.files, *transformers.files],
+        [name for name in (*resources, *others) if _REMOTE.match(name)] + generators.remote + transformers.remote,
+        generators.configurations,
+        [text_at(each, "kind") for each in transformers.configurations if is_program(each)],
+        [path for path in chart_folders if path.is_dir()],
     )
+
+
+def is_program(configuration: Json) -> bool:
+    """Whether a generator or a transformer is not built into kustomize."""
+    return text_at(configuration, "apiVersion") not in ("builtin", "v1", "")
 
 
 def read(file: Path) -> Kustomization:
@@ -78,13 +89,12 @@ def read(file: Path) -> Kustomization:
 
 
 class _Plugins:
-    """What the generators, transformers and validators of one kustomization load."""
+    """The generators or the transformers of one kustomization. The files that they load are relative to that."""
 
     def __init__(self, folder: Path, entries: list[str]) -> None:
-        self.named: list[str] = []  # relative to the kustomization, wherever the configuration lies
+        self.configurations: list[Json] = []
         self.files: list[Path] = []
         self.remote: list[str] = []
-        self.programs: list[str] = []
         for entry in entries:
             if any(isinstance(body, (dict, list)) for body in _documents(entry) or ()) or "\n" in entry:
                 self._add_text(entry)
@@ -114,10 +124,7 @@ class _Plugins:
         configurations = _documents(text)
         if configurations is None:
             self.remote += _URL.findall(text)
-        for configuration in configurations or ():
-            self.named += fields.files_in(configuration)
-            if text_at(configuration, "apiVersion") not in ("builtin", "v1", ""):
-                self.programs.append(text_at(configuration, "kind"))
+        self.configurations += configurations or ()
 
 
 def _only_lists(body: Json) -> bool:
@@ -142,9 +149,6 @@ def _documents(text: str) -> list[Json] | None:
 def _local(folder: Path, names: list[str]) -> list[Path]:
     usable = (name for name in names if len(os.fsencode(name)) < _LONGEST_PATH and not _NO_PATH.search(name))
     return [disk.normal(folder / name) for name in usable if not _REMOTE.match(name)]
-
-
-__all__ = ["KUSTOMIZATION_FILES", "Kustomizations", "files_of", "is_kustomization"]
 
 
 class Kustomizations:
@@ -213,4 +217,6 @@ class Kustomizations:
 
 
 def files_of(closure: list[Kustomization]) -> set[Path]:
-    return {path for one in closure for path in one.paths if not path.is_dir()}
+    """A chart's folder stands for the files in it."""
+    files = {path for one in closure for path in one.paths if not path.is_dir()}
+    return files.union(*(one.charts for one in closure))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from lintkit.manifest.values import Json, list_at, mapping_at
+from lintkit.manifest.values import Json, list_at, mapping_at, text_at
 
 _RESOURCES = ("resources", "bases", "components")
-_PLUGINS = ("generators", "transformers", "validators")
+_GENERATORS = ("generators",)
+_TRANSFORMERS = ("transformers", "validators")
+MAY_NAME_FOLDERS = (*_RESOURCES, *_GENERATORS, *_TRANSFORMERS)
 _FILE_LISTS = ("patchesstrategicmerge", "configurations", "crds")
 _WITH_FILES = ("patches", "patchesjson6902", "replacements", "configmapgenerator", "secretgenerator", "openapi")
 _FILE_KEYS = ("path", "paths", "envs", "env", "targetfilepath")
@@ -17,9 +19,13 @@ def resources(kustomization: Json) -> list[str]:
     return list(_texts(kustomization, _RESOURCES))
 
 
-def plugins(kustomization: Json) -> list[str]:
+def generators(kustomization: Json) -> list[str]:
     """Each is a file, a folder, or the configuration itself."""
-    return list(_texts(kustomization, _PLUGINS))
+    return list(_texts(kustomization, _GENERATORS))
+
+
+def transformers(kustomization: Json) -> list[str]:
+    return list(_texts(kustomization, _TRANSFORMERS))
 
 
 def other_files(kustomization: Json) -> Iterator[str]:
@@ -39,8 +45,15 @@ def files_in(configuration: Json) -> Iterator[str]:
             yield from files_in(value)
 
 
-def inflates_charts(kustomization: Json) -> bool:
-    return any(_values(kustomization, ("helmcharts", "helmchartinflationgenerator")))
+def chart_folder(kustomization: Json, chart: Json) -> str:
+    """Where one of `helmCharts` may lie already. Since kustomize 5.3, a download goes in a folder of its version."""
+    home, name = text_at(kustomization, "helmGlobals", "chartHome") or "charts", text_at(chart, "name")
+    is_versioned = text_at(chart, "repo") and text_at(chart, "version")
+    return f"{home}/{name}-{chart['version']}/{name}" if is_versioned else f"{home}/{name}"
+
+
+def values_files(chart: Json) -> list[str]:
+    return list(_texts(chart, ("valuesfile", "additionalvaluesfiles")))
 
 
 def _values(mapping: Json, keys: tuple[str, ...]) -> list[Json]:

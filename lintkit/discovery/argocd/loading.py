@@ -16,6 +16,7 @@ from lintkit.discovery.argocd.application import Source
 from lintkit.discovery.argocd.helm_values import HelmValues
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
+from lintkit.discovery.kustomize.build import Build, closure_at
 from lintkit.discovery.side import Side, remote_chart
 from lintkit.formats import globs
 from lintkit.manifest.parse import ParseError, parse
@@ -274,7 +275,7 @@ class SourceLoader:
     def _closure(self) -> list[Kustomization]:
         if kustomization_file(self._folder) is None:
             raise DeclarationError(f"The folder {self._written.path} holds no kustomization", "Add one.")
-        return self._side.closure(self._folder, lambda body: edited(body, self._source, self._folder))
+        return closure_at(self._side, self._folder, lambda body: edited(body, self._source, self._folder))
 
     @cached_property
     def _plain_files(self) -> list[Path]:
@@ -283,5 +284,5 @@ class SourceLoader:
     @cached_property
     def _content(self) -> Content:
         if self._tool == "kustomize":
-            return sops.with_placeholders(self._side.start_build(self._checkout, self._closure)())
+            return sops.with_placeholders(Build(self._side, self._checkout, self._closure).content())
         return sops.with_placeholders(read(self._plain_files, self._checkout))

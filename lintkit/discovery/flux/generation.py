@@ -2,20 +2,16 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from lintkit.catalog import table
-from lintkit.discovery.declaration import DeclarationError
-from lintkit.manifest.values import JsonObject, dig, list_at, text_at
-from lintkit.sources import disk
-from lintkit.sources.kustomization import kustomization_file
+from lintkit.formats import spelling
+from lintkit.manifest.scalars import key_text
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 
 
 def edited(kustomization: JsonObject, spec: JsonObject, folder: Path) -> JsonObject:
-    body = dict(kustomization)
+    body: JsonObject = _as_read(kustomization, table("flux.yaml")["kustomization"])
     for own, flux in (("namespace", "targetNamespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")):
         if text_at(spec, flux):
             body[own] = spec[flux]
@@ -25,9 +21,8 @@ def edited(kustomization: JsonObject, spec: JsonObject, folder: Path) -> JsonObj
     for name, added in (("patches", inline_patches(spec)), ("components", components)):
         if added:
             body[name] = [*list_at(body, name), *added]
-    if images := list_at(spec, "images"):
-        names = [dig(image, "name") for image in images]
-        body["images"] = [*(image for image in list_at(body, "images") if dig(image, "name") not in names), *images]
+    for image in map(mapping_at, list_at(spec, "images")):
+        body["images"] = _with_image(list_at(body, "images"), image)
     return body
 
 
@@ -39,43 +34,34 @@ def inline_patches(spec: JsonObject) -> list[JsonObject]:
     return [{"patch": patch, **({"target": target} if target else {})} for patch, target in patches]
 
 
-def scanned(folder: Path, top: Path, ignore: str | None) -> list[str]:
-    """The resources of a folder that has no kustomization. `ignore` is the source's, which replaces the default."""
-    patterns = table("flux.yaml")["ignored_by_default"] if ignore is None else ignore.splitlines()
-    above = [parent for parent in reversed(folder.parents) if parent.is_relative_to(top)]
-    ignores = [(top, _compiled(tuple(patterns))), *filter(None, map(_own_ignores, above))]
-    return [path.relative_to(folder).as_posix() for path in _resources(folder, ignores)]
+def dropped_keys(value: Json, shape: Json = None, above: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
+    """The keys of a kustomization that Flux does not know, each with the known one that is close to it, if any."""
+    shape = shape or table("flux.yaml")["kustomization"]
+    for index, item in enumerate(list_at(value)):
+        yield from dropped_keys(item, shape, (*above, index))
+    for key, item in mapping_at(value).items() if isinstance(shape, dict) else ():
+        if inner := _shape_of(key, shape):
+            yield from dropped_keys(item, inner, (*above, key))
+        else:
+            yield (*above, key), spelling.closest(key, shape)
 
 
-def _resources(folder: Path, ignores: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[Path]:
-    ignores = [*ignores, *filter(None, [_own_ignores(folder)])]
-    for entry in disk.entries(folder):
-        path = Path(entry.path)
-        if entry.is_dir(follow_symlinks=False):
-            own = kustomization_file(path)
-            if own and not _is_ignored(own, ignores):
-                yield path
-            elif entry.name != ".git":
-                yield from _resources(path, ignores)
-        elif entry.name.endswith((".yaml", ".yml")) and not _is_ignored(path, ignores):
-            yield path
+def _as_read(value: Json, shape: Json) -> Json:
+    """Flux decodes the top kustomization leniently and writes it back, where kustomize would refuse it."""
+    if isinstance(value, list):
+        return [_as_read(item, shape) for item in value]
+    if isinstance(value, dict) and isinstance(shape, dict):
+        return {key: _as_read(item, inner) for key, item in value.items() if (inner := _shape_of(key, shape))}
+    return key_text(value) if shape == "text" and isinstance(value, (int, float)) else value
 
 
-def _is_ignored(path: Path, ignores: list[tuple[Path, GitIgnoreSpec]]) -> bool:
-    verdicts = (spec.check_file(path.relative_to(folder)).include for folder, spec in reversed(ignores))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _shape_of(key: str, shape: JsonObject) -> Json:
+    return next((inner for name, inner in shape.items() if name.casefold() in (key.casefold(), "*")), None)
 
 
-def _own_ignores(folder: Path) -> tuple[Path, GitIgnoreSpec] | None:
-    text = disk.decode(disk.peek(folder / ".sourceignore"), errors="replace")
-    return (folder, _compiled(tuple(text.splitlines()))) if text else None
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    try:
-        return GitIgnoreSpec.from_lines(patterns)
-    except ValueError as error:
-        raise DeclarationError(
-            f"The source's ignore patterns cannot be read: {error}", "Correct the pattern."
-        ) from None
+def _with_image(images: list[Json], image: JsonObject) -> list[Json]:
+    """An entry of the same name keeps what the new one does not set. Its tag and digest go together."""
+    index = next((index for index, old in enumerate(images) if dig(old, "name") == image.get("name")), len(images))
+    replaced = ("newTag", "digest") if image.get("newTag") or image.get("digest") else ()
+    kept = {key: value for key, value in mapping_at(images, index).items() if key not in replaced}
+    return [*images[:index], kept | {key: value for key, value in image.items() if value}, *images[index + 1 :]]

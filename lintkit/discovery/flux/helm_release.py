@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,23 +11,23 @@ from pathlib import Path
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.flux import HelmController
 from lintkit.deploy.helm import helms
+from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
-from lintkit.discovery import post_render
-from lintkit.discovery.flux.common import FluxObject, data_of, essence, without_timing
+from lintkit.discovery.flux.chart_source import ChartSource
+from lintkit.discovery.flux.common import FluxObject, without_timing
 from lintkit.discovery.flux.generation import inline_patches
-from lintkit.discovery.flux.sources import ChartSource
+from lintkit.discovery.flux.values import ReleaseValues
+from lintkit.discovery.kustomize import post_render
 from lintkit.discovery.side import Context
 from lintkit.kube.verdict import Client
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.places import Place
 from lintkit.manifest.repeated_keys import repeated_key
 from lintkit.manifest.resource import HOOK, Resource
-from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
-from lintkit.render import values
+from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.render.chart import Chart
-from lintkit.render.values import Argument, Arguments
+from lintkit.rule import Severity
 from lintkit.sources.content import INVALID_YAML, Content, place_in
 
 _LONGEST_NAME = 53
@@ -46,11 +47,12 @@ class HelmRelease(FluxObject):
     def load(self, is_upgrade: bool = False) -> ReleaseSpec:
         action = mapping_at(self.spec, "upgrade" if is_upgrade else "install")
         target = self.side.target(self._name, self._namespace)
+        self._values.check()
         return ReleaseSpec(
             self._chart,
             target._replace(hooks=target.hooks and action.get("disableHooks") is not True),
             self._deployers(action),
-            self._values,
+            self._values.arguments,
             reuse="reuse" if is_upgrade and action.get("preserveValues") is True else "",
             uncertainty=self._uncertainty(),
             post_render=self._post_render,
@@ -61,7 +63,7 @@ class HelmRelease(FluxObject):
 
     def settings(self) -> object:
         spec = {key: value for key, value in without_timing(self.spec).items() if key != "chart"}
-        return spec, self._source.settings(), [essence(found) for _, found in self._value_holders]
+        return spec, self._source.settings(), [each.fingerprint() for each in self._values.references]
 
     def chart_files(self) -> frozenset[Path]:
         return self._source.files()
@@ -82,27 +84,20 @@ class HelmRelease(FluxObject):
         return () if self.is_suspended else [replace(self._deployers({})[0], removal=why)]
 
     def secrets(self) -> Sequence[str]:
-        held = tuple(
-            filter(None, (_argument(*each) for each in self._value_holders if dig(each[0], "kind") == "Secret"))
-        )
-        inherited = self.context.parent.secrets() if self.context.parent else ()
-        return [*inherited, *(value for _, value in values.leaves(held))]
+        return [*super().secrets(), *self._values.secrets()]
 
     def unseen_values(self) -> str:
-        if unseen := [entry for entry, found in self._value_holders if _argument(entry, found) is None]:
-            return _not_readable(unseen[0])
-        has_stand_in = any(placeholders.is_in(value) for _, value in values.leaves(self._values))
-        return "some of its values are known only in the cluster" if has_stand_in else self._uncertainty()
+        has_placeholder = any(map(placeholders.is_in, self._values.texts()))
+        otherwise = "some of its values are known only in the cluster" if has_placeholder else self._uncertainty()
+        return self._values.unreadable(optional_too=True) or otherwise
+
+    def review(self, scenario: Scenario, found: list[Diagnostic]) -> list[Diagnostic]:
+        return [*found, *self.misplaced(self._values.references)]
 
     def _uncertainty(self) -> str:
-        for entry, found in self._value_holders:
-            # An optional one that is not in the repository is most likely not in the cluster either.
-            is_left_out = dig(entry, "optional") is True and _entry_text(entry, found) is None
-            if _argument(entry, found) is None and not is_left_out:
-                return _not_readable(entry)
-        if self.context.parent is None and any(_VARIABLE.search(value) for _, value in values.leaves(self._values)):
+        if self.context.parent is None and any(map(_VARIABLE.search, self._values.texts())):
             return "its values hold variables that are filled in on the cluster"
-        return ""
+        return self._values.unreadable(optional_too=False)
 
     @cached_property
     def _source(self) -> ChartSource:
@@ -113,20 +108,11 @@ class HelmRelease(FluxObject):
         return self._source.load()
 
     @cached_property
-    def _value_holders(self) -> list[tuple[Json, Resource | None]]:
-        return [
-            (entry, self.context.find(text_at(entry, "kind"), self.id.namespace, text_at(entry, "name")))
-            for entry in list_at(self.spec, "valuesFrom")
-        ]
-
-    @cached_property
-    def _values(self) -> Arguments:
-        own = values.in_manifest(f"{self.resource} values", self.resource.manifest, ("spec", "values"))
-        given = filter(None, (_argument(entry, found) for entry, found in self._value_holders))
-        return (*given, own) if self.spec.get("values") else tuple(given)
+    def _values(self) -> ReleaseValues:
+        return ReleaseValues(self.resource, self.context)
 
     def _deployers(self, action: JsonObject) -> list[Deployer]:
-        policy = text_at(action, "crds") or ("Skip" if action.get("skipCRDs") is True else "Create")
+        policy = _crds_policy(action)
         return [
             HelmController(
                 f"Flux with {helm.client.value}",
@@ -135,8 +121,11 @@ class HelmRelease(FluxObject):
                 takes_ownership=action.get("disableTakeOwnership") is not True,
                 # Under server-side apply, creating a CRD is an apply, which updates one that is there.
                 upgrades_crds=policy == "CreateReplace" or (policy == "Create" and helm.client is Client.SERVER_SIDE),
-                skips_crds=policy == "Skip",
+                # Where not even the install sends them, they are some other release's.
+                skips_crds=policy == _crds_policy(mapping_at(self.spec, "install")) == "Skip",
+                sends_crds=policy != "Skip",
                 creates_namespace=dig(self.spec, "install", "createNamespace") is True,
+                replaces=action.get("force") is True and helm.client is not Client.SERVER_SIDE,
                 forces_conflicts=helm.client is Client.SERVER_SIDE,
             )
             for helm in self._helms(action)
@@ -150,12 +139,32 @@ class HelmRelease(FluxObject):
         return self.side.helms
 
     def _post_render(self, content: Content) -> Content:
+        strategy = text_at(self.spec, "postRenderStrategy")
+        seen = [m for m in content.manifests if strategy != "nohooks" or not _is_hook(m)]
         content = content.holding(content.manifests)
-        content.problems += filter(None, map(_with_repeated_key, content.manifests))
+        content.problems += filter(None, (_with_repeated_key(m, is_sure=bool(strategy)) for m in seen))
         for renderer in (mapping_at(each, "kustomize") for each in list_at(self.spec, "postRenderers")):
             steps = {"patches": inline_patches(renderer), "images": list_at(renderer, "images")}
-            content = post_render.patched(content, steps, self.resource.manifest.source.file, self.side.renderer)
+            for is_sent in _passes(strategy, content.manifests):
+                content = post_render.patched(content, steps, self.resource, self.side.renderer, is_sent)
         return self.with_common_metadata(content)
+
+
+def _crds_policy(action: JsonObject) -> str:
+    return text_at(action, "crds") or ("Skip" if action.get("skipCRDs") is True else "Create")
+
+
+def _passes(strategy: str, manifests: list[Manifest]) -> list[Callable[[Manifest], bool]]:
+    """Which objects each run of a post-renderer gets."""
+    if strategy in ("nohooks", "separate"):
+        return [lambda manifest: not _is_hook(manifest), *([_is_hook] if strategy == "separate" else [])]
+    # kustomize refuses a hook beside its namesake, but before Flux 2.9 the two never met.
+    copies = Counter((m.kind, m.namespace, m.name) for m in manifests)
+    return [lambda m: not _is_hook(m) or (bool(m.name) and copies[m.kind, m.namespace, m.name] == 1)]
+
+
+def _is_hook(manifest: Manifest) -> bool:
+    return HOOK in manifest.annotations
 
 
 def _shortened(name: str) -> str:
@@ -164,41 +173,14 @@ def _shortened(name: str) -> str:
     return f"{name[:40]}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:12]}"
 
 
-def _not_readable(entry: Json) -> str:
-    return f"{text_at(entry, 'kind')}/{text_at(entry, 'name')}, which holds some of its values, is not readable here"
-
-
-def _entry_text(entry: Json, holder: Resource | None) -> str | None:
-    return data_of(holder).get(text_at(entry, "valuesKey") or "values.yaml") if holder else None
-
-
-def _argument(entry: Json, holder: Resource | None) -> Argument | None:
-    """One entry of valuesFrom. Where just a single value is not in sight, it gets a placeholder."""
-    label, text = f"{text_at(entry, 'kind')}/{text_at(entry, 'name')}", _entry_text(entry, holder)
-    target = text_at(entry, "targetPath")
-    if target and (text is not None or dig(entry, "optional") is not True):
-        return _assignment(target, placeholders.TEXT if text is None else text, entry)._replace(holder=Place(label))
-    if holder is None or text is None or text == placeholders.TEXT:
-        return None
-    if holder.key.kind == "Secret":
-        return Argument("--values", label, text.encode(errors="replace"), Place(label))
-    return values.in_manifest(label, holder.manifest, ("data", text_at(entry, "valuesKey") or "values.yaml"))
-
-
-def _assignment(target: str, text: str, entry: Json) -> Argument:
-    if dig(entry, "literal") is True:
-        return Argument("--set-literal", f"{target}={text}")
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-    return values.assignment(target, text[1:-1] if is_quoted else text, as_string=is_quoted)
-
-
-def _with_repeated_key(manifest: Manifest) -> Diagnostic | None:
-    repeated = None if HOOK in manifest.annotations else repeated_key(manifest.source.text)
-    if repeated is None:
+def _with_repeated_key(manifest: Manifest, is_sure: bool) -> Diagnostic | None:
+    """Unless the release says so, whether hooks pass through kustomize depends on the version of Flux."""
+    if (repeated := repeated_key(manifest.source.text)) is None:
         return None
     message = f"{manifest} has the key {repeated.key} twice. Helm takes the last, but Flux's kustomize pass refuses it"
     help = "Have the chart write the key once; often it comes both from the chart and from your values."
-    return Diagnostic.at(INVALID_YAML, message, help, place_in(manifest.source, repeated.line))
+    level: Severity = "error" if is_sure or not _is_hook(manifest) else "warning"
+    return Diagnostic.at(INVALID_YAML, message, help, place_in(manifest.source, repeated.line), level)
 
 
 def declared_by(holder: Resource, context: Context) -> list[HelmRelease]:

@@ -1,16 +1,27 @@
-"""Flux's post-build variables: `${NAME}`, with the shell's forms for defaults, case, slices and replacement."""
+"""Flux's `${NAME}` expressions. They look like the shell's, and the conformance suite holds them to `flux envsubst`."""
 
+import glob
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from lintkit.manifest import placeholders
 
 _START = re.compile(r"\$\$|\$\{")
-_BRACE = re.compile(r"\$\{|\}")
-_EXPRESSION = re.compile(r"(#?)(\w+)(:[-=?+]|[=:]|##?|%%?|\^\^?|,,?|/[/#%]?|)(.*)", re.S)
-_SLICE = re.compile(r" *(-?\d{1,9})(?:: *(\d{1,9}))?")
+_HEAD = re.compile(r"#(\w+)|(\w+)(:[-=?+]|[=:]|##?|%%?|[,^]{1,2}|/[/#%]?|)")
+_DEFAULTS = (":-", ":=", ":?", ":+", "=")
 _DEEPEST = 20
+
+# An argument is another expression, or text up to a character that depends on its place. Only `/` knows escapes.
+_ESCAPE = re.compile(r"\$(\$)|\\([/\\])")
+_TEXT = re.compile(r"(?:(?!\$\{)[^}])+")
+_OFFSET = re.compile(r"(?:(?!\$\{)[^:}])+")
+_SOUGHT = re.compile(r"(?:\$\$|\\[/\\]|(?!\$\{)[^/])+")
+_REPLACEMENT = re.compile(r"(?:\$\$|\\[/\\]|(?!\$\{)[^}])+")
+_COLONS, _SLASHES, _END = re.compile(":+"), re.compile("/+"), re.compile("}")
+
+_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
+_GLOB_PART = re.compile(r"\\.|\[(?:\^|(?!\^))(?:(?:\\.|[^]\\-])(?:-(?:\\.|[^]\\-]))?)+\]|[^[\\]", re.S)
 _CASES: dict[str, Callable[[str], str]] = {
     "^": lambda value: value[:1].upper() + value[1:],
     "^^": str.upper,
@@ -18,84 +29,116 @@ _CASES: dict[str, Callable[[str], str]] = {
     ",,": str.lower,
 }
 
+# A variable's value, given its name and whether the expression has a default.
+Lookup = Callable[[str, bool], str]
+
 
 class BadSubstitutionError(Exception):
     """Holds the text that is no expression."""
 
 
-class Substitution:
-    """If not `is_complete`, a variable that is not given may be in a ConfigMap or Secret that is not in sight."""
+def substitute(text: str, lookup: Lookup) -> str:
+    return _Reader(text, lookup).whole()
 
-    def __init__(self, variables: Mapping[str, str], is_complete: bool) -> None:
-        self._variables, self._is_complete = variables, is_complete
-        self.unset: list[str] = []
 
-    def apply(self, text: str, depth: int = 0) -> str:
-        parts, done = [], 0
-        while start := _START.search(text, done):
-            parts.append(text[done : start.start()])
-            if start[0] == "$$":
-                parts.append("$")
-                done = start.end()
-            else:
-                done = _end_of_expression(text, start.start())
-                parts.append(self._value(text[start.end() : done - 1], depth))
-        return "".join([*parts, text[done:]])
+class _Reader:
+    def __init__(self, text: str, lookup: Lookup) -> None:
+        self._text, self._lookup, self._at = text, lookup, 0
 
-    def _value(self, expression: str, depth: int) -> str:
-        found = _EXPRESSION.fullmatch(expression)
-        if not found or (found[4] and not found[3]) or depth > _DEEPEST:
-            raise BadSubstitutionError(f"${{{expression[:40]}}}")
-        length, name, operator, argument = found.groups()
-        if operator in (":-", ":=", "=", ":?", ":+"):
-            return self._variables.get(name) or self.apply(argument, depth + 1)
-        value = self._lookup(name)
+    def whole(self) -> str:
+        parts = []
+        while start := _START.search(self._text, self._at):
+            parts.append(self._text[self._at : start.start()])
+            self._at = start.end()
+            try:
+                parts.append("$" if start[0] == "$$" else self._expression(0))
+            except ValueError:
+                line = self._text[start.start() : start.start() + 40].partition("\n")[0]
+                raise BadSubstitutionError("".join(line.partition("}")[:2])) from None
+        return "".join([*parts, self._text[self._at :]])
+
+    def _expression(self, depth: int) -> str:
+        measured, name, operator = self._take(_HEAD).groups("")
+        arguments = self._arguments(operator, depth)
+        self._take(_END)
+        value = self._lookup(measured or name, operator in _DEFAULTS)
         if placeholders.is_in(value):
             return value
-        return str(len(value)) if length else _changed(value, operator, self.apply(argument, depth + 1))
+        return str(len(value.encode(errors="replace"))) if measured else _changed(value, operator, arguments)
 
-    def _lookup(self, name: str) -> str:
-        value = self._variables.get(name, "" if self._is_complete else placeholders.TEXT)
-        if name not in self._variables and self._is_complete:
-            self.unset.append(name)
-        # Each variable has a placeholder of its own, or two objects that are named by them would be one.
-        return f"{value}-{name.lower().replace('_', '')}" if value == placeholders.TEXT else value
+    def _arguments(self, operator: str, depth: int) -> list[str]:
+        arguments = []
+        if operator in _DEFAULTS:
+            while not self._is_at("}"):
+                arguments.append(self._argument(_TEXT, depth))
+        elif operator == ":":
+            arguments.append(self._argument(_OFFSET, depth))
+            if not self._is_at("}"):
+                self._take(_COLONS)
+                arguments.append(self._argument(_TEXT, depth))
+        elif operator.startswith("/"):
+            arguments.append(self._argument(_SOUGHT, depth))
+            self._take(_SLASHES)
+            if not self._is_at("}"):
+                arguments.append(self._argument(_REPLACEMENT, depth))
+        elif operator.startswith(("#", "%")):
+            arguments.append(self._argument(_TEXT, depth))
+        return arguments
+
+    def _argument(self, pattern: re.Pattern[str], depth: int) -> str:
+        if self._is_at("${") and depth < _DEEPEST:
+            self._at += 2
+            return self._expression(depth + 1)
+        text = self._take(pattern)[0]
+        return _ESCAPE.sub(r"\1\2", text) if pattern in (_SOUGHT, _REPLACEMENT) else text
+
+    def _is_at(self, text: str) -> bool:
+        return self._text.startswith(text, self._at)
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        if not (found := pattern.match(self._text, self._at)):
+            raise ValueError(pattern)
+        self._at = found.end()
+        return found
 
 
-def _end_of_expression(text: str, start: int) -> int:
-    depth = 0
-    for brace in _BRACE.finditer(text, start):
-        depth += -1 if brace[0] == "}" else 1
-        if depth == 0:
-            return brace.end()
-    raise BadSubstitutionError(text[start : start + 40].partition("\n")[0])
-
-
-def _changed(value: str, operator: str, argument: str) -> str:
-    if operator in _CASES:
-        return _CASES[operator](value)
+def _changed(value: str, operator: str, arguments: list[str]) -> str:
+    if operator in _DEFAULTS:
+        return value or "".join(arguments)
     if operator == ":":
-        found = _SLICE.fullmatch(argument)
-        return value[int(found[1]) :][: int(found[2]) if found[2] else None] if found else value
+        return _sliced(value, arguments)
     if operator.startswith("/"):
-        return _replaced(value, operator, *argument.partition("/")[::2])
-    return _trimmed(value, operator, argument) if operator else value
+        return _replaced(value, operator, *arguments)
+    if operator.startswith("#"):
+        return _trimmed(value, arguments[0], longest=operator == "##")
+    if operator.startswith("%"):  # Flux reverses the pattern too, so brackets do not work here
+        return _trimmed(value[::-1], arguments[0][::-1], longest=operator == "%%")[::-1]
+    return _CASES.get(operator, str)(value)
 
 
-def _replaced(value: str, operator: str, old: str, new: str) -> str:
+def _sliced(value: str, arguments: list[str]) -> str:
+    if not all(map(_NUMBER.fullmatch, arguments)):
+        return value
+    rest, length = value.encode(errors="replace")[int(arguments[0]) :], [int(text) for text in arguments[1:]]
+    if length and length[0] < 0:
+        raise ValueError(length)  # Flux crashes
+    return rest[: length[0] if length else None].decode(errors="replace")
+
+
+def _replaced(value: str, operator: str, old: str, new: str | None = None) -> str:
     if operator == "/#":
-        return new + value.removeprefix(old) if value.startswith(old) else value
+        return new + value.removeprefix(old) if new is not None and value.startswith(old) else value
     if operator == "/%":
-        return value.removesuffix(old) + new if value.endswith(old) else value
-    return value.replace(old, new, -1 if operator == "//" else 1)
+        return value.removesuffix(old) + new if new is not None and value.endswith(old) else value
+    return value.replace(old, new or "", -1 if operator == "//" else 1)
 
 
-def _trimmed(value: str, operator: str, pattern: str) -> str:
-    """`#` cuts from the start and `%` from the end: the shortest match, or doubled the longest."""
-    sizes = range(len(value) + 1)
-    for size in reversed(sizes) if len(operator) == 2 else sizes:
-        cut = size if operator[0] == "#" else len(value) - size
-        gone, kept = (value[:cut], value[cut:]) if operator[0] == "#" else (value[cut:], value[:cut])
-        if fnmatchcase(gone, pattern):
-            return kept
-    return value
+def _trimmed(value: str, pattern: str, longest: bool) -> str:
+    """Without the start that matches a glob of Go's. A malformed one matches nothing."""
+    parts = _GLOB_PART.findall(pattern)
+    if "".join(parts) != pattern:
+        return value
+    translated = "".join(glob.escape(p[1]) if p[0] == "\\" else re.sub(r"^\[\^", "[!", p) for p in parts)
+    sizes = range(1, len(value) + 1)
+    matching = (size for size in (reversed(sizes) if longest else sizes) if fnmatchcase(value[:size], translated))
+    return value[next(matching, 0) :]

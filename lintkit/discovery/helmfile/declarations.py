@@ -12,11 +12,11 @@ from lintkit.catalog import table
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.helmfile import HelmUnderHelmfile
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.discovery import post_render
 from lintkit.discovery.declaration import Declaration, DeclarationError, Need, ReleaseId, UnavailableError, Unresolved
 from lintkit.discovery.helmfile import state_files
 from lintkit.discovery.helmfile.program import PIPE_IT, Helmfile, State
 from lintkit.discovery.helmfile.values import ReleaseValues, Templates
+from lintkit.discovery.kustomize import post_render
 from lintkit.discovery.side import Side, remote_chart
 from lintkit.kube.verdict import Client
 from lintkit.manifest.places import Place
@@ -229,4 +229,4 @@ class HelmfileRelease(Declaration):
         patches = [{"patch": json.dumps(patch)} for patch in self._values.patches("strategicMergePatches")]
         edits = self._values.patches("jsonPatches")
         patches += ({"patch": json.dumps(dig(edit, "patch")), "target": dig(edit, "target")} for edit in edits)
-        return post_render.patched(content, {"patches": patches}, self._place.file, self._side.renderer)
+        return post_render.patched(content, {"patches": patches}, self._place, self._side.renderer)
