@@ -217,6 +217,16 @@ def test_the_limits_of_a_project(limits, said):
 
 
 @pytest.mark.parametrize(
+    ("spec", "found"), [("{}", []), ("{clusterResourceWhitelist: []}", [("error", "project-forbids")])]
+)
+def test_the_default_project_allows_what_its_manifest_does_not_take_away(spec, found):
+    head = "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\nmetadata: {name: default, namespace: argocd}\n"
+    write("argo/web.yaml", application("web"), f"{head}spec: {spec}\n")
+    write("web/all.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: web}\n")
+    assert check().found == found
+
+
+@pytest.mark.parametrize(
     ("definition", "is_followed"),
     [
         ("cmp: {plugins: {build: {generate: {command: [sh, -c], args: [kustomize build --enable-helm]}}}}", True),

@@ -26,6 +26,8 @@ class Project:
 
     def __init__(self, resource: Resource, cluster: Registered) -> None:
         self._resource, self._spec, self._cluster = resource, mapping_at(resource.body, "spec"), cluster
+        if resource.key.name == "default":  # it is applied over the one that Argo CD has made, which allows all
+            self._spec = {"clusterResourceWhitelist": [{"group": "*", "kind": "*"}], **self._spec}
         self._title = f"The project {resource.key.name}"
 
     @property
