@@ -1,5 +1,6 @@
 """What can be told from a helmfile's text, which may be a template and so no YAML. Nothing is run for it."""
 
+import fnmatch
 import glob
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +18,8 @@ _ACTION = re.compile(r"\{\{\s*`\{\{.*?\}\}`\s*\}\}|\{\{.*?\}\}")
 _STRING = re.compile(r'"([\w./*%@+-]+)"')
 _WORD = re.compile(r"[\w./*@+-]+")
 _CHART = re.compile(r"""\b(?:chart|directory): *["']?([\w./*-]+)""")
+_NESTED = re.compile(r"""(?:(?:^ *-|[\[,]) *|\bpath: *)["']?(?!\w+:)([\w./*@+-]+)""", re.M)
+_LOCK_FILE = re.compile(r"""^lockFilePath: *["']?([\w./*@+-]+)""", re.M)
 _STATE_SUFFIXES = ("*.y*ml", "*.y*ml.gotmpl")
 
 
@@ -57,12 +60,14 @@ def inputs(file: Path, side: Side) -> frozenset[Path]:
         found.add(path)
         text = _text(path, side)
         is_state = helmfiles.is_state(path.name, text) or path in _own_files(file)
-        folders = above | {path.parent} if is_state or "{{" in text else above
+        is_template = path.name.endswith((".gotmpl", ".tpl"))
+        folders = above | {path.parent} if is_state or is_template else above
+        words, charts = _words(text) | {"_*.tpl"}, set(_CHART.findall(_ACTION.sub("*", text)))
         for folder in folders:
-            named = [*_matches(folder, _words(text), side), *_nested(folder, text, side)]
-            pending += ((each, folders) for each in (*named, *path.parent.glob("_*.tpl")) if each not in found)
-            charts = _expanded(folder, _CHART.findall(_ACTION.sub("*", text)), side)
-            found.update(part for chart in charts if chart.is_dir() for part in _chart_inputs(chart, side))
+            named = [*_matches(folder, words, side), *(_nested(folder, text, side) if is_state else ())]
+            pending += ((each, folders) for each in named if each not in found)
+            local = (chart for chart in _expanded(folder, charts, side) if chart.is_dir())
+            found.update(part for chart in local for part in _chart_inputs(chart, side))
         found.update(path.parent.glob("*.lock") if is_state else ())
     return frozenset(found)
 
@@ -86,8 +91,7 @@ def _parts(file: Path, side: Side) -> set[Path]:
 
 def _nested(folder: Path, text: str, side: Side) -> list[Path]:
     """The state files that `helmfiles` names, by themselves or by their folder."""
-    block = _block("helmfiles", text)
-    entries = re.findall(r"""(?:(?:^ *-|[\[,]) *|\bpath: *)["']?([\w./*@+-]+)""", _ACTION.sub("*", block), re.M)
+    entries = _NESTED.findall(_ACTION.sub("*", _block("helmfiles", text)))
     paths = _expanded(folder, (entry for entry in entries if entry.strip("*./")), side)
     return [own for path in paths for own in _own_files(path)]
 
@@ -99,8 +103,9 @@ def _chart_inputs(folder: Path, side: Side) -> frozenset[Path]:
 def _words(text: str) -> set[str]:
     """Those that look like the name of a file, with `*` for what a template fills in."""
     strings = (re.sub(r"%\w", "*", name) for action in _ACTION.findall(text) for name in _STRING.findall(action))
-    words = {*_WORD.findall(_ACTION.sub("*", text)), *strings}
-    return {word for word in words if re.search(r"\.[A-Za-z]\w*$|/\*$", word)}
+    plain = _ACTION.sub("*", text)
+    words = (word for word in (*_WORD.findall(plain), *strings) if re.search(r"\.[A-Za-z]\w*\*?$|/\*$", word))
+    return {*words, *_LOCK_FILE.findall(plain)}
 
 
 def _matches(folder: Path, patterns: set[str], side: Side) -> list[Path]:
@@ -108,12 +113,14 @@ def _matches(folder: Path, patterns: set[str], side: Side) -> list[Path]:
 
 
 def _expanded(folder: Path, patterns: Iterable[str], side: Side) -> Iterator[Path]:
-    for pattern in patterns:
-        path = disk.normal(folder / pattern.lstrip("/"))
-        if path.is_relative_to(side.top):
-            inside = re.sub(r"\*+", "*", path.relative_to(side.top).as_posix())
-            found = (side.top / name for name in sorted(glob.glob(inside, root_dir=side.top)))  # noqa: PTH207
-            yield from (each for each in found if disk.stays_inside(each, side.top))
+    """Most words name nothing, and a big helmfile has thousands, so those are ruled out by their first step."""
+    here = {".", "..", *(entry.name for entry in disk.entries(folder))}
+    for pattern in (re.sub(r"\*+", "*", each.lstrip("/")) for each in patterns):
+        first = pattern.partition("/")[0]
+        is_there = fnmatch.filter(here, first) if "*" in first else first in here
+        if is_there and disk.normal(folder / pattern).is_relative_to(side.top):
+            found = (disk.normal(folder / name) for name in sorted(glob.glob(pattern, root_dir=folder)))  # noqa: PTH207
+            yield from (path for path in found if disk.stays_inside(path, side.top))
 
 
 def _own_files(file: Path) -> list[Path]:
