@@ -414,3 +414,61 @@
     metadata: {name: web}
     spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}
   verdict: accepted
+- id: set-with-claims-is-dropped
+  old: |
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      serviceName: db
+      persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec: {containers: [{name: main, image: 'db:1'}]}
+      volumeClaimTemplates:
+        - metadata: {name: data}
+          spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+  new: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings}
+  verdict: accepted
+- id: claim-beside-a-set-that-grows
+  old: |
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {name: uploads}
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    ---
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      serviceName: db
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec: {containers: [{name: main, image: 'db:1'}]}
+      volumeClaimTemplates:
+        - metadata: {name: data}
+          spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+  new: |
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {name: uploads}
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    ---
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      serviceName: db
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec: {containers: [{name: main, image: 'db:1'}]}
+      volumeClaimTemplates:
+        - metadata: {name: data}
+          spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}
+  verdict: rejected

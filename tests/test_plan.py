@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.support import (
     ROOT,
     chart,
     claim,
+    commit,
     config_map,
     deployment,
     lintkit,
@@ -28,6 +30,13 @@ from tests.support import (
 
 CASES = {case.id.partition("/")[2]: case for case in cases.read_fixtures(ROOT / "testdata" / "plans.yaml")}
 CRD = "customresourcedefinitions.apiextensions.k8s.io/widgets.example.test"
+KUSTOMIZATION = """\
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: NAME, namespace: flux-system}
+spec:
+  {interval: 1m, path: ./NAME, prune: true, targetNamespace: default, sourceRef: {kind: GitRepository, name: git}}
+"""
 
 
 def plan_of(name, *options):
@@ -36,14 +45,13 @@ def plan_of(name, *options):
     return lintkit("plan", *sides, "--kube-version", case.kube, *options)
 
 
-def calls_of(script):
-    """Runs the script with programs that only note their arguments."""
-    for name in ("kubectl", "helm"):
-        write(f"bin/{name}", f'#!/bin/sh\nprintf "%s\\t" {name} "$@" >> calls; echo >> calls; cat >> input\n').chmod(
-            0o755
-        )
+def calls_of(script, **variables):
+    """Runs the script with programs that only note what they are asked to change."""
+    for name in ("kubectl", "helm", "helmfile", "flux"):
+        reads = 'case "$*" in get*) echo null; exit ;; show*|status*|*template) exit ;; *=-*) cat >> input ;; esac'
+        write(f"bin/{name}", f'#!/bin/sh\n{reads}\nprintf "%s\\t" {name} "$@" >> calls; echo >> calls\n').chmod(0o755)
     write("calls", "")
-    done = run("sh", "-c", script, env={"PATH": f"{Path('bin').absolute()}:{os.defpath}"})
+    done = run("sh", "-c", script, stdin=b"\n", env={"PATH": f"{Path('bin').absolute()}:{os.defpath}", **variables})
     return done.status, [line.rstrip("\t").split("\t") for line in Path("calls").read_text().splitlines()]
 
 
@@ -81,7 +89,7 @@ def test_notes():
     text = lintkit("plan", OLD_SHOP, NEW_SHOP).out
     assert text.startswith("## Upgrading shop from 1.4.0 to 1.5.0\n")
     assert "does not admit it: 2.0.0 would" in text
-    assert "`Deployment/rel-web`: recreated" in text
+    assert "**Replaced**\n\n- `Deployment/rel-web`" in text
     assert "selector-no-match" in text.partition("### Also look at")[2]
     assert "needs no preparation" in lintkit("plan", OLD_SHOP, OLD_SHOP).out
 
@@ -130,10 +138,64 @@ def test_a_crd_is_taken_out_of_a_nested_archive():
     assert (status, Path("input").read_text()) == (0, widget_crd())
 
 
-def test_release_notes_hold_no_password():
-    chart("c", "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: {{ .Values.auth }}\n")
-    text = lintkit("plan", "c", "c", "--set", "auth=correct-horse").out
-    assert "--set=auth=***" in text
+def test_a_password_comes_from_the_environment():
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: {{ .Values.auth }}\n"
+    chart("old", secret, deployment())
+    chart("new", secret, deployment(app="site"))
+    write(".lintkit.yaml", "version: 1\nset: ['db.password=battery staple']\n")
+    given = ("plan", "old", "new", "--set", "auth=correct-horse,mode=fast")
+    script = lintkit(*given, "--format=sh").out
+    assert not re.search("horse|staple", script + lintkit(*given).out)
+    assert calls_of(script, VALUE_AUTH="a b")[1] == []
+    options = calls_of(script, VALUE_AUTH="a b", VALUE_DB_PASSWORD="$c")[1][-1][-3:]
+    assert options == ["--set=db.password=$c", "--set=auth=a b", "--set=mode=fast"]
+
+
+def test_one_script_serves_one_target():
+    for name in ("dev", "prod"):
+        write(f"{name}/web.yaml", deployment())
+    commit()
+    for name in ("dev", "prod"):
+        write(f"{name}/web.yaml", deployment(app="site"))
+    assert "cannot serve dev" in refusal("plan", "--against", "main", "--format=sh")
+    _, calls = calls_of(lintkit("plan", "--against", "main", "prod", "--format=sh").out)
+    assert calls[-1][-1].endswith("prod/web.yaml")
+
+
+def test_a_script_takes_no_value_set_for_the_releases_own():
+    chart("c", config_map(value="{{ .Values.a }}"))
+    write(".lintkit.yaml", "version: 1\nvalue-sets: {dev: {set: [a=x]}, prod: {set: [a=z]}}\n")
+    assert "value sets dev, prod" in refusal("plan", "c", "c", "--format=sh")
+
+
+def test_every_release_is_prepared_before_the_one_merge():
+    for side, app, name in (("old", "web", "data"), ("new", "site", "files")):
+        write(f"{side}/a/all.yaml", deployment(app=app))
+        write(f"{side}/b/all.yaml", claim().replace("name: data", f"name: {name}"))
+        write(f"{side}/cluster/all.yaml", *(KUSTOMIZATION.replace("NAME", each) for each in "ab"))
+    script = lintkit("plan", "old", "new", "--format=sh").out.replace("read -r _", "flux merge")
+    *before, merge, resume = (call[1] for call in calls_of(script)[1])
+    assert (sorted(before), merge, resume) == (["annotate", "delete", "suspend"], "merge", "resume")
+
+
+def test_a_helmfile_release_is_prepared_and_synced_in_its_context():
+    for side, app in (("old", "web"), ("new", "site")):
+        chart(f"{side}/web", deployment(app=app))
+        state = "environments: {prod: {kubeContext: eu}}\n---\nreleases: [{name: web, namespace: shop, chart: ./web}]\n"
+        write(f"{side}/helmfile.yaml", state)
+    delete, sync = calls_of(lintkit("plan", "old", "new", "--format=sh").out)[1]
+    assert (delete[1], delete[-1]) == ("delete", "--context=eu")
+    assert sync[1:] == ["--file=new/helmfile.yaml", "--environment=prod", "--selector=name=web,namespace=shop", "sync"]
+
+
+def test_the_configs_levels_and_ignores_hold():
+    chart("old", deployment(), service())
+    chart("new", deployment(), service(app="site"), config_map("No_Name"))
+    config = "version: 1\nignore: [{rule: invalid-name, reason: Known.}]\n"
+    write(".lintkit.yaml", config)
+    assert lintkit("plan", "old", "new").status == 0
+    write(".lintkit.yaml", config + "rules: {selector-no-match: error}\n")
+    assert lintkit("plan", "old", "new").status == 1
 
 
 @pytest.mark.parametrize(

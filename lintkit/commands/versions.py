@@ -1,8 +1,9 @@
 """`lintkit versions`: what `diff` says of each hop from one version of a chart to the next."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from lintkit.commands.plan import assumed
+from lintkit.commands.plan import as_configured, assumed, is_whole
 from lintkit.config.settings import Settings
 from lintkit.deploy.scenario import Scenario
 from lintkit.discovery import inputs
@@ -13,7 +14,6 @@ from lintkit.errors import LintkitError
 from lintkit.formats import semver
 from lintkit.plan import versions
 from lintkit.render.chart import Chart
-from lintkit.report import annotations
 
 
 def version_table(settings: Settings, paths: Sequence[str], form: str) -> str:
@@ -23,10 +23,11 @@ def version_table(settings: Settings, paths: Sequence[str], form: str) -> str:
     for (previous, old), (chart, new) in zip([(None, ""), *charts], charts, strict=False):
         hop = inputs.upgrade(settings, old, new) if old else inputs.install(settings, [new])
         with Pipeline(settings, hop.only(bool)) as pipeline:
-            results = [result for result in pipeline.results() if result.subject.change]
-            found = [d for result in results for d in result.found if not annotations.is_ignored(d)]
-            scenario = _scenario(results[0])
-            rows.append(versions.Row.of(chart, previous, scenario.new, found))
+            results = list(pipeline.results())
+            found = [d for result in results for d in as_configured(result, settings)]
+            scenario = _scenario(next((each for each in results if each.scenario and is_whole(each)), results[0]))
+            is_judged = not any(result.gaps for result in results)
+            rows.append(versions.Row.of(chart, previous, scenario.new, found, is_judged))
     return versions.render(rows, form, assumed(settings, scenario))
 
 
@@ -44,9 +45,10 @@ def _in_order(settings: Settings, paths: Sequence[str]) -> list[tuple[Chart, str
             charts[change.unit.label] = change.node.chart
     if len(names := sorted({chart.name for chart in charts.values()})) > 1:
         raise LintkitError(f"`versions` takes versions of one chart, not of {names[0]} and {names[1]}.")
-    return sorted(
-        ((chart, path) for path, chart in charts.items()), key=lambda each: semver.precedence(each[0].version)
-    )
+    # Of two with one version, the one that was named first is the older.
+    named = {Path(path): index for index, path in enumerate(paths)}
+    labels = sorted(charts, key=lambda label: (semver.precedence(charts[label].version), named.get(Path(label), 0)))
+    return [(charts[label], label) for label in labels]
 
 
 def _scenario(result: ReleaseResult) -> Scenario:

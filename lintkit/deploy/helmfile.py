@@ -1,6 +1,6 @@
 """`helmfile apply`: Helm, and what helmfile does around it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lintkit.deploy.deployers import Operation
 from lintkit.deploy.helm import Helm
@@ -15,7 +15,6 @@ class HelmUnderHelmfile(Helm):
     reinstalls: bool = False  # updateStrategy: reinstallIfForbidden
     validates: bool = True  # it holds the manifests against the server's OpenAPI schema
     context: str = ""  # of kubectl, where the helmfile names one
-    command: tuple[str, ...] = field(default=(), compare=False)  # of helmfile, for this release alone, less the verb
 
     def run(self, operation: Operation) -> None:
         old = operation.old

@@ -1,8 +1,9 @@
 """Finds the steps that get an upgrade through, then runs the model again to see what they leave."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
+from lintkit.catalog import table
 from lintkit.checks import data_loss
 from lintkit.checks.consensus import fold
 from lintkit.checks.crd_not_upgraded import CRD_NOT_UPGRADED
@@ -14,6 +15,7 @@ from lintkit.cluster.pods import workload_of
 from lintkit.cluster.references import made_by
 from lintkit.deploy import commands
 from lintkit.deploy.deployers import Change, Outcome
+from lintkit.deploy.helmfile import HelmUnderHelmfile
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube import apis
@@ -24,28 +26,34 @@ from lintkit.manifest.values import format_path
 from lintkit.plan import recreate
 from lintkit.plan.crds import CrdRepairs, Published, adoption
 from lintkit.plan.steps import Action, Plan, Step, ordered
+from lintkit.rule import Certainty
 
 _CURED_BY_RECREATING = (IMMUTABLE_FIELD, MERGE_REFUSED)
 _BREAKING = (CRD_BREAKING_CHANGE, DATA_LOSS)
 
 
 def build(scenario: Scenario, found: list[Diagnostic], upgrade: Step, published: Published | None = None) -> Plan:
-    """`found` is what `diff` reports. With several Helms, the steps are those that any of them needs."""
-    repairs = [_Repairs(scenario, outcome, published) for outcome in scenario.outcomes]
+    """`found` is what `diff` reports. With several Helms, the steps are those that any of them needs.
+
+    Each of its errors is either seen to go away with the steps, or blocks the plan. So does data that would be lost.
+    """
+    at_risk = {d.subject: d for d in found if d.rule == DATA_LOSS and d.resource and data_loss.destroys(d.resource)}
+    repairs = [_Repairs(scenario, _without_reinstall(scenario, each), published, at_risk) for each in scenario.outcomes]
     steps = list({step[:2]: step for repair in repairs for step in repair.steps}.values())
-    again = [scenario.repeat(repair.outcome, repair.cluster) for repair in repairs]
+    again = [scenario.repeat(each, repair.cluster) for each, repair in zip(scenario.outcomes, repairs, strict=True)]
     if conflicts := _to_be_forced(scenario, again, upgrade):
         upgrade = _forced(upgrade, conflicts)
         forcing = (each._replace(deployer=replace(each.deployer, forces_conflicts=True)) for each in again)
         again = [scenario.repeat(each, each.before) for each in forcing]
-    adopted = {step.key for step in steps if step.action is Action.ADOPT}
-    handled = {step.key for step in steps}
-    # What `diff` has lowered, because only the cluster can tell, must not come back as an error.
-    doubted = {(d.rule, d.subject, d.path) for d in found if d.severity != "error"}
-    left = [d for d in judge(again) if (d.rule, d.subject, d.path) not in doubted and not _is_adopted(d, adopted)]
-    left += [d for d in found if d.resource is None] + [d for repair in repairs for d in repair.blockers]
-    blockers = fold(d for d in left if d.severity == "error")
-    cautions = [d for d in found if d.severity == "warning" and not _is_dealt_with(d, handled)]
+    losses = [_as_error(at_risk[key]) for key in _lost(again, steps) if key in at_risk]
+    refusals = _refusals(scenario, found, again, steps) + [d for repair in repairs for d in repair.blockers]
+    blockers = fold(refusals + losses)
+    blocked, handled = (
+        {(d.rule, d.subject) for d in blockers},
+        {step.key for step in steps} | _lost(scenario.outcomes, []),
+    )
+    rest = [d for d in found if (d.rule, d.subject) not in blocked]
+    cautions = [d for d in rest if d.severity == "warning" and not _is_dealt_with(d, handled)]
     cautions += (d for d in found if d.rule == FIELD_CONFLICT and d.severity == "note")
     # A CRD that is applied by hand breaks nothing in itself: a rule says so if it does.
     is_breaking = bool(blockers or conflicts) or any(step.action is not Action.APPLY_CRD for step in steps)
@@ -53,7 +61,40 @@ def build(scenario: Scenario, found: list[Diagnostic], upgrade: Step, published:
     is_breaking |= any(d.rule in _BREAKING for d in cautions)
     steps += [_precaution(d.resource, scenario) for d in found if _depends_on_history(d) and d.resource]
     cautions = [d for d in cautions if not _depends_on_history(d)]
-    return Plan(ordered([*steps, upgrade]), blockers, cautions, again, is_breaking)
+    causes = [d for d in rest if d.severity == "error"]
+    return Plan(ordered([*steps, upgrade]), blockers, cautions, causes, again, is_breaking)
+
+
+def _refusals(scenario: Scenario, found: list[Diagnostic], again: list[Outcome], steps: list[Step]) -> list[Diagnostic]:
+    """The errors that the steps leave or bring on. One that `diff` lowers or hides does not come back."""
+    errors = [d for d in found if d.severity == "error"]
+    adopted = {step.key for step in steps if step.action is Action.ADOPT}
+    before, after = judge(scenario.outcomes), [d for d in judge(again) if not _is_adopted(d, adopted)]
+    known = {(d.rule, d.subject) for d in before}
+    cured = known - {(d.rule, d.subject) for d in after if d.severity != "note"}
+    new = [d for d in after if d.severity == "error" and (d.rule, d.subject) not in known]
+    return [d for d in errors if (d.rule, d.subject) not in cured] + new
+
+
+def _lost(outcomes: list[Outcome], steps: list[Step]) -> set[Key]:
+    """The objects that go with their data. Plain kubectl deletes nothing."""
+    certain = [outcome for outcome in outcomes if outcome.deployer.prunes is not None]
+    protected = {step.key for step in steps if step.action is Action.PROTECT}
+    gone = [old for outcome in certain for old in outcome.deleted if old.key not in protected]
+    gone += (old for outcome in certain for old, _ in outcome.recreated)
+    return {old.key for old in gone if data_loss.destroys(old)}
+
+
+def _as_error(diagnostic: Diagnostic) -> Diagnostic:
+    return diagnostic._replace(level="error", certainty=Certainty.PROVED)
+
+
+def _without_reinstall(scenario: Scenario, outcome: Outcome) -> Outcome:
+    """Where helmfile's reinstall would lose data, the steps get past the refusal that leads to it."""
+    deployer = outcome.deployer
+    if isinstance(deployer, HelmUnderHelmfile) and deployer.reinstalls and _lost([outcome], []):
+        return scenario.repeat(outcome._replace(deployer=replace(deployer, reinstalls=False)), outcome.before)
+    return outcome
 
 
 def _to_be_forced(scenario: Scenario, outcomes: list[Outcome], upgrade: Step) -> list[Diagnostic]:
@@ -74,8 +115,10 @@ def _forced(upgrade: Step, conflicts: list[Diagnostic]) -> Step:
 class _Repairs:
     """The steps for one deployer, and the cluster as they leave it."""
 
-    def __init__(self, scenario: Scenario, outcome: Outcome, published: Published | None) -> None:
-        self.scenario, self.outcome = scenario, outcome
+    def __init__(
+        self, scenario: Scenario, outcome: Outcome, published: Published | None, at_risk: Container[object]
+    ) -> None:
+        self.scenario, self.outcome, self._at_risk = scenario, outcome, at_risk
         crds = CrdRepairs(outcome, published)
         has_past = outcome.old is not None or outcome.before.is_observed
         self.steps = list(crds.steps()) if has_past else []
@@ -100,15 +143,22 @@ class _Repairs:
                     yield adoption(new, outcome)
 
     def _protect(self) -> Iterator[Step]:
-        outcome = self.outcome
-        # An uninstall goes by the release's stored manifest, so a mark on the live object would not save it.
-        if outcome.deployer.helm and not outcome.deployer.removal:
-            yield from filter(None, (_protection(old, outcome) for old in outcome.deleted))
-        for old, new in outcome.recreated:
-            if old.key.kind in ("PersistentVolumeClaim", "Namespace"):
-                message = f"{new} is a hook, so the upgrade deletes it, {data_loss.holds(old)}"
-                help = "Back its data up and upgrade by hand, or upgrade with --no-hooks."
-                self.blockers.append(Diagnostic(DATA_LOSS, "error", new, (), message, help))
+        outcome, deployer = self.outcome, self.outcome.deployer
+        for old in outcome.deleted if deployer.prunes else ():
+            new = outcome.release.by_key.get(old.key)
+            is_wanted = deployer.helm and new and (data_loss.holds(old) or data_loss.is_still_wanted(new, outcome))
+            if not is_wanted and old.key not in self._at_risk:
+                continue
+            # A controller whose release is being deleted cannot be suspended, and would put the StatefulSet back.
+            may_delete = not new and not (deployer.removal and deployer.advice)
+            if may_delete and data_loss.deletes_claims(old) and (workload := workload_of(old)):
+                self.cluster = self.cluster.without(old.key)
+                cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
+                title = f"Delete {old}, and keep its claims"
+                yield Step(Action.DELETE, old.key, title, cost, recreate.stop_pods(workload))
+            elif command := _keep(old, outcome):
+                cost = "It stays when the release drops it or is removed; delete it by hand once it is not needed."
+                yield Step(Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [command])
 
     def _recreate(self) -> Iterator[Step]:
         outcome, renders = self.outcome, self.scenario.renders
@@ -122,18 +172,14 @@ class _Repairs:
                 yield from recreate.steps(old, new, outcome.old or outcome.release, outcome.release)
 
 
-def _protection(old: Resource, outcome: Outcome) -> Step | None:
-    """For an object that the upgrade would delete."""
-    new = outcome.release.by_key.get(old.key)
-    if old.key.kind == "StatefulSet" and not new:
-        if data_loss.deletes_claims(old) and (workload := workload_of(old)):
-            cost = "Its pods stop now. Its claims stay, which its retention policy would otherwise delete."
-            title = f"Delete {old}, and keep its claims"
-            return Step(Action.DELETE, old.key, title, cost, recreate.stop_pods(workload))
-    elif data_loss.holds(old) or (new and data_loss.is_still_wanted(new, outcome)):
-        cost = "It stays when the release drops it or is uninstalled; delete it by hand once it is not needed."
-        return Step(Action.PROTECT, old.key, f"Keep {old} from being deleted", cost, [commands.keep(old.key)])
-    return None
+def _keep(old: Resource, outcome: Outcome) -> str:
+    """The command that marks a live object, or nothing where a mark would not save it."""
+    deployer = outcome.deployer
+    words = table("recreate.yaml")["keep"][deployer.tool]
+    # An uninstall goes by the release's stored manifest, and a controller puts back an annotation that git has.
+    if deployer.removal if deployer.helm else words[0].partition("=")[0] in old.manifest.annotations:
+        return ""
+    return commands.kubectl("annotate", old.key, "--overwrite", *words)
 
 
 def _in_the_way(outcome: Outcome) -> Iterator[Change]:

@@ -31,12 +31,13 @@ def narrows_kubernetes(scenario: Scenario) -> bool:
 
 
 def values(changes: list[interface.ValueChange], mask: Mask) -> dict[str, list[Transition]]:
-    """By the kind of change. For a renamed key, `new` is its new name."""
+    """By the kind of change. `new` is the new name of a renamed key, and the chart's message for a refused one."""
     found: dict[str, list[Transition]] = {}
     for change in changes:
-        key = ".".join(change.path)
-        old, new = shown(change.old, key, mask), shown(change.new, key, mask)
-        found.setdefault(change.kind, []).append(Transition(key, old, ".".join(change.new_path) or new))
+        key, new_key = ".".join(change.path), ".".join(change.new_path)
+        old, new = (shown(value, key, mask) for value in (change.old, change.new))
+        kind = ("stated" if new_key else "refused") if change.refusal else change.kind
+        found.setdefault(kind, []).append(Transition(key, old, new_key or change.refusal or new))
     return found
 
 

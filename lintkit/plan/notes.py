@@ -45,6 +45,8 @@ class Notes(NamedTuple):
     versions: tuple[str, str]  # empty where a side is no chart
     assumed: str
     main: Part
+    target: str = ""  # the cluster, chart or folder that its commands are for
+    no_script: str = ""  # why its steps may be read, but not run as they are
     others: list[Part] = []  # noqa: RUF012
     facts: list[Transition] = []  # noqa: RUF012
     values: dict[str, list[Transition]] = {}  # noqa: RUF012
@@ -59,6 +61,13 @@ class Notes(NamedTuple):
     @property
     def gets_through(self) -> bool:
         return not self.main.unjudged and not any(part.blockers for part in (self.main, *self.others))
+
+    @property
+    def is_news(self) -> bool:
+        main = self.main
+        return (
+            bool(self.changes or self.values or self.others or main.cautions or main.steps[1:]) or not self.gets_through
+        )
 
     @property
     def verdict(self) -> str:
@@ -99,6 +108,8 @@ def dormant_switches(old: Chart, new: Chart) -> Iterator[str]:
 
 def condition(label: str, scenario: Scenario | None, part: Part) -> str:
     """In Markdown, to follow "If": the set's switches that decide whether the part's objects are rendered."""
+    if scenario and not scenario.spec.values:
+        return "you use the default values"
     file = label.removeprefix("the old ")
     like_these = f"your values are like those of {label.removesuffix(file)}{md.code(file)}"
     if scenario is None or scenario.renders is None:

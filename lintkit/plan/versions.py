@@ -26,14 +26,13 @@ class Row(NamedTuple):
     rules: list[str]
 
     @staticmethod
-    def of(chart: Chart, previous: Chart | None, release: Release, found: list[Diagnostic]) -> "Row":
+    def of(chart: Chart, previous: Chart | None, release: Release, found: list[Diagnostic], is_judged: bool) -> "Row":
         containers = (container for workload in release.pods.workloads for _, container in workload.containers())
         images = sorted({text_at(container, "image") for container in containers} - {""})
         worst = max((d.severity for d in found), key=RANK.__getitem__, default="note")
         rules = sorted({d.rule.id for d in found if d.severity == worst != "note"})
-        return Row(
-            chart.version, chart.app_version, images, previous.version if previous else None, _VERDICTS[worst], rules
-        )
+        verdict = _VERDICTS[worst] if is_judged or rules else "not checked"
+        return Row(chart.version, chart.app_version, images, previous.version if previous else None, verdict, rules)
 
     @property
     def outcome(self) -> str:

@@ -15,3 +15,10 @@ costs:
   ConfigMap: Pods that need it cannot start until the upgrade has made it again.
   StorageClass: Existing volumes are not touched. New claims wait until the upgrade has made it again.
   other: It is missing until the upgrade has made it again.
+
+# The annotation that keeps an object from being deleted, by the deployer's tool, and the options of `kubectl annotate`.
+keep:
+  helm: [helm.sh/resource-policy=keep]
+  # Flux takes out what kubectl's own field manager has written.
+  flux: [kustomize.toolkit.fluxcd.io/prune=disabled, --field-manager=flux-client-side-apply]
+  argocd: ["argocd.argoproj.io/sync-options=Prune=false,Delete=false"]

@@ -149,10 +149,7 @@ class HelmfileRelease(Declaration):
 
     @cached_property
     def _deployers(self) -> list[Deployer]:
-        helmfile = self._helmfile
-        context = self._option("kubeContext") or ""
-        labels = f"name={self.id.name}" + (f",namespace={self.id.namespace}" if self.id.namespace else "")
-        command = ["helmfile", f"--file={self._side.label(helmfile.file)}", f"--environment={helmfile.environment}"]
+        environment = dig(self._state.body, "environments", self._helmfile.environment)
         return [
             HelmUnderHelmfile(
                 helm.name,
@@ -165,8 +162,7 @@ class HelmfileRelease(Declaration):
                 replaces=bool(self._option("force")),
                 reinstalls=self._release.get("updateStrategy") == "reinstallIfForbidden",
                 validates=not self._option("disableOpenAPIValidation"),
-                context=str(context or text_at(self._state.body, "environments", helmfile.environment, "kubeContext")),
-                command=(*command, f"--selector={labels}"),
+                context=str(self._option("kubeContext") or text_at(environment, "kubeContext")),
             )
             for helm in self._side.helms
         ]

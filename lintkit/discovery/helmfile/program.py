@@ -13,6 +13,7 @@ from lintkit.catalog import table
 from lintkit.diagnostic import listing
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
 from lintkit.discovery.side import Side
+from lintkit.errors import LimitError
 from lintkit.manifest import documents, placeholders
 from lintkit.manifest.parse import parse
 from lintkit.manifest.values import JsonObject, mapping_at, text_at
@@ -23,6 +24,7 @@ from lintkit.sources.process import find_program
 
 PIPE_IT = "Run `helmfile template | lintkit check -` where the helmfile can be trusted and has all that it needs."
 _NO_SANDBOX = "lintkit starts helmfile only in a sandbox, which needs Linux 5.9 or later, and {}"
+_SECONDS = 6 * limits.RENDER_SECONDS  # it renders the templates of many releases
 _SANDBOX_HELP = f"Run lintkit on Linux, in a container or in CI. Or else: {PIPE_IT}"
 
 # It tells its version and hands back a secrets file as it is, with the shell's own commands alone.
@@ -70,7 +72,7 @@ class State(NamedTuple):
     values: str  # what its templates see as .Values, in helmfile's own YAML
 
 
-class Build(NamedTuple):
+class HelmfileRun(NamedTuple):
     """One run of `helmfile build`. Where it fails, `states` has those that it got through."""
 
     states: list[State]
@@ -87,7 +89,7 @@ class Helmfile:
         self._workspace = side.renderer.workspace
         self._home = self._workspace.folder.resolve() / "helmfile"
 
-    def build(self) -> Build:
+    def build(self) -> HelmfileRun:
         """Nested state files come before their parent, as helmfile deploys them. Values files are not read."""
         # Every release gets the idle chart, so that helmfile fetches none.
         options = [f"--chart={self._home / 'chart'}", "--sequential-helmfiles", "build"]
@@ -99,7 +101,7 @@ class Helmfile:
         # Before version 1, helmfile rendered every state file as a template, whatever its name.
         return self._run(self.file, options, HELMFILE_RENDER_YAML="true")[0] if is_template else build
 
-    def embed(self, states: Sequence[str]) -> Build:
+    def embed(self, states: Sequence[str]) -> HelmfileRun:
         """Builds state files of lintkit's own side by side, with their values files rendered. Each is named N.yaml."""
         folder = self._home / self._workspace.new_path().name
         folder.mkdir()
@@ -133,7 +135,7 @@ class Helmfile:
         reason = f"it needs the environment variable{'s' * (len(variables) > 1)} {listing(variables)}"
         return UnavailableError(reason, f"Set this where lintkit runs, or add it to .lintkit.yaml:\n{lines}")
 
-    def _run(self, file: Path, options: list[str], **variables: str) -> tuple[Build, str]:
+    def _run(self, file: Path, options: list[str], **variables: str) -> tuple[HelmfileRun, str]:
         if sys.platform != "linux":
             raise SetupError(_NO_SANDBOX.format(f"this is {sys.platform}"), _SANDBOX_HELP)
         from lintkit.discovery.helmfile import sandbox
@@ -144,18 +146,21 @@ class Helmfile:
         command = [program, f"--file={file}", f"--environment={self.environment}", f"--helm-binary={helm}"]
         command += ["--no-color", "--log-level=error", "--allow-no-matching-release", *options]
         readable = [str(top), str(self._home)]
-        request = sandbox.Request(
+        confinement = sandbox.Confinement(
             command, str(file.resolve()), readable, str(helm), list(_EDITS), limits.FILE_BYTES, str(log)
         )
         supervisor = [sys.executable, "-I", "-S", sandbox.__file__]
-        process = self._workspace.start(supervisor, f"Reading {file.name}", {**self._variables(), **variables})
-        result = process.wait(json.dumps(request).encode())
+        process = self._workspace.start(supervisor, "helmfile", {**self._variables(), **variables}, _SECONDS)
+        try:
+            result = process.wait(json.dumps(confinement).encode())
+        except LimitError as error:
+            return HelmfileRun([], frozenset(), SetupError(str(error).removesuffix("."), PIPE_IT)), ""
         if not log.exists():
             raise SetupError(_NO_SANDBOX.format(result.errors.strip().rpartition("\n")[2]), _SANDBOX_HELP)
         opened, refused = json.loads(log.read_bytes())
         read = frozenset(self.top / path.relative_to(top) for path in map(Path, opened) if path.is_relative_to(top))
         failure = None if result.ok else self._failure(result.errors, read, refused)
-        return Build(self._states(result.output.decode(errors="replace")), read, failure), result.errors
+        return HelmfileRun(self._states(result.output.decode(errors="replace")), read, failure), result.errors
 
     def _idle_helm(self) -> Path:
         if not self._home.exists():

@@ -5,7 +5,7 @@ The program is trusted and its input is not. It is free until it first opens its
 wrapper can start it. From then on it reads only below the folders that it is given, what it writes stays in memory,
 and it can start one helper. If this process fails, all those calls fail.
 
-This file is a program of its own and imports nothing of lintkit's. It reads a `Request` as JSON from standard input.
+This file is a program that imports nothing of lintkit. It reads a `Confinement` as JSON from standard input.
 """
 
 import contextlib
@@ -25,7 +25,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Request(NamedTuple):
+class Confinement(NamedTuple):
     command: list[str]
     input: str  # the file or folder through which the program first meets text that is not trusted
     readable: list[str]  # folders, with no link in their paths
@@ -66,8 +66,8 @@ _LIBRARY = re.compile(r"/(?:usr/|lib|etc/|nix/store/).*\.so(?:\.[\w.]+)?")
 class _Supervisor:
     """Each answer is None to let the call go on, or else its result: a negative one is an error."""
 
-    def __init__(self, request: Request, calls: _Calls, listener: int) -> None:
-        self._request, self._calls, self._listener = request, calls, listener
+    def __init__(self, confinement: Confinement, calls: _Calls, listener: int) -> None:
+        self._confinement, self._calls, self._listener = confinement, calls, listener
         self.has_started = self._has_input = False
         self._written: dict[str, int] = {}
         self.read: list[str] = []
@@ -101,16 +101,16 @@ class _Supervisor:
     def _start(self, thread: int, program: str, variables: int) -> int | None:
         if not self.has_started:
             # This shows that the program's memory can be read, on which every other answer rests.
-            self.has_started = program == self._request.command[0]
+            self.has_started = program == self._confinement.command[0]
             return None if self.has_started else -errno.ENOSYS
-        if not self._has_input or (program == self._request.helper and not _adds_variables(thread, variables)):
+        if not self._has_input or (program == self._confinement.helper and not _adds_variables(thread, variables)):
             return None
         self.refused.append(program)
         return -errno.EPERM
 
     def _open(self, ticket: int, path: str, flags: int) -> int | None:
-        self._has_input |= Path(path).is_relative_to(self._request.input)
-        if not self._has_input or path in (os.devnull, self._request.helper):
+        self._has_input |= Path(path).is_relative_to(self._confinement.input)
+        if not self._has_input or path in (os.devnull, self._confinement.helper):
             return None
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
             self._written[path] = self._memory_file()
@@ -127,15 +127,15 @@ class _Supervisor:
 
     def _may_read(self, path: Path) -> bool:
         """A git folder may hold credentials."""
-        inside = (path.relative_to(folder) for folder in self._request.readable if path.is_relative_to(folder))
+        inside = (path.relative_to(folder) for folder in self._confinement.readable if path.is_relative_to(folder))
         return any(".git" not in rest.parts for rest in inside)
 
     def _edited(self, path: str) -> bytes:
-        if Path(path).stat().st_size > self._request.largest_file or not Path(path).is_file():
+        if Path(path).stat().st_size > self._confinement.largest_file or not Path(path).is_file():
             raise OSError(errno.EFBIG, path)
         self.read.append(path)
         text = Path(path).read_bytes().decode("utf-8-sig", "surrogateescape")
-        for wanted, pattern, replacement in self._request.edits:
+        for wanted, pattern, replacement in self._confinement.edits:
             text = re.sub(pattern, replacement, text) if re.search(wanted, text) else text
         return text.encode(errors="surrogateescape")
 
@@ -208,19 +208,19 @@ def _become(command: list[str], calls: _Calls, channel: socket.socket) -> None:
 
 def main() -> int:
     """No log is written unless the program has been started under the filter."""
-    request, system = Request(*json.load(sys.stdin)), os.uname()
+    confinement, system = Confinement(*json.load(sys.stdin)), os.uname()
     calls = _MACHINES.get(system.machine)
     if calls is None or tuple(map(int, re.findall(r"\d+", system.release)[:2])) < (5, 9):
         sys.exit(f"this is Linux {system.release} on {system.machine}")
     ours, theirs = socket.socketpair()
     if not (child := os.fork()):
-        _become(request.command, calls, theirs)
+        _become(confinement.command, calls, theirs)
     theirs.close()
     for listener in socket.recv_fds(ours, 1, 1)[1]:
-        supervisor = _Supervisor(request, calls, listener)
+        supervisor = _Supervisor(confinement, calls, listener)
         supervisor.serve(ours)
         if supervisor.has_started:
-            Path(request.log).write_text(json.dumps([supervisor.read, supervisor.refused]), encoding="utf-8")
+            Path(confinement.log).write_text(json.dumps([supervisor.read, supervisor.refused]), encoding="utf-8")
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status == -signal.SIGKILL:  # at a limit, which the caller tells by the signal
         os.kill(os.getpid(), signal.SIGKILL)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
-from lintkit.discovery.helmfile.program import PIPE_IT, Build, Helmfile, State
+from lintkit.discovery.helmfile.program import PIPE_IT, Helmfile, HelmfileRun, State
 from lintkit.manifest import documents, placeholders
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place
@@ -64,8 +64,8 @@ class Templates:
         return build.failure or UnavailableError("helmfile did not render its values", PIPE_IT)
 
     @cached_property
-    def build(self) -> Build:
-        return self.helmfile.embed(self._states) if self._states else Build([], frozenset(), None)
+    def build(self) -> HelmfileRun:
+        return self.helmfile.embed(self._states) if self._states else HelmfileRun([], frozenset(), None)
 
 
 class ReleaseValues:
