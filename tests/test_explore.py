@@ -266,10 +266,138 @@ def test_two_switches_that_clash():
     assert finding["trigger"] == {"a": True, "b": True}
 
 
-def test_a_long_release_name():
-    (finding,) = report("explore", chart("web", service(name="{{ .Release.Name }}-metrics-headless"))).findings
-    assert (finding["severity"], finding["rule"]) == ("warning", "invalid-name")
-    assert finding["settings"][0].startswith("--release-name ")
+@pytest.mark.parametrize(
+    ("name", "needs"), [(".Release.Name", "settings"), ('.Values.fullnameOverride | default "web"', "trigger")]
+)
+def test_a_long_name_is_a_note_and_is_not_saved(name, needs):
+    folder = with_values("web", service(name=f"{{{{ {name} }}}}-metrics-headless"), 'fullnameOverride: ""')
+    done = report("explore", folder, "--save-triggers")
+    assert (done.status, done.found) == (0, [("note", "invalid-name")])
+    assert "fifty-three" in str(done.findings[0][needs])
+    assert not (folder / "ci").exists()
+
+
+def test_a_switch_for_older_clusters_is_a_note_unless_the_kind_has_a_successor():
+    old = "{{ if .Values.KIND }}\napiVersion: policy/v1beta1\nkind: KIND\nmetadata: {name: web}\n{{ end }}\n"
+    kinds = ("PodDisruptionBudget", "PodSecurityPolicy")
+    files = {"values.yaml": json.dumps(dict.fromkeys(kinds, False))}
+    done = report("explore", chart("web", *(old.replace("KIND", kind) for kind in kinds), files=files))
+    assert {(*finding["trigger"], finding["severity"]) for finding in done.findings} == {
+        ("PodDisruptionBudget", "error"),
+        ("PodSecurityPolicy", "note"),
+    }
+
+
+def volume(key):
+    return f"        {{{{- if .Values.{key} }}}}\n        - {{name: ca, emptyDir: {{}}}}\n        {{{{- end }}}}\n"
+
+
+# Sound charts that some values break: the template, values.yaml, and other files.
+NO_USER_WRITES = {
+    "the name of a template": (
+        config_map() + "{{ with .Values.helper }}  more: {{ include . $ | quote }}{{ end }}\n",
+        'helper: ""',
+        {},
+    ),
+    "the name of a file": (
+        config_map() + "{{ with .Values.file }}  more: {{ ($.Files.Get . | fromJson).a.b | quote }}{{ end }}\n",
+        '# file: files/mine.json\nfile: ""',
+        {},
+    ),
+    "a version": (
+        config_map() + '{{ with .Values.release }}  new: {{ semverCompare ">1" . | quote }}{{ end }}\n',
+        'release: ""',
+        {},
+    ),
+    "keys of a configuration": (
+        config_map() + "{{ with .Values.config }}  port: {{ (toYaml . | fromYaml).server.port | quote }}{{ end }}\n",
+        "config: {}",
+        {},
+    ),
+    "a manifest": (config_map() + "{{ range .Values.more }}\n---\n{{ tpl . $ }}\n{{ end }}\n", "more: []", {}),
+    "two alternatives": (
+        deployment() + "      volumes:\n" + volume("ca") + volume("caSecret"),
+        'ca: ""\ncaSecret: ""',
+        {},
+    ),
+    "one example for two values": (
+        deployment() + ENVIRONMENT.replace("VALUE", "a") + ENVIRONMENT.partition("\n")[2].replace(".env", ".secrets"),
+        "env: {}\n  # NAME: value\nsecrets: {}\n  # NAME: value",
+        {},
+    ),
+    "a field that the server requires": (
+        INGRESS.replace(
+            "HOST",
+            "a.test\n      http: {paths: [{path: {{ .path }}, {{ with .pathType }}pathType: {{ . }}, {{ end }}\n"
+            "        backend: {service: {name: web, port: {number: 80}}}}]}",
+        ),
+        "ingress: {enabled: false, hosts: []}",
+        {},
+    ),
+    "half of a file": (
+        config_map() + "{{ with .Values.store }}  url: {{ (index $.Values.stores .).url.host | quote }}{{ end }}\n",
+        'store: ""\nstores: {}',
+        {"ci/store-values.yaml": "store: main\nstores: {main: {url: {host: a.test}}}\n"},
+    ),
+    "a wildcard for a host that is also called": (
+        INGRESS.replace("HOST", "{{ $.Values.domain }}") + "---\n" + config_map() + "  at: {{ .Values.domain }}\n",
+        "ingress: {enabled: true, hosts: [a]}\ndomain: a.test",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NO_USER_WRITES)
+def test_the_chart_is_not_blamed_for_what_was_made_up(name):
+    template, values, files = NO_USER_WRITES[name]
+    done = report("explore", with_values("web", template, values, **files))
+    assert (done.found, done.json["releases"][0]["judged"]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '{{ range $name, $part := dict "a" .Values.agent }}{{ if $part.metrics.enabled }}',
+        '{{ range list "agent" }}{{ if (index $.Values .).metrics.enabled }}',
+        "{{ with toYaml .Values.agent | fromYaml }}{{ if and .enabled .metrics.enabled }}",
+        '{{ with get .Values (lower "AGENT") }}{{ if and .enabled .metrics.enabled }}',
+    ],
+)
+def test_a_switch_is_flipped_however_it_is_read(opening):
+    template = f"{config_map()}{opening}\n  port: 1\n{{{{ end }}}}{{{{ end }}}}\n"
+    values = "agent: {enabled: false, metrics: {enabled: false}}"
+    trigger = report("explore", with_values("web", template, values)).one("wrong-type")["trigger"]
+    assert trigger["agent"]["metrics"] == {"enabled": True}
+
+
+@pytest.mark.parametrize(
+    ("allowed", "action", "tried"),
+    [
+        ({"oneOf": [{"type": "string"}, {"type": "boolean"}]}, "upper", True),
+        ({"type": ["string", "null"]}, "len", None),
+    ],
+)
+def test_each_type_that_the_schema_allows_is_tried(allowed, action, tried):
+    template = config_map() + f"  level: {{{{ .Values.level | {action} | quote }}}}\n"
+    files = {"values.schema.json": json.dumps({"properties": {"level": allowed}})}
+    folder = with_values("web", template, "level: low", **files)
+    assert report("explore", folder).one("render-failed")["trigger"] == {"level": tried}
+
+
+def test_a_users_own_strings_stay_out_of_triggers():
+    template = config_map() + "  keys: {{ keys .Values.login | len | quote }}\n"
+    files = {"values.schema.json": json.dumps({"properties": {"login": {"type": ["object", "string"]}}})}
+    folder = with_values("web", template, "login: {user: a}", **files)
+    assert report("explore", folder).one("render-failed")["trigger"] == {"login": "user: a\n"}
+    assert "hunter2" not in report("explore", folder, "--set=login.user=hunter2").out
+
+
+def test_a_demand_is_met_from_a_file_in_ci():
+    guard = '  {{- if ne (b64enc .Values.key) "b3Blbg==" | or (not .Values.door) }}{{ fail "Shut." }}{{ end }}\n'
+    template = f"{config_map()}{guard}{{{{ if .Values.extra }}}}  workers: 4{{{{ end }}}}\n"
+    files = {"ci/open-values.yaml": "{key: open, door: front}"}
+    folder = with_values("web", template, 'key: ""\nextra: false', **files)
+    assert report("explore", folder).one("wrong-type")["trigger"] == {"key": "open", "door": "front", "extra": True}
 
 
 def test_given_values_are_the_base():

@@ -63,7 +63,7 @@ def _save(report: Report) -> None:
     from lintkit.report import saved_triggers
 
     for release in report.releases:
-        findings = [finding for finding in report.findings if finding.release == release.name]
+        findings = [f for f in report.findings if f.release == release.name and f.severity != "note"]
         if not Path(release.name).is_dir():
             click.echo(printable(f"{release.name} is no folder, so its triggers are not saved."), err=True)
             continue

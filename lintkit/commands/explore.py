@@ -13,11 +13,10 @@ from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.simulate import results_of
 from lintkit.errors import LintkitError
-from lintkit.explore.bench import Meter
+from lintkit.explore.budget import Budget, Progress
 from lintkit.explore.checker import Checker, Verdict, without_extra_renders
 from lintkit.explore.exploration import Bug, Exploration
 from lintkit.explore.trees import OPTIONS, as_tree
-from lintkit.explore.watch import Watch
 from lintkit.render.batch import BatchError
 from lintkit.report import annotations
 from lintkit.report.finding import Coverage, Finding, Report
@@ -29,31 +28,31 @@ def explore(settings: Settings, inputs: Inputs, budget: int, show: Callable[[flo
         raise LintkitError(f"There is no chart in {', '.join(map(str, inputs.paths))}: only charts have values.")
     searching = settings.with_switched_off(without_extra_renders())
     with Pipeline(searching, inputs.only(lambda unit: unit.is_chart), is_constant=True) as pipeline:
-        watch = Watch(len(pipeline.jobs), show)
-        with watch.listening():
-            results = pipeline.map(partial(_search, budget, watch), lambda *_: None)
+        progress = Progress(len(pipeline.jobs), show)
+        with progress.listening():
+            results = pipeline.map(partial(_search, budget, progress), lambda *_: None)
     # The search need not meet all that an ignore is there for.
     report = summed_up(list(filter(None, results)), inputs._replace(skipped=[], is_complete=False), settings)
-    return report, watch.is_stopped
+    return report, progress.is_stopped
 
 
-def _search(budget: int, watch: Watch, number: int, job: ClusterJob) -> ReleaseReport | None:
+def _search(budget: int, progress: Progress, number: int, job: ClusterJob) -> ReleaseReport | None:
     (change,) = job.changes
     if change.new is None:
         return None
-    if watch.is_stopped:
+    if progress.is_stopped:
         return report_on(ReleaseResult(job.schedule.subject(change), gaps=[Gap("the search was interrupted")]))
-    with watch.listening():
-        (result,) = watch.undisturbed(lambda: list(results_of(job)), change.new.side.renderer.forget)
+    with progress.listening():
+        (result,) = progress.undisturbed(lambda: list(results_of(job)), change.new.side.renderer.forget)
         try:
-            report = _explored(result, job, Meter(budget, watch, number))
+            report = _explored(result, job, Budget(budget, progress, number))
         except BatchError:
             report = None
-        watch.advance(number, 1)
+        progress.advance(number, 1)
         return report or report_on(result._replace(gaps=result.gaps or [Gap("helm could not run the search")]))
 
 
-def _explored(result: ReleaseResult, job: ClusterJob, meter: Meter) -> ReleaseReport | None:
+def _explored(result: ReleaseResult, job: ClusterJob, budget: Budget) -> ReleaseReport | None:
     """None if helm cannot even start on the chart."""
     subject, scenario = result.subject, result.scenario
     if not scenario or not scenario.renders:
@@ -61,7 +60,7 @@ def _explored(result: ReleaseResult, job: ClusterJob, meter: Meter) -> ReleaseRe
     renders = scenario.renders
     old = scenario.spec._replace(source=renders.old.chart, values=job.changes[0].variant.old) if renders.old else None
     checker = Checker(scenario.spec, old, job.start._replace(peers=scenario.before.peers), renders.renderer)
-    exploration = Exploration(checker, renders.fresh, renders.old, meter)
+    exploration = Exploration(checker, renders.fresh, renders.old, budget)
     reach = exploration.run()
     start = exploration.start()
     if start.is_demanded_more:

@@ -1,30 +1,37 @@
 """Whose fault a failure is: the chart's, or that of the values which the search has made up."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
-from lintkit.explore.building import GUESS
+from lintkit.explore.building import GUESS, is_guess, is_made_up, other
 from lintkit.explore.questions import Answer, Fault, Question, Task, ask
+from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import (
     Assignments,
+    as_tree,
     descendants,
+    follow,
     includes,
+    replaced,
     settable,
     value_at,
 )
 from lintkit.kube.refusals import UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+from lintkit.render.value_tree import overlay
 from lintkit.rule import Rule
-from lintkit.template.conditions.symbols import ITEM
+from lintkit.sources.content import INVALID_YAML, NOT_AN_OBJECT
+from lintkit.template.conditions.symbols import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
-_NEED_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NUMBER}
+_NEED_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NAME, How.NUMBER}
 _EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
@@ -39,7 +46,8 @@ def is_the_values_own(diagnostic: Diagnostic, assignments: Assignments, defaults
     given = [part for value in assignments.values() for part in _parts(value) if part and part is not True]
     if diagnostic.rule == UNKNOWN_FIELD:
         # A value in a field that does not exist is misplaced by the chart, unless the field came with it.
-        return any(_is_among(dig(body, *path[:length]), given) for length in range(len(path)))
+        holders = (dig(body, *path[:length]) for length in range(len(path)))
+        return any(_is_among(part, given) for part in (*path[-1:], *holders))
     if _is_guess(refused) or _are_given_rivals(diagnostic.message, refused, assignments):
         return True
     if path and _is_passed_on(diagnostic.rule, body, path, assignments, defaults):
@@ -107,8 +115,8 @@ def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_abse
     found: Assignments = {}
     for use in uses:
         path = settable(use.path)
-        if for_absence and path in given and use.path[len(path) : -1] == (ITEM,):
-            found[path] = _with_field(found.get(path, given[path]), use.path, solver)
+        if for_absence and path in given and use.path[len(path) : -1] and use.path[-1] not in (ITEM, KEY):
+            found[path] = _with_field(found.get(path, given[path]), use.path, samples)
         is_printed = use.how in _NEED_TEXT or (for_absence and use.how is not How.TEST)
         if not path or not is_printed or path in given or value_at(solver.defaults, given, path) not in _EMPTY:
             continue
@@ -122,26 +130,85 @@ def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_abse
     return found
 
 
-def _with_field(items: Json, field: KeyPath, solver: Solver) -> Json:
-    """A list whose entries all have a field that the template reads."""
-    sample = solver.samples.needed(field)
-    if not isinstance(items, list) or sample is None:
-        return items
-    return [{field[-1]: sample} | item if isinstance(item, dict) else item for item in items]
+def _with_field(value: Json, field: KeyPath, samples: Samples) -> Json:
+    """With a field in each entry. One that the template tests is added only to an entry that was made up."""
+
+    def filled(entry: Json) -> Json:
+        sample = (samples.optional if is_made_up(entry) else samples.needed)(field)
+        return {field[-1]: sample} | entry if isinstance(entry, dict) and sample is not None else entry
+
+    return replaced(value, field[len(settable(field)) : -1], filled)
 
 
-def lacks_companions(
+def is_the_searchs_own(
     fault: Fault, question: Question, uses: Sequence[Use], solver: Solver, history: Sequence[tuple[Assignments, Answer]]
 ) -> Task[bool]:
-    """Whether the fault goes away once more is filled in. `history` holds the template's earlier renders."""
+    """Whether a user who wants the same would write values that work. `history` holds the template's renders."""
     given = question.assignments
+    if _needs_real_values(fault, given, uses, solver.defaults) or _are_alternatives(fault, given):
+        return True
     if fault.is_absence:
-        if any(part in ("", []) for value in given.values() for part in descendants(value)):
+        if any(part in (None, "", []) for value in given.values() for part in descendants(value)):
             return True
         fuller = (answer for assignments, answer in history if includes(assignments, given))
         if any(answer.has_objects and not answer.faults for answer in fuller):
             return True
-    if not (more := companions(given, uses, solver, fault.is_absence)):
-        return False
-    answer = yield from ask(Question(given | more, question.templates))
-    return answer.is_clear and fault not in answer.faults
+    documentation = solver.samples.documentation
+    # Of a value that is only tested, and whose type the chart does not show, `true` was a guess.
+    untyped = [path for path in given if given[path] is True and not documentation.type_of(path, [])]
+    as_strings = dict.fromkeys(untyped if fault.is_action else (), "example")
+    controls = [given | companions(given, uses, solver, fault.is_absence), given | as_strings, _without_repeats(given)]
+    if fault.rule != INVALID_YAML:  # the rest of a file cannot mend an indent, but may lead around it
+        controls += _with_whole_files(given, documentation.ci_files)
+    for control in controls:
+        answer = yield from ask(Question(control, question.templates))
+        if answer.is_clear and fault not in answer.faults:
+            return True
+    return False
+
+
+def _needs_real_values(fault: Fault, given: Assignments, uses: Sequence[Use], defaults: JsonObject) -> bool:
+    """Whether the chart looks into a value that was made up, or looks for a file by it."""
+    values = list(given.values())
+    if (fault.is_about_shape and is_guess(values)) or (fault.is_about_text and is_made_up(values)):
+        return True
+    if fault.rule == NOT_AN_OBJECT and is_made_up(values):
+        return True
+    names = (use.path for use in uses if use.how is How.NAME)
+    return any(value_at(defaults, given, path) not in (None, follow(defaults, path)) for path in names)
+
+
+def _are_alternatives(fault: Fault, given: Assignments) -> bool:
+    """Whether it takes two made-up strings side by side, as a certificate and the name of a Secret that holds one."""
+    parents = [path[:-1] for path, value in given.items() if isinstance(value, str) and is_made_up(value)]
+    is_clash = not (fault.hides_others or fault.is_absence or fault.rule in (WRONG_TYPE, UNKNOWN_FIELD))
+    return is_clash and len(set(parents)) < len(parents)
+
+
+def _without_repeats(given: Assignments) -> Assignments:
+    """Where an example was doubled, or serves two values, each name is there once."""
+    seen: Counter[tuple[bool, str]] = Counter()
+
+    def once(text: str, is_key: bool = False) -> str:
+        seen[is_key, text] += 1
+        return text if seen[is_key, text] == 1 else once(other(text), is_key)
+
+    def changed(value: Json, has_free_keys: bool = False) -> Json:
+        if isinstance(value, dict):
+            return {once(key, True) if has_free_keys else key: changed(entry) for key, entry in value.items()}
+        if isinstance(value, list):
+            return list(map(changed, value))
+        return once(value) if isinstance(value, str) and value else value
+
+    return {path: changed(value, True) if isinstance(value, (dict, list)) else value for path, value in given.items()}
+
+
+def _with_whole_files(given: Assignments, ci_files: list[JsonObject]) -> Iterator[Assignments]:
+    """The values on top of each file that some of them were taken from."""
+
+    def texts(value: Json) -> set[str]:
+        return {part for part in descendants(value) if part and isinstance(part, str)}
+
+    for file in ci_files:
+        if any(texts(value) & texts(follow(file, path)) for path, value in given.items()):
+            yield given | {(key,): value for key, value in overlay(file, as_tree(given)).items()}

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import starmap
 from typing import NamedTuple
 
 from lintkit.catalog import table
@@ -18,7 +17,7 @@ from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
 _PORTS = {"<port>": 18000, "<nodePort>": 30000}
-_IDENTIFYING = ("name", "host", "hostname", "secretName", "mountPath", "key")
+_IDENTIFYING = re.compile(r"(?i)(?<!class)name$|^(?:host|mountPath|key)$")
 
 
 class Numbers:
@@ -57,9 +56,14 @@ def structure(landings: Sequence[str], name: str) -> JsonObject:
 
 def scalar(landings: Sequence[str], name: str, is_free: bool) -> JsonObject:
     """`is_free` is for the value of a name-value pair that the user adds."""
-    places = [("pairs", landing) for landing in landings if is_free]
-    places += [("names", name), *(("scalars", place) for place in (*landings, name))]
-    return next(filter(None, starmap(_entry, places)), {})
+    if is_free and landings and all(pairs := [_entry("pairs", landing) for landing in landings]):
+        return pairs[0]
+    if named := _entry("names", name):
+        return named
+    entry = next(filter(None, (_entry("scalars", place) for place in (*landings, name))), {})
+    # What is unusual but valid in one field, as a wildcard host is, nobody gives to a value that fills others too.
+    suits_all = entry is _entry("scalars", name) or all(entry is _entry("scalars", landing) for landing in landings)
+    return entry if suits_all or not entry else entry | {"also": []}
 
 
 @cache
@@ -78,18 +82,19 @@ def doubled(value: Json) -> Json:
     """A list of one named entry with a second beside it: many a loop is right only for the first."""
     if not (isinstance(value, list) and len(value) == 1 and isinstance(first := value[0], dict)):
         return value
-    names = {key: _other(first[key]) for key in _IDENTIFYING if isinstance(first.get(key), str)}
+    names = {key: other(name) for key, name in first.items() if _IDENTIFYING.search(key) and isinstance(name, str)}
     ports = {key: port + 1 for key, port in first.items() if key.lower().endswith("port") and type(port) is int}
     return [first, first | names | ports] if names else value
 
 
-def _other(name: str) -> str:
-    return re.sub(r"[A-Za-z0-9]+", r"\g<0>2", name, count=1) if "{{" not in name else f"{name}2"
+def other(name: str) -> str:
+    changed = re.sub(r"[A-Za-z0-9]+", r"\g<0>2", name, count=1)
+    return changed if changed != name and "{{" not in name else f"{name}2"
 
 
 # All that a chart's templates do with each value.
 
-AS_TEXT = {How.SCALAR, How.STRING, How.LINES}
+AS_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NAME}
 AS_COLLECTION = {How.YAML, How.RANGE, How.PAIRS, How.LIST, How.MAP}
 
 
@@ -102,6 +107,11 @@ class Usage(NamedTuple):
     @property
     def fields(self) -> list[str]:
         return [name for name in self.children if name not in (ITEM, KEY)]
+
+    @property
+    def is_optional(self) -> bool:
+        """The templates test for it, other than to choose by what it is."""
+        return How.TEST in self.hows and not (self.constants and self.hows & AS_TEXT)
 
 
 Usages = defaultdict[KeyPath, Usage]
@@ -129,11 +139,17 @@ def add_new(items: list[Json], more: Iterable[Json]) -> None:
 
 # Begins the keys and items that stand in where nothing says what a map or list should hold.
 GUESS = "exampleKey"
+SWITCH_NAMES = ("enabled", "create")
 _DEEPEST = 6
 
 
 def is_guess(value: Json) -> bool:
     return GUESS in json.dumps(value)
+
+
+def is_made_up(value: Json) -> bool:
+    """Whether it holds a guess, or a name that only stands for one of the user's."""
+    return bool(re.search(rf"{GUESS}|(?i:example|host)[-_]\d", json.dumps(value)))
 
 
 class Builder:
@@ -168,7 +184,7 @@ class Builder:
         hows = self._usages[path].hows
         if self.known_structure(path):
             return bool(hows & AS_COLLECTION) or declared in (list, dict)
-        is_text = hows & {How.STRING, How.LINES} or (How.SCALAR in hows and declared is not list)
+        is_text = hows & {How.STRING, How.LINES, How.NAME} or (How.SCALAR in hows and declared is not list)
         return path[-1] != ITEM and bool(hows & AS_COLLECTION or (declared in (list, dict) and not is_text))
 
     def _entry(self, path: KeyPath) -> Json:
@@ -176,8 +192,8 @@ class Builder:
         if ITEM not in path:
             return None  # each field is a value of its own
         fields = self._usages[path].fields
-        needed = [name for name in fields if How.TEST not in self._usages[(*path, name)].hows]
-        switches = [name for name in fields if name in ("enabled", "create")]
+        needed = [name for name in fields if not self._usages[(*path, name)].is_optional]
+        switches = [name for name in fields if name in SWITCH_NAMES]
         entry = {name: self.build((*path, name)) for name in (needed + switches or fields[:1])}
         return {name: value for name, value in entry.items() if value is not None} or None
 
@@ -215,7 +231,7 @@ class Builder:
         if declared is bool or (declared is None and usage.hows == {How.TEST} and path[-1] != ITEM and not entry):
             return True
         in_text = any(landing.endswith(TEXT) for landing in usage.landings)
-        if in_text or How.LINES in usage.hows:
+        if (in_text and path[-1] != ITEM) or How.LINES in usage.hows:
             whole = None if in_text else self.numbers.fill(structure(usage.landings, ""))
             return as_yaml(whole or {f"{GUESS}{self.numbers.take()}": "example" for _ in range(2)})
         if How.YAML in usage.hows and self.known_structure(path):

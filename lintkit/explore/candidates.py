@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from lintkit.explore.building import is_guess
+from lintkit.explore.building import SWITCH_NAMES, is_guess
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import Assignments, fingerprint, follow, settable
 from lintkit.template.conditions.reading import Branch, Template
@@ -54,6 +55,28 @@ class Planner:
             found = [candidate for start in starts for candidate in self._candidates(use.conditions, start, 1)]
             ways[path] += bool(found)
             yield from found
+
+    def for_types(self) -> Iterator[Candidate]:
+        ways: Counter[KeyPath] = Counter()
+        for use in self.template.uses:
+            if ways[use.path] < _MOST_WAYS:
+                starts = (self.base | {settable(use.path): v} for v in self.solver.samples.other_types(use.path))
+                found = [candidate for start in starts for candidate in self._candidates(use.conditions, start, 1)]
+                ways[use.path] += bool(found)
+                yield from found
+
+    def for_switches(self, switches: Iterable[KeyPath]) -> Iterator[Candidate]:
+        """Flips those that the reading has not met in the template, with the switches of the maps around them on."""
+        defaults, uses = self.solver.defaults, self.template.uses
+        met, written_out = {use.path for use in uses}, {use.path for use in uses if use.how is How.YAML and use.landing}
+        for path in switches:
+            above = [path[:length] for length in range(1, len(path))]
+            if path not in met and written_out.isdisjoint(above):
+                around = [(*parent, name) for parent in above for name in SWITCH_NAMES]
+                start = self.base | {switch: True for switch in around if follow(defaults, switch) is False}
+                start |= {path: not follow(defaults, path)}
+                ways = (way for when in (*self.template.objects, ()) for way in self._candidates(when, start, 1))
+                yield from islice(ways, 1)
 
     def _candidates(self, conditions: Conditions, start: Assignments, count: int) -> Iterator[Candidate]:
         for solution in self.solver.solutions(conditions, start, count):

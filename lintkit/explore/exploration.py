@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from lintkit.catalog import table
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.explore import building
-from lintkit.explore.bench import Meter
+from lintkit.explore.budget import Budget
 from lintkit.explore.checker import Checker, Verdict
 from lintkit.explore.questions import Fault, cause_of, fault_of
 from lintkit.explore.search import ChartSearch
 from lintkit.explore.template_search import Counterexample
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
-from lintkit.kube.refusals import UNKNOWN_FIELD
+from lintkit.kube.refusals import REMOVED_API, UNKNOWN_FIELD
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.report.finding import Reach
@@ -78,9 +79,9 @@ class Bug(NamedTuple):
 class Exploration:
     """`new` and `old` are the renders with the user's own values."""
 
-    def __init__(self, checker: Checker, new: Render, old: Render | None, meter: Meter) -> None:
-        self.checker, self.meter = checker, meter
-        self.search = ChartSearch(new, old, checker.refusals, meter)
+    def __init__(self, checker: Checker, new: Render, old: Render | None, budget: Budget) -> None:
+        self.checker, self.budget = checker, budget
+        self.search = ChartSearch(new, old, checker, budget)
         self._causes: set[object] = set()
 
     def run(self) -> Reach:
@@ -90,7 +91,7 @@ class Exploration:
         reach = Reach(len(branches), len(branches & runner.reached), never_rendered, "finished")
         if is_finished:
             return reach
-        return reach._replace(ending="interrupted" if self.meter.watch.is_stopped else "out of budget")
+        return reach._replace(ending="interrupted" if self.budget.progress.is_stopped else "out of budget")
 
     def start(self) -> Verdict:
         """With nothing but what the chart demands."""
@@ -101,7 +102,7 @@ class Exploration:
         yield from self._unreported(start.found, start, self.search.guards.base)
         for same in by_cause(self.search.counterexamples(), self.search.chart):
             yield from self._confirmed(same)
-        if self.meter.watch.is_stopped:
+        if self.budget.progress.is_stopped:
             return
         for assignments in self.search.subchart_switches():
             yield from self._without_subchart(assignments)
@@ -139,12 +140,10 @@ class Exploration:
         for diagnostic in found:
             if (cause := cause_of(diagnostic)) not in self._causes:
                 self._causes.add(cause)
-                if RELEASE_NAME in assignments:
-                    diagnostic = diagnostic.lowered("warning", "a shorter release name avoids this")
-                yield Bug(diagnostic, verdict.scenario, assignments)
+                yield Bug(_weighed(diagnostic, assignments), verdict.scenario, assignments)
 
     def _news(self, assignments: Assignments) -> Verdict:
-        return self.meter.watch.undisturbed(partial(self._compared, assignments), self.checker.renderer.forget)
+        return self.budget.progress.undisturbed(partial(self._compared, assignments), self.checker.renderer.forget)
 
     def _compared(self, assignments: Assignments) -> Verdict:
         """Against an old version: what is new in an install, or else what is wrong with the upgrade."""
@@ -157,6 +156,16 @@ class Exploration:
             now = checker.upgrade(checker.old, assignments)
         known = {_gist(diagnostic, before) for diagnostic in before.found}
         return now._replace(found=[diagnostic for diagnostic in now.found if _gist(diagnostic, now) not in known])
+
+
+def _weighed(diagnostic: Diagnostic, assignments: Assignments) -> Diagnostic:
+    """What a maintainer may well leave as it is fails nothing."""
+    if building.long_name() in assignments.values():
+        return diagnostic.lowered("note", "a shorter name avoids this")
+    is_gone = diagnostic.resource and diagnostic.resource.manifest.kind in table("api-advice.yaml")["gone"]
+    if is_gone and diagnostic.rule == REMOVED_API and assignments:
+        return diagnostic.lowered("note", "it is off by default, and may be meant for older clusters")
+    return diagnostic
 
 
 def _gist(diagnostic: Diagnostic, verdict: Verdict) -> Fault:

@@ -8,7 +8,16 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.explore.trees import Assignments
 from lintkit.kube.refusals import MISSING_FIELD, UNKNOWN_FIELD
 from lintkit.manifest.values import dig
+from lintkit.render.batch import Abort
 from lintkit.rule import Rule
+from lintkit.sources.content import RENDER_FAILED
+from lintkit.template.conditions.uses import BUILT_IN
+
+T = TypeVar("T")
+
+# In the words of Go's templates and of Sprig.
+_ABOUT_TEXT = re.compile(r'no template "|(?i:invalid semantic version)|improper constraint|out of range|calling must')
+_ABOUT_SHAPE = re.compile(r"nil pointer|can't evaluate field|can't iterate|invalid value;|got interface \{\}")
 
 
 class Fault(NamedTuple):
@@ -20,6 +29,8 @@ class Fault(NamedTuple):
     field: str = ""  # or the place of the action that fails
     hides_others: bool = False  # the template gives no object to judge
     is_absence: bool = False  # a field is missing or empty
+    is_about_text: bool = False  # a function could make nothing of a string
+    is_about_shape: bool = False  # a list or map lacks what the template reads in it
 
     @property
     def is_action(self) -> bool:
@@ -36,15 +47,20 @@ def fault_of(diagnostic: Diagnostic, template: str) -> Fault:
     return Fault(diagnostic.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
 
 
+def fault_of_abort(abort: Abort) -> Fault:
+    action, _, reason = abort.errors.rpartition("at <")[2].partition(">:")
+    # Where `.Values` or `.Release` is not found, the template has lost its context, whatever the value holds.
+    is_about_shape = bool(_ABOUT_SHAPE.search(reason)) and BUILT_IN.isdisjoint(re.findall(r"\w+", action))
+    is_about_text = bool(_ABOUT_TEXT.search(reason))
+    return Fault(RENDER_FAILED, abort.template, "", abort.location, True, False, is_about_text, is_about_shape)
+
+
 def cause_of(diagnostic: Diagnostic) -> object:
     """Equal for findings that one edit would mend."""
     if diagnostic.resource:
         return fault_of(diagnostic, diagnostic.resource.manifest.source.file)
     place = diagnostic.place
     return diagnostic.rule, place.file, place.line
-
-
-T = TypeVar("T")
 
 
 class Question(NamedTuple):

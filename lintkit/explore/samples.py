@@ -1,19 +1,24 @@
 """The values to try for each key: those that the chart shows, variations of them, and else ones that are made up."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from types import NoneType
 
 from lintkit.explore import building
 from lintkit.explore.building import AS_COLLECTION, AS_TEXT, Builder, add_new, gathered, is_guess
 from lintkit.explore.documentation import Documentation
-from lintkit.explore.trees import follow
+from lintkit.explore.trees import follow, replaced, settable
 from lintkit.manifest.values import Json
+from lintkit.report.yaml_text import as_yaml
 from lintkit.template.conditions.symbols import ITEM
 from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
 _WORD = re.compile(r"[\w./:-]+")
 _MOST_OPTIONAL_FIELDS = 16
+_A_NUMBER = 2
 
 
 class Samples:
@@ -22,6 +27,7 @@ class Samples:
         self._usages = gathered(uses)
         self._builder = Builder(self._usages)
         self._found: dict[KeyPath, list[Json]] = {}
+        self._retyped: dict[KeyPath, list[Json]] = {}
 
     def of(self, path: KeyPath) -> list[Json]:
         """What the value may be set to, other than its default. The most ordinary comes first."""
@@ -36,8 +42,35 @@ class Samples:
 
     def needed(self, path: KeyPath) -> Json:
         """A value for a field that the templates print without testing it first; None for any other."""
-        hows = self._usages[path].hows
-        return self._builder.build(path) if hows and How.TEST not in hows else None
+        usage = self._usages[path]
+        return self._builder.build(path) if usage.hows and not usage.is_optional else None
+
+    def optional(self, path: KeyPath) -> Json:
+        """A value for a field that the templates print, tested or not."""
+        return self._builder.build(path) if self._usages[path].hows - {How.TEST} else None
+
+    def other_types(self, path: KeyPath) -> list[Json]:
+        """Values for `settable(path)` that give the path each type which the schema allows besides its usual one."""
+        top, kinds = settable(path), self.schema.types(path)
+        if len(kinds) < 2 or not top or self._is_inside_scalar(top) or self.documentation.holds_users_own(top):
+            return []
+        if path not in self._retyped:
+            rest, usual = path[len(top) :], [follow(self.documentation.defaults, top), *self.of(top)]
+            holders = [value for value in usual if not rest or follow(value, rest) is not None]
+            had = [follow(holder, rest) for holder in holders]
+            built = {kind: self._of_type(path, kind, next(filter(None, had), None)) for kind in kinds}
+            new = [value for kind, value in built.items() if type(value) is kind and kind not in map(type, had)]
+            taken = [value for value in new if holders and self.schema.takes(path, value)]
+            self._retyped[path] = [replaced(holders[0], rest, partial(_instead, value)) for value in taken]
+        return self._retyped[path]
+
+    def _of_type(self, path: KeyPath, kind: type, model: Json) -> Json:
+        """Where it can be, the same as `model` in another form."""
+        if kind is str and model is not None:
+            return as_yaml(model) if isinstance(model, (list, dict)) else json.dumps(model)
+        if kind is int:
+            return int(model) if str(model).isdecimal() else _A_NUMBER
+        return {bool: True, NoneType: None}[kind] if kind in (bool, NoneType) else self._builder.build(path, kind)
 
     def emptied(self, path: KeyPath) -> list[Json]:
         """The empty value, if the templates test for it."""
@@ -121,7 +154,7 @@ class Samples:
     def _with_optional_fields(self, path: KeyPath, value: Json) -> Iterator[Json]:
         """A list or map whose first entry has one more of the fields that the templates test for."""
         first, item = follow(value, (ITEM,)), (*path, ITEM)
-        if not isinstance(first, dict):
+        if not isinstance(first, dict) or self.documentation.holds_users_own(path):
             return
         optional = [name for name in self._usages[item].fields if not first.get(name)]
         for name in [name for name in optional if self.documentation.mentions((*path, name))][:_MOST_OPTIONAL_FIELDS]:
@@ -140,6 +173,10 @@ class Samples:
                 yield from (value | {key: variant} for variant in self._variants((*path, step), inner))
         elif self._usages[path].hows & AS_TEXT and self.documentation.type_of(path, []) in (str, None):
             yield from self._builder.known_scalar(path).get("also", ())
+
+
+def _instead(new: Json, _: Json) -> Json:
+    return new
 
 
 def _around(constants: list[Json], default: Json) -> Iterator[Json]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from types import NoneType
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,7 +16,15 @@ from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, 
 from lintkit.template.conditions.symbols import ITEM
 from lintkit.template.library import KeyPath
 
-_TYPES = {"object": dict, "array": list, "string": str, "boolean": bool, "integer": int, "number": float}
+_TYPES = {
+    "object": dict,
+    "array": list,
+    "string": str,
+    "boolean": bool,
+    "integer": int,
+    "number": int,
+    "null": NoneType,
+}
 # References can multiply a short schema beyond measure.
 _MOST_ALTERNATIVES, _MOST_REFERENCES = 50, 20_000
 
@@ -42,7 +51,7 @@ class Schema:
 
     def types(self, path: KeyPath) -> list[type]:
         named = [name for node in self._at(path) for name in list_at(node, "type") or [node.get("type")]]
-        return [kind for name, kind in _TYPES.items() if name in named]
+        return list(dict.fromkeys(kind for name, kind in _TYPES.items() if name in named))
 
     def takes(self, path: KeyPath, value: Json) -> bool:
         if not (own := self._below(path[:-1], path[-1])):

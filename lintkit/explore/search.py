@@ -1,13 +1,17 @@
 """The search in one chart, from reading its templates to the values that are worth a real check."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from lintkit.explore.bench import BatchRunner, Judge, Meter
-from lintkit.explore.blame import companions, lacks_companions
+from lintkit.explore.blame import companions, is_the_searchs_own
+from lintkit.explore.budget import Budget
 from lintkit.explore.building import long_name
 from lintkit.explore.candidates import Planner, grouped
+from lintkit.explore.checker import Checker
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.questions import Fault, Question, Task, ask, together
+from lintkit.explore.runner import BatchRunner
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.template_search import Counterexample, Guards, TemplateSearch
@@ -16,10 +20,13 @@ from lintkit.manifest.values import text_at
 from lintkit.render.batch import Batch, Mark, is_rendered
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
+from lintkit.render.value_tree import leaves_of
 from lintkit.template.conditions.reading import Reader, Template
+from lintkit.template.library import KeyPath
 
 _WHOLE_CHART_GROUPS = 3
 _OTHER_WAYS = 3
+_MOST_BASES = 3
 # What is found when the budget ends is still looked into, with this many more renders.
 _RESERVE = 500
 
@@ -27,14 +34,16 @@ _RESERVE = 500
 class ChartSearch:
     """Raises BatchError if helm cannot even load the chart with its values."""
 
-    def __init__(self, new: Render, old: Render | None, judge: Judge, meter: Meter) -> None:
-        self.chart, self.meter = new.chart, meter
+    def __init__(self, new: Render, old: Render | None, checker: Checker, budget: Budget) -> None:
+        self.chart, self.budget, self._checker, self._usage = new.chart, budget, checker, new.usage
         self.templates = _templates(new)
         templates = list(self.templates.values())
         self.branches = {branch.place for t in templates for branch in t.branches if branch.is_measured}
         self.object_templates = [name for name in self.templates if not name.endswith("NOTES.txt")]
         defaults = new.usage.values
-        self.runner = BatchRunner(_batch(new, self.branches), _batch(old, ()) if old else None, judge, meter, defaults)
+        self.runner = BatchRunner(
+            _batch(new, self.branches), _batch(old, ()) if old else None, checker.refusals, budget, defaults
+        )
         uses = [use for template in templates for use in template.uses]
         read = {use.path[:length] for use in uses for length in range(1, len(use.path) + 1)}
         self.solver = Solver(
@@ -46,13 +55,13 @@ class ChartSearch:
 
     def run(self) -> bool:
         """Whether everything was tried within the budget."""
-        return self.runner.run(self._search(), self.meter.is_used_up)
+        return self.runner.run(self._search(), self.budget.is_used_up)
 
     def counterexamples(self) -> list[Counterexample]:
         """The faults so far that are the chart's, each with values that the whole chart takes. The smallest first."""
         found: list[Counterexample] = []
-        most = self.meter.spent + _RESERVE
-        self.runner.run(together(self._vet(w, found) for w in self._counterexamples), lambda: self.meter.spent >= most)
+        most = self.budget.spent + _RESERVE
+        self.runner.run(together(self._vet(w, found) for w in self._counterexamples), lambda: self.budget.spent >= most)
         return sorted(found, key=lambda w: (len(w.assignments), w.fault.template, fingerprint(w.assignments)))
 
     def subchart_switches(self) -> Iterator[Assignments]:
@@ -70,10 +79,23 @@ class ChartSearch:
         return assignments | {path: value for path, value in after.items() if path not in before}
 
     def _search(self) -> Task[None]:
-        start = self.guards.complete({})
-        self.guards.base = (yield from self.guards.satisfied(Question(start, tuple(self.guards.by_template)))) or start
+        self.guards.base = yield from self._base()
         yield from together(map(self._search_template, self.templates))
         yield from self._search_whole_chart()
+        yield from self._flip_switches()
+
+    def _base(self) -> Task[Assignments]:
+        """What the chart demands. Where that cannot be made up, one of its ci/ files may have it."""
+        documentation = self.solver.samples.documentation
+        files = (dict(leaves_of(file)) for file in documentation.ci_files if file)
+        tried = []
+        for file in ({}, *sorted(files, key=len)[:_MOST_BASES]):
+            start = self.guards.complete({path: file[path] for path in file if documentation.changes(path, file[path])})
+            tried.append((yield from self.guards.satisfied(Question(start, tuple(self.guards.by_template)))) or start)
+            check = partial(self._checker.install, self._checker.new, tried[-1])
+            if not self.budget.progress.undisturbed(check, self._checker.renderer.forget).is_demanded_more:
+                return tried[-1]
+        return tried[0]
 
     def _search_template(self, name: str) -> Task[None]:
         template = self.templates[name]
@@ -85,6 +107,7 @@ class ChartSearch:
         search = self._searches[name] = TemplateSearch((name,), self.guards, self._counterexamples, first.faults)
         planner = Planner(template, self.solver, self.guards.base)
         yield from search.run(grouped([*planner.for_branches(template.branches), *planner.for_values()]))
+        yield from search.run(grouped(planner.for_types()))
         missed = [branch for branch in template.branches if branch.place in self.branches - self.runner.reached]
         yield from search.run(grouped(planner.for_branches(missed, _OTHER_WAYS)))
         yield from search.run(grouped(planner.for_objects({RELEASE_NAME: long_name()})))
@@ -101,11 +124,24 @@ class ChartSearch:
             grouped(filter(search.is_worth_trying, switches.values()), len(switches))[:_WHOLE_CHART_GROUPS]
         )
 
+    def _flip_switches(self) -> Task[None]:
+        """For those that a template reads in a way that was not followed. One may hide another, so each goes alone."""
+        switches: dict[str, list[KeyPath]] = defaultdict(list)
+        for path, value in leaves_of(self._usage.top.own_defaults):
+            if isinstance(value, bool) and self.solver.samples.of(path):
+                for file in self._usage.readers(path):
+                    switches[file.path].append(path)
+        planners = {name: Planner(self.templates[name], self.solver, self.guards.base) for name in self._searches}
+        yield from together(
+            search.run(grouped(planners[name].for_switches(switches[self.chart.path(name)]), 1))
+            for name, search in self._searches.items()
+        )
+
     def _vet(self, example: Counterexample, found: list[Counterexample]) -> Task[None]:
         name = example.fault.template
         history = self._searches[name].history if name in self._searches else []
         question = Question(example.assignments, example.templates)
-        if (yield from lacks_companions(example.fault, question, self.templates[name].uses, self.solver, history)):
+        if (yield from is_the_searchs_own(example.fault, question, self.templates[name].uses, self.solver, history)):
             return
         others = tuple(other for other in self.guards.by_template if other != name and other in self._searches)
         assignments = yield from self.guards.satisfied(Question(self.guards.complete(example.assignments), others))
@@ -118,7 +154,11 @@ def _templates(render: Render) -> dict[str, Template]:
     chart, reader = render.chart, Reader(render.usage.library)
     own = set(map(chart.path, chart.files))
     read = {name: reader.read(f"{chart.name}/{name}") for name in sorted(filter(is_rendered, chart.files))}
-    return {name: t._replace(branches=[b for b in t.branches if b.place[0] in own]) for name, t in read.items()}
+    for name, template in read.items():
+        template.branches[:] = [branch for branch in template.branches if branch.place[0] in own]
+        if name.endswith("NOTES.txt"):  # it is no YAML, so nothing lands in a field
+            template.uses[:] = [use._replace(landing=()) for use in template.uses]
+    return read
 
 
 def _batch(render: Render, marks: Iterable[Mark]) -> Batch:

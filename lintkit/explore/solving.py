@@ -256,6 +256,6 @@ class Solver:
         for path in dict.fromkeys(map(settable, references(symbol))):
             if not path or any(path[:length] in given for length in range(1, len(path) + 1)):
                 continue
-            for sample in (*self.samples.of(path), *self.samples.emptied(path)):
+            for sample in (*self.samples.of(path), *self.samples.emptied(path), *self.samples.other_types(path)):
                 if self.evaluate(changed := given | {path: sample}).truth(symbol) == wanted:
                     yield changed

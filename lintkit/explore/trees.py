@@ -1,7 +1,7 @@
 """Values as paths with what is set there, and as the tree that helm takes."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 
 from lintkit.manifest.values import Json, JsonObject
@@ -39,6 +39,18 @@ def follow(value: Json, path: KeyPath) -> Json:
         else:
             value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def replaced(value: Json, path: KeyPath, change: Callable[[Json], Json]) -> Json:
+    """With a change to what is at the path, in every entry of what is ranged over. Only the last key may be new."""
+    if not path:
+        return change(value)
+    if path[0] == ITEM and isinstance(value, list):
+        return [replaced(item, path[1:], change) for item in value]
+    if not isinstance(value, dict) or path[0] == KEY or (path[0] not in (ITEM, *value) and path[1:]):
+        return value
+    keys = list(value) if path[0] == ITEM else path[:1]
+    return value | {key: replaced(value.get(key), path[1:], change) for key in keys}
 
 
 def value_at(defaults: JsonObject, assignments: Assignments, path: KeyPath) -> Json:

@@ -51,6 +51,7 @@ class Abort(NamedTuple):
     template: str
     location: str  # of the action that failed
     is_refused: bool  # by `fail` or `required`
+    errors: str
 
 
 class BatchError(Exception):
@@ -103,7 +104,7 @@ class Batch:
         if not line or int(line[1]) not in running.steps:
             raise BatchError(result.errors)
         location = "".join(_LOCATION.findall(result.errors)[-1:]).replace(_MOVED, "")
-        return Abort(*running.steps[int(line[1])], location, "execution error at (" in result.errors)
+        return Abort(*running.steps[int(line[1])], location, "execution error at (" in result.errors, result.errors)
 
     def run(self, trials: Sequence[Trial]) -> list[list[Output]] | Abort:
         return self.finish(self.start(trials))

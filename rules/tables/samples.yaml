@@ -91,19 +91,22 @@ names:
 # Where the user adds name-value pairs of their own, these fields take any string.
 pairs:
   - {at: 'env\.value', sample: "1", also: ["1"]}
+  - {at: '(labels|annotations)\.<any>', sample: example, also: ["1"]}
 
-# The first sample is the ordinary one. `also` is tried even where the value has a default, or an example of its own.
+# The first sample is the ordinary one. `also` is tried even where the value has a default or an example of its own,
+# unless it lands in other fields too.
 scalars:
+  - {at: 'metadata\.name(\.<part>)?', sample: example-<n>}
   - {at: 'service\w*\.type|serviceType', sample: ClusterIP, also: [NodePort, LoadBalancer]}
   - {at: 'strategy\.type|strategy', sample: RollingUpdate}
   - {at: 'rules\.host|tls\.hosts|ingress\w*\.host(name|s)?', sample: host-<n>.example.com, also: ["*.example.com"]}
-  - {at: '(labels|annotations)\.<any>|labelValue', sample: example, also: ["1"]}
+  - {at: labelValue, sample: example, also: ["1"]}
   - {at: 'hosts?|hostname|domain|server', sample: host-<n>.example.com}
   - {at: 'nodePorts?(\.\w+)?', sample: <nodePort>}
   - {at: 'ports?|portNumber', sample: <port>}
   - {at: pathType, sample: Prefix}
   - {at: subPath, sample: example-<n>}
-  - {at: 'paths?|dir|directory|prefix', sample: /example-<n>}
+  - {at: 'paths?|dir|directory|(path|route|ur[il]|\b)prefix', sample: /example-<n>}
   - {at: 'url|uri|endpoint', sample: "https://host-<n>.example.com/path"}
   - {at: image, sample: "busybox:1.36"}
   - {at: pullPolicy, sample: Always}
@@ -119,6 +122,7 @@ scalars:
   - {at: protocol, sample: TCP}
   - {at: scheme, sample: https}
   - {at: 'accessModes?', sample: ReadWriteOnce}
+  - {at: defaultMode, sample: 420}
   - {at: medium, sample: Memory}
   - {at: schedule, sample: "*/5 * * * *"}
   - {at: 'interval|timeout|duration|retention', sample: 30s}

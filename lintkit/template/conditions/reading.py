@@ -9,7 +9,6 @@ from lintkit.template.conditions.outline import Outline
 from lintkit.template.conditions.symbols import (
     ITEM,
     KEY,
-    METHOD,
     OPAQUE,
     ROOT,
     Applied,
@@ -25,11 +24,13 @@ from lintkit.template.conditions.symbols import (
     member,
 )
 from lintkit.template.conditions.uses import Use, uses_in
+from lintkit.template.functions import Gives, function
 from lintkit.template.library import Library
 from lintkit.template.syntax import Assignment, Block, Body, Call, Expression, Field, Literal, Output, Text
 
 _DEEPEST_INCLUDE = 12
-_MOST_INCLUDES = 5000
+_MOST_INCLUDES = 5000  # and rounds of loops
+_LONGEST_UNROLLED = 12
 
 
 class Branch(NamedTuple):
@@ -46,7 +47,7 @@ class Reading(NamedTuple):
     pieces: list[Piece]
     branches: list[Branch]
     guards: list[Conditions]  # when the chart itself refuses the values
-    tests: list[tuple[str, Piece]]  # what each `if`, `with` and `range` looks at
+    tests: list[tuple[str, Piece]]  # what each `if`, `with`, `range` and method looks at
 
 
 class Template(NamedTuple):
@@ -64,12 +65,27 @@ class Reader:
         self._done: dict[tuple[str, Reference], tuple[Reading, Printed]] = {}
         self._running: list[str] = []
         self._includes = 0
+        self.stored: dict[str, Choice] = {}  # what `set` has put into the root context
 
     def read(self, helm_path: str) -> Template:
         self._includes = 0
         pieces, branches, guards, tests = self.include(helm_path, ROOT)[0]
         objects = [piece.conditions for piece in pieces if _starts_object(piece.symbol)]
         return Template(branches, guards, uses_in(pieces, tests), objects)
+
+    def rounds(self, looped: Symbol) -> list[tuple[Symbol, Symbol, Symbol]]:
+        """For each round of a `range`: what must not be empty, the item and the key."""
+        found: list[tuple[Symbol, Symbol, Symbol]] = []
+        match looped:
+            case Record(entries):
+                found = [(looped, item, Constant(key)) for key, item in entries.items()]
+            case Applied("list", items):
+                found = [(looped, item, Constant(index)) for index, item in enumerate(items)]
+            case Applied(name, (others, item)) if function(name).gives is Gives.MORE_ITEMS:
+                found = [(Constant(True), item, OPAQUE), *self.rounds(others)]
+        self._includes += len(found)
+        is_unrolled = 0 < len(found) <= _LONGEST_UNROLLED and self._includes <= _MOST_INCLUDES
+        return found if is_unrolled else [(looped, member(looped, ITEM), member(looped, KEY))]
 
     def include(self, name: str, context: Symbol) -> tuple[Reading, Symbol]:
         if isinstance(context, Reference) and (name, context) in self._done:
@@ -120,14 +136,17 @@ class _Walk:
         tested = self._symbol(block.value, scope, conditions)
         is_loop = block.keyword == "range"
         self.reading.tests.append(("pairs" if len(block.variables) > 1 else block.keyword, Piece(conditions, tested)))
-        given = (member(tested, ITEM), member(tested, KEY)) if is_loop else (tested,)
-        variables = dict(zip(reversed(block.variables), given, strict=False))
-        dot = {} if block.keyword == "if" else {".": given[0]}
-        for body, names, wanted in ((block.body, variables | dot, True), (block.otherwise, variables, False)):
-            if body:
-                inner = (*conditions, Condition(tested, wanted))
-                self.reading.branches.append(Branch((self.file, body.start), inner, self.has_root))
-                self.body(body, scope.new_child(dict(names)), inner)
+        names = dict.fromkeys(block.variables, tested)
+        for needed, item, key in self.reader.rounds(tested) if is_loop else [(tested, tested, tested)]:
+            variables = dict(zip(reversed(block.variables), (item, key), strict=False))
+            dot = {} if block.keyword == "if" else {".": item}
+            self._branch(block.body, scope.new_child(variables | dot), (*conditions, Condition(needed, True)))
+        if block.otherwise:
+            self._branch(block.otherwise, scope.new_child(names), (*conditions, Condition(tested, False)))
+
+    def _branch(self, body: Body, scope: ChainMap[str, Symbol], conditions: Conditions) -> None:
+        self.reading.branches.append(Branch((self.file, body.start), conditions, self.has_root))
+        self.body(body, scope, conditions)
 
     def _symbol(self, expression: Expression, scope: ChainMap[str, Symbol], conditions: Conditions) -> Symbol:
         if isinstance(expression, Literal):
@@ -136,17 +155,23 @@ class _Walk:
             base = expression.base
             symbol = scope.get(base, OPAQUE) if isinstance(base, str) else self._symbol(base, scope, conditions)
             for name in expression.names:
-                symbol = member(symbol, name)
+                symbol = (symbol == ROOT and self.reader.stored.get(name)) or member(symbol, name)
             return symbol
         arguments = tuple(self._symbol(argument, scope, conditions) for argument in expression.arguments)
-        function = expression.function if isinstance(expression.function, str) else METHOD
-        if function in ("include", "template") and arguments:
-            return self._include(arguments, conditions)
-        if function == "fail":
-            self.reading.guards.append(conditions)
-        elif function == "required" and arguments:
-            self.reading.guards.append((*conditions, Condition(arguments[-1], False)))
-        return _call(function, arguments)
+        if not isinstance(called := expression.function, str):  # a method, such as `.Files.Get`
+            self.reading.tests.extend(("name", Piece(conditions, argument)) for argument in arguments)
+            return Applied("", arguments)
+        match called, arguments:
+            case "include" | "template", (_, *_):
+                return self._include(arguments, conditions)
+            case "fail", _:
+                self.reading.guards.append(conditions)
+            case "required", (*_, needed):
+                self.reading.guards.append((*conditions, Condition(needed, False)))
+            case "set", (Reference(()), Constant(str(key)), value):
+                earlier = self.reader.stored.get(key, Choice(())).options
+                self.reader.stored[key] = Choice((Piece(conditions, value), *earlier))
+        return _call(called, arguments)
 
     def _include(self, arguments: tuple[Symbol, ...], conditions: Conditions) -> Symbol:
         if not isinstance(name := arguments[0], Constant):
@@ -172,22 +197,25 @@ def _assign(scope: ChainMap[str, Symbol], variable: str, assigned: Piece) -> Non
             return
 
 
-def _call(function: str, arguments: tuple[Symbol, ...]) -> Symbol:
-    if function == "dict":
-        pairs = zip(arguments[::2], arguments[1::2], strict=False)
-        return Record({str(key.value): value for key, value in pairs if isinstance(key, Constant)})
-    if function == "ternary" and len(arguments) == 3:
-        return Choice((Piece((Condition(arguments[2], True),), arguments[0]), Piece((), arguments[1])))
-    if function in ("index", "get") and arguments:
-        return _indexed(arguments[0], arguments[1:])
-    if function == "dig" and len(arguments) > 2:
-        return Applied("default", (arguments[-2], _indexed(arguments[-1], arguments[:-2])))
-    if function == "first" and arguments:
-        return member(arguments[0], ITEM)
-    return Applied(function, arguments)
+def _call(called: str, arguments: tuple[Symbol, ...]) -> Symbol:
+    match function(called).gives, arguments:
+        case Gives.DICT, _:
+            pairs = zip(arguments[::2], arguments[1::2], strict=False)
+            return Record({str(key.value): value for key, value in pairs if isinstance(key, Constant)})
+        case Gives.LIST, _:
+            return Applied("list", arguments)
+        case Gives.TERNARY, (first, second, test):
+            return Choice((Piece((Condition(test, True),), first), Piece((), second)))
+        case Gives.MEMBER, (holder, *keys):
+            return _indexed(holder, keys)
+        case Gives.DIG, (*keys, fallback, holder):
+            return Applied("default", (fallback, _indexed(holder, keys)))
+        case Gives.ITEM, (holder,) if called == "first":
+            return member(holder, ITEM)
+    return Applied(called, arguments)
 
 
-def _indexed(symbol: Symbol, keys: tuple[Symbol, ...]) -> Symbol:
+def _indexed(symbol: Symbol, keys: list[Symbol]) -> Symbol:
     for key in keys:
         step = key.value if isinstance(key, Constant) else None
         if isinstance(symbol, Applied) and symbol.function == "list" and step in range(len(symbol.arguments)):

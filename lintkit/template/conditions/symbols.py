@@ -73,7 +73,6 @@ class Printed:
 Symbol = Constant | Reference | Record | Applied | Choice | Printed
 ROOT = Reference(())
 OPAQUE = Applied("", ())
-METHOD = "<method>"  # the function of a call such as `.Files.Get`
 
 
 def value_path(symbol: Symbol) -> KeyPath | None:

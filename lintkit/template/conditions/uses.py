@@ -8,7 +8,6 @@ from typing import NamedTuple
 from lintkit.manifest.values import Json
 from lintkit.template.conditions.outline import PART
 from lintkit.template.conditions.symbols import (
-    METHOD,
     PASSING,
     Applied,
     Choice,
@@ -30,6 +29,7 @@ class How(Enum):
     SCALAR = auto()  # printed as it is
     STRING = auto()  # given to a function that takes only a string
     LINES = auto()  # a string that is indented
+    NAME = auto()  # of something that must exist, such as one of the chart's files
     NUMBER = auto()
     YAML = auto()  # written out whole
     LIST = auto()
@@ -47,8 +47,8 @@ class Use(NamedTuple):
 
 
 # Below a value, these are no keys of it: the template has forgotten that `with` or `range` has moved the dot.
-_BUILT_IN = frozenset(("Values", "Release", "Chart", "Capabilities", "Template", "Files"))
-_KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS}
+BUILT_IN = frozenset(("Values", "Release", "Chart", "Capabilities", "Template", "Files"))
+_KEYWORDS = {"range": How.RANGE, "pairs": How.PAIRS, "name": How.NAME}
 # A helper that is called all over one template is followed only the first few times.
 _MOST_VISITS = 6
 
@@ -59,7 +59,7 @@ def uses_in(pieces: Iterable[Piece], tests: Iterable[tuple[str, Piece]]) -> list
     for keyword, test in tests:
         found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
     meant = (use._replace(path=_meant(use.path)) for use in found)
-    return [use for use in meant if use.path and _BUILT_IN.isdisjoint(use.path)]
+    return [use for use in meant if use.path and BUILT_IN.isdisjoint(use.path)]
 
 
 def _meant(path: KeyPath) -> KeyPath:
@@ -110,7 +110,7 @@ def _how_in(name: str, outer: How) -> How:
     """How a function uses its arguments, when its result is used in the `outer` way."""
     if function(name).gives in PASSING or name == "list":
         return outer
-    inner = How.STRING if name == METHOD else How[function(name).takes]
+    inner = How[function(name).takes]
     return outer if outer is How.LINES and inner is How.STRING else inner
 
 

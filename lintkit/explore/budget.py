@@ -1,4 +1,4 @@
-"""What the processes of one exploration share: how far each chart is, and whether the user has pressed Ctrl-C."""
+"""When a search ends: its budget of renders is used up, or the user has pressed Ctrl-C."""
 
 import contextlib
 import ctypes
@@ -13,8 +13,8 @@ from lintkit.render.batch import BatchError
 T = TypeVar("T")
 
 
-class Watch:
-    """`show` is told the share of all the work that is done, by whichever process has done some."""
+class Progress:
+    """What the processes of one run share. `show` is told how much is done, by whichever has done some."""
 
     def __init__(self, charts: int, show: Callable[[float], None]) -> None:
         # No locks: a signal handler writes here.
@@ -56,3 +56,18 @@ class Watch:
                 raise
         forget()
         return work()
+
+
+class Budget:
+    """Counts work and not time, so that every run stops at the same point. `chart` is its number in `progress`."""
+
+    def __init__(self, limit: int, progress: Progress, chart: int) -> None:
+        self.limit, self.progress, self.chart = limit, progress, chart
+        self.spent = 0.0
+
+    def spend(self, renders: float) -> None:
+        self.spent += renders
+        self.progress.advance(self.chart, self.spent / self.limit)
+
+    def is_used_up(self) -> bool:
+        return self.spent >= self.limit or self.progress.is_stopped

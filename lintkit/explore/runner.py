@@ -6,14 +6,14 @@ from itertools import islice
 
 from lintkit.diagnostic import Diagnostic
 from lintkit.explore.blame import is_the_values_own
-from lintkit.explore.questions import Answer, Fault, Question, Series, Task, fault_of
+from lintkit.explore.budget import Budget
+from lintkit.explore.questions import Answer, Question, Series, Task, fault_of, fault_of_abort
 from lintkit.explore.trees import RELEASE_NAME, Assignments, as_tree, fingerprint
-from lintkit.explore.watch import Watch
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Source
 from lintkit.manifest.values import JsonObject
 from lintkit.render.batch import Abort, Batch, Mark, Output, Trial
-from lintkit.sources.content import RENDER_FAILED, Content, ParseCache
+from lintkit.sources.content import Content, ParseCache
 
 # What would be refused of the objects; given the old ones too, of the upgrade to them.
 Judge = Callable[[Content, Content | None], list[Diagnostic]]
@@ -28,27 +28,12 @@ class OutOfBudgetError(Exception):
     pass
 
 
-class Meter:
-    """Counts work and not time, so that every run stops at the same point. `chart` is its number in the watch."""
-
-    def __init__(self, budget: int, watch: Watch, chart: int) -> None:
-        self.budget, self.watch, self.chart = budget, watch, chart
-        self.spent = 0.0
-
-    def spend(self, renders: float) -> None:
-        self.spent += renders
-        self.watch.advance(self.chart, self.spent / self.budget)
-
-    def is_used_up(self) -> bool:
-        return self.spent >= self.budget or self.watch.is_stopped
-
-
 class BatchRunner:
     """`old` renders the version that is upgraded from."""
 
-    def __init__(self, batch: Batch, old: Batch | None, judge: Judge, meter: Meter, defaults: JsonObject) -> None:
+    def __init__(self, batch: Batch, old: Batch | None, judge: Judge, budget: Budget, defaults: JsonObject) -> None:
         self.defaults = defaults
-        self.batch, self.old, self.judge, self.meter = batch, old, judge, meter
+        self.batch, self.old, self.judge, self.budget = batch, old, judge, budget
         self.reached: set[Mark] = set()
         self.rendered: set[str] = set()  # the templates that have given an object
         self._answers: dict[tuple[str, tuple[str, ...]], Answer] = {}
@@ -85,8 +70,8 @@ class BatchRunner:
             queue = [entry for entry in queue[outputs.trial :] if entry[0] is not failed] + queue[: outputs.trial]
 
     def _render(self, batch: Batch, trials: Sequence[Trial]) -> list[list[Output]] | Abort:
-        outputs = self.meter.watch.undisturbed(partial(batch.run, trials), batch.runner.forget)
-        self.meter.spend(_START_COST + (0 if isinstance(outputs, Abort) else sum(map(len, outputs))))
+        outputs = self.budget.progress.undisturbed(partial(batch.run, trials), batch.runner.forget)
+        self.budget.spend(_START_COST + (0 if isinstance(outputs, Abort) else sum(map(len, outputs))))
         return outputs
 
     def _old_texts(self, questions: list[Question]) -> list[_Texts | None]:
@@ -166,7 +151,7 @@ def _texts(templates: Sequence[str], outputs: list[Output]) -> _Texts:
 def _aborted(abort: Abort) -> Answer:
     if abort.is_refused:
         return Answer(refused_in=(abort.template,))
-    return Answer((Fault(RENDER_FAILED, abort.template, field=abort.location, hides_others=True),))
+    return Answer((fault_of_abort(abort),))
 
 
 def _template(diagnostic: Diagnostic) -> str:
