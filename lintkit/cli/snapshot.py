@@ -66,6 +66,6 @@ def _summary(taken: "Snapshot") -> list[str]:
         lines.append(f"Not listed ({reason}), so never taken to be absent: {first_few(kinds, _KINDS_SHOWN)}.")
     present = {manifest.name for manifest in taken.objects if manifest.kind == "Namespace"}
     absent = [name for name in taken.namespaces or () if name not in present]
-    if absent and taken.coverage.includes("", "Namespace", ""):
+    if absent and taken.scope.includes("", "Namespace", ""):
         lines.append(f"The cluster has no namespace {first_few(absent, _KINDS_SHOWN)}.")
     return lines

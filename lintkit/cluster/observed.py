@@ -20,7 +20,7 @@ _ON_TEXTS = frozenset(("pattern", "format", "minLength", "maxLength", RULES, *CO
 def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
     releases = records.by_release(snapshot.revisions, file)
     cluster = Cluster(
-        listed=snapshot.coverage.includes,
+        listed=snapshot.scope.includes,
         records=HashTrieMap({Owner("helm", *key): record for key, record in releases.items()}),
     )
     for crd in (manifest for manifest in snapshot.objects if manifest.is_crd):

@@ -98,7 +98,7 @@ class Unlisted(NamedTuple):
     reason: str
 
 
-class Coverage(NamedTuple):
+class SnapshotScope(NamedTuple):
     namespaces: frozenset[str] | None = None  # None for all
     unlisted: frozenset[tuple[str, str, str]] = frozenset()
 
@@ -122,9 +122,9 @@ class Snapshot(NamedTuple):
     unlisted: Sequence[Unlisted] = ()
 
     @property
-    def coverage(self) -> Coverage:
+    def scope(self) -> SnapshotScope:
         namespaces = None if self.namespaces is None else frozenset(self.namespaces)
-        return Coverage(namespaces, frozenset(each[:3] for each in self.unlisted))
+        return SnapshotScope(namespaces, frozenset(each[:3] for each in self.unlisted))
 
     def text(self) -> str:
         """JSON with a line for each entry. It is no List, so that nobody can apply its placeholders to a cluster."""

@@ -18,7 +18,7 @@ _MARKS = "argocd.argoproj.io/"
 _SYNC_PHASES = ("PreSync", "Sync", "PostSync")
 
 
-class Stage(NamedTuple):
+class SyncStage(NamedTuple):
     """A sync goes on to the next one when all objects of this one are healthy."""
 
     phase: int
@@ -125,10 +125,10 @@ class ArgoCD(Kubectl):
         return old is not None and old.body == resource.body and operation.stored(resource.key) is not None
 
 
-def stage(resource: Resource) -> Stage | None:
+def stage(resource: Resource) -> SyncStage | None:
     """None for what a sync does not send."""
     phase = _phase(resource)
-    return None if phase is None else Stage(phase, _wave(resource))
+    return None if phase is None else SyncStage(phase, _wave(resource))
 
 
 def _wave(resource: Resource) -> int:

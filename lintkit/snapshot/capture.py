@@ -8,7 +8,7 @@ from lintkit.cluster import records, snapshot
 from lintkit.cluster.snapshot import Snapshot, Unlisted
 from lintkit.kube import apis
 from lintkit.manifest.objects import GroupKind, Manifest, defined_kind
-from lintkit.snapshot.kubectl import Kind, Kubectl, Listing
+from lintkit.snapshot.kubectl import ApiResource, ClusterReader, Listing
 from lintkit.snapshot.redaction import Redaction
 
 LEFT_OUT = "left out"  # by choice, and not for want of an answer
@@ -16,7 +16,7 @@ LEFT_OUT = "left out"  # by choice, and not for want of an answer
 
 def capture(context: str, kubeconfig: str | None, namespaces: Sequence[str] | None, with_values: bool) -> Snapshot:
     """The cluster-wide objects, and those of the namespaces; of all namespaces for None."""
-    kubectl = Kubectl(context, kubeconfig)
+    kubectl = ClusterReader(context, kubeconfig)
     version, api_versions, kinds = kubectl.server_version(), kubectl.api_versions(), kubectl.kinds()
     objects, unlisted = _objects(kubectl, kinds, namespaces)
     silent = set(map(apis.group_of, api_versions)) - {kind.group for kind in kinds}
@@ -39,7 +39,7 @@ def _minor(version: str) -> int:
 
 
 def _objects(
-    kubectl: Kubectl, kinds: list[Kind], namespaces: Sequence[str] | None
+    kubectl: ClusterReader, kinds: list[ApiResource], namespaces: Sequence[str] | None
 ) -> tuple[list[Manifest], list[Unlisted]]:
     wanted = [kind for kind in kinds if _is_wanted(kind)]
     built_in = [kind for kind in wanted if apis.is_builtin_group(kind.group)]
@@ -58,7 +58,7 @@ def _objects(
     return [manifest for _, listing in listings for manifest in _manifests(listing)], unlisted
 
 
-def _is_wanted(kind: Kind) -> bool:
+def _is_wanted(kind: ApiResource) -> bool:
     return {f"{kind.group}/{kind.name}", f"{kind.group}/*"}.isdisjoint(table("snapshot.yaml")["never_listed"])
 
 

@@ -17,7 +17,7 @@ _FORBIDDEN = re.compile(r'cannot list resource "([^"]+)" in API group "([^"]*)"'
 _FROM_SERVER = re.compile(r"^Error from server|the server doesn't have a resource type", re.M)
 
 
-class Kind(NamedTuple):
+class ApiResource(NamedTuple):
     plural: str
     api_version: str
     is_namespaced: bool
@@ -34,10 +34,10 @@ class Kind(NamedTuple):
 
 class Listing(NamedTuple):
     objects: list[JsonObject]
-    refused: dict[Kind, str]  # with the reason
+    refused: dict[ApiResource, str]  # with the reason
 
 
-class Kubectl:
+class ClusterReader:
     def __init__(self, context: str, kubeconfig: str | None) -> None:
         if (program := find_program("kubectl")) is None:
             raise LintkitError("`snapshot` needs kubectl, and there is none on PATH.")
@@ -49,19 +49,19 @@ class Kubectl:
     def api_versions(self) -> list[str]:
         return self._must("api-versions").split()
 
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[ApiResource]:
         """Those that can be listed. If one group's server is down, kubectl fails and still prints the others."""
         done = self._run("api-resources", "--verbs=list", "--no-headers")
         if not (rows := _RESOURCE.findall(done.stdout)):
             raise _failure(done)
-        return [Kind(plural, version, namespaced == "true", name) for plural, version, namespaced, name in rows]
+        return [ApiResource(plural, version, namespaced == "true", name) for plural, version, namespaced, name in rows]
 
     def namespace(self, name: str) -> JsonObject | None:
         """For a user who may read their own namespace and not list all."""
         done = self._run("get", f"namespace/{name}", "--output=json", "--show-managed-fields")
         return None if done.returncode else dict(_json(done.stdout))
 
-    def get(self, kinds: Sequence[Kind], namespace: str) -> Listing:
+    def get(self, kinds: Sequence[ApiResource], namespace: str) -> Listing:
         """With no namespace, in all. One command asks for all kinds, since each command may have to log in."""
         if not kinds:
             return Listing([], {})

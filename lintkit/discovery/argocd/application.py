@@ -38,16 +38,16 @@ class Application(NamedTuple):
         )
 
     @property
-    def sources(self) -> list["Source"]:
+    def sources(self) -> list["ApplicationSource"]:
         """Argo CD ignores `source` where there are `sources`."""
         paths: list[FieldPath] = [("sources", index) for index in range(len(list_at(self.spec, "sources")))]
         for single in (("sourceHydrator", "drySource"), ("source",)):
             if not paths and mapping_at(self.spec, *single):
                 paths.append(single)
-        return [Source(self, mapping_at(self.spec, *path), (*self.root, "spec", *path)) for path in paths]
+        return [ApplicationSource(self, mapping_at(self.spec, *path), (*self.root, "spec", *path)) for path in paths]
 
 
-class Source(NamedTuple):
+class ApplicationSource(NamedTuple):
     application: Application
     settings: JsonObject
     field: FieldPath  # in the holder

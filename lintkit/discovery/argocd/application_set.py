@@ -9,7 +9,7 @@ from pathlib import Path
 from lintkit.crd.merging import three_way
 from lintkit.discovery.argocd.application import FINALIZER, Application
 from lintkit.discovery.argocd.clusters import ANY_CLUSTER, Clusters, Registered
-from lintkit.discovery.argocd.generators import Generators, fixed_folder, kind_of
+from lintkit.discovery.argocd.generators import ParameterGenerators, fixed_folder, kind_of
 from lintkit.discovery.argocd.templating import FillingError, Templating
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.go_templates import NO_VALUE
@@ -29,7 +29,9 @@ class ApplicationSet:
     def __init__(self, holder: Resource, clusters: Clusters, side: Side) -> None:
         self.holder, self.spec, self._clusters, self._side = holder, mapping_at(holder.body, "spec"), clusters, side
         self._templating = Templating(self.spec, side.renderer)
-        self._generators = Generators(f"{holder} in {holder.manifest.source.file}", self._templating, clusters, side)
+        self._generators = ParameterGenerators(
+            f"{holder} in {holder.manifest.source.file}", self._templating, clusters, side
+        )
         self._lacks_clusters = False
         self.applications: list[Application] = []
         self.failure: UnavailableError | DeclarationError | None = None  # why there may be more, or why there are none

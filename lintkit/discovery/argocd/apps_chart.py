@@ -22,7 +22,7 @@ _VALUES = "values.yaml"
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _ValuesEntry:
     """The origin of one object: an entry in the values."""
 
     chart: Chart
@@ -39,7 +39,7 @@ def declared_in(chart: Chart) -> Iterator[Manifest]:
             key = text_at(dependency, "alias") or APPS_CHART
             for section, kind in _KINDS.items():
                 for step, name, entry in _entries(dig(chart.document(_VALUES), key, section)):
-                    body, origin = _object(kind, name, entry), _Entry(chart, (key, section, step))
+                    body, origin = _object(kind, name, entry), _ValuesEntry(chart, (key, section, step))
                     yield Manifest(body, Source(chart.path(_VALUES), json.dumps(body), origin=origin))
 
 

@@ -128,7 +128,7 @@ def kind_of(generator: Json) -> str:
     return next((key for key, spec in mapping_at(generator).items() if key != "selector" and spec is not None), "")
 
 
-class Generators:
+class ParameterGenerators:
     """Those of one ApplicationSet. `title` names it, with its file."""
 
     def __init__(self, title: str, templating: Templating, clusters: Clusters, side: Side) -> None:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.discovery.argocd.application import Source
+from lintkit.discovery.argocd.application import ApplicationSource
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.side import Side
 from lintkit.manifest.places import Place
@@ -22,12 +22,12 @@ from lintkit.sources.remote import without_credentials
 class _Location(NamedTuple):
     """A path from the root of a source's repository, or within a packaged chart if there is no `source`."""
 
-    source: Source | None
+    source: ApplicationSource | None
     path: str
 
 
 class HelmValues:
-    def __init__(self, source: Source, side: Side) -> None:
+    def __init__(self, source: ApplicationSource, side: Side) -> None:
         self._source, self._side = source, side
         self._helm = mapping_at(source.settings, "helm")
         self._names = [_expanded(text_at(name), source) for name in list_at(self._helm, "valueFiles")]
@@ -103,7 +103,7 @@ class HelmValues:
         return _Location(self._source, posixpath.join(self._source.path, name))
 
 
-def _expanded(name: str, source: Source) -> str:
+def _expanded(name: str, source: ApplicationSource) -> str:
     """A `$NAME/` at the start names a source, and is no variable."""
     ref, slash, path = name.partition("/")
     is_ref = ref.startswith("$") and not ref.lstrip("${").startswith("ARGOCD_")

@@ -12,7 +12,7 @@ from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.argocd import installation
-from lintkit.discovery.argocd.application import Source
+from lintkit.discovery.argocd.application import ApplicationSource
 from lintkit.discovery.argocd.helm_values import HelmValues
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
@@ -79,7 +79,7 @@ def _kustomization_as_object(path: Path, label: str) -> Diagnostic | None:
 _IMAGE = re.compile(r"(?:(?P<old>[^=]*)=)?(?P<name>.*?)(?::(?P<newTag>[^:/@]+))?(?:@(?P<digest>.+))?")
 
 
-def edited(kustomization: JsonObject, source: Source, folder: Path) -> JsonObject:
+def edited(kustomization: JsonObject, source: ApplicationSource, folder: Path) -> JsonObject:
     options, body = mapping_at(source.settings, "kustomize"), dict(kustomization)
     body |= {name: options[name] for name in ("namePrefix", "nameSuffix", "namespace") if text_at(options, name)}
     for image in list_at(options, "images"):
@@ -111,7 +111,7 @@ def _with_image(images: list[JsonObject], reference: str) -> list[JsonObject]:
     return [*(image for image in images if image is not before), entry]
 
 
-def _with_labels(body: JsonObject, source: Source) -> JsonObject:
+def _with_labels(body: JsonObject, source: ApplicationSource) -> JsonObject:
     options = mapping_at(source.settings, "kustomize")
     labels = {key: source.expand(str(value)) for key, value in mapping_at(options, "commonLabels").items()}
     if not labels:
@@ -122,7 +122,7 @@ def _with_labels(body: JsonObject, source: Source) -> JsonObject:
     return {**body, "labels": [*list_at(body, "labels"), entry]}
 
 
-def _with_annotations(body: JsonObject, source: Source) -> JsonObject:
+def _with_annotations(body: JsonObject, source: ApplicationSource) -> JsonObject:
     options = mapping_at(source.settings, "kustomize")
     annotations = mapping_at(options, "commonAnnotations")
     if not annotations:
@@ -154,7 +154,7 @@ def _is_discarded(name: str, block: Json) -> bool:
 
 
 class SourceLoader:
-    def __init__(self, source: Source, side: Side) -> None:
+    def __init__(self, source: ApplicationSource, side: Side) -> None:
         self._written, self._side = source, side
 
     def manifest_files(self) -> set[Path]:
@@ -226,7 +226,7 @@ class SourceLoader:
         return [self._folder / name for name in names if disk.is_file_inside(self._folder / name, self._checkout.top)]
 
     @cached_property
-    def _source(self) -> Source:
+    def _source(self) -> ApplicationSource:
         """With the settings that files in its folder override."""
         settings = {key: value for key, value in self._written.settings.items() if not _is_discarded(key, value)}
         for path in () if self._written.is_packaged else self._overrides:
