@@ -221,3 +221,8 @@ def test_render_says_what_it_could_not_print():
 @given(st.text() | st.sampled_from(["yes", "y", "off", "0644", "0o17", "1e3", "1_0", "~", "<<", "a\n b \n\n", "\x85"]))
 def test_rendered_text_reads_back(value):
     assert parse(as_yaml({"key": value, value or "a": [1]})) == {"key": value, value or "a": [1]}
+
+
+def test_a_tag_in_a_charts_values_is_an_image():
+    old, new = (widget(f"{{image: {{repository: example.test/web, tag: v{tag}}}}}") for tag in (1, 2))
+    assert "image      example.test/web v1 → v2 in Widget/first" in text([old], [new])

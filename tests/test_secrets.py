@@ -110,3 +110,10 @@ def test_the_name_of_a_variable_is_no_secret():
     variable = "          env: [{name: DATABASE_URL, value: 1}]\n"
     write("a.yaml", secret("DATABASE_URL"), deployment() + variable)
     assert "name: DATABASE_URL" in lintkit("check", "a.yaml").out
+
+
+def test_of_two_long_values_the_difference_is_shown_and_no_part_of_a_secret():
+    argument = f'printf "{"run slowly " * 20}%s" .Values.word'
+    assert "Newgreeting" in changed_job('"nothing"', argument, "greeting").partition("What changes")[0]
+    phrase = f'printf "{"correct Hunter2 " * 20}%s" .Values.word'
+    assert "Hunter2" not in changed_job(phrase, phrase, "greeting")

@@ -26,11 +26,14 @@ class _Spot(NamedTuple):
     schema: AnySchema
     key: str = ""  # by which a value may be known to be secret
     whole: int = 0
+    repository: str = ""
 
 
 def changed_fields(old: JsonObject, new: JsonObject, schema: AnySchema, mask: Mask) -> tuple[FieldChange, ...]:
     return tuple(
-        FieldChange(spot.path, _shown(was, spot.key, mask), _shown(now, spot.key, mask), spot.whole)
+        FieldChange(
+            spot.path, _shown(was, spot.key, mask), _shown(now, spot.key, mask), spot.whole, mask.text(spot.repository)
+        )
         for spot, was, now in _differences(_Spot((), schema), old, new)
         if now is None or not (isinstance(was, str) and placeholders.is_in(was))  # else it may be the same
     )
@@ -51,8 +54,11 @@ def _differences(spot: _Spot, old: Json, new: Json) -> Iterator[tuple[_Spot, Jso
     if (old or new) and isinstance(old, dict | None) and isinstance(new, dict | None):
         old, new = old or {}, new or {}
         both = old | new
+        repository = text_at(new, "repository") if old.get("repository") == new.get("repository") else ""
         for name in both:
-            inner = _Spot((*spot.path, name), _inside(spot.schema, name), key_of(name, both, spot.key), spot.whole)
+            is_tag = name == "tag" and spot.key.lower().endswith("image")
+            key = key_of(name, both, spot.key)
+            inner = _Spot((*spot.path, name), _inside(spot.schema, name), key, spot.whole, repository if is_tag else "")
             yield from _differences(inner, old.get(name), new.get(name))
     elif (old or new) and isinstance(old, list | None) and isinstance(new, list | None):
         yield from _list_differences(spot, old or [], new or [])

@@ -88,6 +88,7 @@ class FieldChange(NamedTuple):
     old: Json
     new: Json
     whole: int = 0  # how many of the path's steps lead to the part that is added or removed whole
+    repository: str = ""  # if it is an image's `tag` in a chart's values
 
 
 class ObjectChange(NamedTuple):

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import groupby
-from os.path import commonprefix
 from typing import NamedTuple
 
 import yaml12
 
-from lintkit.manifest.values import Json, JsonObject, format_path
+from lintkit.manifest.values import Json, JsonObject, format_path, shortened
 from lintkit.report.finding import FieldChange, ListItem, ObjectChange, PathStep
 from lintkit.report.formats.common import counted, printable
 from lintkit.report.secrets import Mask
@@ -52,20 +51,18 @@ def edits(change: ObjectChange) -> list[Edit]:
     for path, group in groupby(change.fields, _shown_path):
         fields = list(group)
         if len(fields[0].path) == len(path):
-            found += (_edit(change, path, field.old, field.new) for field in fields)
+            found += (_edit(change, path, field.old, field.new, all(_images(field))) for field in fields)
         else:
-            old, new = (
-                _tree([(f.path[len(path) :], f[side]) for f in fields if f[side] is not None]) for side in (1, 2)
-            )
-            found.append(_edit(change, path, old, new))
+            inside = [field._replace(path=field.path[len(path) :]) for field in fields]
+            old = _tree([(field.path, field.old) for field in inside if field.old is not None])
+            new = _tree([(field.path, field.new) for field in inside if field.new is not None])
+            found.append(_edit(change, path, old, new, is_image=False))
     return found
 
 
 def images(change: ObjectChange) -> Iterator[tuple[str, str]]:
     """Old and new; one is empty for a container that comes or goes."""
-    for field in change.fields:
-        if _is_image(field.path, field.old, field.new):
-            yield field.old or "", field.new or ""
+    return filter(any, map(_images, change.fields))
 
 
 def hunk_groups(edit: Edit, context: int) -> Iterator[list[Hunk]]:
@@ -87,7 +84,7 @@ def diff_lines(edit: Edit, most: int) -> list[str]:
         if seen[gist] == 1:
             rows += [*([(" ", "...")] if rows else []), *(row for hunk in group for row in _signed(hunk))]
     margin = " " * min((len(line) - len(line.lstrip()) for _, line in rows if line.strip(" .")), default=0)
-    lines = [f"{sign} {printable(_cut(line.removeprefix(margin).expandtabs(4)))}" for sign, line in rows[: most + 1]]
+    lines = [f"{sign} {printable(line.removeprefix(margin).expandtabs(4))}" for sign, line in rows[: most + 1]]
     if len(rows) > most + 1:
         return [*lines[:most], f"  ... and {len(rows) - most} more lines"]
     repeats = seen.total() - len(seen)
@@ -96,10 +93,12 @@ def diff_lines(edit: Edit, most: int) -> list[str]:
 
 def _signed(hunk: Hunk) -> list[tuple[str, str]]:
     if hunk.is_same:
-        return [(" ", line) for line in hunk.new]
+        return [(" ", _cut(line)) for line in hunk.new]
     old, new = hunk.old, hunk.new
     if len(old) == len(new):
         old, new = zip(*map(_shortened, old, new), strict=True)
+    else:
+        old, new = list(map(_cut, old)), list(map(_cut, new))
     return [*(("-", line) for line in old), *(("+", line) for line in new)]
 
 
@@ -113,15 +112,11 @@ def transition(old: str, new: str, quoted: Callable[[str], str] = str) -> str:
 
 
 def _shortened(old: str, new: str) -> tuple[str, str]:
-    """Long texts start near their first difference."""
-    same = len(commonprefix([old, new]))  # noqa: RUF071
-    if max(len(old), len(new)) > _WIDTH and same > _WIDTH // 2:
-        old, new = (f"...{text[same - _WIDTH // 4 :]}" for text in (old, new))
-    return _cut(old), _cut(new)
+    return shortened(old, new, _WIDTH), shortened(new, old, _WIDTH)
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= _WIDTH else f"{text[: _WIDTH - 3]}..."
+    return shortened(text, "", _WIDTH)
 
 
 def path_text(path: Sequence[PathStep]) -> str:
@@ -136,11 +131,10 @@ def _shown_path(field: FieldChange) -> tuple[PathStep, ...]:
     return field.path[:depth]
 
 
-def _edit(change: ObjectChange, path: tuple[PathStep, ...], old: Json, new: Json) -> Edit:
+def _edit(change: ObjectChange, path: tuple[PathStep, ...], old: Json, new: Json, is_image: bool) -> Edit:
     if _indented(old) != _indented(new):
         old, new = _indented(old), _indented(new)
     is_retyped = None not in (old, new) and type(old) is not type(new)
-    is_image = None not in (old, new) and _is_image(path, old, new)
     return Edit(path_text(path), _text(old, is_retyped), _text(new, is_retyped), _routine(change, path), is_image)
 
 
@@ -158,8 +152,14 @@ def shown(value: Json, key: str, mask: Mask) -> str:
     return _flow(masked) if isinstance(masked, dict | list) else _text(masked, "\n" in str(masked))
 
 
-def _is_image(path: tuple[PathStep, ...], old: Json, new: Json) -> bool:
-    return path[-1] in ("image", "imageName") and all(isinstance(side, str | None) for side in (old, new))
+def _images(field: FieldChange) -> tuple[str, str]:
+    if field.repository and field.old and field.new:
+        return f"{field.repository}:{field.old}", f"{field.repository}:{field.new}"
+    if field.path[-1] in ("image", "imageName") and all(
+        isinstance(side, str | None) for side in (field.old, field.new)
+    ):
+        return field.old or "", field.new or ""
+    return "", ""
 
 
 def _routine(change: ObjectChange, path: tuple[PathStep, ...]) -> str:

@@ -62,7 +62,7 @@ def render(report: Report) -> str:
         report=report,
         review=Review(report.changes or (), report.releases),
         findings=sorted(findings, key=lambda finding: (-RANK[finding.severity], finding.rule)),
-        gaps=[*unknown_kinds, *verdict.gaps(report)],
+        gaps=[*unknown_kinds, *verdict.gaps(report, findings)],
         clusters=clusters,
         is_open=sum(not each.is_routine for objects in loud for each in objects) <= _MOST_OPEN,
         script=script,

@@ -34,7 +34,7 @@ def render(report: Report) -> str:
 def _change(change: ObjectChange) -> JsonObject:
     fields = [
         {"path": [step.key if isinstance(step, ListItem) else step for step in path], "old": old, "new": new}
-        for path, old, new, _ in (change.fields if change.action != "create" else ())
+        for path, old, new, *_ in (change.fields if change.action != "create" else ())
     ]
     return {
         "release": change.release,

@@ -54,10 +54,11 @@ def render(report: Report) -> str:
     findings, unknown_kinds = without_unknown_kinds(without_listed_gaps(relevant))
     review = Review(report.changes or (), report.releases)
     notes = [finding for finding in findings if finding.severity == "note"]
+    loud = [finding for finding in findings if finding.severity != "note"]
     highlights = room.fit(list(md.highlights(review)), "change", _HIGHLIGHT_BYTES)
     table = _table(report, room)
-    left_out = room.fit([["", md.prose(gap)] for gap in (*unknown_kinds, *gaps(relevant))], "line", _GAPS_BYTES)
-    causes = room.fit(_causes([finding for finding in findings if finding.severity != "note"]), "finding")
+    left_out = room.fit([["", md.prose(gap)] for gap in (*unknown_kinds, *gaps(relevant, loud))], "line", _GAPS_BYTES)
+    causes = room.fit(_causes(loud), "finding")
     others = room.fit(list(md.other_changes(review)), "object", room.left * 3 // 4)
     command = "lintkit explore" if any(release.reach for release in report.releases) else "lintkit"
     lines = [f"### {command}: {headline(report)}", "", md.escape(verdict(report)), *highlights, *table, *causes]

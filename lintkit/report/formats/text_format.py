@@ -28,11 +28,11 @@ def render(report: Report, is_quiet: bool = False) -> str:
     findings, unknown_kinds = without_unknown_kinds(without_listed_gaps(report))
     blocks = ["\n".join(_group(same)) for same in _groups(findings)]
     if is_quiet:
-        blocks.append("\n".join([*unknown_kinds, *unchecked(report)]))
+        blocks.append("\n".join([*unknown_kinds, *unchecked(report, findings)]))
         return "\n".join(f"{block}\n" for block in blocks if block)
     if report.changes is not None:
         blocks.append("\n".join(_changes(Review(report.changes, report.releases), report)))
-    ending = [*unknown_kinds, *gaps(report)]
+    ending = [*unknown_kinds, *gaps(report, findings)]
     if findings:
         worst = max(findings, key=lambda finding: RANK[finding.severity])
         ending.append(f"More: lintkit explain {worst.rule}")
@@ -43,8 +43,8 @@ def render(report: Report, is_quiet: bool = False) -> str:
 def _changes(review: Review, report: Report) -> Iterator[str]:
     if review.total or review.charts:
         yield style(f"What changes: {review.total}" if review.total else "What changes", bold=True)
-    elif any(release.judged for release in report.releases):
-        yield "No object changes."
+    elif any(judged := [release.judged for release in report.releases]):
+        yield "No object changes." if all(judged) else "No object changes in the releases that were checked."
     yield from _rows("uninstall", [f"{_objects(row)}: {row.remark}" for row in review.uninstalled])
     yield from _rows("delete", list(map(_remarked, review.deleted)))
     yield from _rows("replace", list(map(_remarked, review.replaced)))

@@ -1,5 +1,6 @@
 """The verdict line, and what it does not cover."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +14,7 @@ from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
 _NAMES_SHOWN, _REASONS_SHOWN = 20, 3
+_CONFIG_LINES = re.compile(r"(\. (?:(?!\. )[^\n])*:)?\n.*", re.S)  # and the sentence that leads to them
 _ENDINGS = {
     "finished": "",
     "out of budget": "The budget ran out; a higher --budget tries the rest.",
@@ -83,12 +85,17 @@ def _is_empty(report: Report) -> bool:
     return not (report.objects or report.findings or report.suppressed or report.releases)
 
 
-def unchecked(report: Report) -> Iterator[str]:
-    """A sentence for each reason why releases were not checked. Many reasons with one remedy are one."""
+def unchecked(report: Report, shown: Sequence[Finding] = ()) -> Iterator[str]:
+    """A sentence for each reason why releases were not checked, unless one of the `shown` findings gives it.
+
+    Many reasons with one remedy are one.
+    """
+    explained = {finding.release for finding in shown if finding.rule == NOT_CHECKED.id}
     by_remedy: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for release in report.releases:
-        if not release.judged:
-            by_remedy[release.reason.rpartition(". ")[2]][release.reason].append(release.name)
+        if not release.judged and release.name not in explained:
+            reason = _CONFIG_LINES.sub("", release.reason)
+            by_remedy[reason.rpartition(". ")[2]][reason].append(release.name)
     for remedy, by_reason in by_remedy.items():
         if len(by_reason) > _REASONS_SHOWN and "--" in remedy:
             names = [name for same in by_reason.values() for name in same]
@@ -98,9 +105,9 @@ def unchecked(report: Report) -> Iterator[str]:
             yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
 
 
-def gaps(report: Report) -> Iterator[str]:
+def gaps(report: Report, shown: Sequence[Finding] = ()) -> Iterator[str]:
     """All that the verdict does not cover."""
-    yield from unchecked(report)
+    yield from unchecked(report, shown)
     yield from (printable(_explored(each.name, each.reach)) for each in report.releases if each.reach)
     if report.skipped_files:
         yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
@@ -128,7 +135,7 @@ def _switched_off(off: Sequence[str]) -> str:
 
 def without_listed_gaps(report: Report) -> list[Finding]:
     """Many notes about releases that were not judged say no more than the lines of `gaps`."""
-    reasons = {release.reason for release in report.releases if not release.judged}
+    reasons = {release.reason for release in report.releases if not release.judged and "\n" not in release.reason}
 
     def is_listed(finding: Finding) -> bool:
         reason = f"{finding.message.partition(' was not checked: ')[2]}. {finding.help}"
