@@ -35,7 +35,8 @@ def show(browser, old, new, width=1200, scheme="light"):
 
 
 def visible(browser, selector):
-    script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.offsetParent).map(e => e.textContent)"
+    shown = "e => e.closest('details, body').checkVisibility()"
+    script = f"return [...document.querySelectorAll(arguments[0])].filter({shown}).map(e => e.textContent)"
     return browser.execute_script(script, selector)
 
 

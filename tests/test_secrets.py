@@ -115,5 +115,5 @@ def test_the_name_of_a_variable_is_no_secret():
 def test_of_two_long_values_the_difference_is_shown_and_no_part_of_a_secret():
     argument = f'printf "{"run slowly " * 20}%s" .Values.word'
     assert "Newgreeting" in changed_job('"nothing"', argument, "greeting").partition("What changes")[0]
-    phrase = f'printf "{"correct Hunter2 " * 20}%s" .Values.word'
+    phrase = 'print (repeat 20 (print "correct Hun" "ter2 ")) .Values.word'
     assert "Hunter2" not in changed_job(phrase, phrase, "greeting")

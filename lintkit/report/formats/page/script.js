@@ -4,6 +4,7 @@ const routine = document.getElementById("routine");
 const items = [...document.querySelectorAll(".item, .fact")];
 const MOST_UNFOLDED = 40;
 
+const isFolded = (element) => element.classList.contains("routine") && !routine?.checked;
 const texts = new WeakMap();
 function textOf(element) {
   if (!texts.has(element)) texts.set(element, element.textContent.toLowerCase());
@@ -13,7 +14,6 @@ function textOf(element) {
 // Each word must be in the section's title, the item's title, or one and the same field.
 function filter() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const isFolded = (element) => element.classList.contains("routine") && !routine.checked;
   const lacking = (rest, element) => rest.filter((word) => !textOf(element).includes(word));
   const found = [];
   for (const item of items) {
@@ -38,7 +38,9 @@ function filter() {
 }
 
 function step(direction) {
-  const titles = [...document.querySelectorAll("summary")].filter((title) => title.offsetParent);
+  const titles = [...document.querySelectorAll("summary")].filter(
+    (title) => !title.closest("[hidden]") && !isFolded(title.parentElement),
+  );
   titles[Math.max(titles.indexOf(document.activeElement) + direction, 0)]?.focus();
 }
 
