@@ -14,7 +14,7 @@ from lintkit.report import formats
 from lintkit.sources import process
 
 Given = dict[str, Any]
-Command = Callable[..., Any]
+CommandFunction = Callable[..., Any]
 PATH = click.Path(allow_dash=True, readable=False)
 
 _values = section("Values")
@@ -26,8 +26,8 @@ _report = section("The report")
 _run = section("The run")
 
 
-def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def _all(*options: Callable[[CommandFunction], CommandFunction]) -> Callable[[CommandFunction], CommandFunction]:
+    def decorate(command: CommandFunction) -> CommandFunction:
         for option in reversed(options):
             command = option(command)
         return command

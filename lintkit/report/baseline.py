@@ -25,7 +25,7 @@ _VERSION_NUMBER = re.compile(r"v?\d+([.-])\d+\1\d+(?:-(?:alpha|beta|rc)[.\d]*\d)
 _INDEX = re.compile(r"\[\d+\]")
 
 
-class _Subject(NamedTuple):
+class _Topic(NamedTuple):
     file: str
     object: str
     rule: str
@@ -34,8 +34,8 @@ class _Subject(NamedTuple):
 
 
 @dataclass
-class _Entry:
-    """Accepts `count` findings about one subject. `marks` only tell which ones, should there be more."""
+class _Acceptance:
+    """Accepts `count` findings about one topic. `marks` only tell which ones, should there be more."""
 
     rank: int
     count: float
@@ -46,11 +46,11 @@ def text(path: Path, findings: list[Finding]) -> str:
     """The content of a baseline at `path` that accepts the findings."""
     marks = defaultdict(list)
     for finding in findings:
-        marks[_subject(finding, path), finding.severity].append(_mark(finding))
+        marks[_topic(finding, path), finding.severity].append(_mark(finding))
     entries = []
-    for (subject, severity), same in sorted(marks.items()):
-        entry = {**subject._asdict(), "severity": severity, "count": len(same), "marks": sorted(same)}
-        if not subject.policy:
+    for (topic, severity), same in sorted(marks.items()):
+        entry = {**topic._asdict(), "severity": severity, "count": len(same), "marks": sorted(same)}
+        if not topic.policy:
             del entry["policy"]
         entries.append(entry)
     return json.dumps({"version": VERSION, "findings": entries}, indent=2) + "\n"
@@ -59,7 +59,7 @@ def text(path: Path, findings: list[Finding]) -> str:
 def apply(path: Path, findings: list[Finding]) -> list[Finding]:
     """The findings that are not in the baseline, are worse than it says, or are more than it counts."""
     entries = _read(path)
-    candidates = [entries.get(_subject(finding, path), []) for finding in findings]
+    candidates = [entries.get(_topic(finding, path), []) for finding in findings]
     worst_first = sorted(range(len(findings)), key=lambda index: -RANK[findings[index].severity])
     accepted: set[int] = set()
     for by_mark in (True, False):
@@ -73,7 +73,7 @@ def apply(path: Path, findings: list[Finding]) -> list[Finding]:
     ]
 
 
-def _use_entry(entries: list[_Entry], finding: Finding, by_mark: bool) -> bool:
+def _use_entry(entries: list[_Acceptance], finding: Finding, by_mark: bool) -> bool:
     for entry in entries:
         if entry.count > 0 and entry.rank >= RANK[finding.severity] and (not by_mark or _mark(finding) in entry.marks):
             entry.count -= 1
@@ -86,7 +86,7 @@ def _still_unchecked(finding: Finding) -> Finding:
     return finding._replace(severity="warning", notes=(*finding.notes, note))
 
 
-def _read(path: Path) -> dict[_Subject, list[_Entry]]:
+def _read(path: Path) -> dict[_Topic, list[_Acceptance]]:
     try:
         body = parse_json(disk.decode(disk.read_bytes(path)))
     except (ParseError, LimitError, UnicodeDecodeError):
@@ -95,14 +95,14 @@ def _read(path: Path) -> dict[_Subject, list[_Entry]]:
         raise LintkitError(f"{path} is not a baseline of version {VERSION}; a newer lintkit may have written it.")
     entries = defaultdict(list)
     for written in list_at(body, "findings"):
-        subject = _subject_of(*(text_at(written, part) for part in _Subject._fields))
+        topic = _topic_of(*(text_at(written, part) for part in _Topic._fields))
         # An entry from before there were counts stood for any number of findings, and still does.
         count = written["count"] if isinstance(dig(written, "count"), int) else math.inf
-        entries[subject].append(_Entry(RANK.get(text_at(written, "severity"), 0), count, list_at(written, "marks")))
+        entries[topic].append(_Acceptance(RANK.get(text_at(written, "severity"), 0), count, list_at(written, "marks")))
     return entries
 
 
-def _subject(finding: Finding, baseline: Path) -> _Subject:
+def _topic(finding: Finding, baseline: Path) -> _Topic:
     file = finding.file
     if "://" not in file:
         file = Path(os.path.relpath(file or ".", baseline.parent)).as_posix()
@@ -111,12 +111,12 @@ def _subject(finding: Finding, baseline: Path) -> _Subject:
     # Two problems of one file with no object differ only in their words.
     field = _INDEX.sub("[]", finding.field or "") if about else re.sub(r"\d+", "*", finding.message)
     file, name = _VERSION_NUMBER.sub("*", file), _VERSION_NUMBER.sub("*", name)
-    return _subject_of(file, name, finding.rule, field, finding.policy)
+    return _topic_of(file, name, finding.rule, field, finding.policy)
 
 
-def _subject_of(*parts: str) -> _Subject:
+def _topic_of(*parts: str) -> _Topic:
     """An entry matches whether or not its addresses were stored with their credentials."""
-    return _Subject(*(mask_addresses(without_credentials(part)) for part in parts))
+    return _Topic(*(mask_addresses(without_credentials(part)) for part in parts))
 
 
 def _mark(finding: Finding) -> str:

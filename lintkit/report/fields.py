@@ -21,7 +21,7 @@ Items = list[tuple[int, Json]]  # each with its position
 _ASSIGNED, _UNKNOWN = "(set by the cluster)", "(not known)"
 
 
-class _Spot(NamedTuple):
+class _Cursor(NamedTuple):
     path: tuple[PathStep, ...]
     schema: AnySchema
     key: str = ""  # by which a value may be known to be secret
@@ -31,10 +31,8 @@ class _Spot(NamedTuple):
 
 def changed_fields(old: JsonObject, new: JsonObject, schema: AnySchema, mask: Mask) -> tuple[FieldChange, ...]:
     return tuple(
-        FieldChange(
-            spot.path, _shown(was, spot.key, mask), _shown(now, spot.key, mask), spot.whole, mask.text(spot.repository)
-        )
-        for spot, was, now in _differences(_Spot((), schema), old, new)
+        FieldChange(at.path, _shown(was, at.key, mask), _shown(now, at.key, mask), at.whole, mask.text(at.repository))
+        for at, was, now in _differences(_Cursor((), schema), old, new)
         if now is None or not (isinstance(was, str) and placeholders.is_in(was))  # else it may be the same
     )
 
@@ -46,24 +44,24 @@ def _shown(value: Json, key: str, mask: Mask) -> Json:
     return masked.replace(placeholders.TEXT, _UNKNOWN) if isinstance(masked, str) else masked
 
 
-def _differences(spot: _Spot, old: Json, new: Json) -> Iterator[tuple[_Spot, Json, Json]]:
+def _differences(at: _Cursor, old: Json, new: Json) -> Iterator[tuple[_Cursor, Json, Json]]:
     if old == new:
         return
-    if not spot.whole and (old is None or new is None):
-        spot = spot._replace(whole=len(spot.path))
+    if not at.whole and (old is None or new is None):
+        at = at._replace(whole=len(at.path))
     if (old or new) and isinstance(old, dict | None) and isinstance(new, dict | None):
         old, new = old or {}, new or {}
         both = old | new
         repository = text_at(new, "repository") if old.get("repository") == new.get("repository") else ""
         for name in both:
-            is_tag = name == "tag" and spot.key.lower().endswith("image")
-            key = key_of(name, both, spot.key)
-            inner = _Spot((*spot.path, name), _inside(spot.schema, name), key, spot.whole, repository if is_tag else "")
+            is_tag = name == "tag" and at.key.lower().endswith("image")
+            key = key_of(name, both, at.key)
+            inner = _Cursor((*at.path, name), _inside(at.schema, name), key, at.whole, repository if is_tag else "")
             yield from _differences(inner, old.get(name), new.get(name))
     elif (old or new) and isinstance(old, list | None) and isinstance(new, list | None):
-        yield from _list_differences(spot, old or [], new or [])
-    elif isinstance(spot.path[-1], ListItem) or not _means_the_same(spot.schema, old, new):
-        yield spot, old, new
+        yield from _list_differences(at, old or [], new or [])
+    elif isinstance(at.path[-1], ListItem) or not _means_the_same(at.schema, old, new):
+        yield at, old, new
 
 
 def _means_the_same(schema: AnySchema, old: Json, new: Json) -> bool:
@@ -75,11 +73,11 @@ def _means_the_same(schema: AnySchema, old: Json, new: Json) -> bool:
     return type(old) is type(new) and not any(compare.differences(old, new, schema))
 
 
-def _list_differences(spot: _Spot, old: list[Json], new: list[Json]) -> Iterator[tuple[_Spot, Json, Json]]:
-    def compared(item: ListItem, was: Json, now: Json) -> Iterator[tuple[_Spot, Json, Json]]:
-        return _differences(_Spot((*spot.path, item), _inside(spot.schema, 0), spot.key, spot.whole), was, now)
+def _list_differences(at: _Cursor, old: list[Json], new: list[Json]) -> Iterator[tuple[_Cursor, Json, Json]]:
+    def compared(item: ListItem, was: Json, now: Json) -> Iterator[tuple[_Cursor, Json, Json]]:
+        return _differences(_Cursor((*at.path, item), _inside(at.schema, 0), at.key, at.whole), was, now)
 
-    merge_keys = _merge_keys(spot.schema)
+    merge_keys = _merge_keys(at.schema)
     for keys in (*merge_keys, ("name",)):
         before, after = _by_name(old, keys), _by_name(new, keys)
         if len(before) == len(old) and len(after) == len(new):
@@ -89,7 +87,7 @@ def _list_differences(spot: _Spot, old: list[Json], new: list[Json]) -> Iterator
                 )
                 yield from compared(ListItem(name if keys in merge_keys else position, name), was, now)
             if [name for name in before if name in after] != [name for name in after if name in before]:
-                yield spot._replace(key=""), list(before), list(after)
+                yield at._replace(key=""), list(before), list(after)
             return
     for position, was, now in _aligned(list(enumerate(old)), list(enumerate(new)), (_whole, _first_word)):
         yield from compared(ListItem(position, ""), was, now)

@@ -17,7 +17,7 @@ from lintkit.report.finding import Finding
 
 # Secrets that show by their surroundings, so that they can be masked even where no Secret could be read.
 
-Record = TypeVar("Record")
+AnyRecord = TypeVar("AnyRecord")
 
 MASK = "***"
 SHORTEST = 6  # shorter values, such as a port or "admin", are everywhere by chance
@@ -85,7 +85,7 @@ def mask_addresses(text: str) -> str:
     return text
 
 
-def mask_addresses_in(record: Record) -> Record:
+def mask_addresses_in(record: AnyRecord) -> AnyRecord:
     """For a report, before a format's escapes make its addresses hard to recognise."""
     cleaned: object = record
     if isinstance(record, str):
@@ -94,7 +94,7 @@ def mask_addresses_in(record: Record) -> Record:
         cleaned = {key: mask_addresses_in(item) for key, item in record.items()}
     elif isinstance(record, list | tuple):
         cleaned = getattr(record, "_make", type(record))(map(mask_addresses_in, record))
-    return cast(Record, cleaned)
+    return cast(AnyRecord, cleaned)
 
 
 def redact(text: str) -> str:

@@ -22,7 +22,7 @@ _TOLD_BY_KEY = ("metadata", "spec", "labels", "annotations", "data", "stringData
 _LONGEST_INLINE, _WIDTH = 70, 100
 
 
-class Edit(NamedTuple):
+class FieldEdit(NamedTuple):
     """`old` and `new` are empty where the field is absent."""
 
     path: str
@@ -46,8 +46,8 @@ class Hunk(NamedTuple):
     new: Sequence[str]
 
 
-def edits(change: ObjectChange) -> list[Edit]:
-    found: list[Edit] = []
+def edits(change: ObjectChange) -> list[FieldEdit]:
+    found: list[FieldEdit] = []
     for path, group in groupby(change.fields, _shown_path):
         fields = list(group)
         if len(fields[0].path) == len(path):
@@ -65,7 +65,7 @@ def images(change: ObjectChange) -> Iterator[tuple[str, str]]:
     return filter(any, map(_images, change.fields))
 
 
-def hunk_groups(edit: Edit, context: int) -> Iterator[list[Hunk]]:
+def hunk_groups(edit: FieldEdit, context: int) -> Iterator[list[Hunk]]:
     """The lines that differ, with some around them."""
     old, new = edit.old.splitlines(), edit.new.splitlines()
     if old == new:  # only the line breaks differ
@@ -74,7 +74,7 @@ def hunk_groups(edit: Edit, context: int) -> Iterator[list[Hunk]]:
         yield [Hunk(tag == "equal", old[i:j], new[k:m]) for tag, i, j, k, m in group]
 
 
-def diff_lines(edit: Edit, most: int) -> list[str]:
+def diff_lines(edit: FieldEdit, most: int) -> list[str]:
     """As `diff -u` prints them. Lines that change alike in many places stand once."""
     rows: list[tuple[str, str]] = []
     seen: Counter[tuple[str, ...]] = Counter()
@@ -131,11 +131,11 @@ def _shown_path(field: FieldChange) -> tuple[PathStep, ...]:
     return field.path[:depth]
 
 
-def _edit(change: ObjectChange, path: tuple[PathStep, ...], old: Json, new: Json, is_image: bool) -> Edit:
+def _edit(change: ObjectChange, path: tuple[PathStep, ...], old: Json, new: Json, is_image: bool) -> FieldEdit:
     if _indented(old) != _indented(new):
         old, new = _indented(old), _indented(new)
     is_retyped = None not in (old, new) and type(old) is not type(new)
-    return Edit(path_text(path), _text(old, is_retyped), _text(new, is_retyped), _routine(change, path), is_image)
+    return FieldEdit(path_text(path), _text(old, is_retyped), _text(new, is_retyped), _routine(change, path), is_image)
 
 
 def _indented(value: Json) -> Json:

@@ -13,7 +13,7 @@ import jinja2
 
 from lintkit.report.finding import Coverage, ObjectChange, Report
 from lintkit.report.formats import common, verdict
-from lintkit.report.formats.edits import Edit, edits, hunk_groups
+from lintkit.report.formats.edits import FieldEdit, edits, hunk_groups
 from lintkit.report.formats.review import Review, by_importance, total
 from lintkit.rule import RANK
 
@@ -25,9 +25,9 @@ _MOST_OPEN = 150  # with more objects than this, each starts folded
 Cell = tuple[str, str, str] | None  # a line, split around the part that differs
 
 
-class _Object(NamedTuple):
+class _ObjectDiff(NamedTuple):
     change: ObjectChange
-    edits: list[Edit]
+    edits: list[FieldEdit]
 
     @property
     def action(self) -> str:
@@ -38,11 +38,11 @@ class _Object(NamedTuple):
         return self.action in ("update", "hook") and not self.change.restarts and all(e.routine for e in self.edits)
 
 
-class _Release(NamedTuple):
+class _ReleaseSection(NamedTuple):
     number: int
     coverage: Coverage
     total: str
-    objects: list[_Object]
+    objects: list[_ObjectDiff]
 
 
 def render(report: Report) -> str:
@@ -78,7 +78,7 @@ def _printable(value: object) -> object:
     return common.printable(value.expandtabs(4)) if type(value) is str else value
 
 
-def _clusters(report: Report) -> dict[str, list[_Release]]:
+def _clusters(report: Report) -> dict[str, list[_ReleaseSection]]:
     """The releases that change, by cluster."""
     changes: dict[str, list[ObjectChange]] = defaultdict(list)
     for change in by_importance(report.changes or ()):
@@ -87,12 +87,12 @@ def _clusters(report: Report) -> dict[str, list[_Release]]:
     for number, coverage in enumerate(report.releases):
         if own := changes[coverage.name]:
             own.sort(key=lambda change: change.action != "delete")
-            objects = [_Object(change, edits(change)) for change in own]
-            clusters[coverage.cluster].append(_Release(number, coverage, total(own), objects))
+            objects = [_ObjectDiff(change, edits(change)) for change in own]
+            clusters[coverage.cluster].append(_ReleaseSection(number, coverage, total(own), objects))
     return clusters
 
 
-def _side_by_side(edit: Edit) -> Iterator[tuple[str, Cell, Cell]]:
+def _side_by_side(edit: FieldEdit) -> Iterator[tuple[str, Cell, Cell]]:
     """Rows of a kind ("changed", "same" or "skip") with the old and the new line."""
     if not edit.has_lines:
         yield "changed", *_cells(edit.old or None, edit.new or None)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lintkit.report.finding import Finding, ObjectChange
 from lintkit.report.formats import edits
 from lintkit.report.formats.common import details, first_few, help_lines, printable, trigger_options, where
-from lintkit.report.formats.edits import Edit, diff_lines
-from lintkit.report.formats.review import Review, Row
+from lintkit.report.formats.edits import FieldEdit, diff_lines
+from lintkit.report.formats.review import ObjectRow, Review
 
 # Markup, HTML, and what a code host turns into a link, a mention or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|(?<=www)\.|:(?=//)")
@@ -96,15 +96,15 @@ def _titled(heading: Block, blocks: Iterable[Block]) -> Iterator[Block]:
     return (block if number else heading + block for number, block in enumerate(blocks))
 
 
-def _objects(row: Row, most: int = _OBJECTS_SHOWN) -> str:
+def _objects(row: ObjectRow, most: int = _OBJECTS_SHOWN) -> str:
     return first_few([code(name) for name in row.objects], most) + (f" of {escape(row.place)}" if row.place else "")
 
 
-def _bullet(row: Row) -> str:
+def _bullet(row: ObjectRow) -> str:
     return f"- {_objects(row)}" + (f" ({prose(row.remark)})" if row.remark else "")
 
 
-def _edit(edit: Edit) -> Block:
+def _edit(edit: FieldEdit) -> Block:
     if edit.has_lines:
         return [f"- {code(edit.path)}:", *fenced(diff_lines(edit, _LINES_SHOWN), "diff", "  ")]
     return [f"- {code(edit.path)}: {transition(edit.old, edit.new)}"]

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from lintkit.cluster.pods import split_image
 from lintkit.report.finding import ChangeKind, Coverage, ObjectChange
 from lintkit.report.formats.common import counted, first_few
-from lintkit.report.formats.edits import Edit, edits, images
+from lintkit.report.formats.edits import FieldEdit, edits, images
 
 Said = TypeVar("Said", bound=Hashable)
 Member = TypeVar("Member")
@@ -24,7 +24,7 @@ _DIGEST = re.compile(r"(sha256:[0-9a-f]{12})[0-9a-f]{52}")
 _PLACES_SHOWN, _OF_ONE_KIND = 6, 2
 
 
-class Row(NamedTuple):
+class ObjectRow(NamedTuple):
     """Objects of which one thing is true, in the same releases."""
 
     objects: list[str]
@@ -38,7 +38,7 @@ class Bump(NamedTuple):
     name: str
     old: str
     new: str
-    users: Row
+    users: ObjectRow
 
 
 class Review:
@@ -53,22 +53,22 @@ class Review:
             self._settings[change.release].update(change.settings)
 
     @cached_property
-    def uninstalled(self) -> list[Row]:
+    def uninstalled(self) -> list[ObjectRow]:
         return self._rows((c, self._removal(c)) for c in self._changes if c.action == "delete" and self._removal(c))
 
     @cached_property
-    def deleted(self) -> list[Row]:
+    def deleted(self) -> list[ObjectRow]:
         succeeded = {(c.release, c.object._replace(name=c.predecessor)) for c in self._changes if c.predecessor}
         gone = (c for c in self._changes if c.action == "delete" and (c.release, c.object) not in succeeded)
         return self._rows((c, "" if c.is_certain else "if you prune") for c in gone if not self._removal(c))
 
     @cached_property
-    def replaced(self) -> list[Row]:
+    def replaced(self) -> list[ObjectRow]:
         made_anew = (change for change in self._changes if change.action == "replace" and not change.is_hook)
         return self._rows((change, "deleted, and created again") for change in made_anew)
 
     @cached_property
-    def created(self) -> list[Row]:
+    def created(self) -> list[ObjectRow]:
         return self._rows((c, "") for c in self._changes if c.action == "create" and not c.predecessor)
 
     @cached_property
@@ -77,7 +77,7 @@ class Review:
         for release in self._releases.values():
             if release.old_version and release.new_version and release.old_version != release.new_version:
                 same[release.short_name, release.old_version, release.new_version].append(release.name)
-        return [Bump(self.place(names), old, new, Row([], "")) for (_, old, new), names in same.items()]
+        return [Bump(self.place(names), old, new, ObjectRow([], "")) for (_, old, new), names in same.items()]
 
     @cached_property
     def images(self) -> list[Bump]:
@@ -86,11 +86,11 @@ class Review:
         return sorted(bumps, key=lambda bump: not (bump.old and bump.new))
 
     @cached_property
-    def restarts(self) -> list[Row]:
+    def restarts(self) -> list[ObjectRow]:
         return self._rows((change, _only_cause(found)) for change, found in self._edited if change.restarts)
 
     @cached_property
-    def updates(self) -> list[tuple[Row, list[Edit]]]:
+    def updates(self) -> list[tuple[ObjectRow, list[FieldEdit]]]:
         """Without images and routine edits. Each kind has its turn, so that a list that is cut short is varied."""
         told = ((e, change) for change, found in self._edited for e in found if not (e.routine or e.is_image))
         together = _grouped((tuple(map(id, changes)), (edit, changes)) for edit, changes in _grouped(told).items())
@@ -120,17 +120,17 @@ class Review:
     def _removal(self, change: ObjectChange) -> str:
         return self._releases[change.release].removal if change.release in self._releases else ""
 
-    def _rows(self, remarks: Iterable[tuple[ObjectChange, str]]) -> list[Row]:
+    def _rows(self, remarks: Iterable[tuple[ObjectChange, str]]) -> list[ObjectRow]:
         by_object = _grouped(((label(change), remark), change) for change, remark in remarks)
         by_place = _grouped(((self._row(same).place, remark), name) for (name, remark), same in by_object.items())
-        return [Row(names, place, remark) for (place, remark), names in by_place.items()]
+        return [ObjectRow(names, place, remark) for (place, remark), names in by_place.items()]
 
-    def _row(self, changes: list[ObjectChange]) -> Row:
+    def _row(self, changes: list[ObjectChange]) -> ObjectRow:
         place = self.place(change.release for change in changes) if len(self._releases) > 1 else ""
         settings = dict.fromkeys(setting for change in changes for setting in change.settings)
         if any(self._settings[change.release] - settings.keys() for change in changes):
             place = f"{place or changes[0].release} with {first_few(list(settings), 3)}"
-        return Row(list(dict.fromkeys(map(label, changes))), place)
+        return ObjectRow(list(dict.fromkeys(map(label, changes))), place)
 
 
 def total(changes: Iterable[ObjectChange]) -> str:
@@ -157,7 +157,7 @@ def by_importance(changes: Iterable[ObjectChange]) -> list[ObjectChange]:
     return sorted(changes, key=lambda c: (ranks.get(c.object.kind, len(ranks)), c.object.kind, c.object.name))
 
 
-def _only_cause(found: list[Edit]) -> str:
+def _only_cause(found: list[FieldEdit]) -> str:
     """Routine edits are not listed, so a restart that has no other cause names them."""
     causes = [edit for edit in found if edit.path.startswith("spec.template.")]
     if not causes or not all(edit.routine for edit in causes):

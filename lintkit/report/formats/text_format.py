@@ -7,8 +7,8 @@ from click import style
 from lintkit.manifest.places import Excerpt, Place
 from lintkit.report.finding import Finding, Report
 from lintkit.report.formats.common import counted, details, first_few, help_lines, printable, trigger_options, where
-from lintkit.report.formats.edits import Edit, diff_lines, transition
-from lintkit.report.formats.review import Bump, Review, Row
+from lintkit.report.formats.edits import FieldEdit, diff_lines, transition
+from lintkit.report.formats.review import Bump, ObjectRow, Review
 from lintkit.report.formats.verdict import gaps, unchecked, verdict, without_listed_gaps, without_unknown_kinds
 from lintkit.rule import RANK
 
@@ -70,11 +70,11 @@ def _rows(verb: str, texts: list[str]) -> Iterator[str]:
         yield from (_INDENT + line for line in rest)
 
 
-def _objects(row: Row, most: int = _OBJECTS) -> str:
+def _objects(row: ObjectRow, most: int = _OBJECTS) -> str:
     return first_few(row.objects, most) + (f" of {row.place}" if row.place else "")
 
 
-def _remarked(row: Row) -> str:
+def _remarked(row: ObjectRow) -> str:
     return _objects(row) + (f", {row.remark}" if row.remark else "")
 
 
@@ -84,7 +84,7 @@ def _image(bump: Bump) -> str:
     return f"{bump.name} {bump.old or bump.new}, {'new' if bump.new else 'no longer'}"
 
 
-def _updates(updates: list[tuple[Row, list[Edit]]]) -> Iterator[str]:
+def _updates(updates: list[tuple[ObjectRow, list[FieldEdit]]]) -> Iterator[str]:
     room, left_out = _UPDATE_LINES, 0
     share = max(room // max(len(updates), 1), _LEAST_SHARE)
     for row, found in updates:
@@ -102,7 +102,7 @@ def _updates(updates: list[tuple[Row, list[Edit]]]) -> Iterator[str]:
         yield from _rows("also", [f"{counted(left_out, 'more field')}, which --format html shows"])
 
 
-def _edit(edit: Edit) -> Iterator[str]:
+def _edit(edit: FieldEdit) -> Iterator[str]:
     if not edit.has_lines:
         yield printable(f"{edit.path}: {transition(edit.old, edit.new)}")
         return
