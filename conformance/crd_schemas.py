@@ -126,7 +126,7 @@ def _scalar(rng: Random, depth: int) -> JsonObject:
     bounds = _some(rng, 0.25, minimum=(0, 1, 0.5), maximum=(2, 10, 1.5), multipleOf=(2, 3, 0.5, 0.1))
     bounds |= _some(rng, 0.15, exclusiveMinimum=(True,), exclusiveMaximum=(True,), format=("int32", "int64", "float"))
     lengths = _some(rng, 0.25, minLength=(1, 2), maxLength=(1, 3), pattern=PATTERNS[:11])
-    junctors = _some(
+    branches = _some(
         rng, 0.05, anyOf=([{"enum": ["a", 1]}, {"minimum": 3, "minLength": 2}],), **{"not": ({"enum": [1]},)}
     )
     forms: list[JsonObject] = [
@@ -140,7 +140,7 @@ def _scalar(rng: Random, depth: int) -> JsonObject:
         {"x-kubernetes-int-or-string": True, **lengths, **_some(rng, 0.5, anyOf=(_INT_OR_STRING,))},
         {PRESERVE: True},
     ]
-    return {**junctors, **rng.choice(forms)}
+    return {**branches, **rng.choice(forms)}
 
 
 def _object(rng: Random, depth: int) -> JsonObject:

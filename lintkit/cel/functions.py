@@ -213,7 +213,7 @@ _OWN_TYPES: dict[str, Callable[..., Json]] = {
     "string": lambda value: next(iter(value.values())),
     "format.named": lambda name: [{"Format": name}] if name in _FORMATS else [],
     "validate": _validate,
-    # No authorizer is at hand, so every question is put for someone who has no rights.
+    # There is no authorizer, so every question is put for someone who has no rights.
     **dict.fromkeys(_AUTHORIZER_STEPS, lambda authorizer, *_: authorizer),
     **dict.fromkeys(("allowed", "errored"), lambda decision: False),
     **dict.fromkeys(("reason", "error"), lambda decision: ""),

@@ -139,7 +139,9 @@ def _used_early(release: Release, workload: Workload, path: FieldPath, container
             found = Diagnostic(VARIABLE_NOT_EXPANDED, "warning", resource, place, message, help, related)
             is_open = any(map(used.startswith, unseen))
             yield (
-                found.doubted(Certainty.POSSIBLE, "an envFrom that is not in sight may define it") if is_open else found
+                found.doubted(Certainty.POSSIBLE, "an envFrom that is not in the input may define it")
+                if is_open
+                else found
             )
 
 

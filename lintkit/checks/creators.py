@@ -30,7 +30,7 @@ def is_known_absent(release: Release, key: Key) -> bool:
 
 
 def may_be_made(release: Release, key: Key) -> bool:
-    """Whether something that is in sight may make the object at run time."""
+    """Whether something that is in the input may make the object at run time."""
     return has_operator(release, key) or _may_be_written(release, key, {"create", "*"})
 
 

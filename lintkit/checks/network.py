@@ -123,7 +123,7 @@ def _on_service_ports(
 
 
 def _names_its_pods(opening: _Opening) -> bool:
-    """Any other egress rule may be meant for a server that is not in sight."""
+    """Any other egress rule may be meant for a server that is not in the input."""
     peers = list_at(opening.rule, "to")
     return bool(peers) and all(mapping_at(peer).keys() == {"podSelector"} and peer["podSelector"] for peer in peers)
 

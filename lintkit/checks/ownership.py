@@ -9,7 +9,7 @@ from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.kubectl import KUBECTL
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
-from lintkit.kube.verdict import STAND_IN_UID, Client
+from lintkit.kube.verdict import PLACEHOLDER_UID, Client
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import text_at
 from lintkit.rule import Needs, Scope, Severity, define
@@ -165,7 +165,7 @@ def _overwritten(first: Resource, second: Resource) -> Diagnostic:
 # A uid or resourceVersion that was copied from a cluster into a chart.
 
 COPIED_IDENTITY = define("copied-identity", "warning", Scope.OBJECT, Needs.HELM)
-_HARMLESS = ("", "0", STAND_IN_UID)
+_HARMLESS = ("", "0", PLACEHOLDER_UID)
 
 
 @on_outcome(COPIED_IDENTITY)

@@ -74,7 +74,7 @@ def check_deleted(scenario: Scenario) -> Iterator[Diagnostic]:
 
 
 def _is_for_admission(release: Release, target: Key) -> bool:
-    """Where the cluster's accounts are in sight, the model of admission refuses the pods."""
+    """Where the cluster's accounts are in the input, the model of admission refuses the pods."""
     is_listed = target.kind == "ServiceAccount" and release.cluster.knows_all(*target[:3])
     return is_listed and release.cluster.get(target._replace(name="default")) is not None
 

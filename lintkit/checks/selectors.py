@@ -34,7 +34,9 @@ def check_matches(release: Release) -> Iterator[Diagnostic]:
         elif service.key.namespace in namespaces and not (
             heuristics.has_unseen_pods(release) or heuristics.labels_pods(release)
         ):
-            message = f"{service} selects {labels_text(selection.selector['matchLabels'])}, which no pod in sight has"
+            message = (
+                f"{service} selects {labels_text(selection.selector['matchLabels'])}, which no pod in the input has"
+            )
             yield Diagnostic(
                 SELECTOR_NO_MATCH,
                 "note",

@@ -184,4 +184,4 @@ def check_aggregation(outcome: Outcome) -> Iterator[Diagnostic]:
         parts = [string_map(part.manifest.labels) for part in others if part is not role and part.body.get("rules")]
         is_filled = any(matches(label_selector(selector), labels) for selector in selectors for labels in parts)
         is_changed = is_filled or role.body["rules"]
-        yield found if is_changed else found.doubted(Certainty.POSSIBLE, "no role in sight is aggregated into it")
+        yield found if is_changed else found.doubted(Certainty.POSSIBLE, "no role in the input is aggregated into it")

@@ -9,13 +9,13 @@ from lintkit.cluster.references import made_by, preexisting
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Entry, Target
 from lintkit.kube import apis
-from lintkit.kube.verdict import STAND_IN_UID, Client
+from lintkit.kube.verdict import PLACEHOLDER_UID, Client
 from lintkit.manifest.objects import Manifest, defined_kind
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
 # Any value will do for what the server assigns, so long as templates that copy it stay valid.
-_ASSIGNED = {"uid": STAND_IN_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
+_ASSIGNED = {"uid": PLACEHOLDER_UID, "creationTimestamp": "2020-01-01T00:00:00Z"}
 # The kind in a call, or nothing if it is not spelt out. A comment that mentions `lookup` has no such arguments.
 # It starts with the word and not with `\b`, since `re` finds plain text many times faster.
 _LOOKUP = re.compile(rb"""lookup(?<!\wlookup)\s+(?=[\\"`$.(])(?:\\?["`][\w./-]+\\?["`]\s+\\?["`](\w+))?""")

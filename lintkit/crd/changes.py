@@ -187,7 +187,7 @@ def _without_words(value: Json) -> str:
 
 
 def _expressions(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[Problem]:
-    """Whether a changed pattern, junctor or rule allows less cannot be told, so only an added one is a warning."""
+    """Whether a changed pattern, `anyOf` or rule allows less cannot be told, so only an added one is a warning."""
     if "pattern" in new and new["pattern"] != old.get("pattern") and not _enum_fits(old, new, "pattern"):
         severity: Severity = "note" if "pattern" in old else "warning"
         yield _change((*path, "pattern"), f"pattern {severity}", _from_to(old, new, "pattern"), severity=severity)
@@ -198,7 +198,7 @@ def _expressions(old: JsonObject, new: JsonObject, path: FieldPath) -> Iterator[
             and _without_words(new[keyword]) != _without_words(old.get(keyword))
         ):
             message, severity = ("changes, and may allow less", "note") if keyword in old else ("is new", "warning")
-            yield _change((*path, keyword), f"junctor {severity}", message, severity=severity)
+            yield _change((*path, keyword), f"branches {severity}", message, severity=severity)
     before, after = (["".join(rule.get("rule", "").split()) for rule in each.get(RULES, ())] for each in (old, new))
     for index in (index for index, text in enumerate(after) if text not in before):
         message, severity = (

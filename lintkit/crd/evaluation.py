@@ -25,7 +25,7 @@ _MOST_COST = 100_000_000  # what the server allows for all the rules of a schema
 _IMMUTABLE = re.compile(r"\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*")
 
 
-class _CompiledRule:
+class _RunnableRule:
     """One entry of x-kubernetes-validations, compiled when a value first reaches it."""
 
     def __init__(self, entry: JsonObject, shape: Shape, minor: int) -> None:
@@ -75,7 +75,7 @@ class _RuleNode(NamedTuple):
     """A part of the schema that has rules, or leads to some."""
 
     schema: JsonObject
-    rules: list[_CompiledRule]
+    rules: list[_RunnableRule]
     below: dict[FieldPath, "_RuleNode"]
 
 
@@ -84,12 +84,12 @@ def _tree(schema: JsonObject, minor: int, root: bool = False) -> _RuleNode | Non
     if RULES not in schema and not below:
         return None
     shape = Shape(schema, root)
-    return _RuleNode(schema, [_CompiledRule(entry, shape, minor) for entry in schema.get(RULES, ())], below)
+    return _RuleNode(schema, [_RunnableRule(entry, shape, minor) for entry in schema.get(RULES, ())], below)
 
 
 def _sites(
     node: _RuleNode | None, value: Json, old: Json, path: FieldPath
-) -> Iterator[tuple[list[_CompiledRule], Json, Json, FieldPath]]:
+) -> Iterator[tuple[list[_RunnableRule], Json, Json, FieldPath]]:
     if node is None or value is None:
         return
     yield node.rules, value, old, path
@@ -129,7 +129,7 @@ class Rules:
 
 
 def _verdict(
-    rule: _CompiledRule, new: Json, old: Json, variables: JsonObject, deadline: float
+    rule: _RunnableRule, new: Json, old: Json, variables: JsonObject, deadline: float
 ) -> tuple[Problem | None, bool]:
     """Also whether ratcheting applies, as it does not to an evaluation error. `variables` is filled on first use."""
     quoted = show(rule.text, 200)

@@ -1,4 +1,4 @@
-"""What makes a schema structural: one that says by itself, junctors aside, which fields exist and of what type."""
+"""What makes a schema structural: one that says outside its branches which fields exist, and of what type."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -188,7 +188,7 @@ def _undeclared(branch: JsonObject, declared: JsonObject, path: FieldPath) -> It
         outside = child(declared, "items") if step == ("items",) else declared.get("properties", {}).get(step[1])
         if outside is None:
             help = "Declare it, with its type, at the same place outside allOf, anyOf, oneOf and not."
-            yield _breach((*path, *step), "is mentioned only inside a junctor", help)
+            yield _breach((*path, *step), "is mentioned only inside allOf, anyOf, oneOf or not", help)
         else:
             yield from _undeclared(inner, outside, (*path, *step))
 
@@ -221,7 +221,7 @@ def _embedded(schema: JsonObject, path: FieldPath) -> Iterator[Problem]:
 
 
 def _int_or_string_branches(schema: JsonObject) -> list[JsonObject]:
-    """The branches of the one form in which a junctor may name types."""
+    """The branches of the one form in which a branch may name types."""
     for_each = (holder.get("anyOf", ()) for holder in (schema, *schema.get("allOf", ())[:1]))
     return [branch for choices in for_each if _names_both(choices) for branch in choices]
 
@@ -242,21 +242,23 @@ def _constraints(schema: JsonObject, path: FieldPath, minor: int, exempt: list[J
             yield _breach((*path, "pattern"), f"has {fault}", help)
     for step, branch in branches(schema):
         if not any(branch is each for each in exempt):
-            yield from _in_junctor(branch, (*path, *step), minor, exempt)
+            yield from _in_branch(branch, (*path, *step), minor, exempt)
 
 
-def _in_junctor(schema: JsonObject, path: FieldPath, minor: int, exempt: list[JsonObject]) -> Iterator[Problem]:
-    for keyword in fact("outside_junctors_only"):
+def _in_branch(schema: JsonObject, path: FieldPath, minor: int, exempt: list[JsonObject]) -> Iterator[Problem]:
+    for keyword in fact("outside_branches_only"):
         is_closing = keyword == "additionalProperties" and schema.get(keyword) is False
-        if keyword in schema and not (is_closing and has("closed_junctors", minor)):
+        if keyword in schema and not (is_closing and has("closed_branches", minor)):
             help = "Move it out of allOf, anyOf, oneOf or not, which may only constrain values."
             if keyword == "type":
                 help += f" For an integer or a string write `{INT_OR_STRING}: true`."
-            yield _breach((*path, keyword), "stands inside a junctor", help, f"{keyword} in a junctor")
+            yield _breach((*path, keyword), "stands inside allOf, anyOf, oneOf or not", help, f"{keyword} in a branch")
     if "metadata" in schema.get("properties", {}):
         help = "Check it with a rule in x-kubernetes-validations."
-        yield _breach((*path, "properties", "metadata"), "stands inside a junctor", help, "metadata in a junctor")
+        yield _breach(
+            (*path, "properties", "metadata"), "stands inside allOf, anyOf, oneOf or not", help, "metadata in a branch"
+        )
     yield from _constraints(schema, path, minor, exempt)
     for step, inner in parts(schema):
         if step[0] != "additionalProperties":
-            yield from _in_junctor(inner, (*path, *step), minor, [])
+            yield from _in_branch(inner, (*path, *step), minor, [])

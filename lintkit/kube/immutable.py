@@ -31,7 +31,7 @@ _FIRST_CLASS, _ELASTIC_JOBS, _RENAMED_LABELS = 26, 27, 27
 _TAKES_BACK_GROWTH = 32
 
 
-class FieldChange(NamedTuple):
+class FrozenChange(NamedTuple):
     before: Json
     after: Json
     old: JsonObject  # the whole stored object
@@ -46,14 +46,14 @@ class UpdateError(NamedTuple):
     help: str = ""  # by default, the row's remedy
 
 
-ChangeJudge = Callable[[FieldChange], UpdateError | None]
+ChangeJudge = Callable[[FrozenChange], UpdateError | None]
 
 
 def _unless(allowed: object, rule: str = "is immutable") -> UpdateError | None:
     return None if allowed else UpdateError(rule)
 
 
-def _indexed_completions(change: FieldChange) -> UpdateError | None:
+def _indexed_completions(change: FrozenChange) -> UpdateError | None:
     spec = change.new["spec"]
     if change.context.minor < _ELASTIC_JOBS or spec.get("completionMode") != "Indexed":
         return UpdateError()
@@ -62,12 +62,12 @@ def _indexed_completions(change: FieldChange) -> UpdateError | None:
     )
 
 
-def _shorter_deadline(change: FieldChange) -> UpdateError | None:
+def _shorter_deadline(change: FrozenChange) -> UpdateError | None:
     shorter = change.before is None or (change.after is not None and change.after < change.before)
     return _unless(shorter, "may only be set or lowered")
 
 
-def _more_tolerations(change: FieldChange) -> UpdateError | None:
+def _more_tolerations(change: FrozenChange) -> UpdateError | None:
     before, after = ([t | {"tolerationSeconds": 0} for t in side or ()] for side in change[:2])
     if all(toleration in after for toleration in before):
         return None
@@ -76,11 +76,11 @@ def _more_tolerations(change: FieldChange) -> UpdateError | None:
     )
 
 
-def _fewer_entries(change: FieldChange) -> UpdateError | None:
+def _fewer_entries(change: FrozenChange) -> UpdateError | None:
     return _unless(all(entry in (change.before or ()) for entry in change.after or ()), "may only lose entries")
 
 
-def _more_keys(change: FieldChange) -> UpdateError | None:
+def _more_keys(change: FrozenChange) -> UpdateError | None:
     return _unless((change.before or {}).items() <= (change.after or {}).items(), "may only gain keys")
 
 
@@ -88,7 +88,7 @@ def _starts_with(whole: Json, start: Json) -> bool:
     return bool((whole or [])[: len(start or ())] == (start or []))
 
 
-def _narrower_terms(change: FieldChange) -> UpdateError | None:
+def _narrower_terms(change: FrozenChange) -> UpdateError | None:
     before, after = change.before or [], change.after or []
     narrower = len(before) == len(after) and all(
         _starts_with(new.get(key), old.get(key))
@@ -98,28 +98,28 @@ def _narrower_terms(change: FieldChange) -> UpdateError | None:
     return _unless(not before or narrower, "may only gain requirements within its terms")
 
 
-def _same_first(change: FieldChange) -> UpdateError | None:
+def _same_first(change: FrozenChange) -> UpdateError | None:
     return _unless(
         not change.before or not change.after or change.before[0] == change.after[0], "must keep its first entry"
     )
 
 
-def _same_addresses(change: FieldChange) -> UpdateError | None:
+def _same_addresses(change: FrozenChange) -> UpdateError | None:
     """A second address may come and go. A change that clusterIP shows too is reported there."""
     if dig(change.old, "spec", "clusterIP") != dig(change.new, "spec", "clusterIP"):
         return None
     return _unless(all(a == b for a, b in zip(change.before or (), change.after or (), strict=False)))
 
 
-def _same_set(change: FieldChange) -> UpdateError | None:
+def _same_set(change: FrozenChange) -> UpdateError | None:
     return _unless(set(change.before or ()) == set(change.after or ()))
 
 
-def _only_appended(change: FieldChange) -> UpdateError | None:
+def _only_appended(change: FrozenChange) -> UpdateError | None:
     return _unless(_starts_with(change.after, change.before), "may only gain a range of the other IP family")
 
 
-def _stable_labels(change: FieldChange) -> UpdateError | None:
+def _stable_labels(change: FrozenChange) -> UpdateError | None:
     """A beta label may be swapped for its successor."""
 
     def same(old: Json, new: Json, name: str = "") -> bool:
@@ -133,7 +133,7 @@ def _stable_labels(change: FieldChange) -> UpdateError | None:
     return _unless(change.context.minor >= _RENAMED_LABELS and has_terms and same(change.before, change.after))
 
 
-def _moves_class_to_field(change: FieldChange) -> bool:
+def _moves_class_to_field(change: FrozenChange) -> bool:
     annotated = dig(change.old, *_CLASS_ANNOTATION)
     return (
         annotated is not None
@@ -143,11 +143,11 @@ def _moves_class_to_field(change: FieldChange) -> bool:
     )
 
 
-def _class_annotation(change: FieldChange) -> UpdateError | None:
+def _class_annotation(change: FrozenChange) -> UpdateError | None:
     return _unless(_moves_class_to_field(change) or not (change.before or change.after))
 
 
-def _claim_class(change: FieldChange) -> UpdateError | None:
+def _claim_class(change: FrozenChange) -> UpdateError | None:
     if _moves_class_to_field(change):
         return None
     if change.before is None and dig(change.old, *_CLASS_ANNOTATION) is None and change.context.minor >= _FIRST_CLASS:
@@ -158,7 +158,7 @@ def _claim_class(change: FieldChange) -> UpdateError | None:
     return UpdateError()
 
 
-def _smaller_claim(change: FieldChange, size: Fraction | int) -> UpdateError | None:
+def _smaller_claim(change: FrozenChange, size: Fraction | int) -> UpdateError | None:
     """A request that the volume has not grown to yet may be lowered, to anything above what it has."""
     capacity = parse_quantity(dig(change.old, "status", "capacity", "storage"))
     if capacity is not None and size > capacity and change.context.minor >= _TAKES_BACK_GROWTH:
@@ -168,7 +168,7 @@ def _smaller_claim(change: FieldChange, size: Fraction | int) -> UpdateError | N
     return UpdateError("may not shrink", help=f"ask for {change.before}, as the claim in the cluster does")
 
 
-def _claim_size(change: FieldChange) -> UpdateError | None:
+def _claim_size(change: FrozenChange) -> UpdateError | None:
     before, after = (parse_quantity(size) or 0 for size in change[:2])
     if (phase := dig(change.old, "status", "phase")) not in (None, "Bound"):
         remedy = "keep the old size until the claim is bound, or delete the claim if it holds no data"
@@ -282,7 +282,7 @@ def _violation(update: Update, row: JsonObject, path: FieldPath) -> Problem | No
     if not found:
         return None
     refusal = (
-        JUDGES[row["judge"]](FieldChange(before, after, update.old, update.new, update.context, update.is_observed))
+        JUDGES[row["judge"]](FrozenChange(before, after, update.old, update.new, update.context, update.is_observed))
         if "judge" in row
         else UpdateError()
     )

@@ -67,9 +67,9 @@ class Request(Protocol):
         """A PUT: the manifest takes the stored object's place, and nothing is merged."""
 
 
-# Stand-ins for values that the cluster picks: they act as text or numbers, but are known not to be the real ones.
+# Placeholders for values that the cluster picks: they act as text or numbers, but are known not to be the real ones.
 
-STAND_IN_UID = "00000000-0000-4000-8000-000000000000"
+PLACEHOLDER_UID = "00000000-0000-4000-8000-000000000000"
 
 
 class AssignedText(str):

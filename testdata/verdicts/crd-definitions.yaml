@@ -1,4 +1,4 @@
-- id: type-in-junctor
+- id: type-in-branch
   new: |
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition
@@ -14,7 +14,7 @@
   findings:
     - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.spec.anyOf[0].type
 
-- id: int-or-string-junctor
+- id: int-or-string-branch
   new: |
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition
@@ -75,7 +75,7 @@
         pattern: '\p{Letter}'}}}}}}}
   verdict: accepted
 
-- id: closed-junctor-on-1.21
+- id: closed-branch-on-1.21
   kube: "1.21"
   new: |
     apiVersion: apiextensions.k8s.io/v1
@@ -92,7 +92,7 @@
   findings:
     - error crd-non-structural spec.versions[0].schema.openAPIV3Schema.properties.spec.not.additionalProperties
 
-- id: closed-junctor
+- id: closed-branch
   new: |
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition
@@ -273,7 +273,7 @@
   findings:
     - error crd-invalid spec.versions[0].selectableFields
 
-- id: empty-junctor-at-root-with-status
+- id: empty-branch-at-root-with-status
   new: |
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition

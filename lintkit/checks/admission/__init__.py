@@ -1,1 +1,1 @@
-"""Plays the requests of a release through admission. `checks/not_admitted.py` decides whether that is needed."""
+"""Replays the requests of a release through admission. `checks/not_admitted.py` decides whether that is needed."""

@@ -1,1 +1,1 @@
-"""The admission plugins of a default server. All but `rules` is imported only if something in sight can refuse."""
+"""The admission plugins of a default server. All but `request` is imported only if something can refuse."""

@@ -24,7 +24,7 @@ def with_priority(pod: JsonObject, view: AdmissionView) -> JsonObject:
 
 
 def _priority_class(spec: JsonObject, view: AdmissionView) -> JsonObject | None:
-    """The class that applies, which is empty where none does. None if it is not in sight."""
+    """The class that applies, which is empty where none does. None if it is not in the input."""
     name = spec.get("priorityClassName")
     if not name:
         defaults = _global_defaults(view)

@@ -110,7 +110,7 @@ def _looks_across_namespaces(pod: JsonObject) -> bool:
     return any("namespaces" in term or "namespaceSelector" in term for term in terms)
 
 
-_NOT_COUNTED = "lintkit has counted this quota's use itself, from the objects that are in sight"
+_NOT_COUNTED = "lintkit has counted this quota's use itself, from the objects that are in the input"
 
 
 class Charge(NamedTuple):
@@ -135,7 +135,7 @@ class _Quota(NamedTuple):
     stored: JsonObject
     hard: Amounts
     used: Amounts
-    is_counted: bool  # by the cluster itself, and not by lintkit from what is in sight
+    is_counted: bool  # by the cluster itself, and not by lintkit from what is in the input
 
 
 class Ledger:

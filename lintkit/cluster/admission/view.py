@@ -55,7 +55,7 @@ class AdmissionView:
         return crd.body if crd else None
 
     def plural(self, group: str, kind: str) -> str:
-        """For a kind whose CRD is not in sight, the plural that nearly every CRD would have."""
+        """For a kind whose CRD is not in the input, the plural that nearly every CRD would have."""
         if known := apis.resource_name(group, kind) or text_at(self.crd(group, kind), "spec", "names", "plural"):
             return known
         word = kind.lower()

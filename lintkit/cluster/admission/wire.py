@@ -13,7 +13,7 @@ from lintkit.kube.schema import Field, Struct
 from lintkit.kube.storing import EDITED_KINDS
 from lintkit.manifest.values import Json, JsonObject, mapping_at
 
-# Stand-ins for what the server picks.
+# Placeholders for what the server picks.
 UID, _TIME = "00000000-0000-4000-8000-000000000000", "2000-01-01T00:00:00Z"
 _NAME_SUFFIX, _FAMILY = "xxxxx", "IPv4"
 NAME_LABEL = "kubernetes.io/metadata.name"

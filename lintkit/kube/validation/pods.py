@@ -12,6 +12,7 @@ from lintkit.kube.refusals import (
     MOUNT_WITHOUT_VOLUME,
 )
 from lintkit.kube.validation.check import Validation
+from lintkit.kube.validation.security import Placed
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
 # The annotations that the server reads on a pod or a pod template.
@@ -67,8 +68,6 @@ def _agrees(check: Validation, profile: str, field: JsonObject | None, path: Fie
     if profile != f"localhost/{field.get('localhostProfile')}" and _TYPES.get(profile) != field.get("type"):
         check.error(path, "names another profile than the securityContext does", "Remove the annotation.")
 
-
-Placed = list[tuple[JsonObject, FieldPath]]  # containers, each with its path
 
 _SPECIAL_ANNOTATIONS = ("seccomp.security.", "container.seccomp.", "container.apparmor.", "controller.kubernetes.io/")
 

@@ -6,7 +6,7 @@ from lintkit.catalog import table
 from lintkit.kube.validation.check import Validation
 from lintkit.manifest.values import FieldPath, JsonObject, dig, show
 
-Placed = list[tuple[JsonObject, FieldPath]]
+Placed = list[tuple[JsonObject, FieldPath]]  # containers, each with its path
 
 _TABLE = "validation/security.yaml"
 

@@ -8,7 +8,7 @@ since:
   unchanged_cost: 29       # one costly rule may stay in a schema that does not change
   short_group_names: 27    # a pattern may say (?<name>...), in the builds made with Go 1.22
   ratcheting: 30           # an update may keep an invalid value that it does not change
-  closed_junctors: 31      # a junctor may say additionalProperties: false
+  closed_branches: 31      # a branch of anyOf and its kin may say additionalProperties: false
   ca_bundle: 31            # an update may not bring a caBundle that is no certificate
   go_1_23_formats: 32      # an email may be a@[1.2.3.4], and a group of an IPv6 address has at most four digits
   unicode_aliases: 32      # a pattern may say \p{Letter}, in the builds made with Go 1.25
@@ -33,7 +33,7 @@ unsupported:
   uniqueItems: "Use `x-kubernetes-list-type: set`."
 
 # What allOf, anyOf, oneOf and not may not hold in a structural schema.
-outside_junctors_only:
+outside_branches_only:
   - type
   - title
   - description

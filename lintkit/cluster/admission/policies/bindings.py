@@ -284,7 +284,7 @@ class Verdicts:
             certainty = Certainty.POSSIBLE if binding.policy_entry.is_observed else Certainty.LIKELY
             found = found.doubted("the policy asks who deploys, and lintkit assumes a user with no rights", certainty)
         if "namespaceObject" in clause.reads and request.key.namespace and self._attributes.namespace is None:
-            found = found.doubted(f"the policy reads Namespace {request.key.namespace}, which is not in sight")
+            found = found.doubted(f"the policy reads Namespace {request.key.namespace}, which is not in the input")
         if any(placeholders.is_in(variables[name]) for name in reads & {"params", "oldObject"}):
             found = found.doubted("the policy may read a value that only the cluster knows", Certainty.POSSIBLE)
         if request.is_for("", "Service") and not self._fails_with_other_picks(failure, evaluation):
@@ -314,7 +314,7 @@ def _entry(failure: Failure) -> str:
 def _without_params(binding: Binding, params: Params) -> Iterator[Refusal]:
     if params.unseen:
         help = "Add it to --policies, or pass --cluster."
-        yield _not_applied(binding, f"its param, {params.unseen}, is not in sight", help)
+        yield _not_applied(binding, f"its param, {params.unseen}, is not in the input", help)
     elif params.fault and binding.fails_closed:
         reason = f"policy {binding.name} cannot run, since {params.fault}"
         help = "Make the param first, or change the binding's paramRef. Until then even a binding that warns refuses."
@@ -379,6 +379,6 @@ class Bindings:
 
     def _with_doubts(self, refusal: Refusal, binding: Binding, may_miss: bool, request: AdmissionRequest) -> Refusal:
         if may_miss:
-            why = f"the policy selects namespaces by label, and Namespace {request.key.namespace} is not in sight"
+            why = f"the policy selects namespaces by label, and Namespace {request.key.namespace} is not in the input"
             refusal = refusal.doubted(f"{why}: add it to --policies, or pass --cluster")
         return refusal.doubted(_BROUGHT) if binding in self._brought else refusal

@@ -25,7 +25,7 @@ _KEPT_KINDS = ("bool", "bytes", "double", "duration", "int", "null", "string", "
 class Clause:
     """One expression. `fault` is why it has not compiled, if it has not."""
 
-    def __init__(self, text: str, path: FieldPath, scope: "_Variables", results: tuple[str, ...]) -> None:
+    def __init__(self, text: str, path: FieldPath, scope: "_PolicyScope", results: tuple[str, ...]) -> None:
         self.text, self.path = " ".join(text.split()), path
         self.field = path[1]  # the list in the policy's spec that it is in
         self.definitions = scope.definitions
@@ -76,17 +76,17 @@ def program_of(clauses: Sequence[Clause]) -> "Program | str":
         return str(error)
 
 
-class _Variables:
+class _PolicyScope:
     def __init__(self, variables: dict[str, Type], definitions: dict[str, Clause], minor: int) -> None:
         self.variables, self.definitions, self.minor = variables, definitions, minor
 
-    def with_variable(self, name: str, clause: Clause) -> "_Variables":
+    def with_variable(self, name: str, clause: Clause) -> "_PolicyScope":
         type = _declared(clause.expression.tree.type) if clause.expression else DYN
-        return _Variables(self.variables | {name: type}, self.definitions | {name: clause}, self.minor)
+        return _PolicyScope(self.variables | {name: type}, self.definitions | {name: clause}, self.minor)
 
-    def without(self, *prefixes: str) -> "_Variables":
+    def without(self, *prefixes: str) -> "_PolicyScope":
         kept = {name: type for name, type in self.variables.items() if not name.startswith(prefixes)}
-        return _Variables(kept, self.definitions, self.minor)
+        return _PolicyScope(kept, self.definitions, self.minor)
 
 
 class CompiledPolicy:
@@ -95,7 +95,7 @@ class CompiledPolicy:
     def __init__(self, policy: JsonObject, minor: int) -> None:
         self._policy = policy
         variables = _server_variables() | ({"params": DYN} if dig(policy, "spec", "paramKind") else {})
-        scope = _Variables(variables, {}, minor)
+        scope = _PolicyScope(variables, {}, minor)
         self.variables = []
         for index, entry in enumerate(list_at(policy, "spec", "variables")):
             self.variables.append(self._clause(("spec", "variables", index, "expression"), scope, ()))
@@ -105,10 +105,10 @@ class CompiledPolicy:
         self.messages = self._clauses("validations", "messageExpression", scope.without("authorizer"), ("string",))
         self.annotations = self._clauses("auditAnnotations", "valueExpression", scope, ("string", "null"))
 
-    def _clause(self, path: FieldPath, scope: _Variables, results: tuple[str, ...]) -> Clause:
+    def _clause(self, path: FieldPath, scope: _PolicyScope, results: tuple[str, ...]) -> Clause:
         return Clause(text_at(self._policy, *path), path, scope, results)
 
-    def _clauses(self, field: str, key: str, scope: _Variables, results: tuple[str, ...]) -> list[Clause]:
+    def _clauses(self, field: str, key: str, scope: _PolicyScope, results: tuple[str, ...]) -> list[Clause]:
         count = len(list_at(self._policy, "spec", field))
         return [self._clause(("spec", field, index, key), scope, results) for index in range(count)]
 

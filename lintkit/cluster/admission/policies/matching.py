@@ -93,11 +93,11 @@ class Attributes:
 
     @cached_property
     def namespace(self) -> JsonObject | None:
-        """That of a namespaced object, if it is in sight."""
+        """That of a namespaced object, if it is in the input."""
         return self.view.namespace(self.request.key.namespace)
 
     def selected_by(self, resources: JsonObject) -> bool | None:
-        """None if it depends on the labels of a namespace that is not in sight."""
+        """None if it depends on the labels of a namespace that is not in the input."""
         request = self.request
         selector, sides = resources.get("objectSelector"), filter(None, (request.object, request.old))
         if selector and not any(matches(selector, self._labels(each)) for each in sides):
