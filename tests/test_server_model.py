@@ -7,6 +7,8 @@ from typing import Any
 import pytest
 
 import lintkit
+from tests.clusters import cluster_file, live
+from tests.support import chart, config_map, report, write
 
 Manifest = dict[str, Any]
 
@@ -143,3 +145,35 @@ def test_only_kubectl_is_held_to_the_size_of_an_annotation(tmp_path: Path) -> No
     large = manifest("v1", "ConfigMap", data={"a": "x" * 300_000})
     assert [finding.severity for finding in findings(tmp_path, "object-too-large", large, helm=None)] == ["error"]
     assert not findings(tmp_path, "object-too-large", large)
+
+
+POD = manifest("v1", "Pod", spec={"containers": [{"name": "c", "image": "i:1"}]})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "faults"),
+    [
+        (claim("1Gi"), claim("1Gi"), [("error", "spec.volumeName")]),
+        (claim("1Gi", volumeName="pv"), claim("1Gi", volumeName="pv"), []),
+        (job("i:1"), job("i:1"), [("error", "spec.selector")]),
+        (
+            job("i:1", ttlSecondsAfterFinished=60),
+            job("i:1", ttlSecondsAfterFinished=60),
+            [("warning", "spec.selector")],
+        ),
+        (POD, POD, [("error", "spec.nodeName")]),
+        (service(type="NodePort"), service(), []),
+        (workload("Deployment"), workload("Deployment", strategy={"type": "Recreate"}), []),
+    ],
+    ids=["claim", "claim that names its volume", "job", "job that expires", "pod", "service", "merge trap"],
+)
+def test_a_forced_upgrade_replaces_each_object(old: Manifest, new: Manifest, faults: list[tuple[str, str]]) -> None:
+    sides = chart("old", json.dumps(old)), chart("new", json.dumps(new))
+    assert [(f.severity, f.field) for f in lintkit.diff(*sides, lintkit.Options(force=True)).findings] == faults
+
+
+@pytest.mark.parametrize(("manager", "conflicts"), [("kubectl-client-side-apply", False), ("kubectl-edit", True)])
+def test_server_side_kubectl_takes_over_from_its_client_side_past(manager: str, conflicts: bool) -> None:
+    cluster = cluster_file(live(config_map(), managers={manager: {"f:data": {"f:mode": {}}}}))
+    done = report("check", write("app.yaml", config_map(value="safe")), "--server-side", cluster)
+    assert done.found == [("error", "field-conflict")] * conflicts
