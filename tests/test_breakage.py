@@ -509,3 +509,11 @@ def test_an_image_goes_back_while_the_chart_goes_forward(old, new, version, fail
 
     found = lintkit.diff(chart("old", store(old)), chart("new", store(new), version=version)).findings
     assert ("image-downgrade" in [finding.rule for finding in found]) == fails
+
+
+@pytest.mark.parametrize(("last", "is_noted"), [("first", True), ("second", False)])
+def test_a_key_that_a_template_writes_twice(last, is_noted):
+    blank_lines = "    \n" * 60
+    text = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  first: a\n{blank_lines}  {last}: b\n"
+    found = lintkit.check(chart("chart", text)).findings
+    assert [(each.severity, each.field) for each in found] == [("note", "data.first")] * is_noted

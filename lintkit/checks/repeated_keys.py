@@ -13,8 +13,7 @@ from lintkit.rule import Scope, define
 
 MISSING_SEPARATOR = define("missing-separator", "warning", Scope.OBJECT)
 _FIRST_INDENT = re.compile(r"^( *)[^\s#]", re.M)
-# A key, and the same again before the indentation drops. Text in a block can look like that too.
-_MAY_REPEAT = re.compile(r"\n( *)([^\s:#-][^\s:]*):.*\n(?:\1.*\n| *\n){0,100}?\1\2:")
+_KEY = re.compile(r"\n( *)(- )?([^\s:#]+):")
 
 
 @on_object(MISSING_SEPARATOR)
@@ -45,7 +44,7 @@ def check_chart(outcome: Outcome) -> Iterator[Diagnostic]:
     """For the chart's maintainer. Where Flux is known to deploy the chart, the refusal itself is reported."""
     for resource in outcome.release.ordinary if outcome.deployer.helm and not outcome.deployer.advice else ():
         manifest = resource.manifest
-        if manifest.source.template and not manifest.is_crd and _MAY_REPEAT.search(manifest.source.text):
+        if manifest.source.template and not manifest.is_crd and _may_repeat_a_key(manifest.source.text):
             from lintkit.manifest.repeated_keys import repeated_key
 
             if (repeated := repeated_key(manifest.source.text)) and len(repeated.path) > len(manifest.root) + 1:
@@ -55,3 +54,18 @@ def check_chart(outcome: Outcome) -> Iterator[Diagnostic]:
                 )
                 path = repeated.path[len(manifest.root) :]
                 yield Diagnostic(DUPLICATE_KEY, "note", resource, path, message, "Write the key once.", cause="twice")
+
+
+def _may_repeat_a_key(text: str) -> bool:
+    """Told from the indentation, which is much quicker than reading. Text in a block can look like that too."""
+    open_maps: list[tuple[int, set[str]]] = []
+    for spaces, dash, key in _KEY.findall(text):
+        indent = len(spaces) + len(dash)
+        while open_maps and open_maps[-1][0] > len(spaces):
+            open_maps.pop()
+        if not open_maps or open_maps[-1][0] < indent:
+            open_maps.append((indent, set()))
+        if key in open_maps[-1][1]:
+            return True
+        open_maps[-1][1].add(key)
+    return False
