@@ -53,6 +53,16 @@ def shared_object():
     return lintkit("check", ".")
 
 
+def patch_no_match():
+    patch = "{target: {kind: Deployment, name: web}, patch: '- {op: add, path: /spec/replicas, value: 6}'}"
+    write("prod/kustomization.yaml", f"resources: [../base]\npatches:\n  - {patch}\n")
+    write("base/kustomization.yaml", "resources: [web.yaml]\n")
+    write("base/web.yaml", deployment())
+    commit()
+    write("base/web.yaml", deployment("shop"))
+    return lintkit("diff", "--against", "main", "--quiet")
+
+
 def policy_not_applied():
     write("policy.yaml", (ROOT / "examples/policies/max-replicas.yaml").read_text().rpartition("---")[0])
     return lintkit("check", write("app.yaml", deployment()), "--policies", "policy.yaml")
@@ -63,6 +73,7 @@ SCENES = {
     "broken-dependency": broken_dependency,
     "chart-removed": chart_removed,
     "not-checked": not_checked,
+    "patch-no-match": patch_no_match,
     "policy-not-applied": policy_not_applied,
     "shared-object": shared_object,
 }

@@ -63,7 +63,7 @@ class KustomizeController(Kubectl):
 
 class FluxOperator(KustomizeController):
     field_manager = "flux-operator"
-    advice = ""
+    advice = "flux-resource-set"
     marks = "fluxcd.controlplane.io/"
 
 

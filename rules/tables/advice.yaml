@@ -13,6 +13,14 @@ flux-kustomization:
     object `kustomize.toolkit.fluxcd.io/prune: disabled`.
   replaced: Undo the change to the immutable field, or back the data up and restore it afterwards.
 
+flux-resource-set:
+  recreate: >-
+    Annotate the object or the ResourceSet `fluxcd.controlplane.io/force: enabled`, and the operator deletes the object
+    and makes it again.
+  keep: "To keep it, first merge a change that annotates it `fluxcd.controlplane.io/prune: disabled`."
+  uninstall: "To keep it, first merge a change that annotates it `fluxcd.controlplane.io/prune: disabled`."
+  replaced: Undo the change to the immutable field, or back the data up and restore it afterwards.
+
 flux-helm-release:
   recreate: >-
     Suspend the HelmRelease, delete the object, merge, and resume; `lintkit plan --against REF` prints the commands.
