@@ -76,6 +76,7 @@ class Gap(NamedTuple):
     level: Severity | None = None  # of the finding that says so; None where another finding shows the cause
     subject: str = ""  # what was not checked, for that finding
     where: Pointer | Place = _NOWHERE
+    is_plural: bool = False  # the subject is a list
 
 
 def listing(items: Iterable[object]) -> str:

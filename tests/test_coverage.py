@@ -103,11 +103,7 @@ def test_a_template_of_another_tool_is_skipped_and_named():
     write("apps/a.yaml", config_map())
     write("apps/b.yaml", "{% for name in names %}\n" + config_map("{{ name }}") + "{% endfor %}\n")
     done = lintkit("check", "apps")
-    assert (done.status, "Skipped: apps/b.yaml." in done.out, "apart from what is skipped" in done.out) == (
-        0,
-        True,
-        True,
-    )
+    assert (done.status, "apps/b.yaml" in done.out.splitlines()[-2]) == (0, True)
 
 
 @pytest.mark.parametrize("old", ["", "Error: release: not found\n"])

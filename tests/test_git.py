@@ -90,7 +90,7 @@ def test_vendored_dependencies_that_git_ignores_serve_the_old_side_too():
     chart("web", deployment(app="site"), metadata=depends % "1.1.0")
     done = against("main", "web")
     assert done.found == [("warning", "not-checked")]
-    assert "--build-dependencies" in done.findings[0]["help"]
+    assert "--pull" in done.findings[0]["help"]
 
 
 def test_mending_a_broken_chart_passes():

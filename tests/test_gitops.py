@@ -97,6 +97,7 @@ apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata: {{name: web, namespace: flux}}
 spec:
+  interval: 1h
   targetNamespace: shop
   chart:
     spec:
@@ -109,7 +110,7 @@ spec:
 
 def application(sources):
     head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop}\n"
-    return f"{head}spec:\n  destination: {{namespace: shop}}\n  {sources}\n"
+    return f"{head}spec:\n  project: default\n  destination: {{namespace: shop}}\n  {sources}\n"
 
 
 def against(*options):

@@ -143,7 +143,7 @@ def test_what_is_no_manifest_is_skipped_and_counted():
     write("package.json", '{"name": "web"}')
     write("ansible.yaml", config_map(name="{{ name }}"))
     write("jinja.yaml", "{% if wanted %}\n" + config_map() + "{% endif %}\n")
-    write("envsubst.yaml", config_map(name="${NAME}"))
+    write("envsubst.yaml", config_map().replace("ConfigMap", "${KIND}"))
     write("kind.yaml", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n")
     chart("library", metadata="type: library\n")
     must("tar", "-czf", "backup.tgz", "a.yaml")

@@ -86,8 +86,8 @@ def _in_release(release: Release, by_helm: bool) -> list[Diagnostic]:
 
 def _old_side(problems: list[Diagnostic], is_history: bool) -> list[Diagnostic]:
     broken = [problem for problem in problems if problem.severity == "error"]
-    if is_history and broken:
-        problems = list(map(_not_compared, broken))
+    if is_history:
+        problems = [*map(_not_compared, broken), *(problem for problem in problems if problem.rule == NOT_CHECKED)]
     return list(map(_in_old_version, problems))
 
 

@@ -4,6 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from lintkit.commands.remedies import one_warning_each
 from lintkit.commands.results import ReleaseReport, report_on
 from lintkit.config.settings import Settings
 from lintkit.discovery.inputs import Inputs
@@ -81,8 +82,8 @@ def _coverage(results: list[ReleaseReport]) -> tuple[Coverage, ...]:
 def _suppress(findings: list[Finding], inputs: Inputs, settings: Settings) -> tuple[list[Finding], int]:
     config, off = settings.config, settings.switched_off
     kept, unused = ignores.apply(findings, config.ignores(), config.root)
-    shown = ignores.with_levels(kept, config.levels, config.select)
-    suppressed = len(findings) - len(shown)
+    shown = ignores.with_levels(folded := one_warning_each(kept), config.levels, config.select)
+    suppressed = len(findings) - len(kept) + len(folded) - len(shown)
     if inputs.is_complete:
         checked = [disk.normal(Path(path)) for path in inputs.paths]
         unused = [ignore for ignore in unused if ignore.rule not in off]

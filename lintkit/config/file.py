@@ -1,7 +1,9 @@
 """`.lintkit.yaml`. Its paths are relative to its own folder."""
 
 import json
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +12,11 @@ from lintkit.errors import LimitError, LintkitError
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place, line_excerpt
 from lintkit.manifest.scalars import key_text
-from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, mapping_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, mapping_at
 from lintkit.render.values import Values
 from lintkit.report.ignores import Ignore, path_matches
 from lintkit.sources import disk
+from lintkit.sources.process import with_slashes
 
 NAME = ".lintkit.yaml"
 VERSION = 1
@@ -70,6 +73,32 @@ class Config:
         sets = mapping_at(self.body, "value-sets").items()
         return [ValueSet(name, self.values(entry), tuple(list_at(entry, "charts"))) for name, entry in sets]
 
+    def cluster_at(self, path: Path) -> ClusterConfig:
+        """The first cluster whose root holds the path."""
+        return next((each for each in self.clusters if each.root and path.is_relative_to(each.root)), ClusterConfig())
+
+    def clusters_for(self, root: Path, environment: str = "") -> list[ClusterConfig]:
+        """Those that start from a root, found by its path or else by its name. One with no name stands in for none."""
+        by_path = [each for each in self.clusters if each.root and root.is_relative_to(each.root)]
+        nearest = [each for each in by_path if each.root == max(other.root or root for other in by_path)]
+        rootless = [each for each in self.clusters if each.root is None]
+        by_name = [each for each in rootless if each.name in (environment, root.stem, root.parent.name)]
+        # A lone entry with no labels, which would make it an Argo CD destination, can mean no other cluster.
+        lone = rootless if len(self.clusters) == len(rootless) == 1 and not rootless[0].labels else []
+        named = [each for each in nearest if each.name == environment]
+        return named or (nearest[:1] if environment else nearest) or by_name[:1] or lone or [ClusterConfig(root=root)]
+
+    def shares_root(self, cluster: ClusterConfig) -> bool:
+        return sum(each.root == cluster.root for each in self.clusters) > 1
+
+    def relative(self, path: Path) -> str:
+        """As the file would name it."""
+        return with_slashes(os.path.relpath(path, self.root))
+
+    def lines_to_add(self, keys: JsonObject) -> str:
+        lines = _as_yaml(keys if self.path else {"version": VERSION, **keys})
+        return f"Add this to {self.path or NAME}:" + "".join(f"\n  {line}" for line in lines)
+
     def excludes(self, path: Path) -> bool:
         if any(path.name == snapshot.name and disk.normal(path) == snapshot for snapshot in self._snapshots):
             return True
@@ -103,6 +132,8 @@ class Config:
             {key: text if isinstance(text, str) else key_text(text) for key, text in mapping_at(entry, part).items()}
             for part in ("labels", "variables")
         )
+        if root and not disk.exists(root):
+            raise self._refuse(("clusters", name, "root"), f"{entry['root']} does not exist")
         deployer, version = entry.get("deployer", ""), entry.get("kube-version", "")
         return ClusterConfig(name, root, deployer, self.values(entry), version, labels, variables, snapshot)
 
@@ -141,6 +172,20 @@ def find() -> Path | None:
         if (folder / ".git").exists():
             break
     return None
+
+
+def _as_yaml(keys: JsonObject) -> Iterator[str]:
+    def text(value: Json) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(text, value))}]"
+        is_plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w./-]*", value) and parse(value) == value
+        return value if is_plain else json.dumps(value)
+
+    for key, value in keys.items():
+        if isinstance(value, dict) and value:
+            yield from (f"{text(key)}:", *(f"  {line}" for line in _as_yaml(value)))
+        else:
+            yield f"{text(key)}: {text(value)}"
 
 
 def _read(path: Path) -> tuple[str, JsonObject]:

@@ -9,6 +9,7 @@ from lintkit.errors import LintkitError
 from lintkit.render import values
 from lintkit.render.values import Argument, Arguments, Values
 from lintkit.sources import disk
+from lintkit.sources.process import with_slashes
 
 
 class History:
@@ -37,7 +38,7 @@ class History:
         return self._current.excludes(self.in_work_tree(path))
 
     def label(self, path: Path) -> str:
-        return self.prefix + os.path.relpath(self.in_work_tree(path))
+        return self.prefix + with_slashes(os.path.relpath(self.in_work_tree(path)))
 
     def load(self, given: Values) -> Arguments:
         """Options from the old config, which may name files that have since been deleted."""

@@ -72,7 +72,8 @@ class Settings:
         self._helms = tuple(_with_flags(each, options) for each in helms)
         self.values = GivenValues(options, config)
         self.environments = list(options.environment or list_at(config.body, "environments"))
-        self.crds, self.policies = ([*config.paths(key), *getattr(options, key)] for key in ("crds", "policies"))
+        own_crds = (name if "://" in name else str(config.root / name) for name in list_at(config.body, "crds"))
+        self.crds, self.policies = [*own_crds, *map(str, options.crds)], [*config.paths("policies"), *options.policies]
 
         self.switched_off = config.switched_off()
         self.requires_bump = options.require_bump or config.body.get("require-bump", False)

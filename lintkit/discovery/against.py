@@ -49,9 +49,9 @@ def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Worksp
     for path, relative in zip(paths, inside, strict=False):
         if not (top / relative).exists() and not (past.history.root / relative).exists():
             raise LintkitError(f"{path} does not exist, here or in {ref}.")
-    new = Tree.of(whole, top, [unit for unit in found.units if unit not in tagged], past.changed)
-    old = past.tree(inside, lambda unit: not (unit.is_chart and unit.name in {each.name for each in tagged}))
     asked = [top / path for path in inside]
+    new = Tree.of(whole, top, asked, [unit for unit in found.units if unit not in tagged], past.changed)
+    old = past.tree(inside, lambda unit: not (unit.is_chart and unit.name in {each.name for each in tagged}))
     comparisons = [Comparison(old, new, None if asked == [top] else asked, "all" if past.reaches_all else "none")]
     comparisons += (c for chart, tag in tagged.items() for c in _since_own_tag(settings, repository, new, chart, tag))
 
@@ -82,7 +82,8 @@ class _Past:
         whole = self._find([Path()])
         units = filter(is_asked, whole.units if inside == [Path()] else self._find(inside).units)
         changed = ChangedFiles(self.export.folder / path for path in self.export.changed)
-        return Tree.of(whole, self.history.root, list(units), changed, self.history)
+        named = (self.history.root / path for path in inside)
+        return Tree.of(whole, self.history.root, named, list(units), changed, self.history)
 
     @property
     def reaches_all(self) -> bool:
@@ -92,7 +93,7 @@ class _Past:
         return bool(settings.old_server) or is_reconfigured or self.changed.touches(settings.shared_files())
 
     def _find(self, inside: list[Path]) -> Finder:
-        return _find(Finder(self.history.excludes, self.history.label), self.history.root, inside)
+        return _find(Finder(self.history.excludes, self.history.label, is_tracked=True), self.history.root, inside)
 
 
 def _repository(paths: Sequence[str], workspace: Workspace, may_pull: bool) -> tuple[Repository, list[Path]]:

@@ -85,10 +85,14 @@ def _linked_from(folders: Iterable[Path]) -> set[Path]:
     return found
 
 
+def is_read_by_helm(chart: Path, file: Path) -> bool:
+    return _READ_BY_HELM.match(file.relative_to(chart).as_posix()) is not None
+
+
 def _may_alter(chart: Path, file: Path) -> bool:
     """Whether a file in a chart's folder can have any effect on what is deployed."""
     name = file.relative_to(chart).as_posix()
-    if _READ_BY_HELM.match(name) or (file.is_file() and file.stat().st_size > _HEAVY_BYTES):
+    if is_read_by_helm(chart, file) or (file.is_file() and file.stat().st_size > _HEAVY_BYTES):
         return True
     in_code = (path for folder in dependencies.folders(chart) for path in disk.files_below(folder) if _is_code(path))
     code = b"\n".join(map(disk.peek, in_code))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
+from lintkit.discovery.tree import Tree
 from lintkit.errors import LintkitError
 from lintkit.manifest.values import FieldPath
 from lintkit.render.renderer import Renderer
@@ -17,7 +18,8 @@ from lintkit.sources.git import Repository, export
 from lintkit.sources.programs import Result, Workspace
 from lintkit.sources.remote import without_credentials
 
-_ADDRESS = re.compile(r"(?:(?:https?|ssh|git)://(?:[^/@]*@)?|[\w.-]+@)\w[^/:]*(?::\d+)?[/:]+(\S+?)(?:\.git)?/*")
+_ADDRESS = re.compile(r"(?:(?:https?|ssh|git)://(?:[^/@]*@)?|[\w.-]+@)(\w[^/:]*)(?::\d+)?[/:]+(\S+?)(?:\.git)?/*")
+_URL = re.compile(rb"""(?i)\b(?:repo)?url["']?: *["']?([^\s"',}]+)""")
 _MAIN_LINE = ("", "HEAD", "main", "master")
 
 
@@ -45,10 +47,10 @@ class Checkout(NamedTuple):
 
 
 class Checkouts:
-    """What both sides of a run share. `top` is the work tree whose git history may be read."""
+    """What both sides of a run share. `tree` is the work tree, whose git history may be read."""
 
-    def __init__(self, top: Path, renderer: Renderer, may_pull: bool) -> None:
-        self.top, self._renderer, self.may_pull = top, renderer, may_pull
+    def __init__(self, tree: Tree, renderer: Renderer, may_pull: bool) -> None:
+        self._tree, self.top, self._renderer, self.may_pull = tree, tree.top, renderer, may_pull
         self._exported: dict[tuple[str, str], Checkout | UnavailableError] = {}
 
     @property
@@ -56,10 +58,13 @@ class Checkouts:
         return self._renderer.workspace
 
     def is_own(self, url: str) -> bool | None:
-        """None if the repository has no remote to tell by. A fork has another owner and the same name."""
-        if not url:
+        """None where the address does not tell: the repository has no remote, or may be a fork or a mirror of that."""
+        if not url or _address(url) in self._own_addresses:
             return True
-        return repository_name(url) in self._own_names if self._own_names else None
+        if not self._own_addresses:
+            return None
+        is_namesake = repository_name(url) in map(repository_name, self._own_addresses)
+        return None if is_namesake and not self._names_itself else False
 
     def is_main_line(self, revision: str) -> bool:
         """Whether it is the branch that a change is merged into, which the work tree stands for."""
@@ -100,9 +105,16 @@ class Checkouts:
         return _labelled(export(Repository(clone, self.workspace), "FETCH_HEAD", set()).folder, f"{name}/")
 
     @cached_property
-    def _own_names(self) -> set[str]:
+    def _names_itself(self) -> bool:
+        """A fork's declarations still name the original."""
+        files = (file for unit in self._tree.declaring for file in unit.inputs(self._tree.kustomizations))
+        urls = (os.fsdecode(url) for file in files for url in _URL.findall(disk.peek(file)))
+        return any(_address(url) in self._own_addresses for url in urls)
+
+    @cached_property
+    def _own_addresses(self) -> set[str]:
         urls = (line.partition(" ")[2] for line in self._lines("config", "--get-regexp", r"^remote\..*\.url$"))
-        return {repository_name(url) for url in urls if _ADDRESS.fullmatch(url)}
+        return {_address(url) for url in urls if _ADDRESS.fullmatch(url)}
 
     @cached_property
     def _main_line(self) -> set[str]:
@@ -121,6 +133,12 @@ class Checkouts:
         env = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
         command = ["git", "-C", str(folder), *arguments]
         return self.workspace.start(command, f"git {arguments[0]}", env, limits.DOWNLOAD_SECONDS).wait()
+
+
+def _address(url: str) -> str:
+    """The host and the path, which are the same over HTTPS and SSH. GitHub and others have a host just for SSH."""
+    found = _ADDRESS.fullmatch(url)
+    return f"{found[1].removeprefix('ssh.').removeprefix('www.')}/{found[2]}".lower() if found else url
 
 
 def repository_name(url: str) -> str:

@@ -20,12 +20,12 @@ from lintkit.sources.content import CHART_REMOVED, UnreadableError
 class ReleaseId(NamedTuple):
     """What tracks a release from the old side to the new, within its cluster."""
 
-    kind: str  # "HelmRelease", "Kustomization", "Application" or "helmfile release"
+    kind: str  # "HelmRelease", "Kustomization", "Application" or "helmfile release"; empty for a local one
     namespace: str
     name: str
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}".lstrip()
 
     @staticmethod
     def of(holder: Resource) -> "ReleaseId":

@@ -1,7 +1,7 @@
 """What a command was given, as the trees that are to be compared."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,11 @@ class Comparison(NamedTuple):
     asked: Sequence[Path] | None = None  # only releases that these files or folders have a part in are judged
     # What is judged although nothing about it has changed. "named" leaves out only the charts that others declare.
     unchanged: Literal["none", "named", "all"] = "none"
+
+    @property
+    def focus(self) -> Collection[Path] | None:
+        """The files and folders of the work tree that alone can bring a release in; None if any may be judged."""
+        return self.new.changed.files if self.new.changed and self.unchanged == "none" else self.asked
 
 
 class Inputs(NamedTuple):
@@ -87,7 +92,7 @@ def changed_files(settings: Settings, files: Sequence[str]) -> Inputs:
     changed, whole = ChangedFiles(disk.normal(Path(file)) for file in files), walk(top, config)
     # A file in a hidden folder is found only through its name.
     units = {(disk.normal(unit.path), unit.kind): unit for unit in (*whole.units, *owners.units)}
-    tree = Tree.of(whole, top, sorted(units.values(), key=lambda unit: unit.label), changed)
+    tree = Tree.of(whole, top, (), sorted(units.values(), key=lambda unit: unit.label), changed)
     reaches_all = changed.touches(settings.shared_files() | {disk.normal(path) for path in [config.path] if path})
     old = tree if settings.old_server else None
     comparison = Comparison(old, tree, None, "all") if reaches_all else Comparison(old, tree, list(changed.files))
@@ -119,22 +124,22 @@ def labels(settings: Settings, skipped: Iterable[Path]) -> list[str]:
 def _around(paths: Sequence[PathLike], found: Finder, config: Config) -> tuple[Tree, list[Path] | None]:
     """What deploys a folder is usually declared in another one, so the whole repository may be looked through."""
     named = _side(paths[0] if paths else ".", found)
-    named = named._replace(base=named.top)
     asked = [disk.normal(Path(path)) for path in paths]
+    named = named._replace(base=named.top, named=list(asked))
     is_deployed = bool(config.clusters) or may_belong_to_gitops(found)
     if not is_deployed or named.top in asked or disk.repository_top(named.top) is None:
         return named, None
-    whole = Tree.of(walk(named.top, config), named.top, named.units)
+    whole = Tree.of(walk(named.top, config), named.top, asked, named.units)
     # A walk does not come to standard input, or to a file that a kustomization leaves out.
     seen = {disk.normal(file.path) for unit in whole.all_units for file in unit.files}
     seen |= {disk.normal(unit.path) for unit in whole.all_units if unit.kind != "files"}
     unseen = [u for u in named.declaring if disk.normal(u.files[0].path if u.files else u.path) not in seen]
     tree = whole._replace(declaring=[*whole.declaring, *unseen], helmfiles=sorted({*whole.helmfiles, *named.helmfiles}))
     asked += (disk.normal(Path(file.label)) for unit in unseen for file in unit.files)
-    return (tree, asked) if tree.has_gitops else (named, None)
+    return (tree, asked) if tree.has_gitops or config.clusters else (named, None)
 
 
 def _side(path: PathLike, found: Finder) -> Tree:
-    tree = Tree.of(found, disk.normal(Path(path)))
+    tree = Tree.of(found, disk.normal(Path(path)), [disk.normal(Path(path))])
     label = os.path.normpath if Path(path).is_absolute() else os.path.relpath
     return tree._replace(top=top_of(Path(path), tree), label=label)

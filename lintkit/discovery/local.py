@@ -176,10 +176,12 @@ class OldLocal(Local):
         return with_all_dependencies(chart) if _is_source_in_git(self.unit) else chart
 
 
-def node_of(declaration: Local) -> Node:
+def node_of(declaration: Local, is_undeployed: bool = False) -> Node:
     """It has a cluster to itself, so its root leads to no other release."""
     side = declaration.side
-    return Node(Root(side.tree.place_of(declaration.unit.path), side), declaration, None, [])
+    root = Root(side.tree.place_of(declaration.unit.path), side)
+    root.is_undeployed = is_undeployed
+    return Node(root, declaration, None, [])
 
 
 def is_deployed_by_helm(units: Sequence[Unit], side: Side) -> bool:
@@ -187,6 +189,7 @@ def is_deployed_by_helm(units: Sequence[Unit], side: Side) -> bool:
     if any(unit.is_chart for unit in units):
         return units[-1].kind != "kustomization"
     is_helms = any(unit.from_helm for unit in units) or side.settings.helm_version is not None
+    is_helms = side.cluster.deployer == "helm" if side.cluster.deployer in ("helm", "kubectl") else is_helms
     return is_helms and not side.settings.options.server_side and units[-1].kind != "kustomization"
 
 

@@ -182,6 +182,8 @@ class Root:
         self.nodes: dict[tuple[str, ReleaseId], Node] = {}
         self.objects: list[Resource] = []
         self.manager: Node | None = None  # the release that applies the root itself
+        self.is_undeployed = False  # nothing shows that anybody applies it
+        self.lacks_values = False  # it is a chart whose defaults leave blanks, and nothing fills them in
         self._built: dict[tuple[str, str], list[tuple[Node | None, Resource]]] = defaultdict(list)
         self._written: dict[tuple[str, str], list[Node]] = defaultdict(list)
         self._with_kind: dict[str, dict[Node, None]] = defaultdict(dict)
@@ -196,7 +198,8 @@ class Root:
         # A release that applies the root knows best what the root's other objects come to, so it goes first.
         self._pending.append(lambda: self._start_from_manager(objects))
         self._walk()
-        self._pending += (partial(self._declare, holder, None) for holder in _holders(objects))
+        applied = {file_of(each) for each in self.manager.objects} if self.manager else set()
+        self._pending += (partial(self._declare, h, None) for h in _holders(objects) if file_of(h) not in applied)
         self._walk()
 
     def add(self, declarations: Iterable[Declaration]) -> None:
@@ -207,7 +210,7 @@ class Root:
     @property
     def name(self) -> str:
         """For reports. `flux bootstrap` puts its own files one folder below the cluster's."""
-        return self.side.cluster.name or self.place.removesuffix("/flux-system")
+        return (self.side.cluster.root and self.side.cluster.name) or self.place.removesuffix("/flux-system")
 
     @property
     def is_cluster(self) -> bool:
@@ -320,9 +323,17 @@ class Root:
         key = node.home, node.id
         # helmfile tells releases of one name apart by their cluster.
         key = (node.cluster, node.id) if node.id.kind.startswith("helmfile") else key
+        if self._is_manager_again(node):
+            return
         if self.nodes.setdefault(key, node) is node:
             (node.parent.children if node.parent else []).append(node)
             self._pending.append(lambda: self._survey(node))
+
+    def _is_manager_again(self, node: Node) -> bool:
+        """Its namespace may be left to whatever applies it, and so differ from the one that the root gave it."""
+        manager = self.manager
+        is_its_child = manager is not None and node.parent is manager and node.holder_file == manager.holder_file
+        return is_its_child and manager is not None and node.id[::2] == manager.id[::2]
 
     def _survey(self, node: Node) -> None:
         generated = (each for file in node.manifest_files for each in self.outlines.generated(file))

@@ -1,65 +1,180 @@
 """The roots of one side: the parts that declare releases, and that no release of another root deploys."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from lintkit.cluster.state import Cluster, Release
-from lintkit.discovery.argocd import apps_chart
-from lintkit.discovery.declaration import UnavailableError
+from lintkit.config.file import ClusterConfig
+from lintkit.discovery import guesses
+from lintkit.discovery.changed_files import ChangedFiles
+from lintkit.discovery.declaration import UnavailableError, Unresolved
 from lintkit.discovery.local import Local
 from lintkit.discovery.root import Root
 from lintkit.discovery.side import Side
-from lintkit.discovery.variants import given_only
+from lintkit.discovery.variants import Variant, environment_files, for_root
+from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.resource import Resource
 from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import Unit
 from lintkit.sources.kustomization import kustomization_file
 
+_SYNCS = ("flux", "argocd")
+_ARGO_CD = (gitops_kinds.APPLICATION, gitops_kinds.APPLICATION_SET)
+
 
 class Discovered:
-    """One side, and its roots. What they lead to grows as their releases are built."""
+    """One side, and its roots. What they lead to grows as their releases are built.
 
-    def __init__(self, side: Side, is_old: bool = False) -> None:
-        self.side = side
-        self.roots = _Roots(side, is_old).find() if side.tree.has_gitops else []
+    With a `focus`, roots that cannot have a part in those files may be left out.
+    """
+
+    def __init__(self, side: Side, focus: ChangedFiles | None, is_old: bool = False) -> None:
+        self.side, self._tree, self._focus, self._is_old = side, side.tree, focus, is_old
+        self._by_unit: dict[Unit, list[Root]] = {}  # no root where the unit declares nothing after all
+        self._unrendered: set[Unit] = set()
+        self._left_over: set[Path] = set()
+        self._find()
+        self._synced = list(self._configured())
+        self.roots = [*(root for roots in self._by_unit.values() for root in roots), *self._synced]
 
     @cached_property
     def deployed(self) -> set[Path]:
         """For when the releases have been selected, and so all that matter are known."""
-        return deployed_files(self.roots)
+        return _deployed_files(self.roots)
 
+    @cached_property
+    def files_read(self) -> set[Path]:
+        """With those that go into the declarations themselves."""
+        nodes = (node for root in self.roots for node in root.nodes.values())
+        return self.deployed.union(*{node.declaration.written_in() for node in nodes})
 
-class _Roots:
-    def __init__(self, side: Side, is_old: bool) -> None:
-        self.tree, self.side, self._is_old = side.tree, side, is_old
+    def side_for(self, unit: Unit, environment: str) -> Side:
+        """With what the config says of the cluster that a local release goes to."""
+        config, path = self.side.settings.config, self._tree.in_work_tree(unit.path)
+        is_named = bool(config.cluster_at(path).name)
+        return self.side.for_cluster(
+            config.clusters_for(path, environment)[0] if is_named else ClusterConfig(root=path)
+        )
 
-    def find(self) -> list[Root]:
-        found: list[tuple[Unit, Root]] = []
+    def is_root(self, unit: Unit) -> bool:
+        """Of a chart, also if it does not render with its defaults."""
+        return bool(self._roots_at.get(unit.path)) or unit in self._unrendered
+
+    def is_undeployed(self, unit: Unit) -> bool:
+        """Of a unit that no release reads: whether nothing else shows that somebody deploys it either."""
+        path = disk.normal(unit.path)
+        if not unit.walked or self.side.settings.config.cluster_at(self._tree.in_work_tree(path)).name:
+            return False
+        if roots := self._roots_at.get(unit.path):
+            return all(root.is_undeployed for root in roots)
+        if guesses.lies_aside(unit, self._tree) or unit.path in self._left_over:
+            return True
+        return self._has_deployer and not self._is_meant(unit, self.deployed)
+
+    def helmfile_states(self) -> list[Path]:
+        """Those that may have a part in the focus."""
+        files = [file for file in self._tree.helmfiles if file.is_relative_to(self.side.top)]
+        if not files:
+            return []
+        from lintkit.discovery.helmfile import state_files
+
+        states = state_files.roots(files, self.side)
+        if self._focus:
+            return [file for file in states if self._focus.alters(state_files.inputs(file, self.side))]
+        return [file for file in states if not guesses.is_aside(file.parent, self._tree)] or states
+
+    def add_helmfile(self, file: Path) -> None:
+        from lintkit.discovery.helmfile import declarations, state_files
+
+        for environment in self.side.environments or state_files.environments(file, self.side):
+            for cluster in self.side.settings.config.clusters_for(self._tree.in_work_tree(file), environment):
+                side = self.side.for_cluster(cluster)
+                root = Root(self._tree.place_of(file), side, environment)
+                root.add(declarations.declared_in(file, environment, side))
+                self.roots.append(root)
+
+    @cached_property
+    def _roots_at(self) -> dict[Path, list[Root]]:
+        return {path: roots for unit, roots in self._by_unit.items() for path in (unit.path, disk.normal(unit.path))}
+
+    @cached_property
+    def _has_deployer(self) -> bool:
+        """Whether Flux, Argo CD or helmfile is how the repository's own files get to a cluster."""
+        nodes = (node for root in self.roots if not root.is_undeployed for node in root.nodes.values())
+        has_helmfile = any(not guesses.is_aside(file.parent, self._tree) for file in self._tree.helmfiles)
+        return has_helmfile or any(
+            node.manifest_files or node.chart_files or isinstance(node.declaration, Unresolved) for node in nodes
+        )
+
+    def _find(self) -> None:
         deployed: set[Path] = set()
         for unit in self._likeliest_first():
             if rest := left_of(unit, deployed):
-                root = Root(self.tree.place_of(unit.path), self.side)
-                root.start(self._objects(rest))
-                found += [(unit, root)] if root.nodes else []
-                deployed |= deployed_files([root])
-        if len(found) > 1:
-            for unit, root in list(found):
-                later = [
-                    other
-                    for _, other in found[found.index((unit, root)) + 1 :]
-                    if other.is_cluster or not root.is_cluster
-                ]
-                if left_of(unit, deployed) is None and left_of(unit, deployed_files(later)) is None:
-                    found.remove((unit, root))
-        return [*(root for _, root in found), *self._helmfiles()]
+                deployed |= self._leads_to(self._add(unit, rest, deployed))
+        found = [(unit, roots) for unit, roots in self._by_unit.items() if roots]
+        for index, (unit, roots) in enumerate(found):
+            is_cluster = any(root.is_cluster for root in roots)
+            later = [root for _, each in found[index + 1 :] for root in each if root.is_cluster or not is_cluster]
+            if left_of(unit, deployed) is None and left_of(unit, self._leads_to(later)) is None:
+                del self._by_unit[unit]
+
+    def _add(self, unit: Unit, rest: Unit, deployed: set[Path]) -> list[Root]:
+        """`rest` is the part of the unit that the roots so far do not deploy."""
+        is_left_over = self._is_left_over(rest, deployed)
+        if is_left_over:
+            self._left_over.add(unit.path)
+        if is_left_over and not self._is_in_focus(rest):
+            return []
+        roots = self._by_unit[unit] = [root for root in self._started(rest) if root.nodes]
+        is_meant = self._is_meant(rest, deployed) or guesses.is_environment(disk.normal(rest.path))
+        for root in (root for root in roots if root.manager is None):
+            # Flux's Kustomizations that lead nowhere new, beside a cluster that works, are patches or spares.
+            is_spare = root.is_cluster and bool(deployed) and _deployed_files([root]) <= deployed
+            root.is_undeployed = is_left_over or (is_spare and not is_meant)
+        return roots
+
+    def _leads_to(self, roots: list[Root]) -> set[Path]:
+        """A chart with a file for each environment knows better than a root that was rendered without values."""
+        found = _deployed_files([root for root in roots if not root.is_undeployed and not root.lacks_values])
+        guessed = _deployed_files([root for root in roots if not root.is_undeployed and root.lacks_values])
+        own = (unit for unit in self._tree.declaring if unit.is_chart and disk.normal(unit.path) in guessed)
+        return found | guessed - {disk.normal(unit.path) for unit in own if environment_files(unit)}
+
+    def _is_meant(self, unit: Unit, deployed: set[Path]) -> bool:
+        """Whether the config names it, or the user has named a path to it in which no release deploys anything."""
+        path, tree = disk.normal(unit.path), self._tree
+        named = tree.named_around(path)
+        is_named = not unit.walked or (named != tree.top and not any(file.is_relative_to(named) for file in deployed))
+        return is_named or bool(self.side.settings.config.cluster_at(tree.in_work_tree(path)).name)
+
+    def _is_left_over(self, unit: Unit, deployed: set[Path]) -> bool:
+        """Whether its declarations are like those that other releases apply, and none applies these."""
+        path, tree = disk.normal(unit.path), self._tree
+        if self.side.settings.config.cluster_at(tree.in_work_tree(path)).name:
+            return False
+        if guesses.lies_aside(unit, tree):
+            return True
+        if not deployed or unit.is_chart or self._is_meant(unit, deployed):
+            return False
+        outline = (m for file in unit.inputs(tree.kustomizations) for m in self.side.outlines.of(file))
+        if not any((manifest.group, manifest.kind) in gitops_kinds.LEADING_ON for manifest in outline):
+            return True
+        if guesses.is_environment(path) or not {path, *path.parents}.isdisjoint(self._named_by(unit)):
+            return False
+        beside = (other for other in tree.declaring if disk.normal(other.path).parent == path.parent and other != unit)
+        return path != tree.top and any(left_of(other, deployed) is None for other in beside)
+
+    def _is_in_focus(self, unit: Unit) -> bool:
+        return self._focus is not None and self._focus.alters(unit.inputs(self._tree.kustomizations))
 
     def _likeliest_first(self) -> list[Unit]:
         """A root's own folder is named by no other unit, or by its own files too."""
-        named = {unit: self._named_by(unit) for unit in self.tree.declaring}
+        named = {unit: self._named_by(unit) for unit in self._tree.declaring}
         namers = Counter(folder for folders in named.values() for folder in folders)
 
         def rank(unit: Unit) -> tuple[bool, int, bool, int]:
@@ -75,33 +190,74 @@ class _Roots:
         names = {name for file in files for name in gitops_kinds.paths_in(self.side.read(file))}
         return {self.side.top / name for name in names if name != "."}
 
-    def _objects(self, unit: Unit) -> list[Resource]:
-        given = given_only(self.side.settings, self.tree.history)
-        values = given.old if self._is_old else given.new
-        root, manifests = Local(unit._replace(walked=unit.walked or unit.path.is_dir()), self.side, values, True), []
+    def _started(self, unit: Unit) -> Iterator[Root]:
+        """One for each set of values of a chart, and for each of the config's clusters that start from a folder."""
+        config, path = self.side.settings.config, self._tree.in_work_tree(unit.path)
+        ways = for_root(self.side.settings, unit, self._tree)
+        for variant in ways:
+            clusters = config.clusters_for(path, variant.name)
+            for cluster in clusters:
+                side = self.side.for_cluster(cluster)
+                environment = variant.name or (cluster.name if len(clusters) > 1 else "")
+                root = Root(self._tree.place_of(unit.path), side, environment)
+                root.lacks_values = variant.lacks_values
+                root.start(self._objects(unit, side, variant))
+                yield root
+
+    def _objects(self, unit: Unit, side: Side, variant: Variant) -> list[Resource]:
+        # It is read as a deployer would, whatever the user has named.
+        found = unit._replace(walked=unit.walked or unit.path.is_dir())
+        root, manifests = Local(found, side, variant.old if self._is_old else variant.new, by_helm=True), []
         with suppress(UnavailableError):
-            manifests = root.objects(self.side.settings.observed).manifests
+            content = root.objects(side.settings.observed)
+            manifests = content.manifests
+            self._unrendered |= {unit} if unit.is_chart and content.partial else set()
         if unit.is_chart and not manifests:
+            from lintkit.discovery.argocd import apps_chart
+
             with suppress(UnavailableError, UnreadableError):
                 manifests = list(apps_chart.declared_in(root.chart()))
-        objects = Release(manifests, self.side.default_target, Cluster()).all
+        # Argo CD looks for Applications in its own namespace, so that is where those without one are sent.
+        is_for_argo = any((m.group, m.kind) in _ARGO_CD and not m.namespace for m in manifests)
+        is_default = side.default_target.namespace == "default"
+        target = side.target(side.default_target.name, "argocd" if is_for_argo and is_default else "")
+        objects = Release(manifests, target, Cluster()).all
         # A chart that sets Flux up names no folder of the chart's own repository.
         return [each for each in objects if not (unit.is_chart and each.key[:2] == gitops_kinds.KUSTOMIZATION)]
 
-    def _helmfiles(self) -> Iterator[Root]:
-        if not self.tree.helmfiles:
-            return
-        from lintkit.discovery.helmfile import declarations, state_files
-
-        files = [file for file in self.tree.helmfiles if file.is_relative_to(self.side.top)]
-        for file in state_files.roots(files, self.side):
-            for environment in self.side.environments or state_files.environments(file, self.side):
-                root = Root(self.tree.place_of(file), self.side, environment)
-                root.add(declarations.declared_in(file, environment, self.side))
+    def _configured(self) -> Iterator[Root]:
+        """The folders that the config has Flux or Argo CD apply, where nothing in the repository says so."""
+        config = self.side.settings.config
+        managed = {root.side.cluster.name for roots in self._by_unit.values() for root in roots if root.manager}
+        for cluster in config.clusters:
+            folder = self._tree.of_work_tree(cluster.root) if cluster.root else None
+            is_synced = cluster.deployer in _SYNCS and cluster.name not in managed
+            if folder and is_synced and folder.is_dir() and not (folder / "Chart.yaml").exists():
+                side = self.side.for_cluster(cluster)
+                own = [u for u, roots in self._by_unit.items() if any(r.side.cluster == cluster for r in roots)]
+                self._by_unit = {unit: roots for unit, roots in self._by_unit.items() if unit not in own}
+                root = Root(self._tree.place_of(folder), side, cluster.name if config.shares_root(cluster) else "")
+                root.start(_sync_of(cluster, folder.relative_to(side.top).as_posix(), side))
                 yield root
 
 
-def deployed_files(roots: list[Root]) -> set[Path]:
+def _sync_of(cluster: ClusterConfig, path: str, side: Side) -> list[Resource]:
+    """The object that `flux bootstrap` or `argocd app create` has made for the folder."""
+    if cluster.deployer == "flux":
+        source = {"kind": "GitRepository", "name": "flux-system"}
+        api, kind, name, namespace = "kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux-system", "flux-system"
+        spec: dict[str, object] = {"path": f"./{path}", "prune": True, "sourceRef": source}
+    else:
+        api, kind, name, namespace = "argoproj.io/v1alpha1", "Application", cluster.name, "argocd"
+        is_plain = kustomization_file(side.top / path) is None
+        where = {"repoURL": "", "path": path, **({"directory": {"recurse": True}} if is_plain else {})}
+        spec = {"project": "default", "source": where, "destination": {"name": "in-cluster", "namespace": namespace}}
+    body = {"apiVersion": api, "kind": kind, "metadata": {"name": name, "namespace": namespace}, "spec": spec}
+    manifest = Manifest(body, Source(str(side.settings.config.path), json.dumps(body)))
+    return Release([manifest], side.default_target, Cluster()).all
+
+
+def _deployed_files(roots: Collection[Root]) -> set[Path]:
     nodes = [node for root in roots for node in root.nodes.values()]
     return {path for node in nodes for path in (*node.manifest_files, *node.chart_files)}
 
@@ -113,3 +269,20 @@ def left_of(unit: Unit, deployed: set[Path]) -> Unit | None:
         return unit._replace(files=files) if files else None
     own = kustomization_file(unit.path) if unit.kind == "kustomization" else unit.path
     return None if own and disk.normal(own) in deployed else unit
+
+
+def discover(old: Side | None, new: Side, focus: Collection[Path] | None) -> tuple[Discovered | None, Discovered]:
+    """Both sides. `focus` has the files or folders of the work tree that matter, if not all do."""
+
+    def found(side: Side) -> Discovered:
+        own = None if focus is None else ChangedFiles(map(side.tree.of_work_tree, focus))
+        return Discovered(side, own, is_old=side is old)
+
+    before, after = found(old) if old else None, found(new)
+    sides = [each for each in (before, after) if each]
+    # helmfile is run on both sides or on neither, or its releases would seem to come or go.
+    places = {each.side.tree.place_of(file) for each in sides for file in each.helmfile_states()}
+    for each in sides:
+        for file in (file for file in each.side.tree.helmfiles if each.side.tree.place_of(file) in places):
+            each.add_helmfile(file)
+    return before, after

@@ -16,6 +16,7 @@ from lintkit.discovery.outline import Outlines
 from lintkit.discovery.tree import Tree
 from lintkit.manifest import placeholders
 from lintkit.manifest.resource import Resource
+from lintkit.manifest.values import Json
 from lintkit.render import dependencies
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
@@ -28,9 +29,9 @@ _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these va
 class Tools:
     """What all sides share."""
 
-    def __init__(self, settings: Settings, renderer: Renderer, top: Path) -> None:
+    def __init__(self, settings: Settings, renderer: Renderer, tree: Tree) -> None:
         self.settings, self.renderer = settings, renderer
-        self.checkouts = Checkouts(top, renderer, settings.options.pull)
+        self.checkouts = Checkouts(tree, renderer, settings.options.pull)
         self.charts = Charts(settings, renderer)
 
 
@@ -58,6 +59,14 @@ class Side:
             side.default_target = version.applied_to(self.default_target)
             side.helms = self.settings.helms_for(side.default_target)
         return side
+
+    def cluster_entry(self, **keys: Json) -> str:
+        """Advice to give the root's cluster these keys in the config."""
+        config, cluster = self.settings.config, self.cluster
+        if cluster.name or cluster.root is None:
+            return config.lines_to_add({"clusters": {cluster.name or "my-cluster": keys}})
+        root = cluster.root.parent if cluster.root.name == "flux-system" else cluster.root
+        return config.lines_to_add({"clusters": {root.stem: {"root": config.relative(root), **keys}}})
 
     def read(self, path: Path) -> bytes:
         """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""

@@ -26,6 +26,7 @@ class Tree(NamedTuple):
     all_units: list[Unit]  # with the rest of the repository, where that has been looked through
     declaring: list[Unit]  # those that may declare a release
     helmfiles: list[Path]
+    named: list[Path]  # the paths that the user has named
     changed: ChangedFiles | None = None  # None where git has not been asked
     history: History | None = None  # set for a commit's copy of the work tree
 
@@ -33,16 +34,16 @@ class Tree(NamedTuple):
     def of(
         found: Finder,
         top: Path,
+        named: Iterable[Path] = (),
         units: list[Unit] | None = None,
         changed: ChangedFiles | None = None,
         history: History | None = None,
     ) -> "Tree":
         """All that was found, of which `units` are asked for."""
-        asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
         declaring = [unit for unit in found.units if may_declare(unit, found)]
-        return Tree(
-            top, top, found.label, found.kustomizations, asked, found.units, declaring, helmfiles, changed, history
-        )
+        asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
+        reading = found.label, found.kustomizations
+        return Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), changed, history)
 
     def only(self, is_wanted: Callable[[Unit], bool]) -> "Tree":
         """Some of its units by themselves, whatever deploys them."""
@@ -52,6 +53,18 @@ class Tree(NamedTuple):
         """What pairs a path with its like on the other side."""
         path = disk.normal(path)
         return path.relative_to(self.base).as_posix() if path.is_relative_to(self.base) else "."
+
+    def named_around(self, path: Path) -> Path:
+        """The nearest folder above the path that the user has named, or else the top."""
+        return next((folder for folder in (path, *path.parents) if folder in self.named), self.top)
+
+    def in_work_tree(self, path: Path) -> Path:
+        """The config and the options name paths there."""
+        return self.history.in_work_tree(path) if self.history else disk.normal(path)
+
+    def of_work_tree(self, path: Path) -> Path:
+        is_copied = self.history is not None and path.is_relative_to(self.history.top)
+        return self.top / path.relative_to(self.history.top) if self.history and is_copied else path
 
     @property
     def has_gitops(self) -> bool:

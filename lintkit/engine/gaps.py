@@ -1,15 +1,22 @@
 """What a verdict does not cover, and how loudly to say so."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
+from lintkit.config.file import Config
 from lintkit.deploy.scenario import Scenario
-from lintkit.diagnostic import Diagnostic, Gap
+from lintkit.diagnostic import Diagnostic, Gap, listing
+from lintkit.discovery import guesses
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
 from lintkit.discovery.root import Node
+from lintkit.discovery.tree import Tree
 from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.errors import LintkitError
+from lintkit.manifest.places import Place
 from lintkit.rule import Severity
+from lintkit.sources import disk
 from lintkit.sources.content import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID, UnreadableError
+from lintkit.sources.discover import Unit
 
 _GIVE_VALUES = "Check the chart itself, with `lintkit diff OLD NEW` and all its values."
 _NEVER_DEPLOYED = "Nothing is needed if it was never deployed in that form."
@@ -58,6 +65,24 @@ def in_scenario(scenario: Scenario, node: Node, has_old: bool = False) -> Iterat
         yield Gap(f"in the old version, {caused_by(scenario.old_problems).reason}")
     elif scenario.spec.uncertainty:
         yield Gap(scenario.spec.uncertainty)
+
+
+def unread(changed: list[str], tree: Tree, config: Config) -> Iterator[Gap]:
+    """Changed files that look like a part of some release, and that none reads."""
+    for label, file in ((label, disk.normal(Path(label))) for label in changed):
+        if file.is_file() and not guesses.is_aside(file.parent, tree) and guesses.looks_deployable(file):
+            help = "Have a release or a value set read it. If nothing deploys it, leave it out. "
+            help += config.lines_to_add({"exclude": [config.relative(file)]})
+            yield Gap("it has changed, and no release is seen to read it", help, "warning", label, Place(label))
+
+
+def undeployed(units: list[Unit], config: Config) -> Gap:
+    first = units[0]
+    entry = {"root": config.relative(first.path), "deployer": "helm" if first.is_chart else "kubectl"}
+    help = "Name a path to have it judged. Or say who deploys it. "
+    help += config.lines_to_add({"clusters": {disk.normal(first.path).stem: entry}})
+    reason = "no release is seen to deploy " + ("it" if len(units) == 1 else "them")
+    return Gap(reason, help, "note", listing(unit.label for unit in units), Place(first.label), len(units) > 1)
 
 
 def caused_by(problems: list[Diagnostic]) -> Gap:

@@ -106,7 +106,7 @@ def _by_root(roots: list[Root]) -> dict[object, Node]:
 
 def _may_move(old: Node, new: Node, places: set[str]) -> bool:
     source, goal = old.root, new.root
-    if source.environment != goal.environment or old.cluster != new.cluster:
+    if (source.environment, old.cluster, source.is_undeployed) != (goal.environment, new.cluster, goal.is_undeployed):
         return False
     are_two = source.place in places and source.is_cluster and goal.is_cluster
     return not are_two and not are_other_environments(source.place, goal.place)

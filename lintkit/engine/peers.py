@@ -113,6 +113,13 @@ class Peers(OtherReleases):
             self._of_group[group] = next(filter(None, each), [])
         return self._of_group[group]
 
+    def find(self, key: Key) -> Resource | None:
+        words = re.compile(rf"""kind["']?: *["']?{re.escape(key.kind)}["']?\s+metadata""".encode())
+        nodes = (node for node in self._installed() if node.manifest_files and key.name.encode() in node.text)
+        return next(
+            (each for node in nodes if words.search(node.text) for each in node.objects if each.key == key), None
+        )
+
     def may_create(self, key: Key) -> bool:
         return self._asking is None or self._local.may_create(key, self._asking)
 

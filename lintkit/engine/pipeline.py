@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from lintkit.config.settings import Settings
 from lintkit.diagnostic import Gap
 from lintkit.discovery.inputs import Inputs
-from lintkit.discovery.roots import Discovered
+from lintkit.discovery.roots import discover
 from lintkit.discovery.side import Side, Tools
+from lintkit.engine import gaps
 from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.engine.schedule import ClusterJob, Schedule
 from lintkit.engine.selection import Selection
@@ -30,7 +31,7 @@ class Pipeline(AbstractContextManager["Pipeline"]):
     def __init__(self, settings: Settings, inputs: Inputs, is_constant: bool = False) -> None:
         self.settings, self.inputs, self._is_constant = settings, inputs, is_constant
         self.renderer, self._process = Renderer(is_constant=is_constant), os.getpid()
-        self._tools = Tools(settings, self.renderer, inputs.new.top)
+        self._tools = Tools(settings, self.renderer, inputs.new)
 
     def __exit__(self, *_: object) -> None:
         self.renderer.close()
@@ -45,12 +46,9 @@ class Pipeline(AbstractContextManager["Pipeline"]):
         settings, tools, schedules = self.settings, self._tools, []
         for comparison in self.inputs.comparisons:
             for version, target in settings.targets.items():
-                old = (
-                    Discovered(Side(comparison.old, tools, settings.in_the_past(target)), True)
-                    if comparison.old
-                    else None
-                )
-                selection = Selection(comparison, old, Discovered(Side(comparison.new, tools, target)))
+                past = Side(comparison.old, tools, settings.in_the_past(target)) if comparison.old else None
+                old, new = discover(past, Side(comparison.new, tools, target), comparison.focus)
+                selection = Selection(comparison, old, new)
                 setting = f"Kubernetes {version}" if len(settings.targets) > 1 else ""
                 schedules.append(Schedule(selection, self._start, setting))
         return schedules
@@ -91,11 +89,9 @@ class Pipeline(AbstractContextManager["Pipeline"]):
             yield ReleaseResult(Subject(), list(self._start.faults_of_house_rules()))
 
     def skipped(self) -> list[str]:
-        """The files that are no manifests, and that no release has read either."""
-        roots = [root for schedule in self._schedules for root in schedule.selection.new.roots]
-        nodes = [node for root in roots for node in root.nodes.values()] if self.inputs.skipped else []
-        read = {path for n in nodes for path in (*n.manifest_files, *n.chart_files, *n.declaration.written_in())}
-        return [label for label in self.inputs.skipped if disk.normal(Path(label)) not in read]
+        """The files that are no manifests and that no release has read either, and what nothing deploys."""
+        undeployed = (unit.label for schedule in self._schedules for unit in schedule.selection.undeployed)
+        return [*self._unread(), *undeployed]
 
     def _work(self, function: Callable[[int, ClusterJob], Reading], number: int) -> Reading:
         if self._process != os.getpid():
@@ -109,7 +105,16 @@ class Pipeline(AbstractContextManager["Pipeline"]):
         finally:
             self.renderer.forget()
 
+    def _unread(self) -> list[str]:
+        read = self._schedules[0].selection.new.files_read if self.inputs.skipped else set()
+        return [label for label in self.inputs.skipped if disk.normal(Path(label)) not in read]
+
     def _gaps_in_input(self) -> Iterator[tuple[str, Gap]]:
+        tree, config = self.inputs.new, self.settings.config
+        if tree.changed and self.inputs.is_upgrade:
+            yield from ((gap.subject, gap) for gap in gaps.unread(self._unread(), tree, config))
+        if undeployed := self._schedules[0].selection.undeployed:
+            yield "", gaps.undeployed(undeployed, config)
         yield from ((gap.subject, gap) for gap in self.inputs.gaps)
         charts = [unit.path for unit in self.inputs.new.all_units if unit.is_chart]
         for entry, glob in self.settings.values.unmatched(charts):

@@ -48,5 +48,5 @@ class ReleaseResult(NamedTuple):
 
 
 def _not_checked(gap: Gap) -> Diagnostic:
-    message = f"{gap.subject} was not checked: {gap.reason}"
+    message = f"{gap.subject} {'were' if gap.is_plural else 'was'} not checked: {gap.reason}"
     return Diagnostic.about(gap.where, NOT_CHECKED, gap.level or "note", message, gap.help)

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lintkit.discovery import outline
-from lintkit.discovery.changed_files import kinds_in
+from lintkit.discovery import guesses, outline
+from lintkit.discovery.changed_files import is_read_by_helm, kinds_in
 from lintkit.discovery.inputs import Comparison
 from lintkit.discovery.local import Local, OldLocal, is_deployed_by_helm, node_of
 from lintkit.discovery.root import Node
 from lintkit.discovery.roots import Discovered, left_of
-from lintkit.discovery.variants import Variant, variants
+from lintkit.discovery.variants import Variant, for_root, variants, with_file
 from lintkit.engine.moves import with_moves
 from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units
 from lintkit.engine.path_filter import PathFilter
@@ -36,6 +36,7 @@ class Selection:
         self.paths = PathFilter(comparison.asked, new.side.settings.config, old.side.tree.prefix if old else "")
         self._is_diff = comparison.old is not None and comparison.old is not comparison.new
         self.declared: list[ReleaseChange] = []
+        self.undeployed: list[Unit] = []  # what is only named
         self.selected = self._select_declared()
         local = [each for each in self._local() if self._is_wanted(each)]
         self.selected += with_moves(local, old.side) if old else local
@@ -54,7 +55,13 @@ class Selection:
             invalidated = [each for each in self.declared if self._may_hold_change(each, words)]
             _expand(invalidated)
             if not (lopsided or fresh or invalidated):
-                return [each for each in self.declared if wanted[each] and any(map(self.paths.includes, each.nodes))]
+                return [each for each in self.declared if wanted[each] and self._is_asked(each)]
+
+    def _is_asked(self, each: ReleaseChange) -> bool:
+        is_guessed = self.comparison.unchanged == "none" and not guesses.is_aside(
+            each.node.side.top / each.node.root.place, each.node.side.tree
+        )
+        return any(map(self.paths.includes, each.nodes)) and (is_guessed or not each.node.root.is_undeployed)
 
     def _is_wanted(self, each: ReleaseChange) -> bool:
         """A changed release is built even outside the paths that were asked for: another may have moved into it."""
@@ -73,35 +80,89 @@ class Selection:
 
     def _local(self) -> Iterator[ReleaseChange]:
         """What no release deploys is a release by itself, once for each variant."""
-        settings, old_tree = self.new.side.settings, self.comparison.old
-        has_given = settings.values.both or settings.values.new
-        is_shared = bool(has_given) and sum(unit.is_chart for unit in self.comparison.new.all_units) > 1
-        for pair in pair_units(old_tree, self.comparison.new):
-            old, new = self._undeployed(*pair)
-            if unit := new or old:
-                ways = variants(settings, old, unit, old_tree.history if old_tree else None, is_shared)
-                yield from (self.local_change(old, new, each) for each in (ways if new else [Variant()]))
+        for pair in pair_units(self.comparison.old, self.comparison.new):
+            old, new = self._left_by_releases(*pair)
+            if (unit := new or old) is None or not self._may_be_wanted(old, new):
+                continue
+            side = self.new if new else self.old or self.new
+            is_undeployed = side.is_undeployed(unit) and not self._has_own_values(unit)
+            # A change to what nothing deploys is still worth a look. A fixture may be broken on purpose.
+            is_guessed = self.comparison.unchanged != "all" and not guesses.lies_aside(unit, side.side.tree)
+            changes = (self.local_change(old, new, each, is_undeployed) for each in self._variants(old, new))
+            if not is_undeployed or is_guessed:
+                yield from changes
+            elif new and any(map(self._is_wanted, changes)):
+                self.undeployed.append(new)
+        for chart, file in self._unread_values():
+            before = next(
+                (old for old, new in pair_units(self.comparison.old, self.comparison.new) if new == chart), None
+            )
+            name = file.relative_to(disk.normal(chart.path)).as_posix()
+            variant = with_file(name, chart, file, self.comparison.new, self.comparison.old)
+            yield self.local_change(before, chart, variant._replace(is_guess=True))
 
-    def _undeployed(self, old: Unit | None, new: Unit | None) -> tuple[Unit | None, Unit | None]:
+    def _may_be_wanted(self, old: Unit | None, new: Unit | None) -> bool:
+        """It spares the look at a kustomization or a set of files that git has seen no change in."""
+        sides = [
+            (unit, tree) for unit, tree in ((old, self.comparison.old), (new, self.comparison.new)) if unit and tree
+        ]
+        if self.comparison.unchanged != "none" or any(unit.is_chart for unit, _ in sides):
+            return True
+        return any(
+            not tree.changed or tree.changed.defined_kinds or tree.changed.alters(unit.inputs(tree.kustomizations))
+            for unit, tree in sides
+        )
+
+    def _left_by_releases(self, old: Unit | None, new: Unit | None) -> tuple[Unit | None, Unit | None]:
         if new and new.is_chart and (left_of(new, self.new.deployed) or self._has_own_values(new)):
             return old, new
         after = left_of(new, self.new.deployed) if new else None
         before = left_of(old, self.old.deployed) if old and self.old else None
         return (None, None) if new and not after else (before, after)
 
-    def _has_own_values(self, chart: Unit) -> bool:
-        """Or else the values that its releases give are the only ones that it is meant to work with."""
-        return not chart.walked or any(variant.new for variant in variants(self.new.side.settings, None, chart))
+    def _has_own_values(self, unit: Unit) -> bool:
+        """Or else the values that its releases give are the only ones that a chart is meant to work with."""
+        if not unit.is_chart or guesses.lies_aside(unit, self.comparison.new):
+            return False
+        return not unit.walked or any(variant.new for variant in variants(self.new.side.settings, None, unit))
 
-    def local_change(self, old: Unit | None, new: Unit | None, variant: Variant) -> ReleaseChange:
-        by_helm = is_deployed_by_helm([unit for unit in (old, new) if unit], self.new.side)
+    def _variants(self, old: Unit | None, new: Unit | None) -> list[Variant]:
+        if new is None:
+            return [Variant()]
+        settings, (old_tree, tree) = self.new.side.settings, self.comparison[:2]
+        if new.is_chart and self.new.is_root(new):
+            return for_root(settings, new, tree, old_tree)
+        has_given = settings.values.both or settings.values.new
+        is_shared = bool(has_given) and sum(unit.is_chart for unit in tree.all_units) > 1
+        found = variants(settings, old, new, old_tree.history if old_tree else None, is_shared)
+        is_deployed = new.is_chart and new.walked and left_of(new, self.new.deployed) is None
+        return [variant for variant in found if not (variant.is_optional and is_deployed)]
+
+    def _unread_values(self) -> Iterator[tuple[Unit, Path]]:
+        """The changed values files that lie in a chart, and that neither it nor any release reads."""
+        tree = self.comparison.new
+        files = sorted(file for file in tree.changed.files if guesses.looks_like_values(file)) if tree.changed else []
+        charts = {disk.normal(unit.path): unit for unit in tree.units if unit.is_chart} if files else {}
+        read = self.new.files_read | self.new.side.settings.values.files() if charts else set()
+        for file in (file for file in files if file.is_file() and file not in read):
+            chart = next((charts[folder] for folder in file.parents if folder in charts), None)
+            is_unread = chart and not self.new.is_root(chart) and not is_read_by_helm(disk.normal(chart.path), file)
+            if chart and is_unread and not guesses.is_aside(file.parent, tree):
+                yield chart, file
+
+    def local_change(
+        self, old: Unit | None, new: Unit | None, variant: Variant, is_undeployed: bool = False
+    ) -> ReleaseChange:
+        units = [unit for unit in (old, new) if unit]
+        side = self.new.side_for(units[-1], variant.name)
+        by_helm = is_deployed_by_helm(units, side)
         if not (old and self.old):
-            assert new is not None
-            return ReleaseChange(None, node_of(Local(new, self.new.side, variant.new, by_helm)), variant)
+            return ReleaseChange(None, node_of(Local(units[-1], side, variant.new, by_helm), is_undeployed), variant)
+        past = self.old.side.for_cluster(side.cluster)
         if new is None and old.is_chart:
-            return ReleaseChange(node_of(Local(old, self.old.side)), None)
-        now = Local(new or old.emptied(self.old.side.tree.prefix), self.new.side, variant.new, by_helm)
-        return ReleaseChange(node_of(OldLocal(old, self.old.side, variant.old, now)), node_of(now), variant)
+            return ReleaseChange(node_of(Local(old, past)), None)
+        now = Local(new or old.emptied(past.tree.prefix), side, variant.new, by_helm)
+        return ReleaseChange(node_of(OldLocal(old, past, variant.old, now)), node_of(now, is_undeployed), variant)
 
     def _asked_words(self) -> set[bytes]:
         """The names of the objects in the files that were asked for, which other releases may name."""

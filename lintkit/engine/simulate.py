@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from lintkit.checks.between_releases import missing_namespace
 from lintkit.checks.custom_kinds import KIND_NOT_SERVED
@@ -16,11 +17,12 @@ from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.diagnostic import Diagnostic, Gap
+from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.root import Node
-from lintkit.engine import gaps
+from lintkit.engine import blame, gaps
 from lintkit.engine.gate import gated
 from lintkit.engine.pairing import ReleaseChange
+from lintkit.engine.peers import ADMISSION_KINDS, namespaces_of
 from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.start import assuming, with_absent
@@ -29,11 +31,12 @@ from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.manifest.objects import GroupKind, defined_kind
 from lintkit.manifest.resource import Key
 from lintkit.render.render import crd_content
-from lintkit.rule import Certainty
-from lintkit.sources.content import NOT_CHECKED, Content
+from lintkit.rule import Certainty, Scope
+from lintkit.sources.content import Content
 
 _ASKED_GROUP = re.compile(rb"""Has\b[^"}]*"((?:[a-z0-9-]+\.)+[a-z]+)[/"]""")
 _RENDERS_AHEAD = 2
+_ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
 def results_of(job: ClusterJob) -> Iterator[ReleaseResult]:
@@ -61,14 +64,18 @@ class _Simulation:
             self._install(node)
         before = self._cluster
         for change in reversed(self._old.values()):
-            yield from self._removed(change)
+            yield from (blame.for_guess(result, change, self._is_diff) for result in self._removed(change))
         narrowed: set[GroupKind] = set()
+        tightened: set[str] = set()
         for index, change in enumerate(self._new):
             self._prepare(new[index : index + _RENDERS_AHEAD + 1])
-            yield (result := self._deployed(change))
+            result = blame.for_variant(self._deployed(change, before), change)
+            yield blame.for_guess(result, change, self._is_diff)
             crds = (d.resource for d in result.diagnostics if d.rule == CRD_BREAKING_CHANGE and d.resource)
             narrowed |= {defined_kind(crd.manifest) for crd in crds}
+            tightened |= _governed_anew(result.scenario) if result.scenario and self._is_diff else set()
         yield from self._users_of(narrowed, before)
+        yield from self._tenants_of(tightened, before)
 
     def _spec(self, node: Node, is_upgrade: bool = False) -> ReleaseSpec:
         key = node, is_upgrade and not node.is_local
@@ -156,7 +163,7 @@ class _Simulation:
         found = [diagnostic for diagnostic in found if not self._finds_claims_again(diagnostic)]
         return ReleaseResult(subject, found, list(gaps.in_scenario(scenario, old)), scenario)
 
-    def _deployed(self, change: ReleaseChange) -> ReleaseResult:
+    def _deployed(self, change: ReleaseChange, before: Cluster) -> ReleaseResult:
         old, node, subject = change.old, change.node, self._schedule.subject(change)
         is_history = not node.is_local or change.variant.borrowed or bool(old and old.side.tree.history)
         try:
@@ -170,12 +177,23 @@ class _Simulation:
         if old and old in self._unloaded:
             missed.append(gaps.in_the_past(node, self._unloaded[old]))
         missed += gaps.in_scenario(scenario, node, has_old=old is not None)
-        found, missed = _for_variant(change, scenario, found, missed)
+        if old and old not in self._unloaded and scenario.stored:
+            comparison = self._schedule.selection.comparison
+            found = blame.without_inherited(
+                found, scenario, change, comparison, partial(self._found_before, old, before)
+            )
+        found = blame.with_changed_values(found, node)
         found, accepted = gated(found, scenario, change)
         skipped = scenario.spec.source.skipped if isinstance(scenario.spec.source, Content) else []
         if node.is_local and not (scenario.renders or scenario.new.all or found or (scenario.old and scenario.old.all)):
             subject = Subject("", change)
         return ReleaseResult(subject, found, missed, scenario, accepted, skipped)
+
+    def _found_before(self, old: Node, cluster: Cluster) -> list[Diagnostic]:
+        """What the old side raises when it is deployed again over itself."""
+        spec = self._spec(old, is_upgrade=True)._replace(reuse="")
+        scenario = scenarios.simulate(spec, cluster, self._renderer)
+        return old.declaration.review(scenario, diagnose(scenario, self._settings.switched_off, old_is_history=True))
 
     def _simulated(self, node: Node, old: Node | None) -> Scenario:
         spec = self._new_spec(node, old)
@@ -219,19 +237,41 @@ class _Simulation:
                 if about := [d for d in found if d.resource and d.resource.key[:2] in kinds and d.severity != "note"]:
                     yield ReleaseResult(self._schedule.subject(ReleaseChange(node, node)), about, (), scenario)
 
+    def _tenants_of(self, namespaces: set[str], before: Cluster) -> Iterator[ReleaseResult]:
+        """The unchanged releases that admission would no longer let in. Their pods run on, until one is replaced."""
+        for node in self._peers.unchanged() if namespaces else ():
+            if "" in namespaces or not namespaces.isdisjoint(namespaces_of(node)):
+                with suppress(*node.declaration.failures):
+                    yield from self._no_longer_admitted(node, before)
 
-def _for_variant(
-    change: ReleaseChange, scenario: Scenario, found: list[Diagnostic], missed: list[Gap]
-) -> tuple[list[Diagnostic], list[Gap]]:
-    """Values that the chart does not promise to work with are held to less."""
-    if change.variant.is_outdated:
-        why = "this is for users whose values are like the old version's ci/ file"
-        return [diagnostic.lowered("warning", why) for diagnostic in found if diagnostic.severity != "note"], []
-    if change.variant.is_optional and any(problem.is_demand for problem in scenario.problems):
-        return [], []
-    if change.variant.is_optional and any(problem.is_demand for problem in scenario.old_problems):
-        return [diagnostic for diagnostic in found if diagnostic.rule != NOT_CHECKED], []
-    return found, missed
+    def _no_longer_admitted(self, node: Node, before: Cluster) -> Iterator[ReleaseResult]:
+        def refusals(cluster: Cluster) -> tuple[Scenario, dict[object, Diagnostic]]:
+            scenario = scenarios.simulate(self._spec(node), cluster, self._renderer)
+            found = diagnose(scenario, self._settings.switched_off)
+            loud = (d for d in found if d.rule.scope is Scope.CLUSTER and d.severity != "note")
+            return scenario, {(d.rule, d.subject, d.message): d for d in loud}
+
+        scenario, now = refusals(self._cluster)
+        known = refusals(before)[1] if now else {}
+        why = "this release has not changed, and meets the new rule when its pods or objects are next replaced"
+        if found := [diagnostic.lowered("warning", why) for gist, diagnostic in now.items() if gist not in known]:
+            yield ReleaseResult(self._schedule.subject(ReleaseChange(node, node)), found, (), scenario)
+
+
+def _governed_anew(scenario: Scenario) -> set[str]:
+    """The namespaces whose admission the release has changed. An empty name stands for all."""
+    found = set()
+    for resource in (each for each in scenario.new.ordinary if each.key.kind in ADMISSION_KINDS):
+        old, key = scenario.old.by_key.get(resource.key) if scenario.old else None, resource.key
+        if key.kind == "Namespace":
+            levels = [
+                {k: v for k, v in r.manifest.labels.items() if k.startswith(_ENFORCE)} if r else {}
+                for r in (old, resource)
+            ]
+            found |= {key.name} if levels[1] and levels[0] != levels[1] else set()
+        elif old is None or old.body.get("spec") != resource.body.get("spec"):
+            found.add(key.namespace)
+    return found
 
 
 def _may_have(node: Node, kinds: set[GroupKind]) -> bool:

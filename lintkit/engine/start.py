@@ -1,5 +1,6 @@
 """The cluster as it is before anything of the input is deployed: with what `--crds` and `--policies` name."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from lintkit.errors import LintkitError
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import text_at
+from lintkit.sources.catalogue import Catalogue
 from lintkit.sources.discover import Finder
 
 _CONTEXT = ("Namespace", "CustomResourceDefinition")  # what policies read beside their params
@@ -21,14 +23,18 @@ _CONTEXT = ("Namespace", "CustomResourceDefinition")  # what policies read besid
 class Start:
     def __init__(self, side: Side) -> None:
         self._target, settings = side.default_target, side.settings
-        self._crds = [manifest for path in settings.crds for manifest in _read(path, side, "CRDs")]
+        catalogues = {entry: _catalogue(entry) for entry in settings.crds}
+        self._catalogues = tuple(filter(None, catalogues.values()))
+        # A folder may hold both.
+        on_disk = (entry for entry, catalogue in catalogues.items() if not catalogue or Path(entry).is_dir())
+        self._crds = [manifest for entry in on_disk for manifest in _read(entry, side, "CRDs")]
         self._policies = {path: _read(path, side, "policies") for path in settings.policies}
         self.observed = self.over(settings.observed)
         self.unobserved = self.over(Cluster()) if settings.observed.is_observed else self.observed
 
     def over(self, cluster: Cluster) -> Cluster:
         """House rules take the place of the cluster's own policies of the same name."""
-        cluster = assuming(self._crds, cluster, self._target)
+        cluster = assuming(self._crds, cluster._replace(catalogues=self._catalogues), self._target)
         if not self._policies:
             return cluster
         manifests = [manifest for each in self._policies.values() for manifest in each]
@@ -74,6 +80,12 @@ def with_absent(resources: Iterable[Resource], cluster: Cluster) -> Cluster:
         if not cluster.get(resource.key):
             cluster = cluster.put(Entry(resource, None, None, assumed=True))
     return cluster
+
+
+def _catalogue(entry: str) -> Catalogue | None:
+    """A remote chart has CRDs too, and is told from a catalogue by its version."""
+    is_chart = entry.startswith("oci://") or ("://" in entry and re.search(r"@[^/]+$|\.tgz$", entry))
+    return None if is_chart else Catalogue.named(entry)
 
 
 def _read(path: str | Path, side: Side, what: str) -> list[Manifest]:

@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from lintkit.catalog import table
 from lintkit.errors import LintkitError
-from lintkit.sources import disk, gitops_kinds, recognition
+from lintkit.sources import disk, git, gitops_kinds, helmfiles, recognition
 from lintkit.sources.file import File, spool
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
+from lintkit.sources.process import with_slashes
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
@@ -62,9 +64,13 @@ class Finder:
     """Give it paths, and only then read `units`. `label` says how reports name a path."""
 
     def __init__(
-        self, excluded: Callable[[Path], bool] = lambda _: False, label: Callable[[Path], str] = os.path.normpath
+        self,
+        excluded: Callable[[Path], bool] = lambda _: False,
+        label: Callable[[Path], str] = os.path.normpath,
+        is_tracked: bool = False,
     ) -> None:
-        self.excluded, self.label = excluded, label
+        """If `is_tracked`, the files come from git, so that no hidden folder among them is some tool's scratch."""
+        self.excluded, self._label, self._is_tracked = excluded, label, is_tracked
         self.skipped: list[Path] = []
         self.helmfiles: set[Path] = set()
         # Known once `units` has been read: the plain files that may declare a release, and those with variables.
@@ -75,6 +81,9 @@ class Finder:
         self._units: dict[Path, Unit] = {}
         self._files: dict[Path, tuple[File, Path]] = {}
 
+    def label(self, path: Path) -> str:
+        return with_slashes(self._label(path))
+
     def add(self, given: str | Path) -> None:
         """A path that the user named: a file is then a manifest whatever it looks like."""
         path = Path(given)
@@ -84,7 +93,7 @@ class Finder:
             self._units[path] = Unit("remote", path, str(given), Path())
         elif not disk.exists(path):
             raise LintkitError(f"{given} does not exist.")
-        elif path.name in gitops_kinds.HELMFILES:
+        elif helmfiles.has_state_name(path.name) or _is_helmfile(path):
             self.helmfiles.add(path)
         elif path.is_dir():
             self.walk(path, path, walked=False)
@@ -129,11 +138,11 @@ class Finder:
             for entry in disk.entries(folder):
                 if self.excluded(Path(entry.path)):
                     continue
-                if entry.name in gitops_kinds.HELMFILES and not entry.is_symlink():
+                if helmfiles.has_state_name(entry.name) and not entry.is_symlink():
                     self.helmfiles.add(Path(entry.path))
                 elif not entry.is_dir(follow_symlinks=False):
                     self._add_found(entry, boundary, deep)
-                elif deep and disk.is_project_folder(entry):
+                elif deep and (disk.is_project_folder(entry) or self._is_hidden_project(entry)):
                     pending.append((Path(entry.path), True))
 
     @cached_property
@@ -144,12 +153,20 @@ class Finder:
         whole = [unit for path, unit in self._units.items() if not (unit.walked and path in parts)]
         return sorted([*whole, *self._sets()], key=lambda unit: unit.label)
 
+    def _is_hidden_project(self, entry: os.DirEntry[str]) -> bool:
+        """Such as .helm, which git holds like any other folder."""
+        if not entry.name.startswith(".") or entry.name in table("found.yaml")["hidden"]:
+            return False
+        return self._is_tracked or git.holds_yaml_in(Path(entry.path))
+
     def _add_unit(self, kind: Literal["chart", "kustomization"], path: Path, boundary: Path, walked: bool) -> None:
         if not (walked and disk.normal(path) in self._units):
             self._units[disk.normal(path)] = Unit(kind, path, self.label(path), boundary, walked)
 
     def _add_found(self, entry: os.DirEntry[str], boundary: Path, deep: bool) -> None:
         path, name = Path(entry.path), entry.name.lower()
+        if name.endswith(".gotmpl") and entry.is_file(follow_symlinks=False):
+            self._skip(path)
         if not name.endswith((*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES)):
             return
         if entry.name in KUSTOMIZATION_FILES and is_kustomization(path.parent):
@@ -165,15 +182,19 @@ class Finder:
     def _sets(self) -> Iterable[Unit]:
         folders: dict[Path, list[tuple[File, Path, bool]]] = {}
         whole_renders: set[File] = set()
+        own = (self.kustomizations.at(unit.path) for unit in self._units.values() if unit.kind == "kustomization")
+        built = {path for kustomization in own if kustomization for path in kustomization.paths}
         for file, boundary in sorted(self._files.values(), key=lambda found: found[0].label):
+            if file.walked and disk.normal(file.path) in built:
+                continue
             if file.walked and self.kustomizations.covers(file.path):
                 if self.kustomizations.is_left_out(file.path):
-                    self.skipped.append(file.path)
+                    self._skip(file.path)
                 continue
             text = file.head()
             templates = _templates(file, text)
             if templates is None:
-                self.skipped.append(file.path)
+                self._skip(file.path, text)
                 continue
             self._note_gitops(file, text.encode(errors="replace"))
             tree = _output_tree(file.path, templates[0]) if templates else None
@@ -188,6 +209,12 @@ class Finder:
             if members:
                 yield self._set(folder, members)
 
+    def _skip(self, path: Path, text: str | None = None) -> None:
+        if _is_helmfile(path, text):
+            self.helmfiles.add(path)
+        else:
+            self.skipped.append(path)
+
     def _note_gitops(self, file: File, text: bytes) -> None:
         if gitops_kinds.may_declare(text):
             self.declaring.add(file.path)
@@ -198,6 +225,12 @@ class Finder:
         files = tuple(file for file, _, _ in members)
         from_helm = any(rendered for _, _, rendered in members)
         return Unit("files", path, self.label(path), members[0][1], all(f.walked for f in files), files, from_helm)
+
+
+def _is_helmfile(path: Path, text: str | None = None) -> bool:
+    if not path.name.endswith(helmfiles.SUFFIXES):
+        return False
+    return helmfiles.is_state(path.name, disk.decode(disk.peek(path), errors="replace") if text is None else text)
 
 
 def _output_tree(path: Path, template: str) -> Path | None:

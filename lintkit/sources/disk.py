@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lintkit import limits
 from lintkit.errors import LimitError, LintkitError
+from lintkit.sources.process import with_slashes
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -72,8 +73,9 @@ def normal(path: Path) -> Path:
 
 def label_near(label: str, labelled: Path, path: Path) -> str:
     """How a report names `path`, given how it names a folder near it. A git ref in front is kept."""
-    ref, colon, own = label.rpartition(":")
-    return ref + colon + os.path.normpath(Path(own, os.path.relpath(path.resolve(), labelled.resolve())))
+    ref, colon, own = ("", "", label) if Path(label).is_absolute() else label.rpartition(":")
+    near = os.path.normpath(Path(own, os.path.relpath(path.resolve(), labelled.resolve())))
+    return ref + colon + with_slashes(near)
 
 
 def read_standard_input() -> bytes:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.errors import LintkitError
-from lintkit.sources import process
+from lintkit.sources import disk, process
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 from lintkit.sources.programs import Result, Workspace
 
@@ -133,6 +133,15 @@ class Repository:
             )
 
 
+def holds_yaml_in(folder: Path) -> bool:
+    """Whether git tracks a YAML file below the folder, or would once it is added."""
+    if process.find_program("git") is None or disk.repository_top(folder) is None:
+        return False
+    with Workspace() as workspace:
+        listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--", "*.yaml", "*.yml")
+        return bool(Repository(folder, workspace).attempt(*listing).output)
+
+
 def _paths(output: bytes) -> set[Path]:
     return {Path(os.fsdecode(name)) for name in output.split(b"\0") if name}
 
@@ -223,9 +232,11 @@ def _wanted(files: list[_Entry]) -> list[_Entry]:
 
 def _check_out(repository: Repository, commit: str, files: list[_Entry], folder: Path) -> None:
     env = {"GIT_INDEX_FILE": str(repository.workspace.new_path())}
-    names = b"".join(os.fsencode(file.path) + b"\0" for file in files)
+    names = b"".join(os.fsencode(file.path.as_posix()) + b"\0" for file in files)
     repository.run(*_PLAIN_INDEX, "read-tree", commit, env=env)
-    repository.run(*_PLAIN_INDEX, "checkout-index", f"--prefix={folder}/", "--stdin", "-z", data=names, env=env)
+    repository.run(
+        *_PLAIN_INDEX, "checkout-index", f"--prefix={folder.as_posix()}/", "--stdin", "-z", data=names, env=env
+    )
     for file in files:
         if file.size in _POINTER_BYTES and not file.is_link:
             _resolve_pointer(repository, folder / file.path)

@@ -58,15 +58,23 @@ def has_runtime_placeholders(document: str) -> bool:
 
 
 def is_foreign(manifest: Manifest) -> bool:
-    """Some tool's configuration, a patch, or a template whose very identity is still to be filled in."""
-    if "$patch" in manifest.body or manifest.group.endswith("config.k8s.io"):
+    """Some tool's configuration, a patch, or a template whose very kind is still to be filled in."""
+    if "$patch" in manifest.body or manifest.group.endswith("config.k8s.io") or _is_for_a_tool(manifest):
         return True
     if not manifest.kind:
         return not (_API_VERSION.fullmatch(manifest.api_version) and text_at(manifest.body, "metadata", "name"))
     spelt_any_way = {key.lower() for key, value in manifest.body.items() if value}
     if not apis.is_builtin_kind(manifest.kind) and not {"apiversion", "metadata"} <= spelt_any_way:
         return True
-    return any(PLACEHOLDER.search(part) for part in (manifest.api_version, manifest.kind, manifest.name))
+    return any(PLACEHOLDER.search(part) for part in (manifest.api_version, manifest.kind))
+
+
+def _is_for_a_tool(manifest: Manifest) -> bool:
+    if not manifest.api_version or not manifest.kind or apis.is_builtin_kind(manifest.kind):
+        return False
+    facts = table("found.yaml")
+    may_be_served = "." in manifest.group or manifest.group in facts["short_groups"] or manifest.api_version == "v1"
+    return manifest.group in facts["tool_groups"] or not may_be_served
 
 
 def _has_identity(text: str, key: re.Pattern[str]) -> bool:

@@ -1,0 +1,63 @@
+"""What the layout of a repository says of the things in it that nothing is seen to deploy."""
+
+import re
+from pathlib import Path
+
+from lintkit.catalog import table
+from lintkit.discovery.tree import Tree
+from lintkit.sources import disk, plain, recognition
+from lintkit.sources.discover import Unit
+from lintkit.sources.file import File
+
+
+def lies_aside(unit: Unit, tree: Tree) -> bool:
+    """Whether it is a fixture, an example or a published archive, and the input has more than such things."""
+    return _is_aside(unit, tree) and not all(_is_aside(other, tree) for other in tree.all_units)
+
+
+def is_aside(folder: Path, tree: Tree) -> bool:
+    """Only the folders below the one that the user has named count."""
+    facts, folder = table("found.yaml"), disk.normal(folder)
+    parts = folder.parts[len(tree.named_around(folder).parts) :]
+    for depth, part in enumerate(parts):
+        words = re.split(r"[-_]", part.lower().strip("._"))
+        if depth == 0 and words[0] in facts["aside"]:
+            return True
+        if len(words) == 1 and words[0] in facts["aside"] and words[0] not in facts["aside_at_top"]:
+            return True
+    return False
+
+
+def looks_like_values(file: Path) -> bool:
+    is_named = re.search(r"(?:^|[-._])values(?:[-._]|$)", file.stem) or file.parent.name == "values"
+    return bool(is_named) and file.name.endswith((".yaml", ".yml", ".gotmpl")) and "schema" not in file.name
+
+
+def looks_deployable(file: Path) -> bool:
+    """Whether a file that is no release's is like one that a release would read."""
+    text = disk.decode(disk.peek(file), errors="replace")
+    if looks_like_values(file) or not recognition.looks_like_manifests(text):
+        return looks_like_values(file)
+    return not plain.read(File(file, "", walked=True), by_kubectl=False).skipped
+
+
+def is_environment(folder: Path) -> bool:
+    """Whether it is the folder of a cluster or an environment, by its name or by where it lies."""
+    facts = table("environments.yaml")
+    return folder.parent.name in facts["parents"] or folder.name in facts["names"]
+
+
+def _is_aside(unit: Unit, tree: Tree) -> bool:
+    path = disk.normal(unit.path)
+    if not unit.walked:
+        return False
+    if not unit.is_chart:
+        return is_aside(path, tree)
+    # A chart's own folder has the name of its product, which may be any word.
+    return is_aside(path.parent, tree) or (path.is_file() and _is_published(path, tree))
+
+
+def _is_published(archive: Path, tree: Tree) -> bool:
+    """A chart repository keeps every old release beside its index, or below it."""
+    folders = (folder for folder in archive.parents if folder.is_relative_to(tree.top))
+    return any((folder / "index.yaml").is_file() for folder in folders)

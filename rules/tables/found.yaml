@@ -1,0 +1,25 @@
+# What a walk through a repository comes upon, and is not meant to be deployed.
+
+# Words in the name of a folder that holds fixtures, examples, starters or what has been retired.
+aside:
+  [archive, archived, archives, attic, backup, backups, ci, deprecated, disabled, doc, docs, documentation, e2e, example,
+   examples, fixture, fixtures, golden, hack, sample, samples, scaffold, skeleton, snapshots, starter, starters, template,
+   templates, test, testdata, tests]
+# These words name a kind of application or an environment too, so they count only in a folder at the top.
+aside_at_top: [backup, backups, ci, snapshots, test]
+
+# Hidden folders of other tools, which never hold a release.
+hidden:
+  [.git, .github, .gitlab, .gitea, .forgejo, .circleci, .buildkite, .tekton, .vscode, .idea, .devcontainer, .venv, .tox,
+   .terraform, .cache, .renovate, .taskfiles, .husky]
+
+# API groups of tools that read their settings from a file, and that no cluster serves.
+tool_groups:
+  [backstage.io, ctlptl.dev, eksctl.io, k0sctl.k0sproject.io, k3d.io, kbld.k14s.io, kind.x-k8s.io, kops.k8s.io, kpt.dev,
+   kubeadm.k8s.io, kuttl.dev, scaffolder.backstage.io, vendir.k14s.io, chainsaw.kyverno.io, cli.kyverno.io]
+
+# Words in the name of a values file that is no environment's own, as in values-example.yaml.
+not_environments: [ci, common, default, defaults, example, examples, global, sample, schema, secret, secrets, template]
+
+# The only groups without a dot that a server can have. An unknown kind in any other is some tool's.
+short_groups: [apps, autoscaling, batch, extensions, policy]
