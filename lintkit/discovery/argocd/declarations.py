@@ -51,6 +51,9 @@ class ArgoApplication(Declaration):
     def load(self, is_upgrade: bool = False) -> ReleaseSpec:
         return self._spec
 
+    def prepare(self) -> object:
+        return [loader.prepare() for loader in self._loaders]
+
     def settings(self) -> object:
         """A project that comes to allow more repositories or namespaces changes nothing for those that it allowed."""
         sources, project = [source.settings for source in self._application.sources], self._project

@@ -178,6 +178,9 @@ class SourceLoader:
             pass
         return set()
 
+    def prepare(self) -> object:
+        return self._build.start() if self._tool == "kustomize" else None
+
     def spec(self, target: Target, deployer: Deployer) -> ReleaseSpec:
         if self._tool != "helm":
             return ReleaseSpec(self._content, target, (deployer,))
@@ -282,7 +285,11 @@ class SourceLoader:
         return files(self._folder, mapping_at(self._source.settings, "directory"))
 
     @cached_property
+    def _build(self) -> Build:
+        return Build(self._side, self._checkout, self._closure, self._written.application.holder)
+
+    @cached_property
     def _content(self) -> Content:
         if self._tool == "kustomize":
-            return sops.with_placeholders(Build(self._side, self._checkout, self._closure).content())
+            return sops.with_placeholders(self._build.content())
         return sops.with_placeholders(read(self._plain_files, self._checkout))
