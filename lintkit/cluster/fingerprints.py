@@ -24,16 +24,18 @@ def is_fingerprint(value: Json) -> bool:
     return isinstance(value, str) and _FINGERPRINT.fullmatch(value) is not None
 
 
-def resolved(stored: Json, sent: Json) -> Json:
+def resolved(stored: Json, sent: Json, only_equal: bool = False) -> Json:
     """`stored`, in which each fingerprint of a field that `sent` has is now that field's text, or plainly another."""
     if isinstance(stored, dict) and isinstance(sent, dict):
-        return {key: resolved(value, sent.get(key)) for key, value in stored.items()}
+        return {key: resolved(value, sent.get(key), only_equal) for key, value in stored.items()}
     if isinstance(stored, list) and isinstance(sent, list):
-        return [resolved(entry, _counterpart(entry, index, sent)) for index, entry in enumerate(stored)]
+        return [resolved(entry, _counterpart(entry, index, sent), only_equal) for index, entry in enumerate(stored)]
     found = _FINGERPRINT.fullmatch(stored) if isinstance(stored, str) else None
     if found is None or not isinstance(sent, str | int | float) or placeholders.is_in(sent):
         return stored
-    return sent if _digits(sent) == (found[1] or found[2]) else _ANOTHER
+    if _digits(sent) == (found[1] or found[2]):
+        return sent
+    return stored if only_equal else _ANOTHER
 
 
 def _counterpart(entry: Json, index: int, sent: list[Json]) -> Json:

@@ -36,11 +36,21 @@ def cluster_of(snapshot: Snapshot, file: str) -> Cluster:
     return cluster._replace(apis=frozenset((*snapshot.apis, *custom)))
 
 
+def as_looked_up_by(release: Release, cluster: Cluster) -> Cluster:
+    """The cluster, with the texts back in the release's objects that an install of it would send too."""
+    for entry, sent in _own_entries(release, cluster):
+        cluster = cluster.put(_holding(entry, fingerprints.resolved(entry.resource.body, sent.body, only_equal=True)))
+    return cluster
+
+
 def as_met_by(release: Release, owner: Owner, cluster: Cluster) -> Cluster:
     """The cluster, with the fingerprints in the release's objects held against what the release now sends."""
-    for key, resource in release.by_key.items():
-        if (entry := cluster.get(key)) and entry.is_observed:
-            cluster = cluster.put(_resolved(entry, resource, release.target.minor))
+    for entry, sent in _own_entries(release, cluster):
+        body = fingerprints.resolved(entry.resource.body, sent.body)
+        if definition := entry.subject.definition if entry.subject else None:
+            version = definition.version(entry.resource.manifest.api_version.rpartition("/")[2], release.target.minor)
+            body = _without_misfits(body, version.schema)
+        cluster = cluster.put(_holding(entry, body))
     stored = cluster.releases.get(owner)
     if stored is None or stored.release is None or owner not in cluster.records:
         return cluster
@@ -49,20 +59,20 @@ def as_met_by(release: Release, owner: Owner, cluster: Cluster) -> Cluster:
     return cluster.recording(owner, stored._replace(release=Release(manifests, old.target, cluster, old.partial)))
 
 
+def _own_entries(release: Release, cluster: Cluster) -> list[tuple[Entry, Resource]]:
+    return [(entry, sent) for key, sent in release.by_key.items() if (entry := cluster.get(key)) and entry.is_observed]
+
+
 def _resolved_manifest(stored: Manifest, sent: Resource | None) -> Manifest:
     body = fingerprints.resolved(stored.body, sent.body) if sent else stored.body
     return stored if body == stored.body else Manifest(body, stored.source)
 
 
-def _resolved(entry: Entry, sent: Resource, minor: int) -> Entry:
-    manifest = _resolved_manifest(entry.resource.manifest, sent)
-    definition = entry.subject.definition if entry.subject else None
-    if definition:
-        schema = definition.version(manifest.api_version.rpartition("/")[2], minor).schema
-        manifest = Manifest(_without_misfits(manifest.body, schema), manifest.source)
-    resource = Resource(manifest, entry.resource.key, entry.resource.hook, in_crds=False)
-    subject = Subject(resource, definition) if entry.subject else None
-    return entry._replace(resource=resource, subject=subject, live=Live(manifest.body, {}, is_observed=True))
+def _holding(entry: Entry, body: JsonObject) -> Entry:
+    stored = entry.resource
+    resource = Resource(Manifest(body, stored.manifest.source), stored.key, stored.hook, in_crds=False)
+    subject = Subject(resource, entry.subject.definition) if entry.subject else None
+    return entry._replace(resource=resource, subject=subject, live=Live(body, {}, is_observed=True))
 
 
 def _without_misfits(value: Json, schema: JsonObject) -> Json:
