@@ -9,7 +9,7 @@ from pathlib import Path
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.flux.artifact import LET_IN
 from lintkit.discovery.flux.common import without_timing
-from lintkit.discovery.flux.sources import Source
+from lintkit.discovery.flux.sources import FluxSource
 from lintkit.discovery.side import Context, remote_chart
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, list_at, mapping_at, text_at
@@ -34,11 +34,13 @@ class ChartSource:
         reference = self._spec.get("sourceRef")
         if direct := mapping_at(holder.body, "spec", "chartRef"):
             reference, self._field = direct, ("spec", "chartRef")
-            if direct.get("kind") == "HelmChart" and (found := Source.named(direct, namespace, context).resource):
+            if direct.get("kind") == "HelmChart" and (
+                found := FluxSource.named(direct, namespace, context, "").resource
+            ):
                 self._spec, namespace = mapping_at(found.body, "spec"), found.key.namespace
                 reference = self._spec.get("sourceRef")
-        self._source = Source.named(reference, namespace, context)
         self._chart = text_at(self._spec, "chart")
+        self._source = FluxSource.named(reference, namespace, context, self._chart)
         self._is_packaged = self._source.kind in ("HelmRepository", "OCIRepository", "HelmChart")
 
     @property

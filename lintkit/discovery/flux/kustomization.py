@@ -19,7 +19,7 @@ from lintkit.discovery.flux import generation, health_checks, variables
 from lintkit.discovery.flux.artifact import LET_IN, Artifact
 from lintkit.discovery.flux.common import FluxObject, without_timing
 from lintkit.discovery.flux.instance import sync_objects
-from lintkit.discovery.flux.sources import Source
+from lintkit.discovery.flux.sources import FluxSource
 from lintkit.discovery.flux.variables import Substituted, Variables
 from lintkit.discovery.kustomize.build import Build, closure_at, needs_programs
 from lintkit.discovery.kustomize.patches import Candidate
@@ -153,8 +153,8 @@ class FluxKustomization(FluxObject):
             yield Diagnostic.at(UNKNOWN_FIELD, message, help, place, "warning" if meant else "note")
 
     @cached_property
-    def _source(self) -> Source:
-        return Source.named(self.spec.get("sourceRef"), self.id.namespace, self.context)
+    def _source(self) -> FluxSource:
+        return FluxSource.named(self.spec.get("sourceRef"), self.id.namespace, self.context, self._path)
 
     @cached_property
     def _checkout(self) -> Checkout:

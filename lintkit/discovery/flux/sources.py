@@ -17,12 +17,14 @@ from lintkit.sources.gitops_kinds import FLUX_INSTANCE
 
 # `flux bootstrap` and the Flux Operator give this name to the source of the repository that they are set up from.
 _BOOTSTRAP = "flux-system"
+# CI copies the repository, or one of its folders, to a source of these kinds.
+_PUSHED = ("OCIRepository", "Bucket")
 _CHECK_ALONE = "Check its files by themselves."
 _OCI_REFERENCES = ("digest", "semver", "tag")
 _COPIED_FROM = re.compile(r"@([^/]+)/(?:([^*?\[{]*)/)?(?:\*\*)?")
 
 
-class Source(NamedTuple):
+class FluxSource(NamedTuple):
     """`resource` is None if the repository does not have it. Paths start at `base`."""
 
     kind: str
@@ -32,14 +34,15 @@ class Source(NamedTuple):
     base: str = ""
 
     @staticmethod
-    def named(reference: Json, namespace: str, context: Context) -> "Source":
+    def named(reference: Json, namespace: str, context: Context, path: str) -> "FluxSource":
+        """`path` is what is wanted from it."""
         kind, name = text_at(reference, "kind"), text_at(reference, "name")
         namespace = text_at(reference, "namespace") or namespace
-        if kind == "ExternalArtifact" and (generated := _generated(namespace, name, context)):
+        if kind == "ExternalArtifact" and (generated := _generated(namespace, name, context, path)):
             return generated
-        return Source(
-            kind, name, context.find(kind, namespace, name) or _synced(kind, namespace, name, context), context
-        )
+        found = context.find(kind, namespace, name) or _synced(kind, namespace, name, context)
+        is_pushed = name == _BOOTSTRAP and kind in _PUSHED
+        return FluxSource(kind, name, found, context, _pushed_folder(context.side.work_tree, path) if is_pushed else "")
 
     @property
     def url(self) -> str:
@@ -69,13 +72,12 @@ class Source(NamedTuple):
         if placeholders.is_in(path) or "${" in path or list_at(self.spec, "include"):
             return False
         is_pinned = bool(self.revision) and self.revision.removeprefix("refs/heads/") != self._branch
+        if self.name == _BOOTSTRAP and self.kind in _PUSHED:
+            return posixpath.normpath(path) != "." and side.work_tree.has(path)
         if self.name == _BOOTSTRAP and not is_pinned and (self.kind == "GitRepository" or self.resource is None):
             is_own = bool(self.url) and side.checkouts.is_own(self.url) is True
             return is_own or self.context.parent is not None or side.work_tree.has(path)
-        if self.kind != "GitRepository":
-            # CI pushes the repository to a registry or a bucket, for the cluster to read it there.
-            return self.name == _BOOTSTRAP and side.work_tree.has(path)
-        return self._is_own(path) and side.checkouts.is_main_line(self.revision)
+        return self.kind == "GitRepository" and self._is_own(path) and side.checkouts.is_main_line(self.revision)
 
     def checkout(self, path: str) -> Checkout:
         side = self.context.side
@@ -108,6 +110,17 @@ class Source(NamedTuple):
         return posixpath.normpath(path) != "." and side.work_tree.has(path)
 
 
+def _pushed_folder(repository: Checkout, path: str) -> str:
+    """The one folder near the top that has the path, if the top itself does not."""
+    if repository.has(path):
+        return ""
+    for pattern in ("*/", "*/*/"):
+        folders = [each.relative_to(repository.top).as_posix() for each in repository.top.glob(pattern)]
+        if found := [each for each in folders if each[0] != "." and repository.has(f"{each}/{path}")]:
+            return found[0] if len(found) == 1 else ""
+    return ""
+
+
 def _synced(kind: str, namespace: str, name: str, context: Context) -> Resource | None:
     """The source that the Flux Operator makes."""
     instance = context.find(FLUX_INSTANCE[1], namespace, "flux") if kind != "HelmRepository" else None
@@ -115,30 +128,28 @@ def _synced(kind: str, namespace: str, name: str, context: Context) -> Resource 
     return next((each for each in made if (each.key.kind, each.key.name) == (kind, name)), None)
 
 
-def _generated(namespace: str, name: str, context: Context) -> Source | None:
+def _generated(namespace: str, name: str, context: Context, path: str) -> FluxSource | None:
     """An ArtifactGenerator's artifact, if it is one source's folder with nothing moved."""
     generators = (each for each in context.of_kind("ArtifactGenerator") if each.key.namespace == namespace)
     for spec in (mapping_at(generator.body, "spec") for generator in generators):
         for artifact in (each for each in list_at(spec, "artifacts") if text_at(each, "name") == name):
             origins = {_origin(rule) for rule in list_at(artifact, "copy")}
             if len(origins) == 1 and (origin := origins.pop()):
-                reference: Json = next(
-                    (each for each in list_at(spec, "sources") if dig(each, "alias") == origin[0]), {}
-                )
+                alias, folder = origin
+                reference = next((each for each in list_at(spec, "sources") if dig(each, "alias") == alias), None)
                 if dig(reference, "kind") != "ExternalArtifact":
-                    return Source.named(reference, namespace, context)._replace(base=origin[1])
+                    source = FluxSource.named(reference, namespace, context, posixpath.join(folder, path.lstrip("/")))
+                    return source._replace(base=source.inside(folder))
     return None
 
 
 def _origin(rule: Json) -> tuple[str, str] | None:
     """The source's alias, and its folder that the artifact's root stands for."""
-    found, goal = (
-        _COPIED_FROM.fullmatch(text_at(rule, "from")),
-        text_at(rule, "to").removeprefix("@artifact").strip("/"),
-    )
-    if not found or not found[0].endswith("**") or dig(rule, "exclude") or dig(rule, "strategy"):
+    found = _COPIED_FROM.fullmatch(text_at(rule, "from"))
+    if not found or dig(rule, "exclude") or dig(rule, "strategy"):
         return None
-    folder = f"/{found[2] or ''}"
-    if goal and not folder.endswith(f"/{goal}"):
-        return None
-    return found[1], folder.removesuffix(goal).strip("/")
+    folder, goal = f"/{found[2] or ''}", text_at(rule, "to").removeprefix("@artifact").strip("/")
+    # Without `**`, the folder itself is copied into the goal. Flux finds its kustomization there too.
+    goals = [goal] if found[0].endswith("**") else [posixpath.join(goal, posixpath.basename(folder)), goal]
+    fitting = (each for each in goals if not each or folder.endswith(f"/{each}"))
+    return next(((found[1], folder.removesuffix(each).strip("/")) for each in fitting), None)
