@@ -11,6 +11,7 @@ from conformance import (
     deployers,
     differential,
     explore,
+    flux,
     isolation,
     mutations,
     plans,
@@ -65,6 +66,7 @@ def mutate(
 main.add_command(replay.command)
 main.add_command(plans.command)
 main.add_command(deployers.command)
+main.add_command(flux.command)
 main.add_command(admission.command)
 main.add_command(snapshot.command)
 main.add_command(explore.command)

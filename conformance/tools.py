@@ -28,6 +28,7 @@ SERVERS = {
 HELMS = {"3": "3.19.0", "4": "4.2.0"}
 ETCD = "3.4.16"
 KUBECTL = "1.34.3"
+FLUX = "2.8.8"
 # What the ordinary tests run, by the name of each package. Helm 3 comes first, since helmfile brings a helm of its own.
 FOR_TESTS = (
     ("kubernetes-helm", HELMS["3"]),
@@ -55,6 +56,10 @@ def server_folder(version: str) -> Path:
 
 def etcd() -> Path:
     return tool_cache.install("etcd", ETCD) / "etcd"
+
+
+def flux() -> Path:
+    return tool_cache.install("flux", FLUX) / "flux"
 
 
 def client(name: str) -> Path:
