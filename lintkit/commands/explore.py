@@ -13,7 +13,7 @@ from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.simulate import results_of
 from lintkit.errors import LintkitError
-from lintkit.explore.budget import Budget, Progress
+from lintkit.explore.budget import Budget, SharedProgress
 from lintkit.explore.checker import Checker, Verdict, without_extra_renders
 from lintkit.explore.exploration import Bug, Exploration
 from lintkit.explore.trees import OPTIONS, as_tree
@@ -28,7 +28,7 @@ def explore(settings: Settings, inputs: Inputs, budget: int, show: Callable[[flo
         raise LintkitError(f"There is no chart in {', '.join(map(str, inputs.paths))}: only charts have values.")
     searching = settings.with_switched_off(without_extra_renders())
     with Pipeline(searching, inputs.only(lambda unit: unit.is_chart), is_constant=True) as pipeline:
-        progress = Progress(len(pipeline.jobs), show)
+        progress = SharedProgress(len(pipeline.jobs), show)
         with progress.listening():
             results = pipeline.map(partial(_search, budget, progress), lambda *_: None)
     # The search need not meet all that an ignore is there for.
@@ -36,7 +36,7 @@ def explore(settings: Settings, inputs: Inputs, budget: int, show: Callable[[flo
     return report, progress.is_stopped
 
 
-def _search(budget: int, progress: Progress, number: int, job: ClusterJob) -> ReleaseReport | None:
+def _search(budget: int, progress: SharedProgress, number: int, job: ClusterJob) -> ReleaseReport | None:
     (change,) = job.changes
     if change.new is None:
         return None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
 from lintkit.explore.building import GUESS, is_guess, is_made_up, other
-from lintkit.explore.questions import Answer, Fault, Question, Task, ask
+from lintkit.explore.questions import Answer, Question, RenderFault, SearchTask, ask
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import (
@@ -27,7 +27,7 @@ from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
 from lintkit.render.value_tree import overlay
 from lintkit.rule import Rule
 from lintkit.sources.content import INVALID_YAML, NOT_AN_OBJECT
-from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.conditions.terms import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
@@ -111,7 +111,7 @@ def _is_repeated(body: Json, path: FieldPath, given: list[Json]) -> bool:
 
 def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_absence: bool) -> Assignments:
     """Samples for the values that the chart leaves blank, and that are printed with those given."""
-    evaluation, samples = solver.evaluate(given), solver.samples
+    forecast, samples = solver.forecast(given), solver.samples
     found: Assignments = {}
     for use in uses:
         path = settable(use.path)
@@ -123,7 +123,7 @@ def companions(given: Assignments, uses: Iterable[Use], solver: Solver, for_abse
         is_nearby = any(len(other) > 1 and path[: len(other) - 1] == other[:-1] for other in given)
         if (
             (is_nearby or samples.documentation.shows(path))
-            and evaluation.holds(use.conditions) is not False
+            and forecast.holds(use.conditions) is not False
             and samples.of(path)
         ):
             found[path] = samples.of(path)[0]
@@ -141,8 +141,12 @@ def _with_field(value: Json, field: KeyPath, samples: Samples) -> Json:
 
 
 def is_the_searchs_own(
-    fault: Fault, question: Question, uses: Sequence[Use], solver: Solver, history: Sequence[tuple[Assignments, Answer]]
-) -> Task[bool]:
+    fault: RenderFault,
+    question: Question,
+    uses: Sequence[Use],
+    solver: Solver,
+    history: Sequence[tuple[Assignments, Answer]],
+) -> SearchTask[bool]:
     """Whether a user who wants the same would write values that work. `history` holds the template's renders."""
     given = question.assignments
     if _needs_real_values(fault, given, uses, solver.defaults) or _are_alternatives(fault, given):
@@ -167,7 +171,7 @@ def is_the_searchs_own(
     return False
 
 
-def _needs_real_values(fault: Fault, given: Assignments, uses: Sequence[Use], defaults: JsonObject) -> bool:
+def _needs_real_values(fault: RenderFault, given: Assignments, uses: Sequence[Use], defaults: JsonObject) -> bool:
     """Whether the chart looks into a value that was made up, or looks for a file by it."""
     values = list(given.values())
     if (fault.is_about_shape and is_guess(values)) or (fault.is_about_text and is_made_up(values)):
@@ -178,7 +182,7 @@ def _needs_real_values(fault: Fault, given: Assignments, uses: Sequence[Use], de
     return any(value_at(defaults, given, path) not in (None, follow(defaults, path)) for path in names)
 
 
-def _are_alternatives(fault: Fault, given: Assignments) -> bool:
+def _are_alternatives(fault: RenderFault, given: Assignments) -> bool:
     """Whether it takes two made-up strings side by side, as a certificate and the name of a Secret that holds one."""
     parents = [path[:-1] for path, value in given.items() if isinstance(value, str) and is_made_up(value)]
     is_clash = not (fault.hides_others or fault.is_absence or fault.rule in (WRONG_TYPE, UNKNOWN_FIELD))

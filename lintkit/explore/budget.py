@@ -13,7 +13,7 @@ from lintkit.render.batch import BatchError
 T = TypeVar("T")
 
 
-class Progress:
+class SharedProgress:
     """What the processes of one run share. `show` is told how much is done, by whichever has done some."""
 
     def __init__(self, charts: int, show: Callable[[float], None]) -> None:
@@ -61,7 +61,7 @@ class Progress:
 class Budget:
     """Counts work and not time, so that every run stops at the same point. `chart` is its number in `progress`."""
 
-    def __init__(self, limit: int, progress: Progress, chart: int) -> None:
+    def __init__(self, limit: int, progress: SharedProgress, chart: int) -> None:
         self.limit, self.progress, self.chart = limit, progress, chart
         self.spent = 0.0
 

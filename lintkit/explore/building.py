@@ -12,7 +12,7 @@ from lintkit.explore.trees import follow
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.report.yaml_text import as_yaml
 from lintkit.template.conditions.outline import TEXT
-from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.conditions.terms import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
@@ -98,7 +98,7 @@ AS_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NAME}
 AS_COLLECTION = {How.YAML, How.RANGE, How.PAIRS, How.LIST, How.MAP}
 
 
-class Usage(NamedTuple):
+class ValueUsage(NamedTuple):
     hows: set[How]
     landings: list[str]  # the dotted fields in which it is printed
     constants: list[Json]  # that it is compared with
@@ -114,11 +114,11 @@ class Usage(NamedTuple):
         return How.TEST in self.hows and not (self.constants and self.hows & AS_TEXT)
 
 
-Usages = defaultdict[KeyPath, Usage]
+ValueUsages = defaultdict[KeyPath, ValueUsage]
 
 
-def gathered(uses: Iterable[Use]) -> Usages:
-    usages: Usages = defaultdict(lambda: Usage(set(), [], [], []))
+def gathered(uses: Iterable[Use]) -> ValueUsages:
+    usages: ValueUsages = defaultdict(lambda: ValueUsage(set(), [], [], []))
     for use in uses:
         usage = usages[use.path]
         usage.hows.add(use.how)
@@ -152,8 +152,8 @@ def is_made_up(value: Json) -> bool:
     return bool(re.search(rf"{GUESS}|(?i:example|host)[-_]\d", json.dumps(value)))
 
 
-class Builder:
-    def __init__(self, usages: Usages) -> None:
+class SampleBuilder:
+    def __init__(self, usages: ValueUsages) -> None:
         self._usages = usages
         self.numbers = Numbers()
 

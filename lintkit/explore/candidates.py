@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lintkit.explore.building import SWITCH_NAMES, is_guess
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import Assignments, fingerprint, follow, settable
-from lintkit.template.conditions.reading import Branch, Template
-from lintkit.template.conditions.symbols import Conditions
+from lintkit.template.conditions.reading import ConditionalBody, TemplateFacts
+from lintkit.template.conditions.terms import Conditions
 from lintkit.template.conditions.uses import How
 from lintkit.template.library import KeyPath
 
@@ -25,14 +25,14 @@ class Candidate(NamedTuple):
     relies_on: Assignments
 
 
-class Planner:
+class CandidatePlanner:
     """`base` is in every candidate: what the chart needs to render at all."""
 
-    def __init__(self, template: Template, solver: Solver, base: Assignments) -> None:
+    def __init__(self, template: TemplateFacts, solver: Solver, base: Assignments) -> None:
         self.template, self.solver, self.base = template, solver, base
         self._planned = {fingerprint(base): Candidate(base, {})}
 
-    def for_branches(self, branches: Iterable[Branch], count: int = 1) -> Iterator[Candidate]:
+    def for_branches(self, branches: Iterable[ConditionalBody], count: int = 1) -> Iterator[Candidate]:
         ways: Counter[object] = Counter()
         for place, conditions, _ in branches:
             if ways[place] < _MOST_WAYS:
@@ -86,9 +86,9 @@ class Planner:
                 self._planned[identity] = Candidate(assignments, {})
             # One candidate may open several branches, and it relies on the conditions of them all.
             candidate = self._planned[identity]
-            evaluation = self.solver.evaluate(candidate.assignments)
-            evaluation.holds(conditions)
-            candidate.relies_on.update(evaluation.read)
+            forecast = self.solver.forecast(candidate.assignments)
+            forecast.holds(conditions)
+            candidate.relies_on.update(forecast.read)
             if is_new:
                 yield candidate
 

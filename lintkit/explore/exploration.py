@@ -10,7 +10,7 @@ from lintkit.diagnostic import Diagnostic, listing
 from lintkit.explore import building
 from lintkit.explore.budget import Budget
 from lintkit.explore.checker import Checker, Verdict
-from lintkit.explore.questions import Fault, cause_of, fault_of
+from lintkit.explore.questions import RenderFault, cause_of, fault_of
 from lintkit.explore.search import ChartSearch
 from lintkit.explore.template_search import Counterexample
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
@@ -127,7 +127,7 @@ class Exploration:
                 yield from self._unreported([found], verdict, example.assignments)
                 return
 
-    def _is_the_fault(self, diagnostic: Diagnostic, fault: Fault) -> bool:
+    def _is_the_fault(self, diagnostic: Diagnostic, fault: RenderFault) -> bool:
         path = self.search.chart.path(fault.template)
         if diagnostic.resource:
             return fault_of(diagnostic, fault.template) == fault and diagnostic.resource.manifest.source.file == path
@@ -168,7 +168,7 @@ def _weighed(diagnostic: Diagnostic, assignments: Assignments) -> Diagnostic:
     return diagnostic
 
 
-def _gist(diagnostic: Diagnostic, verdict: Verdict) -> Fault:
+def _gist(diagnostic: Diagnostic, verdict: Verdict) -> RenderFault:
     """The same in two versions of a chart, though its lines have moved."""
     renders = verdict.scenario.renders
     file = diagnostic.resource.manifest.source.file if diagnostic.resource else diagnostic.place.file

@@ -20,7 +20,7 @@ _ABOUT_TEXT = re.compile(r'no template "|(?i:invalid semantic version)|improper 
 _ABOUT_SHAPE = re.compile(r"nil pointer|can't evaluate field|can't iterate|invalid value;|got interface \{\}")
 
 
-class Fault(NamedTuple):
+class RenderFault(NamedTuple):
     """What went wrong in a render, in a form that can be recognised in another."""
 
     rule: Rule
@@ -37,22 +37,22 @@ class Fault(NamedTuple):
         return self.hides_others and bool(self.field)
 
 
-def fault_of(diagnostic: Diagnostic, template: str) -> Fault:
+def fault_of(diagnostic: Diagnostic, template: str) -> RenderFault:
     if diagnostic.resource is None:
-        return Fault(diagnostic.rule, template, hides_others=True)
+        return RenderFault(diagnostic.rule, template, hides_others=True)
     manifest = diagnostic.resource.manifest
     field = ".".join(step for step in diagnostic.path if isinstance(step, str))
     is_empty = dig(manifest.body, *diagnostic.path) in (None, "", [], {})
     is_absence = diagnostic.rule == MISSING_FIELD or (is_empty and diagnostic.rule != UNKNOWN_FIELD)
-    return Fault(diagnostic.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
+    return RenderFault(diagnostic.rule, template, manifest.kind, re.sub(r"[0-9]+", "", field), False, is_absence)
 
 
-def fault_of_abort(abort: Abort) -> Fault:
+def fault_of_abort(abort: Abort) -> RenderFault:
     action, _, reason = abort.errors.rpartition("at <")[2].partition(">:")
     # Where `.Values` or `.Release` is not found, the template has lost its context, whatever the value holds.
     is_about_shape = bool(_ABOUT_SHAPE.search(reason)) and BUILT_IN.isdisjoint(re.findall(r"\w+", action))
     is_about_text = bool(_ABOUT_TEXT.search(reason))
-    return Fault(RENDER_FAILED, abort.template, "", abort.location, True, False, is_about_text, is_about_shape)
+    return RenderFault(RENDER_FAILED, abort.template, "", abort.location, True, False, is_about_text, is_about_shape)
 
 
 def cause_of(diagnostic: Diagnostic) -> object:
@@ -69,7 +69,7 @@ class Question(NamedTuple):
 
 
 class Answer(NamedTuple):
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[RenderFault, ...] = ()
     refused_in: tuple[str, ...] = ()  # the templates in which the chart refused the values
     has_objects: bool = False
 
@@ -81,22 +81,22 @@ class Answer(NamedTuple):
 
 # Questions come in series. Once one has stopped helm, the rest of its series is not rendered, and is answered by None.
 Series = list[Question]
-Task = Generator[list[Series], list[list[Answer | None]], T]
+SearchTask = Generator[list[Series], list[list[Answer | None]], T]
 
 
-def ask_until_failure(series: Series) -> Task[list[Answer | None]]:
+def ask_until_failure(series: Series) -> SearchTask[list[Answer | None]]:
     if not series:
         return []
     return (yield [series])[0]
 
 
-def ask(question: Question) -> Task[Answer]:
+def ask(question: Question) -> SearchTask[Answer]:
     (answer,) = yield from ask_until_failure([question])
     assert answer is not None, "the first of a series is always answered"
     return answer
 
 
-def together(tasks: Iterable[Task[None]]) -> Task[None]:
+def together(tasks: Iterable[SearchTask[None]]) -> SearchTask[None]:
     asking = [(task, asked) for task in tasks if (asked := next(task, None)) is not None]
     while asking:
         answers = iter((yield [series for _, asked in asking for series in asked]))

@@ -7,12 +7,12 @@ from functools import partial
 from types import NoneType
 
 from lintkit.explore import building
-from lintkit.explore.building import AS_COLLECTION, AS_TEXT, Builder, add_new, gathered, is_guess
+from lintkit.explore.building import AS_COLLECTION, AS_TEXT, SampleBuilder, add_new, gathered, is_guess
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.trees import follow, replaced, settable
 from lintkit.manifest.values import Json
 from lintkit.report.yaml_text import as_yaml
-from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.conditions.terms import ITEM
 from lintkit.template.conditions.uses import How, Use
 from lintkit.template.library import KeyPath
 
@@ -25,7 +25,7 @@ class Samples:
     def __init__(self, uses: Iterable[Use], documentation: Documentation) -> None:
         self.documentation, self.schema = documentation, documentation.schema
         self._usages = gathered(uses)
-        self._builder = Builder(self._usages)
+        self._builder = SampleBuilder(self._usages)
         self._found: dict[KeyPath, list[Json]] = {}
         self._retyped: dict[KeyPath, list[Json]] = {}
 

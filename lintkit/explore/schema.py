@@ -13,7 +13,7 @@ from referencing import Registry
 
 from lintkit.formats import patterns
 from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
-from lintkit.template.conditions.symbols import ITEM
+from lintkit.template.conditions.terms import ITEM
 from lintkit.template.library import KeyPath
 
 _TYPES = {

@@ -7,10 +7,10 @@ from functools import partial
 from lintkit.explore.blame import companions, is_the_searchs_own
 from lintkit.explore.budget import Budget
 from lintkit.explore.building import long_name
-from lintkit.explore.candidates import Planner, grouped
+from lintkit.explore.candidates import CandidatePlanner, grouped
 from lintkit.explore.checker import Checker
 from lintkit.explore.documentation import Documentation
-from lintkit.explore.questions import Fault, Question, Task, ask, together
+from lintkit.explore.questions import Question, RenderFault, SearchTask, ask, together
 from lintkit.explore.runner import BatchRunner
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
@@ -21,7 +21,7 @@ from lintkit.render.batch import Batch, Mark, is_rendered
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.render.value_tree import leaves_of
-from lintkit.template.conditions.reading import Reader, Template
+from lintkit.template.conditions.reading import ConditionReader, TemplateFacts
 from lintkit.template.library import KeyPath
 
 _WHOLE_CHART_GROUPS = 3
@@ -78,13 +78,13 @@ class ChartSearch:
         before, after = (companions(given, uses, self.solver, False) for given in (self.guards.base, assignments))
         return assignments | {path: value for path, value in after.items() if path not in before}
 
-    def _search(self) -> Task[None]:
+    def _search(self) -> SearchTask[None]:
         self.guards.base = yield from self._base()
         yield from together(map(self._search_template, self.templates))
         yield from self._search_whole_chart()
         yield from self._flip_switches()
 
-    def _base(self) -> Task[Assignments]:
+    def _base(self) -> SearchTask[Assignments]:
         """What the chart demands. Where that cannot be made up, one of its ci/ files may have it."""
         documentation = self.solver.samples.documentation
         files = (dict(leaves_of(file)) for file in documentation.ci_files if file)
@@ -97,7 +97,7 @@ class ChartSearch:
                 return tried[-1]
         return tried[0]
 
-    def _search_template(self, name: str) -> Task[None]:
+    def _search_template(self, name: str) -> SearchTask[None]:
         template = self.templates[name]
         first = yield from ask(Question(self.guards.base, (name,)))
         if self.guards.base:
@@ -105,39 +105,41 @@ class ChartSearch:
         if not first.is_clear:
             return
         search = self._searches[name] = TemplateSearch((name,), self.guards, self._counterexamples, first.faults)
-        planner = Planner(template, self.solver, self.guards.base)
+        planner = CandidatePlanner(template, self.solver, self.guards.base)
         yield from search.run(grouped([*planner.for_branches(template.branches), *planner.for_values()]))
         yield from search.run(grouped(planner.for_types()))
         missed = [branch for branch in template.branches if branch.place in self.branches - self.runner.reached]
         yield from search.run(grouped(planner.for_branches(missed, _OTHER_WAYS)))
         yield from search.run(grouped(planner.for_objects({RELEASE_NAME: long_name()})))
 
-    def _search_whole_chart(self) -> Task[None]:
+    def _search_whole_chart(self) -> SearchTask[None]:
         """For objects that clash with each other. Each template is switched on in the plainest way that worked."""
         names = tuple(name for name in self._searches if name in self.runner.rendered)
-        known: list[Fault] = [fault for search in self._searches.values() for fault in search.known]
+        known: list[RenderFault] = [fault for search in self._searches.values() for fault in search.known]
         known += (yield from ask(Question(self.guards.base, names))).faults
-        planners = (Planner(self.templates[name], self.solver, self.guards.base) for name in names)
+        planners = (CandidatePlanner(self.templates[name], self.solver, self.guards.base) for name in names)
         switches = {fingerprint(c.assignments): c for planner in planners for c in planner.for_objects({})}
         search = TemplateSearch(names, self.guards, self._counterexamples, known)
         yield from search.run(
             grouped(filter(search.is_worth_trying, switches.values()), len(switches))[:_WHOLE_CHART_GROUPS]
         )
 
-    def _flip_switches(self) -> Task[None]:
+    def _flip_switches(self) -> SearchTask[None]:
         """For those that a template reads in a way that was not followed. One may hide another, so each goes alone."""
         switches: dict[str, list[KeyPath]] = defaultdict(list)
         for path, value in leaves_of(self._usage.top.own_defaults):
             if isinstance(value, bool) and self.solver.samples.of(path):
                 for file in self._usage.readers(path):
                     switches[file.path].append(path)
-        planners = {name: Planner(self.templates[name], self.solver, self.guards.base) for name in self._searches}
+        planners = {
+            name: CandidatePlanner(self.templates[name], self.solver, self.guards.base) for name in self._searches
+        }
         yield from together(
             search.run(grouped(planners[name].for_switches(switches[self.chart.path(name)]), 1))
             for name, search in self._searches.items()
         )
 
-    def _vet(self, example: Counterexample, found: list[Counterexample]) -> Task[None]:
+    def _vet(self, example: Counterexample, found: list[Counterexample]) -> SearchTask[None]:
         name = example.fault.template
         history = self._searches[name].history if name in self._searches else []
         question = Question(example.assignments, example.templates)
@@ -149,9 +151,9 @@ class ChartSearch:
             found.append(example._replace(assignments=assignments))
 
 
-def _templates(render: Render) -> dict[str, Template]:
+def _templates(render: Render) -> dict[str, TemplateFacts]:
     """The chart's own, less the branches in its subcharts' helpers."""
-    chart, reader = render.chart, Reader(render.usage.library)
+    chart, reader = render.chart, ConditionReader(render.usage.library)
     own = set(map(chart.path, chart.files))
     read = {name: reader.read(f"{chart.name}/{name}") for name in sorted(filter(is_rendered, chart.files))}
     for name, template in read.items():

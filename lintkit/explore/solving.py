@@ -9,22 +9,22 @@ from lintkit.explore.samples import Samples
 from lintkit.explore.trees import Assignments, settable, value_at
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.template import functions
-from lintkit.template.conditions.symbols import (
+from lintkit.template.conditions.terms import (
     Applied,
     Choice,
     Condition,
     Conditions,
-    Constant,
+    Known,
+    MadeDict,
     Piece,
     Printed,
-    Record,
-    Symbol,
+    TemplateTerm,
     references,
     value_path,
 )
 from lintkit.template.functions import Gives, function
 
-# Foretells what a symbol comes to with given values. It only chooses what to render, so it may be unsure.
+# Foretells what a term comes to with given values. It only chooses what to render, so it may be unsure.
 
 UNKNOWN = object()
 _SOMETHING = object()  # unknown, but not empty
@@ -64,45 +64,45 @@ _FUNCTIONS: dict[str, Callable[..., Json]] = {
 }
 
 
-class Evaluation:
+class Forecast:
     """`read` gathers the values that the answers so far rest on."""
 
     def __init__(self, defaults: JsonObject, assignments: Assignments) -> None:
         self.defaults, self.assignments = defaults, assignments
         self.read: Assignments = {}
-        self._known: dict[Symbol, Json] = {}
+        self._known: dict[TemplateTerm, Json] = {}
 
     @cached_property
-    def _unrecorded(self) -> "Evaluation":
-        return Evaluation(self.defaults, self.assignments)
+    def _unrecorded(self) -> "Forecast":
+        return Forecast(self.defaults, self.assignments)
 
-    def truth(self, symbol: Symbol) -> bool | None:
-        value = self.value(symbol)
+    def truth(self, term: TemplateTerm) -> bool | None:
+        value = self.value(term)
         return None if value is UNKNOWN else bool(value)
 
     def holds(self, conditions: Conditions) -> bool | None:
         answer: bool | None = True
-        for symbol, wanted in conditions:
-            truth = self.truth(symbol)
+        for term, wanted in conditions:
+            truth = self.truth(term)
             if truth is None:
                 answer = None
             elif truth != wanted:
                 return False
         return answer
 
-    def value(self, symbol: Symbol) -> Json:
-        if isinstance(symbol, Constant):
-            return symbol.value
-        if symbol not in self._known:
-            self._known[symbol] = self._compute(symbol)
-        return self._known[symbol]
+    def value(self, term: TemplateTerm) -> Json:
+        if isinstance(term, Known):
+            return term.value
+        if term not in self._known:
+            self._known[term] = self._compute(term)
+        return self._known[term]
 
-    def _compute(self, symbol: Symbol) -> Json:
-        if path := value_path(symbol):
+    def _compute(self, term: TemplateTerm) -> Json:
+        if path := value_path(term):
             self.read[path] = value_at(self.defaults, self.assignments, path)
             return self.read[path]
-        match symbol:
-            case Record(entries):
+        match term:
+            case MadeDict(entries):
                 return _SOMETHING if entries else {}
             case Choice(options):
                 return self._chosen(options)
@@ -116,7 +116,7 @@ class Evaluation:
         for option in options:
             holds = self.holds(option.conditions)
             if holds is not False:
-                return self.value(option.symbol) if holds else UNKNOWN
+                return self.value(option.term) if holds else UNKNOWN
         return None
 
     def _printed(self, pieces: Iterable[Piece]) -> Json:
@@ -125,14 +125,14 @@ class Evaluation:
             holds = self.holds(piece.conditions)
             if holds is False:
                 continue
-            value = self.value(piece.symbol) if holds else UNKNOWN
+            value = self.value(piece.term) if holds else UNKNOWN
             if value is _SOMETHING:
                 return _SOMETHING
             is_unsure |= value is UNKNOWN
             text += "" if value is UNKNOWN else _text(value)
         return (_SOMETHING if text else UNKNOWN) if is_unsure else text
 
-    def _applied(self, function: str, arguments: tuple[Symbol, ...]) -> Json:
+    def _applied(self, function: str, arguments: tuple[TemplateTerm, ...]) -> Json:
         if function == "or" and (deciding := next(filter(self._unrecorded.truth, arguments), None)):
             return self.value(deciding)  # it does not rest on the others, so they can be switched on beside it
         if function in ("and", "or", "coalesce", "default"):
@@ -155,7 +155,7 @@ class Evaluation:
         except (TypeError, ValueError, AttributeError, OverflowError):
             return UNKNOWN
 
-    def _first(self, arguments: tuple[Symbol, ...], wanted: bool) -> Json:
+    def _first(self, arguments: tuple[TemplateTerm, ...], wanted: bool) -> Json:
         """The first argument whose truth is `wanted`, or else the last."""
         value, is_unsure = None, False
         for argument in arguments:
@@ -167,11 +167,11 @@ class Evaluation:
         return UNKNOWN if is_unsure else value
 
 
-def operands(function: str, arguments: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+def operands(function: str, arguments: tuple[TemplateTerm, ...]) -> tuple[TemplateTerm, ...]:
     """The arguments less separators and widths. A format counts, since it is printed."""
     if function in ("printf", "print", "append"):
         return arguments
-    return tuple(argument for argument in arguments if not isinstance(argument, Constant))
+    return tuple(argument for argument in arguments if not isinstance(argument, Known))
 
 
 _MOST_STEPS = 150
@@ -188,10 +188,10 @@ class Solver:
     def solutions(self, conditions: Conditions, given: Assignments, count: int = 1) -> list[Assignments]:
         self._steps = 0
         found = self._all(conditions, given)
-        return list(islice((s for s in found if self.evaluate(s).holds(conditions) is not False), count))
+        return list(islice((s for s in found if self.forecast(s).holds(conditions) is not False), count))
 
-    def evaluate(self, assignments: Assignments) -> Evaluation:
-        return Evaluation(self.defaults, assignments)
+    def forecast(self, assignments: Assignments) -> Forecast:
+        return Forecast(self.defaults, assignments)
 
     def ways_past(self, guard: Conditions, given: Assignments) -> list[Assignments]:
         """Values that keep a guard from refusing. Giving what it asks for comes before switching its feature off."""
@@ -201,39 +201,39 @@ class Solver:
     def past_guards(self, guards: Sequence[Conditions], given: Assignments, kept: Conditions = ()) -> Assignments:
         """`given` with what the guards that are sure to refuse it ask for, as far as the `kept` conditions allow."""
         for _ in range(_MOST_GUARDS):
-            evaluation = self.evaluate(given)
-            ways = (way for guard in guards if evaluation.holds(guard) for way in self.ways_past(guard, given))
-            way = next((way for way in ways if self.evaluate(way).holds(kept) is not False), None)
+            forecast = self.forecast(given)
+            ways = (way for guard in guards if forecast.holds(guard) for way in self.ways_past(guard, given))
+            way = next((way for way in ways if self.forecast(way).holds(kept) is not False), None)
             if way is None:
                 break
             given = way
         return given
 
     def _all(self, conditions: Sequence[Condition], given: Assignments) -> Iterator[Assignments]:
-        evaluation = self.evaluate(given)
-        for index, (symbol, wanted) in enumerate(conditions):
-            truth = evaluation.truth(symbol)
+        forecast = self.forecast(given)
+        for index, (term, wanted) in enumerate(conditions):
+            truth = forecast.truth(term)
             if truth == wanted:
                 continue
-            for solution in self._change(symbol, wanted, given):
+            for solution in self._change(term, wanted, given):
                 yield from self._all(conditions[index + 1 :], solution)
             if truth is not None:
                 return
         yield given
 
     def _any(self, conditions: Sequence[Condition], given: Assignments) -> Iterator[Assignments]:
-        for symbol, wanted in conditions:
-            yield from self._change(symbol, wanted, given)
+        for term, wanted in conditions:
+            yield from self._change(term, wanted, given)
 
     def _broken(self, conditions: Conditions, given: Assignments) -> Iterator[Assignments]:
-        opposites = [Condition(symbol, not wanted) for symbol, wanted in reversed(conditions)]
+        opposites = [Condition(term, not wanted) for term, wanted in reversed(conditions)]
         return (way for way in self._any(opposites, given) if way != given)
 
-    def _change(self, symbol: Symbol, wanted: bool, given: Assignments) -> Iterator[Assignments]:
+    def _change(self, term: TemplateTerm, wanted: bool, given: Assignments) -> Iterator[Assignments]:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             return
-        match symbol:
+        match term:
             case Applied("not" | "empty", (argument,)):
                 yield from self._change(argument, not wanted, given)
             case Applied(name, arguments) if function(name).gives is Gives.CHOICE or function(name).keeps_emptiness:
@@ -241,21 +241,21 @@ class Solver:
                 parts = [Condition(argument, wanted) for argument in ordered]
                 yield from (self._all if (name == "and") == wanted else self._any)(parts, given)
             case Printed(pieces) if not wanted:
-                evaluation = self.evaluate(given)
-                printing = ((*piece.conditions, Condition(piece.symbol, True)) for piece in pieces)
-                for way in self._broken(next(filter(evaluation.holds, printing), ()), given):
-                    yield from self._all([Condition(symbol, False)], way)
+                forecast = self.forecast(given)
+                printing = ((*piece.conditions, Condition(piece.term, True)) for piece in pieces)
+                for way in self._broken(next(filter(forecast.holds, printing), ()), given):
+                    yield from self._all([Condition(term, False)], way)
             case Choice(pieces) | Printed(pieces):
                 for piece in pieces:
-                    found = self._all((*piece.conditions, Condition(piece.symbol, wanted)), given)
-                    yield from (way for way in found if self.evaluate(way).truth(symbol) in (wanted, None))
+                    found = self._all((*piece.conditions, Condition(piece.term, wanted)), given)
+                    yield from (way for way in found if self.forecast(way).truth(term) in (wanted, None))
             case _:
-                yield from self._by_trying(symbol, wanted, given)
+                yield from self._by_trying(term, wanted, given)
 
-    def _by_trying(self, symbol: Symbol, wanted: bool, given: Assignments) -> Iterator[Assignments]:
-        for path in dict.fromkeys(map(settable, references(symbol))):
+    def _by_trying(self, term: TemplateTerm, wanted: bool, given: Assignments) -> Iterator[Assignments]:
+        for path in dict.fromkeys(map(settable, references(term))):
             if not path or any(path[:length] in given for length in range(1, len(path) + 1)):
                 continue
             for sample in (*self.samples.of(path), *self.samples.emptied(path), *self.samples.other_types(path)):
-                if self.evaluate(changed := given | {path: sample}).truth(symbol) == wanted:
+                if self.forecast(changed := given | {path: sample}).truth(term) == wanted:
                     yield changed

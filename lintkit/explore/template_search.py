@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit.explore.candidates import Candidate, union
-from lintkit.explore.questions import Answer, Fault, Question, Task, ask, ask_until_failure
+from lintkit.explore.questions import Answer, Question, RenderFault, SearchTask, ask, ask_until_failure
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import Assignments, as_tree, fingerprint, includes
 from lintkit.manifest.values import Json
 from lintkit.render.value_tree import overlay
-from lintkit.template.conditions.reading import Template
+from lintkit.template.conditions.reading import TemplateFacts
 
 _MOST_WAYS = 6
 _MOST_ROUNDS = 3
@@ -18,7 +18,7 @@ _MOST_ROUNDS = 3
 class Guards:
     """A chart's own demands on its values: `fail`, `required` and the schema. They are met, and never reported."""
 
-    def __init__(self, templates: Mapping[str, Template], solver: Solver) -> None:
+    def __init__(self, templates: Mapping[str, TemplateFacts], solver: Solver) -> None:
         self.solver = solver
         self.base: Assignments = {}  # what the chart demands even with its defaults
         self.by_template = {name: template.guards for name, template in templates.items() if template.guards}
@@ -31,7 +31,7 @@ class Guards:
                 assignments = assignments | {path: found[0]}
         return assignments
 
-    def satisfied(self, question: Question) -> Task[Assignments | None]:
+    def satisfied(self, question: Question) -> SearchTask[Assignments | None]:
         """The question's values, with what it takes for none of its templates to refuse them."""
         guards = [guard for name in question.templates for guard in self.by_template.get(name, ())]
         for _ in range(_MOST_ROUNDS):
@@ -47,16 +47,16 @@ class Guards:
             question = question._replace(assignments=foretold)
         return None if (yield from ask(question)).refused_in else question.assignments
 
-    def _by_trying(self, assignments: Assignments, template: str) -> Task[Assignments | None]:
+    def _by_trying(self, assignments: Assignments, template: str) -> SearchTask[Assignments | None]:
         """For a guard whose conditions cannot be foretold."""
         ways = list({fingerprint(way): way for way in self._ways(assignments, template)}.values())[:_MOST_WAYS]
         answers = yield from ask_until_failure([Question(way, (template,)) for way in ways])
         return next((way for way, answer in zip(ways, answers, strict=True) if answer and not answer.refused_in), None)
 
     def _ways(self, assignments: Assignments, template: str) -> Iterator[Assignments]:
-        evaluation = self.solver.evaluate(assignments)
+        forecast = self.solver.forecast(assignments)
         for guard in self.by_template.get(template, ()):
-            if evaluation.holds(guard) is not False:
+            if forecast.holds(guard) is not False:
                 yield from self.solver.ways_past(guard, assignments)
 
 
@@ -65,7 +65,7 @@ class Guards:
 _FEW = 4
 
 
-def shrunk(fault: Fault, question: Question, base: Assignments) -> Task[Assignments]:
+def shrunk(fault: RenderFault, question: Question, base: Assignments) -> SearchTask[Assignments]:
     """Drops half of the values, then ever smaller parts, and at last single entries. `base` stays."""
     assignments, parts = question.assignments, 2
     while True:
@@ -86,7 +86,7 @@ def shrunk(fault: Fault, question: Question, base: Assignments) -> Task[Assignme
             parts *= 2
 
 
-def _smaller(value: Json, fault: Fault) -> Iterator[Json]:
+def _smaller(value: Json, fault: RenderFault) -> Iterator[Json]:
     """An entry of a list keeps all its fields, since without one it may be of a shape that the chart does not take."""
     if isinstance(value, list) and len(value) > 1:
         yield from (value[:1], value[1:]) if len(value) == 2 else (value[:1], value[:2], value[1:])
@@ -106,7 +106,7 @@ _MOST_COUNTEREXAMPLES = 8
 
 
 class Counterexample(NamedTuple):
-    fault: Fault
+    fault: RenderFault
     assignments: Assignments
     templates: tuple[str, ...]  # those that must be rendered to see it
 
@@ -115,14 +115,18 @@ class TemplateSearch:
     """`counterexamples` is shared by all searches in a chart. The base values have the `known` faults already."""
 
     def __init__(
-        self, templates: tuple[str, ...], guards: Guards, counterexamples: list[Counterexample], known: Iterable[Fault]
+        self,
+        templates: tuple[str, ...],
+        guards: Guards,
+        counterexamples: list[Counterexample],
+        known: Iterable[RenderFault],
     ) -> None:
         self.templates, self.guards, self.counterexamples, self.known = templates, guards, counterexamples, set(known)
         self.passed: list[Candidate] = []
         self.history: list[tuple[Assignments, Answer]] = []
         self._dead_ends: list[Assignments] = []  # the chart refuses these, and nothing that was tried helps
 
-    def run(self, pending: list[list[Candidate]]) -> Task[None]:
+    def run(self, pending: list[list[Candidate]]) -> SearchTask[None]:
         while pending := [kept for group in pending if (kept := [c for c in group if self.is_worth_trying(c)])]:
             answers = yield from ask_until_failure([self._question(union(group)) for group in pending])
             asked, pending = pending, []
@@ -139,7 +143,7 @@ class TemplateSearch:
         blocking = [*(example.assignments for example in own if example.fault.hides_others), *self._dead_ends]
         return not any(includes(candidate.assignments, assignments) for assignments in blocking)
 
-    def _news(self, answer: Answer, assignments: Assignments) -> list[Fault]:
+    def _news(self, answer: Answer, assignments: Assignments) -> list[RenderFault]:
         """Broken YAML always looks the same, so it is known only by the values that cause it."""
         seen = {
             w.fault
@@ -148,7 +152,7 @@ class TemplateSearch:
         }
         return [fault for fault in answer.faults if fault not in seen and fault not in self.known]
 
-    def _follow_up(self, group: list[Candidate], answer: Answer) -> Task[list[list[Candidate]]]:
+    def _follow_up(self, group: list[Candidate], answer: Answer) -> SearchTask[list[list[Candidate]]]:
         """Returns the groups that are still to be tried."""
         assignments = union(group)
         if answer.is_clear:
@@ -167,14 +171,14 @@ class TemplateSearch:
                 return [group]
         return _split(group) if len(group) > 1 else []
 
-    def _past_guards(self, candidate: Candidate) -> Task[list[list[Candidate]]]:
+    def _past_guards(self, candidate: Candidate) -> SearchTask[list[list[Candidate]]]:
         repaired = yield from self.guards.satisfied(self._question(candidate.assignments))
         if repaired is None:
             self._dead_ends.append(candidate.assignments)
             return []
         return [[candidate._replace(assignments=repaired)]]
 
-    def _pin_down(self, fault: Fault, group: list[Candidate]) -> Task[None]:
+    def _pin_down(self, fault: RenderFault, group: list[Candidate]) -> SearchTask[None]:
         """Narrows the group to the candidate that causes the fault, or to the few that do so together."""
         while len(group) > 1:
             parts = _split(group)

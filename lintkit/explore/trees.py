@@ -6,7 +6,7 @@ from functools import reduce
 
 from lintkit.manifest.values import Json, JsonObject
 from lintkit.render.value_tree import overlay
-from lintkit.template.conditions.symbols import ITEM, KEY
+from lintkit.template.conditions.terms import ITEM, KEY
 from lintkit.template.library import KeyPath
 
 Assignments = dict[KeyPath, Json]

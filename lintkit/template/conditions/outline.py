@@ -10,14 +10,14 @@ _ACTION = "\0"
 _LINE = re.compile(r"""( *(?:- +)*)(?:["']?([\w./\0-]+)["']?:(?:\s+|$))?(.*)""", re.S)
 
 
-class _Key(NamedTuple):
+class _OpenKey(NamedTuple):
     indent: int
     steps: tuple[str, ...]
 
 
 class Outline:
     def __init__(self) -> None:
-        self._open: list[_Key] = []  # the keys that have no value on their own line
+        self._open: list[_OpenKey] = []  # the keys that have no value on their own line
         self._line = ""
         self._dash = -1  # the column at which the current item of a list starts
         self._is_bare = False  # nothing has followed the last open key
@@ -65,7 +65,7 @@ class Outline:
             self._open = [above for above in self._open if above.indent < len(lead)]
             self._is_bare = not rest.strip() or rest[0] in "|>"
             if self._is_bare:
-                self._open.append(_Key(len(lead), (_step(key), TEXT) if rest.strip() else (_step(key),)))
+                self._open.append(_OpenKey(len(lead), (_step(key), TEXT) if rest.strip() else (_step(key),)))
         elif rest.strip() and not rest.startswith("#"):
             self._is_bare = False
 

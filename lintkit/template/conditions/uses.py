@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from lintkit.manifest.values import Json
 from lintkit.template.conditions.outline import PART
-from lintkit.template.conditions.symbols import (
+from lintkit.template.conditions.terms import (
     PASSING,
     Applied,
     Choice,
     Conditions,
-    Constant,
+    Known,
+    MadeDict,
     Piece,
     Printed,
-    Record,
-    Symbol,
+    TemplateTerm,
     value_path,
 )
 from lintkit.template.functions import function
@@ -54,10 +54,10 @@ _MOST_VISITS = 6
 
 
 def uses_in(pieces: Iterable[Piece], tests: Iterable[tuple[str, Piece]]) -> list[Use]:
-    finder = _Finder()
-    found = [use for p in pieces for use in finder.find(p.symbol, How.SCALAR, p.conditions, p.landing)]
+    finder = _UseFinder()
+    found = [use for p in pieces for use in finder.find(p.term, How.SCALAR, p.conditions, p.landing)]
     for keyword, test in tests:
-        found += finder.find(test.symbol, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
+        found += finder.find(test.term, _KEYWORDS.get(keyword, How.TEST), test.conditions, ())
     meant = (use._replace(path=_meant(use.path)) for use in found)
     return [use for use in meant if use.path and BUILT_IN.isdisjoint(use.path)]
 
@@ -67,32 +67,30 @@ def _meant(path: KeyPath) -> KeyPath:
     return path[path.index("Values") + 1 :] if "Values" in path else path
 
 
-class _Finder:
+class _UseFinder:
     def __init__(self) -> None:
-        self._visits: Counter[tuple[Symbol, How]] = Counter()
+        self._visits: Counter[tuple[TemplateTerm, How]] = Counter()
 
-    def find(self, symbol: Symbol, how: How, conditions: Conditions, landing: tuple[str, ...]) -> Iterator[Use]:
-        if isinstance(symbol, Constant):
+    def find(self, term: TemplateTerm, how: How, conditions: Conditions, landing: tuple[str, ...]) -> Iterator[Use]:
+        if isinstance(term, Known):
             return
-        if path := value_path(symbol):
+        if path := value_path(term):
             yield Use(path, how, conditions, landing)
             return
-        self._visits[symbol, how] += 1
-        if self._visits[symbol, how] > _MOST_VISITS:
+        self._visits[term, how] += 1
+        if self._visits[term, how] > _MOST_VISITS:
             return
-        match symbol:
-            case Record(entries):
+        match term:
+            case MadeDict(entries):
                 for key, entry in entries.items():
                     yield from self.find(entry, how, conditions, (*landing, key))
             case Choice(options):
                 yield from self._in_options(options, how, conditions, landing)
             case Printed(pieces):
                 for piece in pieces:
-                    yield from self.find(
-                        piece.symbol, How.SCALAR, conditions + piece.conditions, landing + piece.landing
-                    )
+                    yield from self.find(piece.term, How.SCALAR, conditions + piece.conditions, landing + piece.landing)
             case Applied(name, arguments):
-                yield from _comparisons(symbol, conditions)
+                yield from _comparisons(term, conditions)
                 inner = (*landing, PART) if name in ("printf", "print", "cat") and arguments[2:] else landing
                 for argument in arguments[:1] if name == "tpl" else arguments:
                     yield from self.find(argument, _how_in(name, how), conditions, inner)
@@ -101,9 +99,9 @@ class _Finder:
         self, options: tuple[Piece, ...], how: How, conditions: Conditions, landing: tuple[str, ...]
     ) -> Iterator[Use]:
         for option in options:
-            yield from self.find(option.symbol, how, conditions + option.conditions, landing)
+            yield from self.find(option.term, how, conditions + option.conditions, landing)
             if option.conditions:
-                yield from self.find(option.conditions[-1].symbol, How.TEST, conditions, ())
+                yield from self.find(option.conditions[-1].term, How.TEST, conditions, ())
 
 
 def _how_in(name: str, outer: How) -> How:
@@ -120,14 +118,14 @@ def _comparisons(call: Applied, conditions: Conditions) -> Iterator[Use]:
     operands = [leaf for argument in call.arguments for leaf in _unwrapped(argument)]
     for path in filter(None, map(value_path, operands)):
         for constant in operands:
-            if isinstance(constant, Constant):
+            if isinstance(constant, Known):
                 yield Use(path, How.COMPARED, conditions, (), constant.value)
 
 
-def _unwrapped(symbol: Symbol) -> Iterator[Symbol]:
+def _unwrapped(term: TemplateTerm) -> Iterator[TemplateTerm]:
     """Looks through conversions and defaults."""
-    if isinstance(symbol, Applied) and function(symbol.function).converts:
-        for argument in symbol.arguments:
+    if isinstance(term, Applied) and function(term.function).converts:
+        for argument in term.arguments:
             yield from _unwrapped(argument)
     else:
-        yield symbol
+        yield term

@@ -16,32 +16,32 @@ _MOST_OPTIONS = 12
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Constant:
+class Known:
     value: Json
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class RootPath:
     """A path from the template's root context, such as ("Values", "image")."""
 
     path: KeyPath
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Record:
+class MadeDict:
     """What `dict` makes."""
 
-    entries: "dict[str, Symbol]"
+    entries: "dict[str, TemplateTerm]"
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Applied:
     function: str
-    arguments: "tuple[Symbol, ...]"
+    arguments: "tuple[TemplateTerm, ...]"
 
 
 class Condition(NamedTuple):
-    symbol: "Symbol"
+    term: "TemplateTerm"
     wanted: bool
 
 
@@ -52,7 +52,7 @@ class Piece(NamedTuple):
     """A value that counts only under some conditions. `landing` holds the YAML keys above where it is printed."""
 
     conditions: Conditions
-    symbol: "Symbol"
+    term: "TemplateTerm"
     landing: tuple[str, ...] = ()
 
 
@@ -70,33 +70,33 @@ class Printed:
     pieces: tuple[Piece, ...]
 
 
-Symbol = Constant | Reference | Record | Applied | Choice | Printed
-ROOT = Reference(())
+TemplateTerm = Known | RootPath | MadeDict | Applied | Choice | Printed
+ROOT = RootPath(())
 OPAQUE = Applied("", ())
 
 
-def value_path(symbol: Symbol) -> KeyPath | None:
-    """The path within the chart's values, if the symbol is one of them."""
-    is_value = isinstance(symbol, Reference) and len(symbol.path) > 1 and symbol.path[0] == "Values"
-    return symbol.path[1:] if is_value and isinstance(symbol, Reference) else None
+def value_path(term: TemplateTerm) -> KeyPath | None:
+    """The path within the chart's values, if the term is one of them."""
+    is_value = isinstance(term, RootPath) and len(term.path) > 1 and term.path[0] == "Values"
+    return term.path[1:] if is_value and isinstance(term, RootPath) else None
 
 
-def member(symbol: Symbol, name: str) -> Symbol:
-    """A field of the symbol; or with ITEM and KEY, what `range` gives."""
-    match symbol:
-        case Reference(("Values",)) if name == "AsMap":
-            return symbol
-        case Reference(path):
-            return Reference((*path, name))
-        case Record(entries) if name not in (ITEM, KEY):
-            return entries.get(name, Constant(None))
+def member(term: TemplateTerm, name: str) -> TemplateTerm:
+    """A field of the term; or with ITEM and KEY, what `range` gives."""
+    match term:
+        case RootPath(("Values",)) if name == "AsMap":
+            return term
+        case RootPath(path):
+            return RootPath((*path, name))
+        case MadeDict(entries) if name not in (ITEM, KEY):
+            return entries.get(name, Known(None))
         case Choice(options):
-            return Choice(tuple(Piece(o.conditions, member(o.symbol, name)) for o in options[:_MOST_OPTIONS]))
+            return Choice(tuple(Piece(o.conditions, member(o.term, name)) for o in options[:_MOST_OPTIONS]))
         case Applied("list", items) if name == ITEM:
             return Applied("coalesce", items)
         case Applied(called, arguments) if function(called).gives in PASSING:
-            found = (member(argument, name) for argument in arguments if not isinstance(argument, Constant))
-            known = [one for one in found if one is not OPAQUE and not isinstance(one, Constant)]
+            found = (member(argument, name) for argument in arguments if not isinstance(argument, Known))
+            known = [one for one in found if one is not OPAQUE and not isinstance(one, Known)]
             if called == "default":
                 known.reverse()
             if known:
@@ -104,25 +104,25 @@ def member(symbol: Symbol, name: str) -> Symbol:
     return OPAQUE
 
 
-def references(symbol: Symbol, seen: set[Symbol] | None = None) -> Iterator[KeyPath]:
-    """The values that the symbol depends on."""
+def references(term: TemplateTerm, seen: set[TemplateTerm] | None = None) -> Iterator[KeyPath]:
+    """The values that the term depends on."""
     seen = set() if seen is None else seen
-    if symbol in seen:
+    if term in seen:
         return
-    seen.add(symbol)
-    if path := value_path(symbol):
+    seen.add(term)
+    if path := value_path(term):
         yield path
-    for part in _parts(symbol):
+    for part in _parts(term):
         yield from references(part, seen)
 
 
-def _parts(symbol: Symbol) -> Iterator[Symbol]:
-    match symbol:
+def _parts(term: TemplateTerm) -> Iterator[TemplateTerm]:
+    match term:
         case Applied(_, arguments):
             yield from arguments
-        case Record(entries):
+        case MadeDict(entries):
             yield from entries.values()
         case Choice(pieces) | Printed(pieces):
             for piece in pieces:
-                yield piece.symbol
-                yield from (condition.symbol for condition in piece.conditions)
+                yield piece.term
+                yield from (condition.term for condition in piece.conditions)
