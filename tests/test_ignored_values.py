@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.repositories import application, flux_cluster, helm_release
-from tests.support import chart, commit, config_map, lintkit, report, service, write
+from tests.support import chart, commit, config_map, lintkit, package, report, service, write
 
 IGNORED = [("warning", "value-ignored")]
 
@@ -160,3 +160,78 @@ def test_a_pinned_value_that_the_chart_now_arrives_at_by_itself():
     chart("old", config_map(value="{{ .Values.tag }}"), files={"values.yaml": "tag: v1"})
     chart("new", config_map(value="{{ .Values.tag | default .Chart.AppVersion }}"), metadata="appVersion: v2\n")
     assert report("diff", "old", "new", "--set=tag=v2").found == []
+
+
+def wrapper(folder, values, port="port", defaults="port: 80\n", own=()):
+    chart(
+        folder,
+        *own,
+        name="shop",
+        metadata="dependencies: [{name: demo, version: 1.0.0}]",
+        files={"values.yaml": values},
+    )
+    web(f"{folder}/charts/demo", port, defaults)
+    return folder
+
+
+def test_a_wrapper_whose_dependency_renames_a_key():
+    old = wrapper("old", "# Ours.\ndemo: {port: 8080}\n")
+    new = wrapper("new", "# Ours.\ndemo: {port: 8080}\n", "service.port", "service: {port: 80}\n")
+    finding = report("diff", old, new).one("value-ignored")
+    assert (finding["severity"], finding["file"], finding["line"]) == ("warning", "new/values.yaml", 2)
+    assert finding["notes"] == ["Service/web: spec.ports[0].port was 8080, and becomes 80"]
+    assert "`demo.service.port` instead; a render shows" in finding["help"]
+    assert report("diff", package(old, "a"), package(new, "b")).found == []
+
+
+@pytest.mark.parametrize("own", [(), (config_map(),)], ids=["no templates", "some templates"])
+def test_a_wrapper_that_sets_a_key_outside_its_subcharts_section(own):
+    done = report("check", wrapper("shop", "port: 8080\n", own=own))
+    assert (done.found, "`demo.port` instead; a render shows" in done.findings[0]["help"]) == (IGNORED, True)
+
+
+def test_a_wrapper_that_turns_a_switch_off():
+    for side, values in (
+        ("old", "demo: {extra: {mode: safe}}"),
+        ("new", "demo: {extra: {mode: safe, enabled: false}}"),
+    ):
+        chart(side, name="shop", files={"values.yaml": values})
+        behind_a_switch(f"{side}/charts/demo", "true")
+    write("new/charts/demo/templates/more.yaml", config_map("more"))
+    assert "value-ignored" not in report("diff", "old", "new").out
+
+
+def queues(folder, key):
+    entries = (
+        f"{{{{- range .Values.queues }}}}\n  {{{{ .name }}}}: {{{{ .{key} | default 10 | quote }}}}\n{{{{- end }}}}\n"
+    )
+    return chart(folder, config_map() + entries, files={"values.yaml": "queues: []\n"})
+
+
+def test_a_key_in_the_entries_of_a_list_is_one_finding():
+    write("prod.yaml", "queues:\n  - name: mail\n    depth: 500\n  - name: post\n    depth: 20\n")
+    finding = report("diff", queues("old", "depth"), queues("new", "capacity"), "-f", "prod.yaml").one("value-ignored")
+    assert (finding["line"], finding["values"]) == (3, ["queues[0].depth", "queues[1].depth"])
+    assert finding["notes"][0] == 'ConfigMap/settings: data.mail was "500", and becomes "10"'
+    assert "`queues[0].capacity` instead; a render shows" in finding["help"]
+    assert report("check", "old", "-f", "prod.yaml").found == []
+    assert report("diff", "new", "new", "-f", "prod.yaml").found == [("note", "value-ignored")]
+
+
+def test_values_that_are_passed_on_all_at_once():
+    copied = "{{ (toYaml .Values | fromYaml).mode }}"
+    chart("web", config_map(value=copied), files={"values.yaml": "mode: fast\n"})
+    finding = report("check", "web", "--set=mode=safe,typo=1").one("value-ignored")
+    assert (finding["severity"], finding["values"], "cannot tell" in finding["notes"][-1]) == ("note", ["typo"], True)
+    chart("dump", config_map(value="{{ toJson .Values | quote }}"))
+    assert report("check", "dump", "--set=typo=1").found == []
+
+
+def test_a_default_that_no_template_reads():
+    old, new = web("old", "port", "port: 80\nspare: 1\n"), web("new", "ports | default 80", "port: 80\nspare: 1\n")
+    finding = report("diff", old, new).one("value-ignored")
+    assert (finding["severity"], finding["values"]) == ("warning", ["port"])
+    assert finding["notes"] == ["in place of port, the templates read ports"]
+    finding = report("check", new).one("value-ignored")
+    assert (finding["severity"], finding["values"]) == ("note", ["port", "spare"])
+    assert report("diff", old, old).found == []

@@ -88,6 +88,11 @@ class Chart:
         self._original: Chart | None = None
 
     @property
+    def is_local(self) -> bool:
+        """Whether it is the user's to edit: a folder, and not one that was downloaded."""
+        return self.on_disk and "://" not in self.label
+
+    @property
     def original(self) -> "Chart":
         """As it was loaded, before `with_files` put the installed release's defaults in it, for example."""
         return self._original or self

@@ -37,9 +37,12 @@ class Scope:
 
     @cached_property
     def defaults(self) -> JsonObject:
-        """With each subchart's under its name, and what `import-values` brings up. Nulls are kept."""
+        return self.with_subcharts(self.own_defaults)
+
+    def with_subcharts(self, own: JsonObject) -> JsonObject:
+        """With each subchart's defaults under its name, and what `import-values` brings up. Nulls are kept."""
         below = {name: child.defaults for name, child in self.children.items()}
-        merged = overlay(below, {k: v for k, v in self.own_defaults.items() if v is not None or k not in below})
+        merged = overlay(below, {k: v for k, v in own.items() if v is not None or k not in below})
         imported: JsonObject = {}
         for name, child in self.children.items():
             for table in _imports(child.entry, mapping_at(merged, name)):

@@ -1,15 +1,17 @@
 """What single values do to a chart's output, found by rendering the templates that may read them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.manifest.values import Json, JsonObject, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
 from lintkit.render import defines, set_syntax
 from lintkit.render.batch import Abort, Batch, BatchError, Output, Running, Trial
-from lintkit.render.render import Render
-from lintkit.render.value_tree import KeyPath
+from lintkit.render.runner import Runner
+from lintkit.render.staging import RenderSpec
+from lintkit.render.usage import Usage
+from lintkit.render.value_tree import keys_before_index
 
 # A checksum of all the values changes with each of them, and says nothing of any.
 _CHECKSUM = re.compile(r"(?im)^.*(?:checksum|hash|sha).*: *[\"']?[0-9a-f]{32,64}[\"']? *$")
@@ -18,11 +20,19 @@ _MOST_ABORTS = 8
 Texts = dict[str, str]  # the output of each template
 
 
-class Edit(NamedTuple):
-    """Values to take back to the chart's defaults, and values to give."""
+Change = tuple[FieldPath, Json]  # a key and its new value; None takes the key out
 
-    removed: tuple[KeyPath, ...] = ()
-    given: tuple[tuple[KeyPath, Json], ...] = ()
+
+class Setup(NamedTuple):
+    """A chart with its values, on which edits are tried."""
+
+    usage: Usage
+    spec: RenderSpec
+    runner: Runner
+
+
+class Edit(NamedTuple):
+    changes: tuple[Change, ...]
     everywhere: bool = False  # render all templates, and not just those that seem to read the values
 
 
@@ -40,8 +50,8 @@ class Effect(NamedTuple):
 class Effects:
     """Starts helm for all the edits at once. `read` waits for it."""
 
-    def __init__(self, render: Render, edits: Sequence[Edit]) -> None:
-        self._render, self._usage, self._count = render, render.usage, len(edits)
+    def __init__(self, setup: Setup, edits: Sequence[Edit]) -> None:
+        self._setup, self._usage, self._count = setup, setup.usage, len(edits)
         self._trials = {index: trial for index, edit in enumerate(edits) if (trial := self._trial(edit)).templates}
         self._running = self._start() if self._trials else None
 
@@ -70,23 +80,31 @@ class Effects:
 
     @cached_property
     def _batch(self) -> Batch:
-        return Batch(self._render.chart, self._render.spec, self._render.runner)
+        return Batch(self._usage.top.chart, self._setup.spec, self._setup.runner)
 
     def _start(self) -> Running:
         needed = dict.fromkeys(name for trial in self._trials.values() for name in trial.templates)
         return self._batch.start([Trial({}, tuple(needed)), *self._trials.values()])
 
     def _trial(self, edit: Edit) -> Trial:
-        usage, top = self._usage, self._usage.top
-        defaults = [(copy, dig(top.defaults, *key)) for key in edit.removed for copy in top.copies(key)]
-        given = [(copy, value) for key, value in edit.given for copy in top.copies(key)]
-        values = _tree([*((key, value) for key, value in defaults if value is not None), *given])
+        usage, unset = self._usage, []
+        values: JsonObject = {}
+        for path, value in edit.changes:
+            key = keys_before_index(path)
+            for copy in usage.top.copies(key):
+                if key != path:  # a list is given whole
+                    whole = dig(values, *copy) or dig(usage.values, *copy)
+                    values = set_syntax.assign(values, copy, _changed(whole, path[len(key) :], value))
+                    continue
+                unset.append(copy)
+                if value is not None:
+                    values = set_syntax.assign(values, copy, value)
         if edit.everywhere:
             files = [f for scope in usage.enabled for f in defines.template_files(scope) if not f.is_partial]
         else:
-            files = [file for key in (*edit.removed, *dict(edit.given)) for file in usage.readers(key)]
+            files = [file for path, _ in edit.changes for file in usage.readers(path)]
         names = {file.helm_path.partition("/")[2] for file in files if not file.is_notes}
-        return Trial(values, tuple(sorted(names)), tuple(key for key, _ in defaults))
+        return Trial(values, tuple(sorted(names)), tuple(unset))
 
 
 def _effect(base: dict[str, Output], edited: dict[str, Output]) -> Effect:
@@ -99,8 +117,8 @@ def _effect(base: dict[str, Output], edited: dict[str, Output]) -> Effect:
     return effect
 
 
-def _tree(leaves: Iterable[tuple[KeyPath, Json]]) -> JsonObject:
-    tree: JsonObject = {}
-    for key, value in leaves:
-        tree = set_syntax.assign(tree, key, value)
-    return tree
+def _changed(tree: Json, path: FieldPath, value: Json) -> Json:
+    if value is not None:
+        return set_syntax.assign(tree, path, value)
+    rest = {key: item for key, item in mapping_at(tree, *path[:-1]).items() if key != path[-1]}
+    return set_syntax.assign(tree, path[:-1], rest)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from lintkit.manifest.places import Excerpt, Place
 from lintkit.manifest.values import FieldPath, dig
@@ -9,7 +10,7 @@ from lintkit.render.values import Argument, Holder
 from lintkit.sources import disk
 
 _KEY_ALONE = re.compile(r"""\s*(?:- )?["']?[\w./-]+["']?:""")
-_ANCHOR = re.compile(r":\s+&[\w.-]+")
+_ANCHOR = re.compile(r"[:-]\s+&[\w.-]+")
 _LITERAL_BLOCK = re.compile(r":\s+\|[-+\d]*\s*(?:#.*)?$")
 
 
@@ -23,17 +24,19 @@ def places(argument: Argument, paths: Sequence[FieldPath]) -> list[Place | None]
     return [*in_file(argument.text, disk.decode(argument.data or b"", errors="replace"), paths)]
 
 
-def holds_anchor(argument: Argument, path: FieldPath) -> bool | None:
-    """Whether the key, or one above it, has a YAML anchor. None where the text that the user wrote is not at hand."""
+def anchored(argument: Argument, paths: Sequence[FieldPath]) -> set[FieldPath] | None:
+    """The keys that have a YAML anchor, or lie below one. None if the text that the user wrote is not known."""
     if argument.holder:
         return None
     text = disk.decode(argument.data or b"", errors="replace")
-    if argument.flag != "--values" or "&" not in text:
-        return False
+    if argument.flag != "--values" or not _ANCHOR.search(text):
+        return set()
     from lintkit.manifest.positions import positions
 
-    lines, found = text.split("\n"), positions(text, [path[:end] for end in range(1, len(path) + 1)])
-    return any(_ANCHOR.search(lines[min(line, len(lines)) - 1]) for line, _, _ in found.values())
+    steps = {path: [path[:end] for end in range(1, len(path) + 1)] for path in paths}
+    lines, found = text.split("\n"), positions(text, chain.from_iterable(steps.values()))
+    holders = {path for path, (line, _, _) in found.items() if _ANCHOR.search(lines[min(line, len(lines)) - 1])}
+    return {path for path in paths if not holders.isdisjoint(steps[path])}
 
 
 def in_file(file: str, text: str, paths: Sequence[FieldPath], first_line: int = 1) -> list[Place]:

@@ -32,7 +32,7 @@ def merge(arguments: Arguments) -> ValueTree:
     for argument in sorted(arguments, key=lambda argument: _ORDER.index(argument.flag)):
         for path, value, _ in values.assignments(argument):
             tree = set_syntax.assign(tree, path, value) if path else overlay(tree, value)
-            keys = _keys_before_index(path)
+            keys = keys_before_index(path)
             written = [keys] if keys != path else (leaf for leaf, _ in leaves_of(value, keys))
             origins.update(dict.fromkeys(written, argument))
     leaves = {path: Leaf(path, value, origins[path]) for path, value in leaves_of(tree) if path}
@@ -57,7 +57,7 @@ def leaves_of(value: Json, above: KeyPath = ()) -> Iterator[tuple[KeyPath, Json]
         yield above, value
 
 
-def _keys_before_index(path: FieldPath) -> KeyPath:
+def keys_before_index(path: FieldPath) -> KeyPath:
     keys = []
     for step in path:
         if isinstance(step, int):

@@ -130,7 +130,7 @@ def pruned(arguments: Arguments, unwanted: Callable[[FieldPath, Json], bool]) ->
     kept = []
     for argument in arguments:
         if _is_document(argument):
-            parts = [_encoded(_pruned(mapping_at(part), (), unwanted)) for part in _documents(argument)]
+            parts = [_encoded(pruned_tree(mapping_at(part), unwanted)) for part in _documents(argument)]
             data = b"\n---\n".join(parts)
             is_file = argument.flag == "--values"
             kept.append(argument._replace(data=data) if is_file else argument._replace(text=data.decode()))
@@ -145,18 +145,18 @@ def _pruned_text(assignment: Assignment, unwanted: Callable[[FieldPath, Json], b
         return ""
     if not isinstance(value, dict) or not value:
         return text
-    rest = _pruned(value, path, unwanted)  # only --set-json gives a map
+    rest = pruned_tree(value, unwanted, path)  # only --set-json gives a map
     return f"{text.partition('=')[0]}={json.dumps(rest)}" if rest else ""
 
 
-def _pruned(values: JsonObject, above: FieldPath, unwanted: Callable[[FieldPath, Json], bool]) -> JsonObject:
+def pruned_tree(values: JsonObject, unwanted: Callable[[FieldPath, Json], bool], above: FieldPath = ()) -> JsonObject:
     kept = {}
     for key, value in values.items():
         if unwanted((*above, key), value):
             continue
         if not isinstance(value, dict) or not value:
             kept[key] = value
-        elif rest := _pruned(value, (*above, key), unwanted):
+        elif rest := pruned_tree(value, unwanted, (*above, key)):
             kept[key] = rest
     return kept
 

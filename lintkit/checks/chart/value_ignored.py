@@ -1,4 +1,4 @@
-"""A given value that had an effect on the old version and has none on the new, or that can have none at all."""
+"""A value that had an effect on the old version and has none on the new, or that can have none at all."""
 
 from collections.abc import Iterator
 
@@ -13,23 +13,23 @@ VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART)
 @on_scenario(VALUE_IGNORED)
 def check(scenario: Scenario) -> Iterator[Diagnostic]:
     renders = scenario.renders
-    if not renders or not renders.spec.values:
+    if not renders or not (renders.spec.values or renders.chart.is_local):
         return
     # A guard that stops only the upgrade says nothing of which values the chart reads.
-    new = renders.fresh if scenario.new.partial else renders.current
-    if new.content.partial:
+    render = renders.fresh if scenario.new.partial else renders.current
+    if render.content.partial:
         return
+    from lintkit.checks.values.given import Given
     from lintkit.checks.values.ignored import ignored
+    from lintkit.checks.values.unread_defaults import unread_defaults
     from lintkit.checks.values.wording import diagnostics
 
-    old = renders.old if scenario.old and not scenario.old.partial else None
-    if old and new.requested.cluster != old.requested.cluster:
-        # A chart that prefers what `lookup` finds, as a password in its Secret, has not lost the value.
-        unaided = renders.renderer.render(new.chart, renders.fresh.requested._replace(cluster=old.requested.cluster))
-        confirmed = {each.leaf.path for each in ignored(unaided, old)}
-        found = [each for each in ignored(new, old) if each.leaf.path in confirmed] if confirmed else []
-    else:
-        found = ignored(new, old)
-    if found:
-        for diagnostic in diagnostics(VALUE_IGNORED, found, new, old, scenario.release(new.content)):
+    # Under --reuse-values, the values.yaml that Helm goes by is not the chart's.
+    is_local = render.chart.is_local and render.chart.original is render.chart
+    new = Given(render, is_local)
+    old = Given(renders.old, is_local) if renders.old and scenario.old and not scenario.old.partial else None
+    if found := ignored(new, old):
+        for diagnostic in diagnostics(VALUE_IGNORED, found, new, old, scenario.release(render.content)):
             yield diagnostic.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnostic
+    if is_local:
+        yield from unread_defaults(VALUE_IGNORED, new, old)

@@ -2,41 +2,164 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.manifest.values import dig, list_at, text_at
+from lintkit.checks.values.given import Given, Setting, with_entries
+from lintkit.manifest.values import FieldPath, dig, list_at, text_at
 from lintkit.render import value_places
 from lintkit.render.coalesce import GLOBAL
-from lintkit.render.effects import Edit, Effect, Effects
+from lintkit.render.effects import Edit, Effect, Effects, Setup
 from lintkit.render.render import Render
-from lintkit.render.value_tree import KeyPath, Leaf
+from lintkit.render.usage import Usage
+from lintkit.render.values import Argument
 
-# What the two renders of an upgrade show of a given value by themselves. A value that they clear costs no trial.
+_MOST_UNNAMED = 10
+_LABELS = ("name", "description", "comment")  # in the entry of a list, these may be there for the human reader
 
 
-class Outputs:
-    def __init__(self, old: Render, new: Render) -> None:
+class Way(Enum):
+    LOST = auto()  # it had an effect on the old version
+    UNREAD = auto()  # no template can read it
+    UNKNOWN = auto()  # no template names it, and whether one reads it cannot be told
+
+
+class Ignored(NamedTuple):
+    setting: Setting
+    way: Way
+    former: Effect | None = None  # if it is lost, what taking it out did to the old version
+
+
+def ignored(new: Given, old: Given | None) -> list[Ignored]:
+    """Each side takes one run of helm at most, or the old one two if the values were edited along with the chart."""
+    settings = [each for setting in new.settings.values() for each in _with_unread_entries(setting, new.usage)]
+    unreadable = [setting for setting in settings if not new.usage.can_read(setting.path)]
+    unread = not_for_others(unreadable, new)
+    unnamed = _unnamed([setting for setting in settings if setting not in unreadable], new)
+    suspects = _Suspects(old, new).by_setup(settings) if old else []
+    tried = [setting for _, group in suspects for _, setting in group]
+    if not (unread or unnamed or tried):
+        return []
+    before = [Effects(setup, [Edit((each.removal,)) for each, _ in group]) for setup, group in suspects]
+    unseen = tuple(setting.removal for setting in unreadable if setting in unread or setting in tried)
+    edits = [Edit(unseen, everywhere=bool(unseen)), *(Edit(tuple(s.removal for s in group)) for group in unnamed)]
+    edits += [edit for setting in tried for edit in (Edit((setting.removal,)), _varied(setting))]
+    after = iter(Effects(_like_old(new, old), edits).read())
+    # If the templates read one of them in a way that was not followed, it is not known which.
+    is_proved = _is_none(next(after))
+    found = {s.path: Ignored(s, Way.UNREAD if is_proved else Way.UNKNOWN) for s in unread}
+    for section in unnamed:
+        found |= {} if next(after) else {s.path: Ignored(s, Way.UNKNOWN) for s in section}
+    for (setup, group), effects in zip(suspects, before, strict=True):
+        for (as_before, setting), was in zip(group, effects.read(), strict=True):
+            removed, varied = next(after), next(after)
+            had_effect = was or (setting.path in setup.usage.switches and as_before.has_a_say)  # no trial can show it
+            if had_effect and _is_none(removed) and not varied and (is_proved or setting not in unreadable):
+                found[setting.path] = Ignored(setting, Way.LOST, was or Effect({}, {}))
+    return sorted(found.values(), key=lambda each: each.way.value)
+
+
+def _is_none(effect: Effect | None) -> bool:
+    return effect is not None and not effect
+
+
+def _with_unread_entries(setting: Setting, usage: Usage) -> Iterator[Setting]:
+    """The setting, if it has a say. In the entries of a list, only keys that nothing can read are looked into."""
+    if not setting.has_a_say:
+        return
+    is_readable = usage.can_read(setting.path)
+    if not (is_readable and setting.is_in_list):
+        yield setting
+    for entry in setting.in_entries() if is_readable else ():
+        yield from _with_unread_entries(entry, usage)
+
+
+def _varied(setting: Setting) -> Edit:
+    """Taking out a pinned tag changes nothing once the chart's appVersion has reached it. Another tag would."""
+    path, value, *_ = setting
+    if type(value) not in (str, int, float):
+        return Edit(())
+    return Edit(((path, value + ("0" if isinstance(value, str) else 1)),))
+
+
+def _like_old(new: Given, old: Given | None) -> Setup:
+    """A chart that prefers what `lookup` finds of the old release, such as a password, has not lost the value."""
+    if not old or old.setup.spec.cluster == new.setup.spec.cluster:
+        return new.setup
+    then = old.setup.spec
+    return new.setup._replace(spec=new.setup.spec._replace(cluster=then.cluster, revision=then.revision))
+
+
+class _Suspect(NamedTuple):
+    old: Setting
+    new: Setting
+
+
+class _Suspects:
+    """The settings that may have lost their effect. What the two renders show by themselves clears most."""
+
+    def __init__(self, old: Given, new: Given) -> None:
         self._old, self._new = old, new
-        self._before, self._after = _fields(old), _fields(new)
 
-    def still_show(self, leaf: Leaf) -> bool:
-        """Whether the value stood in fields that are named like its key, and stands in all of them still."""
-        value = str(leaf.value).lower()
-        names = [name for name in self._before[value] if leaf.path[-1].lower() in name[1]]
-        return bool(names) and all(self._after[value][name] >= self._before[value][name] for name in names)
+    def by_setup(self, settings: list[Setting]) -> list[tuple[Setup, list[_Suspect]]]:
+        """Each group with the old version on which it is to be tried."""
+        old = {each.path: each for setting in self._old.settings.values() for each in with_entries(setting)}
+        groups: dict[int, tuple[Setup, list[_Suspect]]] = {}
+        for setting in settings:
+            if setting.path in old and (setup := self._setup_for(setting)):
+                groups.setdefault(id(setup), (setup, []))[1].append(_Suspect(old[setting.path], setting))
+        return list(groups.values())
 
-    def lack_its_templates(self, leaf: Leaf) -> bool:
-        """Whether every template that read it prints nothing, on either side, and not because the value is off."""
-        if not leaf.value or leaf.path in self._old.usage.switches:
+    def _setup_for(self, setting: Setting) -> Setup | None:
+        key, new = setting.path, self._new.usage
+        if key in new.switches or is_imported(key, new):
+            return None
+        setup = self._old.setup
+        if new.can_read(key):
+            if self._is_same_chart or self._still_shows(setting):
+                return None
+            # The user's own edit may be the cause, as when they turn a switch off. Then the old chart ignores it too.
+            setup = self._with_new_values
+        is_read_otherwise = key in setup.usage.switches or not setup.usage.contexts(key) <= new.contexts(key)
+        return setup if is_read_otherwise and not self._lacks_its_templates(setting) else None
+
+    @cached_property
+    def _with_new_values(self) -> Setup:
+        return self._old.with_values_of(self._new)
+
+    @cached_property
+    def _is_same_chart(self) -> bool:
+        if self._old.chart.template_text != self._new.chart.template_text:
             return False
-        paths = [file.helm_path for file in self._old.usage.readers(leaf.path)]
-        is_printed = any(path in render.texts for render in (self._old, self._new) for path in paths)
+        old, new = self._with_new_values.usage, self._new.usage
+        return (old.values, old.switches) == (new.values, new.switches)
+
+    @cached_property
+    def _fields(self) -> "tuple[_Fields, _Fields]":
+        return _fields(self._old.render), _fields(self._new.render)
+
+    def _still_shows(self, setting: Setting) -> bool:
+        """Whether the value stood in fields that are named like its key, and stands in all of them still."""
+        before, after = (fields[str(setting.value).lower()] for fields in self._fields)
+        names = [name for name in before if str(setting.path[-1]).lower() in name[1]]
+        return bool(names) and all(after[name] >= before[name] for name in names)
+
+    def _lacks_its_templates(self, setting: Setting) -> bool:
+        """Whether every template that read it prints nothing, on either side, and not because the value is off."""
+        if not setting.value or setting.path in self._old.usage.switches:
+            return False
+        paths = [file.helm_path for file in self._old.usage.readers(setting.path)]
+        is_printed = any(path in side.render.texts for side in (self._old, self._new) for path in paths)
         return not is_printed and all(map(self._new.usage.has_template, paths))
 
 
-def _fields(render: Render) -> dict[str, Counter[tuple[str, str]]]:
+_Fields = dict[str, Counter[tuple[str, str]]]
+
+
+def _fields(render: Render) -> _Fields:
     """For each scalar in the output, the templates and names under which it stands."""
-    found: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    found: _Fields = defaultdict(Counter)
     for helm_path, text in render.texts.items():
         for line in text.lower().split("\n"):
             name, _, value = line.partition(": ")
@@ -44,97 +167,51 @@ def _fields(render: Render) -> dict[str, Counter[tuple[str, str]]]:
     return found
 
 
-class Ignored(NamedTuple):
-    leaf: Leaf
-    former: Effect | None = None  # what taking it out did to the old version; None if it never had an effect
+def _unnamed(readable: list[Setting], given: Given) -> list[list[Setting]]:
+    """The settings that the chart does not offer, and that only a template which takes all the values can read."""
+    sections: dict[FieldPath, list[Setting]] = defaultdict(list)
+    for setting in readable:
+        path = setting.path
+        ends = (end for end in range(1, len(path) + 1) if path[end - 1] not in _mapping(given, path[: end - 1]))
+        if (end := next(ends, 0)) and not given.usage.can_read_by_name(path[:end]):
+            sections[path[:end]].append(setting)
+    groups = (not_for_others(group, given) for group in sections.values())
+    return list(filter(None, groups))[:_MOST_UNNAMED]
 
 
-def ignored(new: Render, old: Render | None) -> list[Ignored]:
-    found = _ignored(new, old)
-    still_read = {each.leaf.path for each in found if new.usage.can_read(each.leaf.path)}
-    if not old or not still_read or old.given.values == new.given.values:
-        return found
-    # The user's own edit may be the cause, as when they turn a switch off. Then the old chart ignores the key too.
-    unedited = old.again(old.requested._replace(values=new.requested.values))
-    meant = still_read - {each.leaf.path for each in _ignored(new, unedited)}
-    return [each for each in found if each.leaf.path not in meant]
+def _mapping(given: Given, path: FieldPath) -> dict[str, object]:
+    found = dig(given.defaults, *path)
+    return found if isinstance(found, dict) else {}
 
 
-def _ignored(new: Render, old: Render | None) -> list[Ignored]:
-    given = [leaf for leaf in new.given.leaves.values() if _differs_from_default(leaf, new)]
-    unread = [leaf for leaf in given if _is_unread(leaf, new)]
-    suspects = _suspects(given, old, new) if old else []
-    if not unread and not suspects:
-        return []
-    edits = [Edit((leaf.path,)) for leaf in suspects]
-    unseen = tuple(leaf.path for leaf in (*unread, *suspects) if not new.usage.can_read(leaf.path))
-    before = Effects(old, edits) if old else None
-    after = Effects(new, [*edits, Edit(unseen, everywhere=bool(unseen))])
-    former, (*present, of_unseen) = before.read() if before else [], after.read()
-    # If the templates read one of them in a way that was not followed, it is not known which.
-    doubtful = set() if of_unseen is not None and not of_unseen else set(unseen)
-    lost = {}
-    for leaf, was, now in zip(suspects, former, present, strict=True):
-        had_effect = was or (old and leaf.path in old.usage.switches and _differs_from_default(leaf, old))
-        if had_effect and now is not None and not now and leaf.path not in doubtful:
-            lost[leaf.path] = Ignored(leaf, was or Effect({}, {}))
-    for path in _still_steering([each.leaf for each in lost.values()], new):
-        del lost[path]
-    return [*lost.values(), *(Ignored(leaf) for leaf in unread if leaf.path not in lost and leaf.path not in doubtful)]
+def not_for_others(settings: list[Setting], given: Given) -> list[Setting]:
+    """Those that are not meant for another chart, for a YAML alias or for the human reader."""
+    by_argument: dict[int, tuple[Argument, list[Setting]]] = {}
+    for each in settings:
+        is_for_others = each.argument.is_shared or GLOBAL in each.path or is_imported(each.path, given.usage)
+        if not (is_for_others or each.value is None or (each.is_in_list and each.path[-1] in _LABELS)):
+            by_argument.setdefault(id(each.argument), (each.argument, []))[1].append(each)
+    found: list[Setting] = []
+    for argument, group in by_argument.values():
+        anchored = value_places.anchored(argument, [each.path for each in group])
+        found += (s for s in group if not (_is_copied(s, given) if anchored is None else s.path in anchored))
+    return found
 
 
-def _still_steering(leaves: list[Leaf], render: Render) -> list[KeyPath]:
-    """Taking out a pinned tag changes nothing once the chart's appVersion has reached it. Another tag would."""
-    leaves = [leaf for leaf in leaves if type(leaf.value) in (str, int, float)]
-    edits = [Edit(given=((leaf.path, leaf.value + ("0" if isinstance(leaf.value, str) else 1)),)) for leaf in leaves]
-    return [leaf.path for leaf, effect in zip(leaves, Effects(render, edits).read(), strict=True) if effect]
-
-
-def _suspects(given: list[Leaf], old: Render, new: Render) -> list[Leaf]:
-    outputs = Outputs(old, new)
-    unclear = (leaf for leaf in given if not (new.usage.can_read(leaf.path) and outputs.still_show(leaf)))
-    return [
-        leaf for leaf in unclear if _is_read_otherwise(leaf.path, old, new) and not outputs.lack_its_templates(leaf)
-    ]
-
-
-def _differs_from_default(leaf: Leaf, render: Render) -> bool:
-    default = dig(render.usage.top.defaults, *leaf.path)
-    return bool(leaf.value != default) and not (default is None and leaf.value in ("", [], {}))
-
-
-def _is_read_otherwise(key: KeyPath, old: Render, new: Render) -> bool:
-    """Whether an action that read the key is gone, or stands under other conditions."""
-    if key not in old.given.leaves or key in new.usage.switches or _is_imported(key, new):
-        return False
-    return key in old.usage.switches or not old.usage.contexts(key) <= new.usage.contexts(key)
-
-
-def _is_unread(leaf: Leaf, render: Render) -> bool:
-    """Whether nothing can read it, and it is not meant for something else either."""
-    if leaf.argument.is_shared or GLOBAL in leaf.path or leaf.value is None or render.usage.can_read(leaf.path):
-        return False
-    is_anchored = value_places.holds_anchor(leaf.argument, leaf.path)
-    if is_anchored or (is_anchored is None and _is_copied(leaf, render)):
-        return False
-    return not _is_imported(leaf.path, render)
-
-
-def _is_copied(leaf: Leaf, render: Render) -> bool:
+def _is_copied(setting: Setting, given: Given) -> bool:
     """What an alias leaves behind: the same value, under the same name or with a key that can only be an anchor's."""
-    is_holder = len(leaf.path) == 1 and leaf.path[0].startswith(("x-", "_", "."))
-    others = (other for other in render.given.leaves.values() if other.path != leaf.path)
-    return is_holder or any(
-        o.value == leaf.value and o.path[-1] == leaf.path[-1] and len(leaf.path) > 1 for o in others
+    path, value, *_ = setting
+    if len(path) == 1:
+        return str(path[0]).startswith(("x-", "_", "."))
+    return any(
+        other.path != path and (other.value, other.path[-1]) == (value, path[-1]) for other in given.settings.values()
     )
 
 
-def _is_imported(key: KeyPath, render: Render) -> bool:
-    return any(key[: len(source)] == source for source in _import_sources(render))
-
-
-def _import_sources(render: Render) -> Iterator[KeyPath]:
-    for scope in render.usage.top.family():
+def is_imported(key: FieldPath, usage: Usage) -> bool:
+    for scope in usage.top.family():
         for item in list_at(scope.entry, "import-values"):
             name = f"exports.{item}" if isinstance(item, str) else text_at(item, "child")
-            yield (*scope.path, *name.split("."))
+            if key[: len(source := (*scope.path, *name.split(".")))] == source:
+                return True
+    return False

@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from lintkit.checks.values.ignored import Ignored
+from lintkit.checks.values.given import Given, named_steps
+from lintkit.checks.values.ignored import Ignored, Way
 from lintkit.manifest import documents
-from lintkit.manifest.values import dig, text_at
+from lintkit.manifest.values import FieldPath, dig, mapping_at, text_at
 from lintkit.render import renames
 from lintkit.render.effects import Edit, Effect, Effects
-from lintkit.render.render import Render
 from lintkit.render.value_tree import KeyPath, leaves_of
 from lintkit.template.library import ANY
 
@@ -22,7 +22,7 @@ _TYPO = 0.75  # two letters of four, swapped
 
 
 class NewKey(NamedTuple):
-    path: KeyPath
+    path: FieldPath
     is_proved: bool  # a render shows that it does what the old key did or, for a key that never worked, something
 
 
@@ -32,59 +32,77 @@ class _Line(NamedTuple):
     text: str
 
 
-def new_keys(found: Sequence[Ignored], new: Render, old: Render | None) -> dict[KeyPath, NewKey]:
+def new_keys(found: Sequence[Ignored], new: Given, old: Given | None) -> dict[FieldPath, NewKey]:
     guesses = _Guesses(new, old)
     lists = [(each, list(islice(dict.fromkeys(guesses.of(each)), _TRIED))) for each in found]
     tries = [(each, keys[rank]) for rank in range(_TRIED) for each, keys in lists if rank < len(keys)][:_MOST_RENDERS]
-    effects = Effects(new, [Edit(given=((key, each.leaf.value),)) for each, key in tries]).read()
-    best: dict[KeyPath, NewKey] = {}
+    effects = Effects(new.setup, [Edit(((key, each.setting.value),)) for each, key in tries]).read()
+    best: dict[FieldPath, NewKey] = {}
     for (each, key), effect in zip(tries, effects, strict=True):
         if effect and _does_the_same(effect, each.former):
-            best.setdefault(each.leaf.path, NewKey(key, True))
+            best.setdefault(each.setting.path, NewKey(key, True))
     for each, keys in lists:
-        if keys and (each.former is None or guesses.is_likely(each.leaf.path, keys[0])):
-            best.setdefault(each.leaf.path, NewKey(keys[0], False))
+        if keys and (each.former is None or guesses.is_likely(named_steps(each.setting.path), named_steps(keys[0]))):
+            best.setdefault(each.setting.path, NewKey(keys[0], False))
     return best
 
 
 class _Guesses:
-    def __init__(self, new: Render, old: Render | None) -> None:
-        self._usage, self._old = new.usage, old.usage if old else None
-        top = self._usage.top
-        offered = {path for path, _ in leaves_of(top.defaults) if path}
-        named = {path for scope in self._usage.enabled for path in self._usage.paths(scope) if ANY not in path}
+    def __init__(self, new: Given, old: Given | None) -> None:
+        self._usage, self._defaults, self._old = new.usage, new.defaults, old
+        offered = {path for path, _ in leaves_of(new.defaults) if path}
+        self._read = {path for scope in self._usage.enabled for path in self._usage.paths(scope)}
+        named = {path for path in self._read if ANY not in path}
         self._known = {path[:end] for path in offered | named for end in range(1, len(path) + 1)}
-        self._finder = renames.KeyFinder((offered | named) - new.given.leaves.keys())
+        self._finder = renames.KeyFinder((offered | named) - new.settings.keys())
 
-    def of(self, each: Ignored) -> Iterator[KeyPath]:
-        path = each.leaf.path
-        guesses = self._moved(path) if each.former is not None and self._old else self._mistyped(path)
-        return (key for key in guesses if key != path and self._usage.can_read(key) and self._fits(key, each))
+    def of(self, each: Ignored) -> Iterator[FieldPath]:
+        path = named_steps(each.setting.path)
+        if each.setting.is_in_list:
+            guesses = self._in_entry(each)
+        else:
+            guesses = self._moved(path) if each.way is Way.LOST else self._mistyped(path)
+        return (key for key in guesses if key != path and self._usage.can_read_by_name(key) and self._fits(key, each))
 
     def is_likely(self, old: KeyPath, new: KeyPath) -> bool:
         """Without a proof, a key must be new in this version and named much like the old one."""
         shared = len(old) - self._end_of_map(old)
         old, new = old[: len(old) - shared], new[: len(new) - shared]
-        return self._old is not None and not self._old.can_read(new) and renames.likeness(old, new) >= _LIKELY
+        return self._old is not None and not self._old.usage.can_read(new) and renames.likeness(old, new) >= _LIKELY
 
     def _end_of_map(self, path: KeyPath) -> int:
-        defaults = self._old.top.defaults if self._old else {}
+        defaults = self._old.defaults if self._old else {}
         return next((end for end in range(1, len(path)) if dig(defaults, *path[:end]) == {}), len(path))
 
-    def _fits(self, key: KeyPath, each: Ignored) -> bool:
-        default = dig(self._usage.top.defaults, *key)
+    def _fits(self, key: FieldPath, each: Ignored) -> bool:
+        default = dig(self._defaults, *key)
         kinds = (bool, list, dict)
-        return default is None or all(isinstance(default, k) == isinstance(each.leaf.value, k) for k in kinds)
+        return default is None or all(isinstance(default, k) == isinstance(each.setting.value, k) for k in kinds)
 
     def _moved(self, path: KeyPath) -> Iterator[KeyPath]:
         """An entry of a free map, such as one annotation, moves with its map."""
         assert self._old is not None
-        defaults = self._old.top.defaults
+        defaults = self._old.defaults
         end = self._end_of_map(path)
         alike = self._finder.like(path[:end])
         # A key that the old version had too is seldom where this one has gone.
         alike.sort(key=lambda key: dig(defaults, *key) is not None)
         return (key + path[end:] for key in alike)
+
+    def _in_entry(self, each: Ignored) -> Iterator[FieldPath]:
+        """A key beside it that the templates read and the entry lacks, or the same key outside the list."""
+        *above, name = each.setting.path
+        pattern = tuple(ANY if isinstance(step, int) else step for step in above)
+        read = {path[len(above)] for path in self._read if path[: len(above)] == pattern and len(path) > len(above)}
+        lacking = sorted(read - {ANY} - mapping_at(self._usage.values, *above).keys())
+        names = get_close_matches(str(name), lacking, 2, _TYPO)
+        if self._old and each.way is Way.LOST:
+            names += (other for other in lacking if not self._old.usage.can_read((*above, other)))
+        yield from ((*above, other) for other in names)
+        yield from self._at_another_depth(named_steps(each.setting.path))
+
+    def _at_another_depth(self, path: KeyPath) -> Iterator[KeyPath]:
+        return (key for key in self._finder.like(path)[:1] if set(path) <= set(key) or set(key) <= set(path))
 
     def _mistyped(self, path: KeyPath) -> Iterator[KeyPath]:
         yield tuple(part for step in path for part in step.split("."))
@@ -99,7 +117,8 @@ class _Guesses:
             close = get_close_matches(step.lower(), siblings, 2, _TYPO)
             yield from ((*above, siblings[name], *rest) for name in close)
             break
-        yield from (key for key in self._finder.like(path)[:1] if set(path) <= set(key) or set(key) <= set(path))
+        yield from (key for name in self._usage.top.children if (key := (name, *path)) in self._known)
+        yield from self._at_another_depth(path)
 
 
 def _does_the_same(effect: Effect, former: Effect | None) -> bool:

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
 
-from lintkit.checks.values.ignored import Ignored
+from lintkit.checks.values.given import Given, named_steps, with_entries
+from lintkit.checks.values.ignored import Ignored, Way
 from lintkit.checks.values.new_keys import NewKey, new_keys
 from lintkit.cluster.state import Release
 from lintkit.diagnostic import Diagnostic, listing
@@ -14,8 +15,6 @@ from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at, show
 from lintkit.render import value_places
 from lintkit.render.effects import Effect, Texts
-from lintkit.render.render import Render
-from lintkit.render.value_tree import KeyPath
 from lintkit.render.values import dotted
 from lintkit.rule import Rule
 from lintkit.sources.content import Content
@@ -79,65 +78,86 @@ _KEYS_SHOWN = 5
 
 
 def diagnostics(
-    rule: Rule, found: list[Ignored], new: Render, old: Render | None, release: Release
+    rule: Rule, found: list[Ignored], new: Given, old: Given | None, release: Release
 ) -> Iterator[Diagnostic]:
     keys = new_keys(found, new, old)
     for top, group in _sections(found, new).items():
-        paths, leaf = [each.leaf.path for each in group], group[0].leaf
-        named = paths if group[0].former is None or old is None else _as_offered(paths, top, old)
-        section, is_one = _common_parent(named), len(named) == 1
-        subject = f"The value {dotted(section)} is" if is_one else f"The values under {dotted(section)} are"
-        if group[0].former is None:
-            message = f"{subject} ignored: nothing in chart {new.chart.name} reads {'it' if is_one else 'them'}"
-            notes = _why(section)
-        else:
-            message = f"{subject} ignored by the new version of chart {new.chart.name}, and took effect in the old"
-            notes = _changes(group, release)
-        (place,) = value_places.places(leaf.argument, [section])
+        paths, (first, way, _) = [each.setting.path for each in group], group[0]
+        named = _as_offered(paths, top, old) if old and way is Way.LOST and not first.is_in_list else paths
+        # The same key in further entries of a list goes by the first.
+        own = [path for path in named if path[: len(top)] == top]
+        section = _common_parent(own)
+        notes = _changes(group, release) if way is Way.LOST else _why(section)
+        if others := len({path[: len(top)] for path in named}) - 1:
+            notes += (f"the same holds in {others} more of the list's entries",)
+        (place,) = value_places.places(first.argument, [section])
         if place is None:
-            place, notes = new.chart.place("values.yaml"), (f"it is given with {leaf.argument.flag}", *notes)
-        diagnostic = Diagnostic(rule, "warning", None, (), message, _help(paths, keys), notes=notes, place=place)
-        diagnostic = diagnostic._replace(values=tuple(map(dotted, named)))
-        if group[0].former is None and old and all(path in old.given.leaves for path in paths):
-            diagnostic = diagnostic.lowered("note", "not new: it had no effect on the old version either")
-        elif group[0].former is None and all(_is_in_schema(path, new) for path in paths):
-            diagnostic = diagnostic.lowered("note", "the chart's values.schema.json describes it, so it may be meant")
-        yield diagnostic
+            place, notes = new.chart.place("values.yaml"), (f"it is given with {first.argument.flag}", *notes)
+        message = _message(way, dotted(section), len(own) == 1, new.chart.name)
+        help = _help([path for path in paths if path[: len(top)] == top], keys)
+        diagnostic = Diagnostic.at(rule, message, help, place, "warning", notes=notes, values=tuple(map(dotted, named)))
+        why = _why_a_note(way, paths, new, old)
+        yield diagnostic.lowered("note", why) if why else diagnostic
 
 
-def _is_in_schema(path: KeyPath, render: Render) -> bool:
-    owner = render.usage.top.owner(path)
+def _message(way: Way, section: str, is_one: bool, chart: str) -> str:
+    subject, verb, them = (
+        (f"The value {section}", "is", "it") if is_one else (f"The values under {section}", "are", "them")
+    )
+    if way is Way.LOST:
+        return f"{subject} {verb} ignored by the new version of chart {chart}, and took effect in the old"
+    if way is Way.UNREAD:
+        return f"{subject} {verb} ignored: nothing in chart {chart} reads {them}"
+    return f"{subject} may be ignored: no template of chart {chart} names {them}"
+
+
+def _why_a_note(way: Way, paths: list[FieldPath], new: Given, old: Given | None) -> str:
+    if way is Way.UNKNOWN:
+        return "the templates pass all the values on at once, so lintkit cannot tell which of them are read"
+    if way is Way.UNREAD and old and all(named_steps(path) in old.keys for path in paths):
+        return "not new: it had no effect on the old version either"
+    if way is Way.UNREAD and all(_is_in_schema(path, new) for path in paths):
+        return "the chart's values.schema.json describes it, so it may be meant"
+    return ""
+
+
+def _is_in_schema(path: FieldPath, given: Given) -> bool:
+    owner = given.usage.top.owner(named_steps(path))
     try:
         schema = json.loads(owner.chart.files.get("values.schema.json", b"{}"))
     except ValueError:
         return False
-    return dig(schema, *(part for step in path[len(owner.path) :] for part in ("properties", step))) is not None
+    steps = (("items",) if isinstance(step, int) else ("properties", step) for step in path[len(owner.path) :])
+    return dig(schema, *chain.from_iterable(steps)) is not None
 
 
-def _sections(found: list[Ignored], new: Render) -> dict[KeyPath, list[Ignored]]:
+def _sections(found: list[Ignored], new: Given) -> dict[FieldPath, list[Ignored]]:
     """By the highest key below which all that was given is ignored in the same way."""
-    ways = {each.leaf.path: (each.former is None, each.leaf.argument) for each in found}
-    below: dict[KeyPath, set[object]] = defaultdict(set)
-    for path in new.given.leaves:
-        for end in range(1, len(path) + 1):
-            below[path[:end]].add(ways.get(path))
-    groups: dict[KeyPath, list[Ignored]] = defaultdict(list)
+    ways = {each.setting.path: (each.way, each.setting.argument) for each in found}
+    below: dict[FieldPath, set[object]] = defaultdict(set)
+    for setting in new.settings.values():
+        for path, *_ in [setting] if setting.path in ways else with_entries(setting):
+            for end in range(1, len(path) + 1):
+                below[path[:end]].add(next((ways[path[:n]] for n in range(len(path), 0, -1) if path[:n] in ways), None))
+    tops: dict[object, FieldPath] = {}
+    groups: dict[FieldPath, list[Ignored]] = defaultdict(list)
     for each in found:
-        path = each.leaf.path
-        groups[next(path[:end] for end in range(1, len(path) + 1) if len(below[path[:end]]) == 1)].append(each)
+        path = each.setting.path
+        top = next((path[:end] for end in range(1, len(path)) if len(below[path[:end]]) == 1), path)
+        groups[tops.setdefault((named_steps(top), len(top), ways[path]), top)].append(each)
     return groups
 
 
-def _common_parent(paths: list[KeyPath]) -> KeyPath:
+def _common_parent(paths: list[FieldPath]) -> FieldPath:
     shared = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
     return tuple(steps[0] for steps in shared)
 
 
-def _as_offered(paths: list[KeyPath], top: KeyPath, old: Render) -> list[KeyPath]:
+def _as_offered(paths: list[FieldPath], top: FieldPath, old: Given) -> list[FieldPath]:
     """An entry of a free map, such as one annotation, goes by the name of its map."""
 
-    def offered(path: KeyPath) -> KeyPath:
-        defaults = old.usage.top.defaults
+    def offered(path: FieldPath) -> FieldPath:
+        defaults = old.defaults
         ends = (
             end for end in range(len(path), len(top), -1) if path[end - 1] in mapping_at(defaults, *path[: end - 1])
         )
@@ -146,8 +166,8 @@ def _as_offered(paths: list[KeyPath], top: KeyPath, old: Render) -> list[KeyPath
     return list(dict.fromkeys(map(offered, paths)))
 
 
-def _why(section: KeyPath) -> tuple[str, ...]:
-    return ("a name with a dot in it is one key, and no path",) if any("." in step for step in section) else ()
+def _why(section: FieldPath) -> tuple[str, ...]:
+    return ("a name with a dot in it is one key, and no path",) if any("." in str(step) for step in section) else ()
 
 
 def _changes(group: list[Ignored], release: Release) -> tuple[str, ...]:
@@ -156,7 +176,7 @@ def _changes(group: list[Ignored], release: Release) -> tuple[str, ...]:
     return (*changes[:_CHANGES_SHOWN], *([f"and {rest} more such changes"] if rest > 0 else []))
 
 
-def _help(paths: list[KeyPath], keys: dict[KeyPath, NewKey]) -> str:
+def _help(paths: list[FieldPath], keys: dict[FieldPath, NewKey]) -> str:
     moves: dict[bool, dict[str, None]] = {True: {}, False: {}}
     for path in paths:
         if key := keys.get(path):
@@ -170,7 +190,7 @@ def _help(paths: list[KeyPath], keys: dict[KeyPath, NewKey]) -> str:
     return " ".join(sentences) or "Look the key up in the chart's values.yaml and upgrade notes, or remove it."
 
 
-def _move(old: KeyPath, new: KeyPath, is_alone: bool) -> str:
+def _move(old: FieldPath, new: FieldPath, is_alone: bool) -> str:
     if dotted(old) == dotted(new):
         return f"`{dotted(new)}` as nested keys"
     return f"`{dotted(new)}` instead" if is_alone else f"`{dotted(new)}` for `{dotted(old)}`"
