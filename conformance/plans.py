@@ -172,19 +172,20 @@ def _faults(cluster: Cluster, sort: Sort, case: Case, helm: str, folder: Path) -
     stand_ins.bind_claims(cluster.api)
     cluster.wait_for_custom_apis()
     kept, workloads = _uids(cluster, _KEPT), _uids(cluster, _WORKLOADS)
-    options = f"--format=sh --no-config --kube-version={case.kube} --helm-version={helm}"
+    options = f"--format=sh --no-config --kube-version={case.kube}" + f" --helm-version={helm}" * sort.is_chart
     plan = run(f"{sys.executable} -m lintkit plan {sort.plan} {options}")
     # The server has no node, so no pod ever gets ready. Nor has it a controller to suspend.
     script = re.sub(r"(?m)^(kubectl rollout status|flux|argocd) ", "true ", plan.stdout)
     script = re.sub(r"(?m)^# \d+\. Merge the change\.$", lambda _: sort.merge, script)
     ran = run(f"{sort.before_script}\n{script}")
+    said = ran.stdout + ran.stderr
     if not plan.stdout or "correct-horse" in plan.stdout:
         yield f"there is no script, or it holds the password: {plan.stderr}"
     if sort.stops and (not ran.returncode or workloads != _uids(cluster, _WORKLOADS)):
         yield "the script did not stop before its first step"
     if not sort.stops and (plan.returncode or ran.returncode):
         yield f"the plan did not get through: {plan.stderr}{ran.stderr}"
-    if not sort.stops and not re.search(r"STATUS: deployed| (created|configured|serverside-applied)\n", ran.stdout):
+    if not sort.stops and not re.search(r"STATUS: deployed| (created|configured|serverside-applied)\n", said):
         yield "the script deployed nothing"
     if lost := kept - _uids(cluster, _KEPT):
         yield f"it deleted {', '.join(sorted(name for name, _ in lost))}"
