@@ -10,6 +10,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.discovery.inputs import Inputs
 from lintkit.discovery.variants import Variant
+from lintkit.engine.blame import guess_in
 from lintkit.engine.pairing import ReleaseChange
 from lintkit.engine.pipeline import Pipeline
 from lintkit.engine.result import ReleaseResult
@@ -21,7 +22,7 @@ from lintkit.plan.notes import Notes, Part, condition, dormant_switches
 from lintkit.plan.script import script
 from lintkit.plan.steps import Action, Plan, Step
 from lintkit.render import interface
-from lintkit.render.values import Argument
+from lintkit.render.values import Argument, Arguments
 from lintkit.report import annotations, ignores
 from lintkit.report.changes import object_changes
 from lintkit.report.finding import ObjectChange
@@ -43,7 +44,8 @@ def plan(settings: Settings, inputs: Inputs, form: str, reference: str | None) -
             else:
                 of_others += map(planner.notes, results_of(job))
         of_units = list(map(planner.of_unit, by_unit.values()))
-        of_others += map(planner.notes, pipeline.remarks())
+        remarks = (each for each in pipeline.remarks() if any(d.severity != "note" for d in each.found))
+        of_others += map(planner.notes, remarks)
     written = [notes for notes in of_others if notes.is_news]
     is_one_of_many = bool(written) or len(of_units) > 1 or not inputs.is_complete
     written += (notes for notes in of_units if notes.is_news or not is_one_of_many)
@@ -98,7 +100,8 @@ class _Planner:
                 said = [f"you run {version}"] if is_other_version else []
                 said += [condition(label, other.scenario, part)] if label != _variant(result).name else []
                 parts.append(part._replace(condition=" and ".join(said)))
-        return notes._replace(others=parts[1:], no_script=_why_no_script(result, [each for _, each in results]))
+        no_script = notes.no_script or _why_no_script(result, [each for _, each in results])
+        return notes._replace(others=parts[1:], no_script=no_script)
 
     def notes(self, result: ReleaseResult) -> Notes:
         scenario, change = result.scenario, result.subject.change
@@ -116,6 +119,7 @@ class _Planner:
             self._assumed(scenario, change.variant),
             part,
             target=change.unit.label if change.unit else _cluster_of(change),
+            no_script=f"No script is written on a guess: {guess.reason}." if (guess := guess_in(change)) else "",
             facts=facts.versions(scenario),
             values=facts.values(changed, mask),
             changes=_changes(made, scenario, mask),
@@ -159,10 +163,7 @@ class _Planner:
             return upgrade.MERGE
         if not deployer.helm:
             return upgrade.by_kubectl(unit, scenario)
-        # A ci/ file would take the place of the values that a real release has.
-        old, new = (
-            tuple(each for each in side if not each.is_example) for side in (change.variant.old, change.variant.new)
-        )
+        old, new = (_users_own(side, change.variant) for side in (change.variant.old, change.variant.new))
         return upgrade.by_helm(unit, published, new, bool(old and not new), scenario, mask)
 
     def _assumed(self, scenario: Scenario, variant: Variant) -> str:
@@ -190,6 +191,11 @@ def _variant(result: ReleaseResult) -> Variant:
     return result.subject.change.variant if result.subject.change else Variant()
 
 
+def _users_own(arguments: Arguments, variant: Variant) -> Arguments:
+    """A file that the chart brings along would take the place of the values that a real release has."""
+    return tuple(a for a in arguments if not (a.is_example or (variant.is_guess and a.text.endswith(variant.name))))
+
+
 def _cluster_of(change: ReleaseChange) -> str:
     root = change.node.root
     return " ".join(dict.fromkeys(filter(None, (root.name, root.environment, change.node.cluster))))
@@ -202,7 +208,7 @@ def _why_no_script(main: ReleaseResult, results: list[ReleaseResult]) -> str:
             f"{main.subject.name} does not render with its defaults, and a script must be for the values of your"
             " release. Save them with `helm get values`, and give them with -f."
         )
-    sets = {each.name for each in map(_variant, results) if each.new and not any(a.is_example for a in each.new)}
+    sets = {each.name for each in map(_variant, results) if each.new and _users_own(each.new, each) == each.new}
     if len(sets) > 1:
         return (
             f"One script cannot serve the value sets {listing(sets)}, since it upgrades one release."

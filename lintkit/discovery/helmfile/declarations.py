@@ -34,7 +34,7 @@ _FILE_OPTIONS = ("--values", "-f", "--set-file")
 
 
 def declared_in(file: Path, environment: str, side: Side) -> list[Declaration]:
-    id, helmfile = ReleaseId("helmfile", "", file.name), Helmfile(file, environment, side, {})
+    id, helmfile = ReleaseId("helmfile", "", file.name), Helmfile(file, environment, side)
     try:
         states, read, failure = helmfile.build()
         if failure:

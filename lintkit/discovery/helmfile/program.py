@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,11 +81,11 @@ class HelmfileRun(NamedTuple):
 
 
 class Helmfile:
-    """A state file in one environment. `variables` go over lintkit's own environment variables."""
+    """A state file in one environment. The config's `variables` go over lintkit's own."""
 
-    def __init__(self, file: Path, environment: str, side: Side, variables: Mapping[str, str]) -> None:
+    def __init__(self, file: Path, environment: str, side: Side) -> None:
         self.file, self.environment, self.side, self.top = file, environment, side, side.top
-        self.variables, self._configured = {**os.environ, **variables}, variables
+        self.variables = {**os.environ, **side.cluster.variables}
         self._workspace = side.renderer.workspace
         self._home = self._workspace.folder.resolve() / "helmfile"
 
@@ -119,7 +119,7 @@ class Helmfile:
             value
             for name, value in self.variables.items()
             # The config is in git like the helmfile. A name may be computed, and then only its value shows.
-            if (name not in self._configured or is_secret_key(name))
+            if (name not in self.side.cluster.variables or is_secret_key(name))
             and (name in named or (value in output and value not in text))
             and len(value) >= SHORTEST
         ]
@@ -129,11 +129,12 @@ class Helmfile:
         names = {name.decode() for file in files for name in _REQUIRED.findall(self.side.read(file))}
         return {name for name in names if not self.variables.get(name)}
 
-    def needing(self, variables: set[str]) -> UnavailableError:
-        names, root = ", ".join(f"{name}: VALUE" for name in sorted(variables)), self.file.relative_to(self.top)
-        lines = f"  clusters:\n    NAME:\n      root: {root.as_posix()}\n      variables: {{{names}}}"
+    def needing(self, variables: set[str], files: Collection[Path]) -> UnavailableError:
+        """The lines to add have what all `files` ask for, so that one edit of the config is enough."""
+        wanted = dict.fromkeys(sorted(variables | self.unset_in(files)), "VALUE")
         reason = f"it needs the environment variable{'s' * (len(variables) > 1)} {listing(variables)}"
-        return UnavailableError(reason, f"Set this where lintkit runs, or add it to .lintkit.yaml:\n{lines}")
+        help = "Set each where lintkit runs, or give it a value of the right shape."
+        return UnavailableError(reason, f"{help} {self.side.cluster_entry(variables=wanted)}")
 
     def _run(self, file: Path, options: list[str], **variables: str) -> tuple[HelmfileRun, str]:
         if sys.platform != "linux":
@@ -206,7 +207,7 @@ class Helmfile:
         for secret in self.secrets(read, said):
             said = said.replace(secret, MASK)
         if missing := re.search(r"required env var `(\w+)` is not set", said):
-            return self.needing({missing[1], *self.unset_in(read)})
+            return self.needing({missing[1]}, read)
         for known in failures["unavailable"]:
             if found := re.search(known["pattern"], said):
                 return UnavailableError(found.expand(known["reason"]), known.get("help", PIPE_IT))

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -156,7 +156,7 @@ class ReleaseValues:
             return rendered
         assert self._number is not None
         unset = self._helmfile.unset_in(self.templates)
-        raise self._helmfile.needing(unset) if unset else self._templates.failure(self._number)
+        raise self._helmfile.needing(unset, self._templates.files) if unset else self._templates.failure(self._number)
 
     def _text(self, path: Path) -> str:
         return disk.decode(self._side.read(path), errors="replace")
@@ -174,9 +174,9 @@ class ReleaseValues:
         return _escaped(name, f"{{{items}}}", as_string) if dig(entry, "values") else None
 
     def _from_variable(self, entry: Json) -> Argument:
-        variables: Mapping[str, str] = self._helmfile.variables
+        variables = self._helmfile.variables
         if (variable := text_at(entry, "value")) not in variables:
-            raise self._helmfile.needing({variable})
+            raise self._helmfile.needing({variable}, self._templates.files)
         return _escaped(text_at(entry, "name"), _escape(variables[variable]), as_string=False)
 
 
