@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lintkit.checks.registry import on_object, on_outcome
-from lintkit.deploy.deployers import Outcome
+from lintkit.checks.registry import on_object, on_scenario
+from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.kube.refusals import DUPLICATE_KEY
 from lintkit.manifest.resource import Resource
@@ -39,12 +39,13 @@ def _may_repeat_metadata(text: str) -> bool:
     return first is not None and f"\n{text}".count(f"\n{first[1]}metadata:") > 1
 
 
-@on_outcome(DUPLICATE_KEY)
-def check_chart(outcome: Outcome) -> Iterator[Diagnostic]:
+@on_scenario(DUPLICATE_KEY)
+def check_chart(scenario: Scenario) -> Iterator[Diagnostic]:
     """For the chart's maintainer. Where Flux is known to deploy the chart, the refusal itself is reported."""
-    for resource in outcome.release.ordinary if outcome.deployer.helm and not outcome.deployer.advice else ():
+    deployer = scenario.deployers[0]
+    for resource in scenario.new.ordinary if deployer.helm and not deployer.advice else ():
         manifest = resource.manifest
-        if manifest.source.template and not manifest.is_crd and _may_repeat_a_key(manifest.source.text):
+        if manifest.source.origin and not manifest.is_crd and _may_repeat_a_key(manifest.source.text):
             from lintkit.manifest.repeated_keys import repeated_key
 
             if (repeated := repeated_key(manifest.source.text)) and len(repeated.path) > len(manifest.root) + 1:
