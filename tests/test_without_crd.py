@@ -46,7 +46,7 @@ def test_metadata_needs_no_crd(metadata, fault):
 
 
 def test_another_tools_file_in_a_folder_may_have_metadata_of_its_own():
-    text = resource(api="backstage.io/v1alpha1", kind="Component", description="The shop")
+    text = resource(api="tool.example.test/v1", kind="Project", description="The shop")
     assert {severity for severity, _, _ in found(text, path="k8s")} == {"note"}
 
 

@@ -92,7 +92,7 @@ def _new_request(context: RequestContext, subject: Subject) -> Request:
     manifest = subject.resource.manifest
     context = context._replace(namespace=subject.resource.key.namespace)
     if not manifest.is_crd and subject.definition is None:
-        from lintkit.kube.request import BuiltinRequest  # not before helm has been started
+        from lintkit.kube.request import BuiltinRequest
 
         return BuiltinRequest(manifest.body, context)
     from lintkit.crd.request import DefinitionRequest, ResourceRequest

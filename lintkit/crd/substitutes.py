@@ -6,7 +6,7 @@ from functools import cache
 from lintkit.catalog import table
 from lintkit.crd.contents import Pruner
 from lintkit.crd.decoding import ALL_FIELDS, decode, judge
-from lintkit.crd.validator import Dialect, validate
+from lintkit.crd.validator import BAD_PATTERN, Dialect, validate
 from lintkit.formats.schemas import COMBINATORS, INT_OR_STRING, PRESERVE, fact
 from lintkit.kube.refusals import INVALID_NAME
 from lintkit.kube.validation.metadata import validate_metadata
@@ -44,7 +44,9 @@ def misfits(resource: JsonObject, schema: JsonObject, minor: int) -> list[Proble
     stored = pruner.prune(content, schema, (), root=True)
     found = [*pruner.dropped, *validate(stored, schema, Dialect(minor))]
     is_null = {problem.path for problem in pruner.dropped if dig(resource, *problem.path) is None}
-    return [_plainer(p) for p in found if p.path not in is_null and p.path[:1] not in (("metadata",), ("status",))]
+    own = (p for p in found if p.path not in is_null and p.path[:1] not in (("metadata",), ("status",)))
+    # A JSON schema may have a pattern that Go cannot read, which then is no CRD's.
+    return [_plainer(problem) for problem in own if problem.cause != BAD_PATTERN]
 
 
 def _plainer(problem: Problem) -> Problem:

@@ -42,6 +42,7 @@ def unknown_field(name: str, known: Iterable[str]) -> str:
 
 # The keywords that judge one value by itself, in Kubernetes' dialect of JSON Schema.
 
+BAD_PATTERN = "bad pattern"  # the cause of a problem that lies in the schema
 _COUNTED = {"Length": (str, "characters"), "Items": (list, "items"), "Properties": (dict, "fields")}
 
 
@@ -164,7 +165,8 @@ def _pattern(value: Json, schema: JsonObject, dialect: Dialect) -> Problem | Non
         if matches(schema["pattern"], value):
             return None
     except ValueError as error:
-        return invalid(f"can never be valid: {error}", "Correct the pattern in the CRD.")
+        help = "Correct the pattern in the CRD."
+        return Problem(RESOURCE_INVALID, (), f"can never be valid: {error}", help, cause=BAD_PATTERN)
     except UndecidedError as error:
         help = "Try the object on a server with `kubectl apply --dry-run=server`."
         return Problem(RULE_NOT_EVALUATED, (), f"was not checked: {error}", help, "note")

@@ -1,6 +1,8 @@
 """What happens to an object between decoding and storage: the server's own edits, and those of default admission."""
 
 import json
+import marshal
+from contextlib import suppress
 
 from lintkit.kube import services
 from lintkit.kube.refusals import OBJECT_TOO_LARGE
@@ -144,7 +146,7 @@ _compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, chec
 
 
 def request_problems(manifest: JsonObject) -> list[Problem]:
-    if (size := _json_bytes(manifest)) <= _REQUEST_BYTES:
+    if _surely_fits(manifest, _REQUEST_BYTES) or (size := _json_bytes(manifest)) <= _REQUEST_BYTES:
         return []
     message = f"makes the object {size:,} bytes of JSON, over the server's limit of {_REQUEST_BYTES:,}"
     return [Problem(OBJECT_TOO_LARGE, ("spec",), message, "Make it smaller; in a CRD, drop the descriptions.")]
@@ -163,6 +165,13 @@ def last_applied_problems(manifest: JsonObject, namespace: str) -> list[Problem]
     message = f"would come to {size:,} bytes with kubectl's copy of the object, over the limit of {ANNOTATION_BYTES:,}"
     help = "Use `kubectl apply --server-side` or `kubectl create`, which keep no such copy."
     return [Problem(OBJECT_TOO_LARGE, ("metadata", "annotations"), message, help)]
+
+
+def _surely_fits(value: JsonObject, limit: int) -> bool:
+    """marshal is five times as quick as json, and none of its bytes takes more than six in JSON."""
+    with suppress(ValueError):  # it takes no subclass of str or dict
+        return 6 * len(marshal.dumps(value, 2)) <= limit
+    return False
 
 
 def _json_bytes(value: JsonObject) -> int:
