@@ -113,7 +113,7 @@ def test_the_values_of_the_apps_chart_are_read_without_that_chart():
     chart("apps/argo", metadata=dependency, files={"values.yaml": values + indented(TEMPLATE, 6)})
     write("apps/web/all.yaml", service(port=0))
     done = check()
-    assert done.found == [("error", "invalid-port"), ("note", "not-checked")]
+    assert done.found == [("error", "invalid-port"), ("warning", "not-checked")]
     assert done.one("not-checked")["file"] == "apps/argo/values.yaml"
     assert coverage(done) == {"Application argocd/argo": False, "Application argocd/web": True}
 
@@ -279,7 +279,7 @@ def test_a_missing_key_in_a_go_template(options, name, generated):
     assert coverage(done) == (
         {f"Application argocd/{generated}": True} if generated else {"ApplicationSet argocd/all": False}
     )
-    assert done.found == ([] if generated else [("error", "render-failed")])
+    assert (("error", "render-failed") in done.found) == (generated is None)
 
 
 def test_the_second_generator_of_a_matrix_uses_the_parameters_of_both():

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lintkit.config.file import ClusterConfig
+from lintkit.config.file import Config
 from lintkit.diagnostic import labels_text
 from lintkit.discovery.declaration import UnavailableError
 from lintkit.kube import selectors
@@ -48,14 +48,14 @@ LOCAL = Registered("in-cluster", "https://kubernetes.default.svc", {}, {})
 class Clusters:
     """What one Application or ApplicationSet sees. Where no known cluster fits a selector, it guesses some."""
 
-    def __init__(self, secrets: Iterable[Manifest], config: Sequence[ClusterConfig]) -> None:
+    def __init__(self, secrets: Iterable[Manifest], config: Config) -> None:
         known = {each.name: each for each in map(_registered, secrets) if each}
         # An entry with a root and no labels says where Argo CD itself is set up.
-        listed = [each for each in config if each.labels or not each.root]
+        listed = [each for each in config.clusters if each.labels or not each.root]
         for each in listed:
             found = known.get(each.name) or Registered.named(each.name, {})
             known[each.name] = found._replace(labels={**found.labels, **each.labels})
-        self._known, self._is_complete = list(known.values()), bool(listed)
+        self._known, self._is_complete, self._config = list(known.values()), bool(listed), config
         self.is_assumed = False  # some cluster was selected of which no Secret is known
         self.guessed: dict[str, Registered] = {}  # by server
         self._unmatched: list[JsonObject] = []  # the selectors for which they were guessed
@@ -93,12 +93,11 @@ class Clusters:
         """With the lines that tell lintkit of the clusters that an ApplicationSet asks for."""
         labels = dict.fromkeys(_LABEL.findall(json.dumps(spec)), "VALUE")
         labels |= _wanted_labels(self._unmatched[0]) if self._unmatched else {}
-        entry = ", ".join(f"{key}: {json.dumps(value)}" for key, value in labels.items())
         if "metadata.annotations" in json.dumps(spec):
             help = "Keep the clusters' Secrets in the repository; only labels, annotations, name and server matter."
         else:
-            help = f"List each cluster in .lintkit.yaml:\n  clusters:\n    NAME: {{labels: {{{entry}}}}}"
-        return UnavailableError("it depends on clusters that the repository does not describe", help)
+            help = self._config.lines_to_add({"clusters": {"NAME": {"labels": labels}}})
+        return UnavailableError("it depends on the names or labels of clusters that are not in the repository", help)
 
 
 def _wanted_labels(selector: JsonObject) -> JsonObject:

@@ -108,12 +108,9 @@ class ArgoApplication(Declaration):
 
     @cached_property
     def _project(self) -> Project | None:
-        """Argo CD makes the project `default` itself, so one in the repository counts only if a release applies it."""
         name = text_at(self._application.spec, "project") or "default"
         found = self._context.find("AppProject", self.id.namespace, name)
-        if found is None or (name == "default" and found not in self._context.of_kind("AppProject")):
-            return None
-        return Project(found, self._destination)
+        return Project(found, self._destination) if found else None
 
     @cached_property
     def _spec(self) -> ReleaseSpec:
@@ -173,7 +170,7 @@ class UnresolvedSet(Unresolved):
 
 def declared_by(holder: Resource, context: Context) -> Iterator[Declaration]:
     secrets = (secret.manifest for secret in context.of_kind("Secret", SECRET_TYPE))
-    clusters = Clusters(secrets, context.side.settings.config.clusters)
+    clusters = Clusters(secrets, context.side.settings.config)
     if holder.key.kind == "Application":
         yield ArgoApplication(Application(holder.body, holder), context, clusters)
         return

@@ -46,15 +46,17 @@ class Plugin(NamedTuple):
     skips_crds: bool = False
 
 
-def plugin(name: str, side: Side) -> Plugin:
+def plugin(name: str, side: Side, likely_tool: str) -> Plugin:
     if tool := side.settings.config.plugins.get(name):
         return Plugin(tool)
     if name and (found := _defined(name, _settings_texts(side))):
         return found
-    help = "Pipe `argocd app manifests` into `lintkit check -`."
-    if name:
-        help = f"If it only runs kustomize or helm, say which in .lintkit.yaml:\n  plugins:\n    {name}: kustomize"
-    raise UnavailableError(f"the plugin {name} makes its objects" if name else "a plugin makes its objects", help)
+    if not name:
+        raise UnavailableError("a plugin makes its objects", "Pipe `argocd app manifests` into `lintkit check -`.")
+    reason = (
+        f"the plugin {name} makes its objects, and lintkit can stand in for it only if it just runs kustomize or helm"
+    )
+    raise UnavailableError(reason, side.settings.config.lines_to_add({"plugins": {name: likely_tool}}))
 
 
 def with_vault_placeholders(content: Content) -> Content:

@@ -248,16 +248,21 @@ class SourceLoader:
             raise DeclarationError(message, "Remove the block that does not apply.", (*self._written.field, named[-1]))
         if named:
             return self._plugin.tool if self._plugin else named[0]
-        if self._written.is_packaged:
-            return "helm"
-        if kustomization_file(self._folder):
-            return "kustomize"
-        return "helm" if (self._folder / "Chart.yaml").is_file() else "directory"
+        return "helm" if self._is_chart else "kustomize" if kustomization_file(self._folder) else "directory"
 
     @cached_property
     def _plugin(self) -> installation.Plugin | None:
         block = self._source.settings.get("plugin")
-        return installation.plugin(text_at(block, "name"), self._side) if isinstance(block, dict) else None
+        if not isinstance(block, dict):
+            return None
+        return installation.plugin(text_at(block, "name"), self._side, "helm" if self._is_chart else "kustomize")
+
+    @property
+    def _is_chart(self) -> bool:
+        """By its files alone."""
+        if self._written.is_packaged:
+            return True
+        return (self._folder / "Chart.yaml").is_file() and not kustomization_file(self._folder)
 
     @cached_property
     def _chart(self) -> Chart:
