@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from conformance import cases, linting
+from lintkit.cluster import snapshot
+from lintkit.kube import apis
+from lintkit.snapshot.redaction import Redaction
 from tests.clusters import live, mock_kubectl, namespace, record
 from tests.repositories import helm_release
 from tests.support import ROOT, chart, config_map, deployment, lintkit, refusal, report, run, widget, widget_crd, write
@@ -219,3 +223,37 @@ def test_a_stored_snapshot_of_version_1_still_opens():
     done = report("diff", chart("web", deployment(app="site")), f"--cluster={stored}", "--namespace=web")
     assert done.found == [("error", "immutable-field")]
     assert done.json["assumed"]["kube_versions"] == ["1.31.2"]
+
+
+def as_live(case):
+    """What a fixture's cluster holds, or else its old side as kubectl would have left it."""
+    if case.cluster:
+        return snapshot.objects_in(case.cluster, "cluster")
+    objects = snapshot.objects_in(case.old[cases.TEMPLATE], "old")
+    for each in objects:
+        copy = json.dumps(each.body)
+        each.body["metadata"]["annotations"] = {
+            **each.annotations,
+            "kubectl.kubernetes.io/last-applied-configuration": copy,
+        }
+        if apis.is_namespaced(each.group, each.kind) is not False:
+            each.body["metadata"].setdefault("namespace", "default")
+    return objects
+
+
+def can_be_live(case):
+    sides = [side.get(cases.TEMPLATE, "{{") for side in (case.new, case.old) if side]
+    is_plain = not any(word in text for text in sides for word in ("{{", "kind: Secret", "generateName"))
+    return is_plain and (case.old or case.cluster) and "lintkitSnapshot" not in (case.cluster or "")
+
+
+@pytest.mark.parametrize("case", list(filter(can_be_live, cases.fixtures())), ids=lambda case: case.id)
+def test_what_a_snapshot_leaves_out_changes_no_verdict(case):
+    objects = as_live(case)
+    redaction = Redaction(objects, int(case.kube.split(".")[1]), with_values=False)
+    verdicts = []
+    for held in (objects, map(redaction.of_object, objects)):
+        listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": [each.body for each in held]})
+        found = linting.findings(case._replace(old=None, cluster=listed), case.clients[0], render=False)
+        verdicts.append([(finding.severity, finding.rule, finding.field) for finding in found])
+    assert verdicts[0] == verdicts[1]
