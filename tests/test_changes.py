@@ -140,12 +140,18 @@ def test_an_encrypted_value_changes_with_its_ciphertext():
         '"a: 1\\npassword: WORD\\n"',
         '\'{"token":"WORD"}\'',
         "https://WORD@example.test",
+        '"args: --password=WORD"',
         '"-----BEGIN PRIVATE KEY-----\\nWORD\\n-----END"',
     ],
 )
 def test_a_secret_in_a_text_is_masked_and_still_a_change(value):
     printed = text(*([config_map(value=value.replace("WORD", f"Hunter2{side}"))] for side in ("old", "new")))
     assert "data.mode: changes (masked)" in printed
+
+
+def test_an_option_names_the_password_after_it():
+    old, new = (container(f"args: [--password, Hunter2{side}, --mode, {side}]") for side in ("old", "new"))
+    assert [values for _, *values in fields(old, new)] == [["***", "***"], ["old", "new"]]
 
 
 def test_a_new_release_is_created_and_one_that_does_not_render_deletes_nothing():

@@ -12,7 +12,7 @@ from lintkit.kube.verdict import is_assigned
 from lintkit.manifest import placeholders
 from lintkit.manifest.values import Json, JsonObject, dig, text_at
 from lintkit.report.finding import FieldChange, ListItem, PathStep
-from lintkit.report.secrets import Mask, key_of
+from lintkit.report.secrets import Mask, key_at, key_of
 
 # Of a built-in type, or of a custom resource; None where it is not known.
 AnySchema = Field | JsonObject | None
@@ -75,7 +75,8 @@ def _means_the_same(schema: AnySchema, old: Json, new: Json) -> bool:
 
 def _list_differences(at: _Cursor, old: list[Json], new: list[Json]) -> Iterator[tuple[_Cursor, Json, Json]]:
     def compared(item: ListItem, was: Json, now: Json) -> Iterator[tuple[_Cursor, Json, Json]]:
-        return _differences(_Cursor((*at.path, item), _inside(at.schema, 0), at.key, at.whole), was, now)
+        key = key_at(item.key, old if now is None else new, at.key) if isinstance(item.key, int) else at.key
+        return _differences(_Cursor((*at.path, item), _inside(at.schema, 0), key, at.whole), was, now)
 
     merge_keys = _merge_keys(at.schema)
     for keys in (*merge_keys, ("name",)):

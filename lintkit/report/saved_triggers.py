@@ -20,7 +20,7 @@ def files(chart: Path, findings: list[Finding]) -> Iterator[tuple[Path, str]]:
     if saved and not any(folder.glob("*-values.yaml")):
         yield (
             folder / _DEFAULTS,
-            "# Once ci/ has values files, only they are checked. This one stands for the defaults.\n",
+            "# chart-testing tries only the files in this folder. This one stands for the defaults.\n",
         )
     for name, finding in saved.items():
         if not (folder / name).exists():

@@ -43,7 +43,7 @@ _VARIABLE = re.compile(r"(?:[\w.-]+:)?\$[({]?\w+[)}]?")
 _PRIVATE_KEY = re.compile(r"PRIVATE KEY-----\s*(?P<secret>[\w+/=\s\\:,]*[\w+/=])")
 _ASSIGNMENT = re.compile(
     r"""(?<![\w.-])(?P<key>[\w.-]{2,200})["']?(?:=|: +| = |(?<="):)"""
-    r"""(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s;,&"']+)"""
+    r"""(?=(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s;,&"']{1,2000}))"""  # it may hold another: args: --password=...
 )
 _YAML_LINE = re.compile(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(?!.*\{\{-? *[.$a-z(])\S.*)""")
 
@@ -72,9 +72,8 @@ def is_secret_key(path: str) -> bool:
 
 def embedded_secrets(text: str) -> list[str]:
     """The passwords in a URL, a connection string or a config file."""
-    assigned = [found for found in _ASSIGNMENT.finditer(text) if is_secret_key(found["key"])]
-    in_urls = (found for pattern in _URL_CREDENTIALS for found in pattern.finditer(text))
-    return [found["secret"].strip("\"'") for found in (*in_urls, *assigned)]
+    in_urls = [found["secret"] for pattern in _URL_CREDENTIALS for found in pattern.finditer(text)]
+    return in_urls + [text[start:end] for start, end in _assigned_secrets(text)]
 
 
 def mask_addresses(text: str) -> str:
@@ -134,6 +133,7 @@ _ELLIPSIS = re.compile(r"\.\.\.|…")
 # A line of a config file in a Secret that any other file may have too: `global:`, `enabled: true`.
 _ORDINARY_LINE = re.compile(r"""[\s-]*["']?[\w.-]+["']?:(?: +(?:true|false|\d{1,5}[smh]?|[\[\]{}|]+),?)?\s*""")
 _SECRET_WORD = re.compile(r"pass|pw|token|credential|key|secret", re.I)  # a quick test before `_ASSIGNMENT`
+_OPTION = re.compile(r"--?[\w.-]+")
 _ENV_NAME = re.compile(r"env\w*\[\d+\]\.name$", re.I)
 SECRET_DATA = "<data>"  # in place of a key, for all that a Secret holds
 
@@ -231,7 +231,7 @@ class Mask:
         if isinstance(value, dict):
             return {name: self.value(key_of(name, value, key), item) for name, item in value.items()}
         if isinstance(value, list):
-            return [self.value(key, item) for item in value]
+            return [self.value(key_at(position, value, key), item) for position, item in enumerate(value)]
         if value is None or value == "":
             return value
         text = str(value)
@@ -239,7 +239,7 @@ class Mask:
             return MASK
         masked = _PRIVATE_KEY.sub(_masked, mask_addresses(self._without_known(text)))
         if _SECRET_WORD.search(masked):
-            masked = _ASSIGNMENT.sub(_masked_if_secret, masked)
+            masked = _with_masks(masked, _assigned_secrets(masked))
         return value if masked == text else masked
 
     def _without_known(self, text: str) -> str:
@@ -247,12 +247,7 @@ class Mask:
             return text
         spans = [(found.start(), self._end_of_secret(text, found.start())) for found in self._starts.finditer(text)]
         spans += (span for cut in _ELLIPSIS.finditer(text) for span in self._cut_secrets(text, *cut.span()))
-        pieces, copied_to = [], 0
-        for start, end in sorted(span for span in spans if span[1] > span[0]):
-            if start >= copied_to:
-                pieces += [text[copied_to:start], MASK]
-            copied_to = max(copied_to, end)
-        return "".join(pieces) + text[copied_to:]
+        return _with_masks(text, spans)
 
     def _end_of_secret(self, text: str, start: int) -> int:
         """Where the secret that starts here ends, or 0."""
@@ -290,11 +285,26 @@ def key_of(name: str, holder: JsonObject, holder_key: str) -> str:
     return f"{holder_key.rpartition('.')[2]}.{name}"
 
 
-def _masked_if_secret(assignment: re.Match[str]) -> str:
-    value = assignment["secret"].strip("\"'")
-    if not is_secret_key(assignment["key"]) or _NO_PASSWORD.fullmatch(value):
-        return assignment[0]
-    return assignment[0].removesuffix(assignment["secret"]) + assignment["secret"].replace(value, MASK)
+def key_at(position: int, items: list[Json], key: str) -> str:
+    """The same for an item of a list, where an option may name the one after it: `--password`, `...`."""
+    previous = text_at(items, position - 1) if 0 < position < len(items) and key != SECRET_DATA else ""
+    return previous if _OPTION.fullmatch(previous) and not str(items[position]).startswith("-") else key
+
+
+def _assigned_secrets(text: str) -> Iterator[tuple[int, int]]:
+    for found in _ASSIGNMENT.finditer(text):
+        if is_secret_key(found["key"]) and not _NO_PASSWORD.fullmatch(value := found["secret"].strip("\"'")):
+            start = text.index(value, found.start("secret"))
+            yield start, start + len(value)
+
+
+def _with_masks(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    pieces, copied_to = [], 0
+    for start, end in sorted(span for span in spans if span[1] > span[0]):
+        if start >= copied_to:
+            pieces += [text[copied_to:start], MASK]
+        copied_to = max(copied_to, end)
+    return "".join(pieces) + text[copied_to:]
 
 
 def _spellings_of(secret: str) -> set[str]:

@@ -59,11 +59,8 @@ def folded(summary: str, lines: Block, is_open: bool = False) -> Block:
 
 def highlights(review: Review) -> Iterator[Block]:
     """What a reviewer must not miss."""
-    for title, rows in (
-        ("Uninstalled", review.uninstalled),
-        ("Deleted", review.deleted),
-        ("Replaced", review.replaced),
-    ):
+    yield from _titled(["", "**Uninstalled**", ""], ([_uninstall(row)] for row in review.uninstalled))
+    for title, rows in (("Deleted", review.deleted), ("Replaced", review.replaced)):
         yield from _titled(["", f"**{title}**", ""], ([_bullet(row)] for row in rows))
     heading = ["", "| Image | From | To | In |", "|---|---|---|---|"]
     cells = ([*(text and code(text) for text in bump[:3]), _objects(bump.users, 3)] for bump in review.images)
@@ -102,6 +99,10 @@ def _objects(row: ObjectRow, most: int = _OBJECTS_SHOWN) -> str:
 
 def _bullet(row: ObjectRow) -> str:
     return f"- {_objects(row)}" + (f" ({prose(row.remark)})" if row.remark else "")
+
+
+def _uninstall(row: ObjectRow) -> str:
+    return f"- {escape(row.place)} ({prose(row.remark)}), which deletes {_objects(row._replace(place=''))}"
 
 
 def _edit(edit: FieldEdit) -> Block:

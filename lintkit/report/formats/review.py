@@ -54,7 +54,14 @@ class Review:
 
     @cached_property
     def uninstalled(self) -> list[ObjectRow]:
-        return self._rows((c, self._removal(c)) for c in self._changes if c.action == "delete" and self._removal(c))
+        """Here the place is the release itself, and the remark says why it goes."""
+        gone = _grouped((c.release, label(c)) for c in self._changes if c.action == "delete" and self._removal(c))
+        releases = [self._releases[name] for name in gone]
+        same = _grouped(((each.short_name, each.removal, tuple(gone[each.name])), each.name) for each in releases)
+        return [
+            ObjectRow(list(objects), self.place(names), why.replace(name, "it"))
+            for (name, why, objects), names in same.items()
+        ]
 
     @cached_property
     def deleted(self) -> list[ObjectRow]:

@@ -45,7 +45,10 @@ def _changes(review: Review, report: Report) -> Iterator[str]:
         yield style(f"What changes: {review.total}" if review.total else "What changes", bold=True)
     elif any(judged := [release.judged for release in report.releases]):
         yield "No object changes." if all(judged) else "No object changes in the releases that were checked."
-    yield from _rows("uninstall", [f"{_objects(row)}: {row.remark}" for row in review.uninstalled])
+    yield from _rows(
+        "uninstall",
+        [f"{row.place} ({row.remark}), which deletes {first_few(row.objects, _OBJECTS)}" for row in review.uninstalled],
+    )
     yield from _rows("delete", list(map(_remarked, review.deleted)))
     yield from _rows("replace", list(map(_remarked, review.replaced)))
     yield from _rows("chart", [f"{bump.name}: {bump.old} → {bump.new}" for bump in review.charts])
