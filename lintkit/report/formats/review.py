@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from lintkit.cluster.pods import split_image
 from lintkit.report.finding import ChangeKind, Coverage, ObjectChange
-from lintkit.report.formats.common import counted, first_few
+from lintkit.report.formats.common import counted, first_few, in_words
 from lintkit.report.formats.edits import FieldEdit, edits, images
 
 Said = TypeVar("Said", bound=Hashable)
@@ -100,18 +100,17 @@ class Review:
     def updates(self) -> list[tuple[ObjectRow, list[FieldEdit]]]:
         """Without images and routine edits. Each kind has its turn, so that a list that is cut short is varied."""
         told = ((e, change) for change, found in self._edited for e in found if not (e.routine or e.is_image))
-        together = _grouped((tuple(map(id, changes)), (edit, changes)) for edit, changes in _grouped(told).items())
-        by_kind = _grouped((same[0][1][0].object.kind, same) for same in together.values())
+        changes_with = _grouped(told)
+        together = _grouped((tuple(map(id, changes)), edit) for edit, changes in changes_with.items()).values()
+        by_kind = _grouped((changes_with[same[0]][0].object.kind, same) for same in together)
         turns = [(number // _OF_ONE_KIND, same) for own in by_kind.values() for number, same in enumerate(own)]
-        turns.sort(key=lambda turn: turn[0])
-        return [(self._row(same[0][1]), [edit for edit, _ in same]) for _, same in turns]
+        return [(self._row(changes_with[same[0]]), same) for _, same in sorted(turns, key=lambda turn: turn[0])]
 
     @property
     def routine(self) -> str:
         """Such as "12 version labels and 1 checksum"."""
         fields = {(c.release, c.object, e.path): e.routine for c, found in self._edited for e in found if e.routine}
-        *others, last = [counted(count, noun) for noun, count in Counter(fields.values()).most_common()] or [""]
-        return f"{', '.join(others)} and {last}" if others else last
+        return in_words([counted(count, noun) for noun, count in Counter(fields.values()).most_common()])
 
     def place(self, names: Iterable[str]) -> str:
         """One release on several clusters is named once."""
@@ -120,9 +119,7 @@ class Review:
             f"{name} on {first_few([each.cluster for each in same], _PLACES_SHOWN)}" if len(same) > 1 else same[0].name
             for name, same in _grouped((release.short_name, release) for release in releases).items()
         ]
-        return "; ".join(places[:_PLACES_SHOWN]) + (
-            f" and {len(places) - _PLACES_SHOWN} more" if places[_PLACES_SHOWN:] else ""
-        )
+        return first_few(places, _PLACES_SHOWN, "; ")
 
     def _removal(self, change: ObjectChange) -> str:
         return self._releases[change.release].removal if change.release in self._releases else ""

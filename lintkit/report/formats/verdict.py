@@ -8,7 +8,7 @@ from lintkit.catalog import rule_ids
 from lintkit.checks.custom_kinds import UNKNOWN_KIND
 from lintkit.kube.refusals import RULE_NOT_EVALUATED
 from lintkit.report.finding import Finding, Reach, Report
-from lintkit.report.formats.common import counted, first_few, printable
+from lintkit.report.formats.common import counted, first_few, in_words, printable
 from lintkit.rule import RANK
 from lintkit.sources.content import NOT_CHECKED
 
@@ -60,10 +60,7 @@ def outcome(report: Report) -> str:
     """It promises success only if nothing was left unchecked or hidden."""
     if _is_empty(report):
         return ""
-    assumed = f"Kubernetes {', '.join(report.kube_versions)}"
-    if report.deployers:
-        *others, last = report.deployers
-        assumed += f" with {', '.join(others)} and {last}" if others else f" with {last}"
+    assumed = " with ".join(filter(None, (f"Kubernetes {', '.join(report.kube_versions)}", _deployers(report))))
     action = "The upgrade" if report.is_upgrade else "The install"
     if report.deployers == ("kubectl",):
         action = "Applying this"
@@ -73,6 +70,14 @@ def outcome(report: Report) -> str:
     if not is_complete(report) or report.count_of("warning"):
         return f"This assumes {assumed}."
     return f"{'The values that were tried' if is_exploration else action} would go through on {assumed}."
+
+
+def _deployers(report: Report) -> str:
+    """Flux, Flux with Helm 3 and Flux with Helm 4 are named as one."""
+    helms: dict[str, list[str]] = defaultdict(list)
+    for tool, _, helm in (name.partition(" with ") for name in report.deployers):
+        helms[tool] += [helm] if helm else []
+    return in_words([f"{tool} ({in_words(own)})" if own else tool for tool, own in helms.items()])
 
 
 def is_complete(report: Report) -> bool:
