@@ -58,7 +58,16 @@ def unfetched(chart: Chart) -> Iterator[JsonObject]:
     for member in chart.family():
         held = {subchart.name for subchart in member.subcharts}
         if member.on_disk:
-            yield from (entry for entry in member.dependencies if entry.get("name") not in held and _remote(entry, ""))
+            yield from (entry for entry in member.dependencies if entry.get("name") not in held and _is_remote(entry))
+
+
+def can_be_pulled(entry: JsonObject) -> bool:
+    """Other addresses, such as git+https and s3, need a plugin of helm, which lintkit does not run."""
+    return _remote(entry, "") is not None
+
+
+def _is_remote(entry: JsonObject) -> bool:
+    return can_be_pulled(entry) or re.match(r"(?!file:)[\w+]+://", text_at(entry, "repository")) is not None
 
 
 def local_folders(chart: Chart, folder: Path) -> Iterator[tuple[JsonObject, Path]]:
