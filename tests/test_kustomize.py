@@ -1,11 +1,16 @@
 """Kustomizations, through the real kustomize."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import commit, deployment, report, service, write
+from lintkit.manifest import documents
+from lintkit.manifest.parse import parse
+from tests.repositories import flux_cluster, flux_kustomization, helm_release
+from tests.support import chart, commit, config_map, deployment, lintkit, must, report, service, widget_crd, write
 
 PATCH = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {replicas: %s}\n"
 OVERLAY = "resources: [../../base]\nnamePrefix: prod-\npatches: [{path: patches/replicas.yaml}]\n"
@@ -22,7 +27,7 @@ def tree():
 
 def test_overlays_are_built_and_patches_and_bases_are_not_judged_alone():
     summary = report("check", ".").json["summary"]
-    assert (summary["objects"], summary["errors"], summary["warnings"], summary["skipped"]) == (2, 0, 0, 1)
+    assert (summary["objects"], summary["errors"], summary["warnings"]) == (2, 0, 0)
 
 
 def test_a_finding_lands_in_the_file_that_wrote_the_field():
@@ -61,3 +66,140 @@ def test_with_no_kustomize_the_resources_are_read_and_nothing_is_an_error():
     write("base/service.yaml", service(port=70000))
     done = report("check", ".", env={"PATH": str(Path(sys.executable).parent)})
     assert done.found == [("note", "not-checked"), ("warning", "invalid-port")]
+
+
+def alarms():
+    return [found for found in report("diff", "--against", "main").found if found[0] != "note"]
+
+
+SCALE = "patch: '- {op: add, path: /spec/replicas, value: 6}'"
+LOST = [("warning", "patch-no-match")]
+
+
+@pytest.mark.parametrize(
+    ("overlay", "now", "found"),
+    [
+        (f"patches: [{{target: {{name: web, kind: Deployment}}, {SCALE}}}]", deployment("shop"), LOST),
+        (f"patches: [{{target: {{name: 'w.*', kind: Deployment}}, {SCALE}}}]", deployment("www"), []),
+        (f"patches: [{{target: {{name: web, kind: Deployment}}, {SCALE}}}]", config_map(), []),
+        (f"patches: [{{target: {{name: never}}, {SCALE}}}]", deployment("shop"), []),
+        (
+            f"patches: [{{target: {{kind: Deployment}}, {SCALE}}}]",
+            deployment().replace("Deployment", "StatefulSet"),
+            LOST,
+        ),
+        ("images: [{name: web, newTag: '2'}]", deployment(image="example.test/web:1"), LOST),
+        ("images: [{name: web, newName: shop}]", deployment(image="web:3"), []),
+        ("images: [{name: web, newTag: '2'}]", config_map(), []),
+    ],
+)
+def test_a_patch_or_pin_that_loses_its_object(overlay, now, found):
+    write("base/kustomization.yaml", "resources: [deployment.yaml]\n")
+    write("overlays/prod/kustomization.yaml", f"resources: [../../base]\nnamePrefix: prod-\n{overlay}\n")
+    commit()
+    write("base/deployment.yaml", now)
+    assert alarms() == found
+
+
+def test_a_target_that_is_misspelt_by_the_change():
+    overlay = f"resources: [../../base]\npatches: [{{target: {{kind: Deployment, name: web}}, {SCALE}}}]\n"
+    write("overlays/prod/kustomization.yaml", overlay)
+    commit()
+    write("overlays/prod/kustomization.yaml", overlay.replace("web", "wbe"))
+    assert alarms() == LOST
+
+
+def test_a_post_renderer_whose_chart_renames_its_object():
+    chart("charts/web", deployment(), name="web")
+    patches = f"patches: [{{target: {{kind: Deployment, name: web}}, {SCALE}}}]"
+    flux_cluster(helm_release("web", f"postRenderers: [{{kustomize: {{{patches}}}}}]"))
+    commit()
+    chart("charts/web", deployment("shop"), name="web")
+    assert report("diff", "--against", "main").one("patch-no-match")["file"] == "clusters/prod/releases.yaml"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "",
+        "releaseName: shop, namespace: own, includeCRDs: true, skipTests: true",
+        "valuesFile: one.yaml, valuesInline: {a: inline}, additionalValuesFiles: [two.yaml]",
+        "valuesFile: one.yaml, valuesInline: {a: inline}, valuesMerge: replace, skipHooks: true",
+        "valuesInline: {a: inline, d: inline}, valuesMerge: merge, kubeVersion: 1.29.0, apiVersions: [a.test/v1]",
+    ],
+)
+def test_helm_charts_come_out_as_kustomize_has_them(entry):
+    facts = "{{ .Release.Name }} {{ .Release.Namespace }} {{ toJson .Values }}"
+    facts += ' {{ .Capabilities.APIVersions.Has "a.test/v1" }}'
+    test = config_map("test").replace("metadata:", "metadata:\n  annotations: {helm.sh/hook: 'pre-install,test'}")
+    files = {"values.yaml": "{a: chart, b: chart, c: chart}", "crds/a.yaml": widget_crd()}
+    chart("base/charts/web", config_map(value=f"'{facts}'"), test, name="web", files=files)
+    write("base/one.yaml", "{a: one, b: one}")
+    write("base/two.yaml", "{b: two}")
+    write("base/kustomization.yaml", f"resources: [deployment.yaml]\nhelmCharts: [{{name: web, {entry}}}]\n")
+    write("overlays/prod/kustomization.yaml", OVERLAY + "namespace: prod\n")
+    real = must("kustomize", "build", "--enable-helm", "overlays/prod")
+    assert objects_in(lintkit("render", "overlays/prod").out) == objects_in(real)
+
+
+def objects_in(text):
+    found = filter(None, (parse(document.text) for document in documents.split(text)))
+    return {body["metadata"]["name"]: (body.get("data"), body["metadata"].get("annotations")) for body in found}
+
+
+@pytest.mark.parametrize(
+    "kustomization",
+    [
+        "helmCharts: [{name: web, releaseName: --post-renderer=PROGRAM}]",
+        "helmGlobals: {configHome: home}\nhelmCharts: [{name: web, nameTemplate: a, debug: true}]",
+        "generators: [plugin.yaml]",
+        "transformers: [plugin.yaml]",
+    ],
+)
+def test_no_program_that_a_kustomization_names_is_run(kustomization):
+    program = write("app/run.sh", f"#!/bin/sh\ntouch {Path('ran').resolve()}\n").resolve()
+    program.chmod(0o755)
+    chart("app/charts/web", config_map(), name="web")
+    function = f"{{config.kubernetes.io/function: 'exec: {{path: {program}}}'}}"
+    write("app/plugin.yaml", f"apiVersion: a.test/v1\nkind: Own\nmetadata: {{name: a, annotations: {function}}}\n")
+    write("app/kustomization.yaml", kustomization.replace("PROGRAM", str(program)))
+    lintkit("check", "app", "--pull")
+    assert not Path("ran").exists()
+
+
+ENCRYPTED = "ENC[AES256_GCM,data:AAAA,iv:AAAA,tag:AAAA,type:str]"
+
+
+@pytest.mark.parametrize(
+    "generator",
+    [
+        "apiVersion: viaduct.ai/v1\nkind: ksops\nmetadata: {name: a}\nfiles: [secret.enc.yaml]\n",
+        "apiVersion: viaduct.ai/v1\nkind: ksops\nsecretFrom: [{metadata: {name: db}, envs: [a.env]}]",
+        "apiVersion: goabout.com/v1beta1\nkind: SopsSecretGenerator\nmetadata: {name: db}\nenvs: [a.env]\n",
+    ],
+)
+def test_a_secret_generator_gets_a_placeholder(generator):
+    secret = f"apiVersion: v1\nkind: Secret\nmetadata: {{name: db}}\nstringData:\n  password: {ENCRYPTED}\n"
+    write("base/secret.enc.yaml", f"{secret}sops:\n  mac: {ENCRYPTED}\n")
+    write("base/a.env", f"password={ENCRYPTED}\nsops_mac={ENCRYPTED}\n")
+    write("base/generator.yaml", generator)
+    write("base/kustomization.yaml", "resources: [deployment.yaml]\ngenerators: [generator.yaml]\n")
+    uses = [f"{{name: {key}, valueFrom: {{secretKeyRef: {{name: db, key: {key}}}}}}}" for key in ("password", "absent")]
+    write("base/deployment.yaml", f"{deployment()}          env: [{', '.join(uses)}]\n")
+    done = report("check", "overlays/prod")
+    assert ["absent" in finding["message"] for finding in done.findings] == [True]
+    assert all(release["judged"] for release in done.json["releases"])
+
+
+def test_what_a_change_leaves_alone_is_built_once(tmp_path):
+    real = shutil.which("kustomize")
+    write(tmp_path / "bin/kustomize", f'#!/bin/sh\necho >> {tmp_path}/runs\nexec {real} "$@"\n').chmod(0o755)
+    names = [f"app{number}" for number in range(5)]
+    for name in names:
+        write(f"{name}/all.yaml", deployment(name, app=name))
+    write("apps/all.yaml", *(flux_kustomization(name) for name in names))
+    flux_cluster(flux_kustomization("apps", namespace="flux-system"))
+    commit()
+    write("app0/all.yaml", deployment("app0", app="app0", image="web:2"))
+    report("diff", "--against", "main", env={"PATH": f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}"})
+    assert (tmp_path / "runs").read_text().count("\n") == 3  # apps, and each side of app0

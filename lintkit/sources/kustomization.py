@@ -10,7 +10,8 @@ from typing import NamedTuple
 from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
+from lintkit.manifest.places import Place
+from lintkit.manifest.values import FieldPath, Json, JsonObject, list_at, mapping_at, text_at
 from lintkit.sources import disk
 from lintkit.sources import kustomize_fields as fields
 
@@ -86,6 +87,13 @@ def read(file: Path) -> Kustomization:
     described = describe(file, bodies[0] if bodies else None)
     # kustomize says what is wrong with it, unless it might read more in it than lintkit can.
     return described._replace(remote=_URL.findall(text)) if bodies is None else described
+
+
+def place_of(file: Path, label: str, path: FieldPath) -> Place:
+    from lintkit.manifest.positions import positions
+
+    position = positions(_text(file), [path])[path]
+    return Place(label, position.line, position.column)
 
 
 class _Plugins:

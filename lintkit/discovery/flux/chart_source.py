@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.flux.artifact import LET_IN
-from lintkit.discovery.flux.common import without_timing
+from lintkit.discovery.flux.common import require_variables, without_timing
 from lintkit.discovery.flux.sources import FluxSource
 from lintkit.discovery.side import Context, remote_chart
 from lintkit.manifest.resource import Resource
@@ -103,6 +103,7 @@ class ChartSource:
             if by := source.artifact(checkout).left_out_by(path if is_archive else path / "Chart.yaml"):
                 raise DeclarationError(f"The chart {self._chart} is left out by {by}", LET_IN, (*self._field, "chart"))
             return self._side.chart(checkout, path)
+        require_variables("chart", [self._chart, source.name, source.url, self.version], source.context)
         if source.resource is None:
             raise UnavailableError(
                 f"{source.kind} {source.name} is not in the repository", "Keep it in the same repository."

@@ -3,15 +3,15 @@
 import base64
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.deploy.commands import Suspension
-from lintkit.diagnostic import Diagnostic
-from lintkit.discovery.declaration import Declaration, Need, ReleaseId
+from lintkit.diagnostic import Diagnostic, listing
+from lintkit.discovery.declaration import Declaration, Need, ReleaseId, UnavailableError
 from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
@@ -44,6 +44,10 @@ class FluxObject(Declaration):
     def secrets(self) -> Sequence[str]:
         """What was substituted in its own text."""
         return self.context.parent.secrets() if self.context.parent else ()
+
+    def unknown_variables(self) -> set[str]:
+        """Those that have a placeholder in its objects."""
+        return _unknown_above(self.context)
 
     def suspension(self) -> Suspension:
         words = [self.id.kind.lower(), f"--namespace={self.id.namespace}", "--", self.id.name]
@@ -126,6 +130,35 @@ def _is_filled_elsewhere(found: Resource) -> bool:
 def _is_copied(found: Resource) -> bool:
     """Whether a controller copies it to or from another namespace."""
     return any(map(_COPYING.search, [*found.manifest.annotations, *found.manifest.labels]))
+
+
+def placeholder_of(variable: str) -> str:
+    """Each has its own, or two objects that are named by variables would be one."""
+    return f"{placeholders.TEXT}-{variable.lower().replace('_', '')}"
+
+
+def variables_in(value: Json, context: Context) -> list[str]:
+    """The variables whose placeholders a part of a declaration holds."""
+    words = set(re.findall(rf"{placeholders.TEXT}-[a-z0-9]+", str(value)))
+    return sorted(name for name in _unknown_above(context) if placeholder_of(name) in words) if words else []
+
+
+def require_variables(what: str, value: Json, context: Context) -> None:
+    if names := variables_in(value, context):
+        reason = f"its {what} holds a variable, and {are(names)} not in the repository"
+        raise UnavailableError(reason, lines_for(names, context))
+
+
+def lines_for(variables: Iterable[str], context: Context) -> str:
+    return context.side.cluster_entry(variables=dict.fromkeys(sorted(variables), "VALUE"))
+
+
+def are(variables: Collection[str]) -> str:
+    return f"{listing(f'${{{name}}}' for name in variables)} {'is' if len(set(variables)) == 1 else 'are'}"
+
+
+def _unknown_above(context: Context) -> set[str]:
+    return context.parent.unknown_variables() if isinstance(context.parent, FluxObject) else set()
 
 
 def without_timing(spec: JsonObject) -> JsonObject:

@@ -15,7 +15,7 @@ from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.flux.chart_source import ChartSource
-from lintkit.discovery.flux.common import FluxObject, without_timing
+from lintkit.discovery.flux.common import FluxObject, are, variables_in, without_timing
 from lintkit.discovery.flux.generation import inline_patches
 from lintkit.discovery.flux.values import ReleaseValues
 from lintkit.discovery.kustomize import post_render
@@ -87,6 +87,8 @@ class HelmRelease(FluxObject):
         return [*super().secrets(), *self._values.secrets()]
 
     def unseen_values(self) -> str:
+        if names := variables_in(self.spec.get("values"), self.context):
+            return f"{are(names)} not in the repository (the config can give them, in `clusters.NAME.variables`)"
         has_placeholder = any(map(placeholders.is_in, self._values.texts()))
         otherwise = "some of its values are known only in the cluster" if has_placeholder else self._uncertainty()
         return self._values.unreadable(optional_too=True) or otherwise

@@ -17,7 +17,7 @@ from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError
 from lintkit.discovery.flux import generation, health_checks, variables
 from lintkit.discovery.flux.artifact import LET_IN, Artifact
-from lintkit.discovery.flux.common import FluxObject, without_timing
+from lintkit.discovery.flux.common import FluxObject, are, without_timing
 from lintkit.discovery.flux.instance import sync_objects
 from lintkit.discovery.flux.sources import FluxSource
 from lintkit.discovery.flux.variables import Substituted, Variables
@@ -27,14 +27,12 @@ from lintkit.discovery.side import Context
 from lintkit.kube import apis
 from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client
-from lintkit.manifest.places import Place
-from lintkit.manifest.positions import positions
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, text_at
-from lintkit.sources import disk, sops
+from lintkit.sources import sops
 from lintkit.sources.content import Content
 from lintkit.sources.gitops_kinds import FLUX_INSTANCE, KUSTOMIZATION
-from lintkit.sources.kustomization import Kustomization, files_of
+from lintkit.sources.kustomization import Kustomization, files_of, place_of
 
 _NAME = ("metadata", "name")
 
@@ -99,15 +97,19 @@ class FluxKustomization(FluxObject):
     def secrets(self) -> Sequence[str]:
         return [*super().secrets(), *self._variables.secrets()]
 
+    def unknown_variables(self) -> set[str]:
+        return {name for each in self._substituted for name in each.unknown}
+
     def review(self, scenario: Scenario, found: list[Diagnostic]) -> list[Diagnostic]:
         found = [diagnostic for diagnostic in found if not self._is_left_to_autoscaler(diagnostic)]
         refused = {diagnostic.resource for diagnostic in found if diagnostic.severity == "error"}
         more = [*self._dropped_keys(), *self._variables.invalid_names(), *self.misplaced(self._variables.references)]
+        more += self._variables.not_in_git(self.unknown_variables())
         more += health_checks.failing(self.resource, scenario.new, scenario.old, self.context)
         for each, resource in zip(self._substituted, scenario.new.all, strict=True):
             more += self._refusals(each, resource)
             if each.unset and resource in refused:
-                why = f"{variables.are(each.unset)} not set, and Flux puts nothing in its place"
+                why = f"{are(each.unset)} not set, and Flux puts nothing in its place"
                 found = [d._replace(notes=(*d.notes, why)) if d.resource is resource else d for d in found]
             elif each.unset:
                 old = scenario.old.by_key.get(resource.key) if scenario.old else None
@@ -143,11 +145,10 @@ class FluxKustomization(FluxObject):
             yield Diagnostic(MISSING_FIELD, "error", resource, ("metadata", "namespace"), message, help)
 
     def _dropped_keys(self) -> Iterator[Diagnostic]:
-        written = self.side.kustomizations.at(self._folder)
-        for path, meant in generation.dropped_keys(written.body) if written else ():
-            assert written is not None
-            position = positions(disk.decode(disk.peek(written.file), errors="replace"), [path])[path]
-            place = Place(self._checkout.label(written.file), position.line, position.column)
+        if (written := self.side.kustomizations.at(self._folder)) is None:
+            return
+        for path, meant in generation.dropped_keys(written.body):
+            place = place_of(written.file, self._checkout.label(written.file), path)
             message = f"A kustomization has no key {format_path(path)}. Flux drops it, and `kustomize build` refuses it"
             help = f"Did you mean {meant}?" if meant else "Remove it."
             yield Diagnostic.at(UNKNOWN_FIELD, message, help, place, "warning" if meant else "note")

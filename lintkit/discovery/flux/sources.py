@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lintkit.discovery.checkouts import Checkout, repository_name
 from lintkit.discovery.declaration import UnavailableError
 from lintkit.discovery.flux.artifact import Artifact
-from lintkit.discovery.flux.common import without_timing
+from lintkit.discovery.flux.common import require_variables, without_timing
 from lintkit.discovery.flux.instance import sync_objects
 from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
@@ -65,7 +65,8 @@ class FluxSource(NamedTuple):
         return self.kind, self.base, without_timing(self.spec) if self.resource else None
 
     def inside(self, path: str) -> str:
-        return posixpath.join(self.base, path.lstrip("/"))
+        """For Flux, `..` stops at the artifact's root."""
+        return posixpath.join(self.base, posixpath.normpath(f"/{path}").lstrip("/")) or "."
 
     def is_work_tree(self, path: str) -> bool:
         side, path = self.context.side, self.inside(path)
@@ -83,6 +84,9 @@ class FluxSource(NamedTuple):
         side = self.context.side
         if self.is_work_tree(path):
             return side.work_tree
+        require_variables("path or source", [path, self.name, self.url, self.revision], self.context)
+        if not self.name:
+            raise UnavailableError("it names no source", "Set `sourceRef`, unless a patch of another release adds it.")
         if placeholders.is_in(path) or "${" in path:
             raise UnavailableError("its path holds a variable that is not in the repository", _CHECK_ALONE)
         if self.resource is None:

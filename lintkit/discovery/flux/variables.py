@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.deploy.flux import has_mark
-from lintkit.diagnostic import Diagnostic, listing
-from lintkit.discovery.flux.common import references
+from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.flux.common import are, lines_for, placeholder_of, references
 from lintkit.discovery.flux.substitution import BadSubstitutionError, substitute
 from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
@@ -35,7 +36,7 @@ class Substituted(NamedTuple):
 
 class Variables:
     def __init__(self, holder: Resource, context: Context) -> None:
-        self._holder = holder
+        self._holder, self._context = holder, context
         self.references = references(holder, (*_POST_BUILD, "substituteFrom"), context)
         given = {key: str(value) for key, value in mapping_at(holder.body, *_POST_BUILD, "substitute").items()}
         self._in_git = {key: value for each in self.references for key, value in each.data.items()} | given
@@ -76,6 +77,14 @@ class Variables:
         # No placeholder is left for another tool.
         return Substituted(Manifest(body, manifest.source._replace(walked=False)), unset, unknown)
 
+    def not_in_git(self, unknown: set[str]) -> Iterator[Diagnostic]:
+        """Of the variables that got a placeholder, those that are not merely encrypted."""
+        missing = next((each for each in self.references if each.found is None), None)
+        if missing and (names := unknown - self._in_git.keys()):
+            message = f"{missing} is not in the repository, so {are(names)} unknown and got a placeholder"
+            help = f"To have those fields checked, give any value of the right form. {lines_for(names, self._context)}"
+            yield Diagnostic(DANGLING_REFERENCE, "note", self._holder, missing.field, message, help)
+
     def invalid_names(self) -> Iterator[Diagnostic]:
         """Flux checks them all, used or not."""
         for name in (name for name in self._in_git if not _IDENTIFIER.fullmatch(name)):
@@ -84,11 +93,6 @@ class Variables:
             message = f"Flux refuses the variable {name}{f' of {held}' if held else ''}, and so applies nothing"
             help = "Rename it: a name has only letters, digits and underscores, and does not start with a digit."
             yield Diagnostic(RENDER_FAILED, "error", self._holder, field, message, help)
-
-
-def placeholder_of(name: str) -> str:
-    """Each variable has its own, or two objects that are named by them would be one."""
-    return f"{placeholders.TEXT}-{name.lower().replace('_', '')}"
 
 
 def not_substituted(resource: Resource, failure: str) -> Diagnostic:
@@ -102,12 +106,8 @@ def not_set(resource: Resource, names: Sequence[str], severity: Severity) -> Dia
     return Diagnostic(RENDER_FAILED, severity, resource, _NAME, message, help)
 
 
-def are(names: Sequence[str]) -> str:
-    return f"{listing(f'${{{name}}}' for name in names)} {'is' if len(set(names)) == 1 else 'are'}"
-
-
 def _is_assigned(name: str, text: str) -> bool:
     """Whether a script in the object sets the variable itself, so that it is not meant for Flux."""
-    start = r"(?:^[ \t]*|\\n *|[;&] +|\b(?:export|local|readonly) +)"
-    assignment = re.compile(rf"{start}{name}=(?![^\n]*?\$\{{{name}\b[^\n]*?)|\b(?:for|read(?: -r)?) +{name}\b", re.M)
+    start = r"(?:^[ \t]*|\\n *|: ['\"]?|[;&] +|\b(?:export|local|readonly) +)"
+    assignment = re.compile(rf"{start}{name}=(?![^\n;&]*?\$\{{{name}\b)|\b(?:for|read(?: -r)?) +{name}\b", re.M)
     return assignment.search(text) is not None

@@ -17,7 +17,6 @@ from lintkit.discovery.side import Side
 from lintkit.errors import LimitError
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
-from lintkit.manifest.repeated_keys import repeated_key
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, list_at, text_at
 from lintkit.render import kustomize
@@ -227,5 +226,7 @@ def _read(path: Path, checkout: Checkout) -> Content:
 
 
 def _passes_unchanged(manifest: Manifest) -> bool:
+    from lintkit.manifest.repeated_keys import repeated_key
+
     is_named = bool(manifest.kind and manifest.name) and not manifest.root
     return is_named and _LOCAL_CONFIG not in manifest.annotations and not repeated_key(manifest.source.text)

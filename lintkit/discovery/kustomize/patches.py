@@ -8,18 +8,16 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from lintkit.formats import patterns
 from lintkit.formats.errors import UndecidedError
 from lintkit.kube import selectors
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.patch import Patch
 from lintkit.manifest.places import Place
-from lintkit.manifest.positions import positions
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
 from lintkit.sources import disk, plain
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import Kustomization
+from lintkit.sources.kustomization import Kustomization, place_of
 
 _REQUIREMENT = re.compile(r"(!?)\s*([\w./-]+)\s*(?:(!?)==?\s*([\w.-]*)|\s(not)?in\s*\(([^)]*)\))?")
 _GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
@@ -131,8 +129,7 @@ class KustomizePatches:
         label, path = self._label_of(one.file), _path_to(entry, one.body)
         if not one.file.is_file():
             return Place(label), ()
-        position = positions(disk.decode(disk.peek(one.file), errors="replace"), [path])[path]
-        return Place(label, position.line, position.column), ()
+        return place_of(one.file, label, path), ()
 
 
 def _patches(
@@ -160,6 +157,8 @@ def _names_image(entry: Json, texts: Iterable[str]) -> bool:
 def _matches(pattern: str, text: str) -> bool:
     if re.fullmatch(r"[\w-]+", pattern):
         return pattern == text
+    from lintkit.formats import patterns
+
     try:
         return patterns.matches(f"^(?:{pattern})$", text)
     except (ValueError, UndecidedError):
