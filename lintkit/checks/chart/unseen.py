@@ -33,7 +33,10 @@ def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Ren
     if not suspects or not scenario.deployers[0].helm or not render.chart.looks_up(render.requested.values):
         return found
     found = _with_placeholder_doubts(found, render)
-    outside = {file: key for file, key in render.outside_lookups().items() if not _is_answered(key, scenario.before)}
+    missed = render.outside_lookups()
+    outside = {file: key for file, key in missed.items() if not _is_answered(key, scenario.before)}
+    if without := _without_placeholders(render):
+        outside |= without.outside_lookups().items() - missed.items()
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
     def judged(diagnostic: Diagnostic) -> Diagnostic:
@@ -57,13 +60,18 @@ def _is_answered(key: str, cluster: Cluster) -> bool:
     )
 
 
-def _with_placeholder_doubts(found: list[Diagnostic], render: Render) -> list[Diagnostic]:
-    """A template may fail over the placeholder for a Secret's or a ConfigMap's value, such as a certificate."""
+def _without_placeholders(render: Render) -> Render | None:
+    """The same render, in which `lookup` finds no object whose data a snapshot has left out."""
     seen = render.requested.cluster
     real = tuple(body for body in seen if not placeholders.is_in(body.get("data")))
-    if len(real) == len(seen) or not any(diagnostic.rule == RENDER_FAILED for diagnostic in found):
+    return render.again(render.requested._replace(cluster=real)) if len(real) < len(seen) else None
+
+
+def _with_placeholder_doubts(found: list[Diagnostic], render: Render) -> list[Diagnostic]:
+    """A template may fail over the placeholder for a Secret's or a ConfigMap's value, such as a certificate."""
+    has_failed = any(diagnostic.rule == RENDER_FAILED for diagnostic in found)
+    if not has_failed or (without := _without_placeholders(render)) is None:
         return found
-    without = render.again(render.requested._replace(cluster=real))
     anyway = {problem.message for problem in without.content.problems}
     why = "the template has looked up an object whose values the snapshot does not hold"
     return [
