@@ -42,18 +42,15 @@ class Renders:
     @cached_property
     def current(self) -> Render:
         """The install or upgrade in question. Argo CD renders every sync as an install."""
-        if not self._stored or not self.is_upgrade or not self.spec.deployers[0].helm:
-            return self.fresh
-        install = _install_request(self.chart, self.spec, self._base, self.renderer)
-        upgrade = self._upgrade_request(install._replace(revision=self._stored.revision), self.cluster)
-        if upgrade.apis != install.apis or upgrade.cluster or _KNOWS_UPGRADES.search(self._code):
-            return self.renderer.render(self.chart, upgrade)
-        return self.fresh
+        return self.renderer.render(self.chart, self._upgrade) if self._upgrade else self.fresh
 
     @cached_property
     def fresh(self) -> Render:
-        first = start_install(self.chart, self.spec, self._base, self.renderer)
-        return _with_enabled_crds(first, self.spec, self._base)
+        return _with_enabled_crds(self.renderer.render(self.chart, self._install), self.spec, self._base)
+
+    def start(self) -> Render:
+        """The render that `current` begins with. This does not wait for it."""
+        return self.renderer.render(self.chart, self._upgrade or self._install)
 
     @cached_property
     def content(self) -> Content:
@@ -91,6 +88,19 @@ class Renders:
         request = self.current.spec._replace(values=values, metadata=self.current.spec.metadata + metadata)
         return self.renderer.render(self.chart, request)
 
+    @cached_property
+    def _install(self) -> RenderSpec:
+        return _install_request(self.chart, self.spec, self._base, self.renderer)
+
+    @cached_property
+    def _upgrade(self) -> RenderSpec | None:
+        """None where it would render just as an install does."""
+        if not self._stored or not self.is_upgrade or not self.spec.deployers[0].helm:
+            return None
+        upgrade = self._upgrade_request(self._install._replace(revision=self._stored.revision), self.cluster)
+        differs = upgrade.apis != self._install.apis or upgrade.cluster or _KNOWS_UPGRADES.search(self._code)
+        return upgrade if differs else None
+
     @property
     def _base(self) -> Cluster:
         """The cluster that a fresh install would meet."""
@@ -106,14 +116,16 @@ class Renders:
         )
 
 
-def start_install(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer, past: bool = False) -> Render:
-    request = _install_request(chart, spec, cluster, renderer)
-    return renderer.render(chart, request._replace(clock=_EARLIER) if past else request)
+def start(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer, past: bool) -> Render:
+    """The first render that `installed` will need if `past`, and else the first of `Renders`."""
+    if not past:
+        return Renders(chart, spec, cluster, renderer).start()
+    return renderer.render(chart, _install_request(chart, spec, cluster, renderer)._replace(clock=_EARLIER))
 
 
 def installed(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> tuple[Render, Content]:
     """A release of the past. It was installed on some earlier server, and its crds/ is not sent again."""
-    render = _with_enabled_crds(start_install(chart, spec, cluster, renderer, past=True), spec, cluster)
+    render = _with_enabled_crds(start(chart, spec, cluster, renderer, past=True), spec, cluster)
     content = objects_of(render, spec)
     content.problems = [problem for problem in render.content.problems if problem.rule != KUBE_VERSION_UNSUPPORTED]
     return render, content

@@ -93,9 +93,9 @@ def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: 
     """Start the first render that `simulate` will need, or `install` if `is_past`, so that several run side by side."""
     if isinstance(spec.source, Content):
         return None
-    from lintkit.deploy.renders import start_install
+    from lintkit.deploy.renders import start
 
-    return start_install(spec.source, spec, cluster, renderer, is_past)
+    return start(spec.source, spec, cluster, renderer, is_past)
 
 
 def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluster:

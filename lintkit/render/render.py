@@ -40,6 +40,7 @@ class Render:
         self._first = failures.missing_dependencies(chart) or helm_run.start(
             chart, _first_attempt(chart, requested), runner
         )
+        self._traces: dict[str, template_lines.Twins | None] = {}
 
     def again(self, spec: RenderSpec) -> "Render":
         """Another request for the same chart."""
@@ -143,15 +144,18 @@ class Render:
         return content
 
     def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
-        """Costs one more render, so it is done only for templates that the user can open."""
-        paths = {m.source.file for m, _ in wanted if self.chart.resolve(m.source.template)[0].on_disk}
-        outputs: dict[str, trace.Traced] = {}
+        """A template that has not been traced yet costs one more render, so the user must be able to open it."""
+        sources = {m.source.template: m.source.file for m, _ in wanted if m.source.template not in self._traces}
+        paths = {name: file for name, file in sources.items() if self.chart.resolve(name)[0].on_disk}
+        self._traces |= dict.fromkeys(sources)
         if paths:
-            result = helm_run.start(self.chart, self.spec._replace(traced=self.spec.traced | paths), self.runner).wait()
-            for helm_path, text in pieces(result.output.decode(errors="replace")):
+            spec = self.spec._replace(traced=self.spec.traced.union(paths.values()))
+            output = helm_run.start(self.chart, spec, self.runner).wait().output
+            for helm_path, text in pieces(output.decode(errors="replace")):
                 if text.startswith(trace.PREFIX):
-                    outputs[helm_path] = trace.read(text.removeprefix(trace.PREFIX))
-        return template_lines.places(wanted, outputs, self.chart, self.runner.cache)
+                    traced = trace.read(text.removeprefix(trace.PREFIX))
+                    self._traces[helm_path] = template_lines.Twins.of(traced, self.runner.cache)
+        return template_lines.places(wanted, self._traces, self.chart)
 
     def outside_lookups(self) -> dict[str, str]:
         """The templates that look up an object which is not the release's own, each with that object."""

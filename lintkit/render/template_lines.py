@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Origin, Source
@@ -35,24 +36,34 @@ def _rendered(traced: Traced, file: str, number: int) -> Place:
     return Place(file, rendered_line=number, label="renders as", excerpt=excerpt)
 
 
+class Twins(NamedTuple):
+    """The objects of one template in the traced render."""
+
+    manifests: list[Manifest]
+    lines: list[int]  # the template's line for each line of their text
+
+    @staticmethod
+    def of(traced: Traced, cache: ParseCache) -> "Twins":
+        return Twins(_content(traced, Source("", ""), cache).manifests, traced.lines)
+
+
 def places(
-    wanted: Sequence[tuple[Manifest, FieldPath]], outputs: dict[str, Traced], chart: Chart, cache: ParseCache
+    wanted: Sequence[tuple[Manifest, FieldPath]], traces: Mapping[str, Twins | None], chart: Chart
 ) -> list[Place | None]:
     paths: dict[Manifest, list[FieldPath]] = defaultdict(list)
     for manifest, path in wanted:
         paths[manifest].append(path)
-    twins = {name: _content(traced, Source("", ""), cache).manifests for name, traced in outputs.items()}
     found: dict[tuple[Manifest, FieldPath], Place] = {}
     for manifest, own in paths.items():
         template = manifest.source.template
-        if twin := _twin(manifest, twins.get(template, [])):
+        if (twins := traces[template]) and (twin := _twin(manifest, twins.manifests)):
             owner, name = chart.resolve(template)
             from lintkit.manifest.positions import positions
 
             located = positions(twin.source.text, [twin.root + path for path in own])
             for path in own:
                 position = located[twin.root + path]
-                line = outputs[template].lines[twin.source.first_line + position.line - 2]
+                line = twins.lines[twin.source.first_line + position.line - 2]
                 found[manifest, path] = _place(owner, name, line, position.path)
     return [found.get(item) for item in wanted]
 

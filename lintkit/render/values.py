@@ -70,10 +70,14 @@ def inline(label: str, values: Json) -> Argument:
 
 
 def in_manifest(label: str, manifest: Manifest, path: FieldPath) -> Argument:
-    """The values in a field of a manifest: a map, or a string of YAML."""
+    """The values in a field of a manifest: a map, or a string of YAML.
+
+    A chart that writes such manifests tends to hand the same block of values to each.
+    """
     value = dig(manifest.body, *path)
+    is_templated = bool(manifest.source.origin and manifest.source.template)
     data = value.encode() if isinstance(value, str) else _encoded(value or {})
-    return Argument("--values", label, data, Holder(manifest, path))
+    return Argument("--values", label, data, Holder(manifest, path), is_shared=is_templated)
 
 
 def assignment(key: str, value: str, as_string: bool = False) -> Argument:

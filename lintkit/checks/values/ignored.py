@@ -1,5 +1,6 @@
 """Which of the given values a chart ignores. Reading the templates picks the suspects, and renders decide."""
 
+from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -141,8 +142,15 @@ class _Suspects:
 
     def _still_shows(self, setting: Setting) -> bool:
         """Whether the value stood in fields that are named like its key, and stands in all of them still."""
-        before, after = (fields[str(setting.value).lower()] for fields in self._fields)
+        value = str(setting.value)
+        before, after = (fields[value.lower()] for fields in self._fields)
         names = [name for name in before if str(setting.path[-1]).lower() in name[1]]
+        if not names and isinstance(setting.value, str):
+            # In a Secret, a password goes by any name.
+            before, after = (
+                fields[b64encode(value.encode(errors="replace")).decode().lower()] for fields in self._fields
+            )
+            names = list(before)
         return bool(names) and all(after[name] >= before[name] for name in names)
 
     def _lacks_its_templates(self, setting: Setting) -> bool:
