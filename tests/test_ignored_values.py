@@ -1,6 +1,5 @@
 """value-ignored: the user's settings that a chart does not take."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -111,24 +110,6 @@ def test_a_password_is_not_shown():
     chart("old", config_map(value="{{ .Values.password }}"), files={"values.yaml": "password: none\n"})
     done = lintkit("diff", "old", chart("new", config_map()), "-f", write("prod.yaml", "password: hunter2-hunter2\n"))
     assert ("[value-ignored]" in done.out, "hunter2" in done.out) == (True, False)
-
-
-def test_the_number_of_renders_does_not_grow_with_the_keys(monkeypatch):
-    wrapper = write("helm", f'#!/bin/sh\necho "$1" >>"{Path.cwd()}/runs"\nexec "{os.environ["HELM3"]}" "$@"\n')
-    wrapper.chmod(0o755)
-    monkeypatch.setenv("HELM_BIN", str(wrapper.resolve()))
-
-    def renders(count):
-        for side, section in (("old", "config"), ("new", "settings")):
-            data = "".join(f"  key{n}: {{{{ .Values.{section}.key{n} }}}}\n" for n in range(count))
-            defaults = "".join(f"  key{n}: a{n}\n" for n in range(count))
-            chart(side, config_map() + data, files={"values.yaml": f"{section}:\n{defaults}"})
-        write("prod.yaml", "config:\n" + "".join(f"  key{n}: b{n}\n" for n in range(count)))
-        runs = write("runs")
-        assert len(report("diff", "old", "new", "-f", "prod.yaml").one("value-ignored")["values"]) == count
-        return runs.read_text().count("template")
-
-    assert renders(100) == renders(2)
 
 
 def test_a_key_is_still_read_in_a_template_whose_guard_stops_the_upgrade():

@@ -163,6 +163,11 @@ class Chart:
         return b"\n".join(data for name, data in named if name.startswith("templates/") or b"{{" in data)
 
     @cached_property
+    def fingerprint(self) -> int:
+        """Equal for two loads of one chart, within one process."""
+        return hash(tuple((chart.label, *chart.files.items()) for chart in self.family()))
+
+    @cached_property
     def _uses_lookup(self) -> bool:
         in_templates = any(lexer.calls(text, "lookup") for _, text in self._templates_with(b"lookup"))
         return in_templates or any(chart.data_with_lookups for chart in self.family())

@@ -1,9 +1,9 @@
 """The one place where helm and kustomize are started, a few at a time."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lintkit import limits
 from lintkit.errors import LintkitError
@@ -43,6 +43,8 @@ class Runner(contextlib.ExitStack):
     def __init__(self, processes: int = PROCESSES) -> None:
         super().__init__()
         self.cache: ParseCache = {}
+        # Small findings about a chart that outlast `forget`, so that each of its ci/ files need not find them again.
+        self.facts: dict[Hashable, Any] = {}
         self._processes = processes
         self._running: list[Task] = []
         self.callback(self.forget)

@@ -2,8 +2,9 @@
 
 import base64
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.state import Release
@@ -15,6 +16,7 @@ from lintkit.kube.immutable import frozen_paths
 from lintkit.kube.refusals import IMMUTABLE_FIELD
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, dig, format_path, mapping_at
+from lintkit.render import values
 from lintkit.render.chart import Chart
 from lintkit.render.failures import GUARD_STOPS
 from lintkit.render.render import Render
@@ -34,27 +36,46 @@ def next_app_version(chart: Chart) -> str:
 
 @on_scenario(NEXT_UPGRADE_FAILS, SECRET_REGENERATED)
 def check(scenario: Scenario) -> Iterable[Diagnostic]:
-    if scenario.renders and not scenario.problems and (following := _start(scenario, scenario.renders)):
-        return _unless_refused_now(scenario, following)
-    return ()
+    renders = scenario.renders
+    if not renders or scenario.problems or not _could_matter(scenario, renders):
+        return ()
+    chart, exposed = renders.chart, _exposed(scenario, renders)
+    harmless = renders.renderer.facts.setdefault((NEXT_UPGRADE_FAILS, chart.fingerprint), set())
+    # Most of a chart's ci/ files leave these fields as another has had them.
+    if harmless and exposed <= harmless and all(argument.is_example for argument in renders.spec.values):
+        return ()
+    metadata = [("version", _bumped(chart.version, _VERSION_MARK))]
+    metadata += [("appVersion", next_app_version(chart))] if chart.app_version else []
+    following = renders.following(tuple(metadata), scenario.cluster)
+    return _unless_refused_now(scenario, following, partial(harmless.update, exposed))
 
 
-def _start(scenario: Scenario, renders: Renders) -> Render | None:
-    """Only where the result could matter."""
+def _could_matter(scenario: Scenario, renders: Renders) -> bool:
     chart = renders.chart
     frozen = repr([dig(r.body, *path) for r in scenario.new.ordinary for path in _frozen(r, scenario)])
     versioned = any(v and (v in frozen or v.replace("+", "_") in frozen) for v in (chart.version, chart.app_version))
-    if not versioned and not (renders.is_volatile and any(_may_vary(r, scenario) for r in scenario.new.ordinary)):
-        return None
-    metadata = [("version", _bumped(chart.version, _VERSION_MARK))]
-    metadata += [("appVersion", next_app_version(chart))] if chart.app_version else []
-    return renders.following(tuple(metadata), scenario.cluster)
+    return versioned or (renders.is_volatile and any(_may_vary(r, scenario) for r in scenario.new.ordinary))
 
 
-def _unless_refused_now(scenario: Scenario, following: Render) -> Iterator[Diagnostic]:
+def _exposed(scenario: Scenario, renders: Renders) -> set[int]:
+    """A digest for each field that must not change, with its value. A password's may be random, and yet be kept."""
+    given = {text for _, text in values.leaves(renders.spec.values)}
+    found: set[object] = set()
+    for resource in scenario.new.ordinary:
+        found |= {(resource.key, path, repr(dig(resource.body, *path))) for path in _frozen(resource, scenario)}
+        found |= {
+            (resource.key, path) for path, value in _passwords(resource).items() if _plain(path, value) not in given
+        }
+    return {hash((renders.spec.deployers[0].helm, each)) for each in found}
+
+
+def _unless_refused_now(scenario: Scenario, following: Render, if_harmless: Callable[[], None]) -> Iterator[Diagnostic]:
     problems = (found for outcome in scenario.outcomes for found in outcome.problems)
     refused = {found.resource.key for found in problems if found.problem.rule == IMMUTABLE_FIELD}
-    yield from (found for found in _compare(scenario, following) if found.subject not in refused)
+    found = list(_compare(scenario, following))
+    if not found and not following.content.problems:
+        if_harmless()
+    yield from (each for each in found if each.subject not in refused)
 
 
 def _compare(scenario: Scenario, following: Render) -> Iterator[Diagnostic]:
@@ -89,18 +110,20 @@ def _frozen(resource: Resource, scenario: Scenario) -> list[FieldPath]:
 
 
 def _passwords(resource: Resource) -> dict[FieldPath, Json]:
+    """A salted hash is none: it differs in every render, and its password still verifies."""
     fields = ("data", "stringData") if resource.key[:2] == ("", "Secret") else ()
     entries = (((field, key), value) for field in fields for key, value in mapping_at(resource.body, field).items())
-    return {path: value for path, value in entries if _PASSWORD.search(path[1]) and not _is_hash(path, value)}
+    return {
+        path: value for path, value in entries if _PASSWORD.search(path[1]) and not _BCRYPT.search(_plain(path, value))
+    }
 
 
-def _is_hash(path: FieldPath, value: Json) -> bool:
-    """A salted hash differs in every render, and its password still verifies."""
+def _plain(path: FieldPath, value: Json) -> str:
     text = str(value)
     if path[0] == "data":
         with suppress(ValueError):
             text = base64.b64decode(text).decode()
-    return _BCRYPT.search(text) is not None
+    return text
 
 
 def _may_vary(resource: Resource, scenario: Scenario) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lintkit.checks.registry import on_scenario
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic
+from lintkit.render import values
 from lintkit.rule import Certainty, Needs, Scope, define
 
 VALUE_IGNORED = define("value-ignored", "warning", Scope.RELEASE, Needs.CHART)
@@ -32,4 +33,9 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
         for diagnostic in diagnostics(VALUE_IGNORED, found, new, old, scenario.release(render.content)):
             yield diagnostic.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnostic
     if is_local:
-        yield from unread_defaults(VALUE_IGNORED, new, old)
+        # Of the given values, only code for `tpl` bears on this.
+        code = tuple(text for _, text in values.leaves(renders.given()) if "{{" in text)
+        facts, key = render.runner.facts, (VALUE_IGNORED, new.chart.fingerprint, old and old.chart.fingerprint, code)
+        if key not in facts:
+            facts[key] = list(unread_defaults(VALUE_IGNORED, new, old))
+        yield from facts[key]
