@@ -216,3 +216,13 @@ def test_a_default_that_no_template_reads():
     finding = report("check", new).one("value-ignored")
     assert (finding["severity"], finding["values"]) == ("note", ["port", "spare"])
     assert report("diff", old, old).found == []
+
+
+def test_a_chart_of_applications_may_hand_each_the_same_values():
+    web("charts/web", "port", "port: 80\n")
+    chart("charts/apps", application("web", path="charts/web", source="helm: {valuesObject: {port: 1, other: 1}}"))
+    write("root.yaml", application("root", path="charts/apps"))
+    commit()
+    assert "value-ignored" not in report("check", ".").out
+    web("charts/web", "service.port", "service: {port: 80}\n")
+    assert report("diff", "--against=main").one("value-ignored")["values"] == ["port"]

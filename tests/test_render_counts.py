@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.repositories import application
-from tests.support import chart, commit, config_map, deployment, report, write
+from lintkit.render.chart import load
+from lintkit.render.renderer import Renderer
+from lintkit.render.staging import RenderSpec
+from tests.support import chart, config_map, deployment, report, write
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def count_renders(monkeypatch):
 
 
 def secret(password):
-    return f"apiVersion: v1\nkind: Secret\nmetadata: {{name: db}}\ndata: {{db-password: {{{{ {password} }}}}}}\n"
+    return f"apiVersion: v1\nkind: Secret\nmetadata: {{name: db}}\ndata:\n  db-password: {{{{ {password} }}}}\n"
 
 
 KEPT = 'dig "data" "db-password" (randAlphaNum 8 | b64enc) (lookup "v1" "Secret" .Release.Namespace "db")'
@@ -57,21 +59,14 @@ def test_ci_files_share_the_render_of_the_next_upgrade(count_renders):
     assert report("check", "web", "--jobs=1").one("next-upgrade-fails")["severity"] == "warning"
 
 
-def test_a_chart_of_applications_is_traced_once(count_renders):
-    def renders(count):
-        chart("charts/web", config_map(value="{{ .Values.speed }}"), name="web")
-        source = "helm: {valuesObject: {speed: slow, for-others: 1}}"
-        chart("charts/apps", *(application(f"web-{n}", path="charts/web", source=source) for n in range(count)))
-        write("root.yaml", application("root", path="charts/apps"))
-        commit()
-        assert "value-ignored" not in report("check", ".", "--jobs=1").out
-        count_renders()
-        chart("charts/web", config_map(value="{{ .Values.pace }}"), name="web")
-        assert "value-ignored" in report("diff", "--against=main", "--jobs=1").out
-        return count_renders()
-
-    one, two, three = map(renders, (2, 3, 4))
-    print(one, two, three)
+def test_a_template_is_traced_once_however_often_its_lines_are_asked_for(count_renders):
+    web = load(chart("web", config_map("first"), config_map("second")), "web", Path())
+    with Renderer() as renderer:
+        render = renderer.render(web, RenderSpec((), "rel", "default", "1.34.0"))
+        manifests = render.content.manifests
+        renderer.forget()
+        assert [render.trace([(each, ("data",))])[0].line for each in manifests] == [5, 12]
+    assert count_renders() == 2
 
 
 def test_the_number_of_renders_does_not_grow_with_the_keys(count_renders):
