@@ -16,12 +16,16 @@ SNAPSHOTS = ROOT / "testdata" / "output"
 EXAMPLES = {case.fires: case for case in cases.examples() if case.fires}
 
 
+def findings(*arguments, **options):
+    return lintkit(*arguments, "--quiet", **options)
+
+
 def page_example(case):
     client = case.clients[0]
     sides = {"old": case.old, "new": case.new}
     paths = [cases.write_side(side, Path(name), client) for name, side in sides.items() if side is not None]
     helm = {} if client == cases.KUBECTL else {"HELM_BIN": str(tools.client(client))}
-    return lintkit("diff" if case.old else "check", *paths, *linting.arguments(case, client, Path()), env=helm)
+    return findings("diff" if case.old else "check", *paths, *linting.arguments(case, client, Path()), env=helm)
 
 
 def chart_removed():
@@ -29,12 +33,12 @@ def chart_removed():
     chart("charts/web", config_map(), name="web")
     commit()
     shutil.rmtree("charts/shop")
-    return lintkit("diff", "--against", "main")
+    return findings("diff", "--against", "main")
 
 
 def not_checked():
     write("app/kustomization.yaml", "resources: [https://example.test/base.yaml]\n")
-    return lintkit("check", "app")
+    return findings("check", "app")
 
 
 def broken_dependency():
@@ -42,7 +46,7 @@ def broken_dependency():
     write("infrastructure/all.yaml", config_map("common"))
     write("apps/all.yaml", config_map())
     commit()
-    return lintkit("check", ".")
+    return findings("check", ".")
 
 
 def shared_object():
@@ -50,7 +54,7 @@ def shared_object():
     write("shop/all.yaml", config_map(value="fast"))
     write("blog/all.yaml", config_map(value="safe"))
     commit()
-    return lintkit("check", ".")
+    return findings("check", ".")
 
 
 def patch_no_match():
@@ -60,12 +64,12 @@ def patch_no_match():
     write("base/web.yaml", deployment())
     commit()
     write("base/web.yaml", deployment("shop"))
-    return lintkit("diff", "--against", "main", "--quiet")
+    return findings("diff", "--against", "main")
 
 
 def policy_not_applied():
     write("policy.yaml", (ROOT / "examples/policies/max-replicas.yaml").read_text().rpartition("---")[0])
-    return lintkit("check", write("app.yaml", deployment()), "--policies", "policy.yaml")
+    return findings("check", write("app.yaml", deployment()), "--policies", "policy.yaml")
 
 
 # The rules whose example is more than a chart.

@@ -80,6 +80,7 @@ def test_a_flux_kustomization(field, faults):
         (SIZED, {"size": 1, "other": None}, []),
         (SIZED, {"sise": 1}, ["unknown-field"]),
         (SIZED, {"size": "1"}, ["wrong-type"]),
+        ({"enum": ["Off"], "type": "string"}, False, ["wrong-type"]),
         (SIZED | {"x-kubernetes-preserve-unknown-fields": True}, {"other": 1}, []),
         ({"properties": SIZED["properties"], "type": "object"}, {"other": 1}, []),
         ({"type": ["string", "null"], "pattern": "^(a+)+$"}, "a" * 50 + "!", ["resource-invalid"]),

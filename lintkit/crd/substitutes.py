@@ -8,7 +8,7 @@ from lintkit.crd.contents import Pruner
 from lintkit.crd.decoding import ALL_FIELDS, decode, judge
 from lintkit.crd.validator import BAD_PATTERN, Dialect, validate
 from lintkit.formats.schemas import COMBINATORS, INT_OR_STRING, PRESERVE, fact
-from lintkit.kube.refusals import INVALID_NAME
+from lintkit.kube.refusals import INVALID_NAME, WRONG_TYPE
 from lintkit.kube.validation.metadata import validate_metadata
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.objects import Manifest
@@ -42,11 +42,13 @@ def misfits(resource: JsonObject, schema: JsonObject, minor: int) -> list[Proble
     pruner = Pruner(minor)
     content: JsonObject = {key: value for key, value in resource.items() if key != "status"} | {"metadata": {}}
     stored = pruner.prune(content, schema, (), root=True)
-    found = [*pruner.dropped, *validate(stored, schema, Dialect(minor))]
-    is_null = {problem.path for problem in pruner.dropped if dig(resource, *problem.path) is None}
-    own = (p for p in found if p.path not in is_null and p.path[:1] not in (("metadata",), ("status",)))
-    # A JSON schema may have a pattern that Go cannot read, which then is no CRD's.
-    return [_plainer(problem) for problem in own if problem.cause != BAD_PATTERN]
+    first = {problem.path: problem for problem in pruner.dropped if dig(resource, *problem.path) is not None}
+    # A value of the wrong type is not among the choices either, and one finding says enough.
+    for problem in sorted(validate(stored, schema, Dialect(minor)), key=lambda problem: problem.rule != WRONG_TYPE):
+        # A JSON schema may have a pattern that Go cannot read, which then is no CRD's.
+        if problem.path[:1] not in (("metadata",), ("status",)) and problem.cause != BAD_PATTERN:
+            first.setdefault(problem.path, _plainer(problem))
+    return list(first.values())
 
 
 def _plainer(problem: Problem) -> Problem:
