@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from conformance import cases, linting, tools
-from tests.repositories import flux_cluster, flux_kustomization
+from tests.repositories import application, flux_cluster, flux_kustomization
 from tests.support import ROOT, chart, commit, config_map, deployment, lintkit, write
 
 SNAPSHOTS = ROOT / "testdata" / "output"
@@ -72,6 +72,26 @@ def policy_not_applied():
     return findings("check", write("app.yaml", deployment()), "--policies", "policy.yaml")
 
 
+def project_forbids():
+    spec = "{sourceRepos: ['*'], destinations: [{server: '*', namespace: '*'}]}"
+    metadata = "{name: team, namespace: argocd}"
+    project = f"apiVersion: argoproj.io/v1alpha1\nkind: AppProject\nmetadata: {metadata}\nspec: {spec}\n"
+    write("apps/all.yaml", project, application("shop").replace("project: default", "project: team"))
+    write("shop/role.yaml", "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: reader}\n")
+    commit()
+    return findings("check", ".")
+
+
+def sync_status():
+    write("apps/all.yaml", application("shop", "syncPolicy: {automated: {}, syncOptions: [CreateNamespace=true]}"))
+    write(
+        "shop/hook.yaml",
+        config_map().replace("data:\n  mode", "  annotations: {helm.sh/hook: pre-upgrade}\ndata:\n  mode"),
+    )
+    commit()
+    return findings("check", ".")
+
+
 # The rules whose example is more than a chart.
 SCENES = {
     "broken-dependency": broken_dependency,
@@ -79,7 +99,9 @@ SCENES = {
     "not-checked": not_checked,
     "patch-no-match": patch_no_match,
     "policy-not-applied": policy_not_applied,
+    "project-forbids": project_forbids,
     "shared-object": shared_object,
+    "sync-status": sync_status,
 }
 
 
