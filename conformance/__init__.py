@@ -1,1 +1,1 @@
-"""Holds lintkit to a real Helm and a real API server. See docs/conformance.md."""
+"""Holds lintkit to a real Helm and a real API server. See docs/dev/conformance.md."""
