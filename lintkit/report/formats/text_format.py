@@ -94,7 +94,7 @@ def _updates(updates: list[tuple[ObjectRow, list[FieldEdit]]]) -> Iterator[str]:
         lines: list[str] = []
         for edit in found:
             if len(lines) < min(share, room):
-                lines += _edit(edit)
+                lines += _edit(edit, max(share - len(lines), _TEXT_LINES))
             else:
                 left_out += 1
         if lines:
@@ -105,12 +105,12 @@ def _updates(updates: list[tuple[ObjectRow, list[FieldEdit]]]) -> Iterator[str]:
         yield from _rows("also", [f"{counted(left_out, 'more field')}, which --format html shows"])
 
 
-def _edit(edit: FieldEdit) -> Iterator[str]:
+def _edit(edit: FieldEdit, most_lines: int) -> Iterator[str]:
     if not edit.has_lines:
         yield printable(f"{edit.path}: {transition(edit.old, edit.new)}")
         return
     yield printable(f"{edit.path}:")
-    yield from (style(f"  {line}", fg=_SIGN_COLOURS.get(line[:1])) for line in diff_lines(edit, _TEXT_LINES))
+    yield from (style(f"  {line}", fg=_SIGN_COLOURS.get(line[:1])) for line in diff_lines(edit, most_lines))
 
 
 def _groups(findings: list[Finding]) -> list[list[Finding]]:

@@ -13,7 +13,7 @@ from lintkit.rule import RANK
 from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
-_NAMES_SHOWN, _REASONS_SHOWN = 20, 3
+_NAMES_SHOWN, _REASONS_SHOWN = 10, 3
 _CONFIG_LINES = re.compile(r"(\. (?:(?!\. )[^\n])*:)?\n.*", re.S)  # and the sentence that leads to them
 _ENDINGS = {
     "finished": "",
