@@ -1,5 +1,7 @@
 """The verdict line, coverage, and the Markdown that goes into a pull request."""
 
+import re
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -76,6 +78,15 @@ def test_kinds_with_no_crd_are_one_line(form):
     write("a.yaml", *(widget().replace("first", f"w{number}") for number in range(30)))
     (line,) = (line for line in lintkit("check", "a.yaml", "--format", form).out.splitlines() if "Widget" in line)
     assert "30 objects" in line
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_config_lines_keep_their_shape(form):
+    help = "Add this to .lintkit.yaml:\nclusters:\n  a:\n    deployer: flux\n  b:\n    deployer: flux"
+    releases = (Coverage("db", False, f"nothing deploys it. {help}"),)
+    text = printed(form, finding("a")._replace(help=help), releases=releases)
+    assert re.search(r"\n( +)clusters:\n\1  a:\n\1    deployer: flux\n\1  b:\n\1    deployer: flux\n", text)
+    assert "Not checked: db: nothing deploys it.\n" in text
 
 
 def test_a_trigger_can_be_pasted():

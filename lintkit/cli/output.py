@@ -40,9 +40,9 @@ def write(text: str, output: str | None = None) -> None:
     _send(mask_addresses(text), output)
 
 
-def _send(text: str, output: str | None) -> None:
+def _send(text: str, output: str | None, option: str = "output") -> None:
     if output and output != "-":
-        destination.protect_inputs(Path(output), "output")
+        destination.protect_inputs(Path(output), option)
         destination.save(Path(output), click.unstyle(text))
         return
     if sys.stdout is None:
@@ -70,8 +70,7 @@ def finish(report: Report, given: Given, configured_fail_on: str | None) -> int:
         click.echo(f"Accepted {counted(len(report.findings), 'finding')} in {given['write_baseline']}.", err=True)
         report = report._replace(findings=[], suppressed=report.suppressed + len(report.findings))
     for name, file in given["more_reports"]:
-        destination.protect_inputs(Path(file), "report")
-        destination.save(Path(file), click.unstyle(formats.render(report, name)))
+        _send(formats.render(report, name), file, "report")
     _send(formats.render(report, given["format"], given["quiet"]), given["output"])
     if given["output"] not in (None, "", "-") and not given["quiet"]:
         click.echo(verdict(report), err=True)

@@ -19,7 +19,6 @@ from lintkit.report.finding import FieldChange, ObjectChange
 from lintkit.report.locate import object_id
 from lintkit.report.secrets import MASK, Mask
 
-_IDENTITY = ("apiVersion", "kind", "status")
 _KEPT_METADATA = ("labels", "annotations", "finalizers", "ownerReferences")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _NAME_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
@@ -76,8 +75,8 @@ def _unhashed(key: Key) -> Key:
 def _content(entry: Entry, outcome: Outcome, mask: Mask) -> tuple[FieldChange, ...]:
     """A new object as it was written. Nobody reads a CRD's schema."""
     resource = entry.resource
-    body = {} if resource.manifest.is_crd else {"kind": resource.key.kind, **_comparable(resource.body)}
-    return changed_fields({"kind": body.get("kind")}, body, _schema(entry, outcome), mask)
+    body = _comparable({} if resource.manifest.is_crd else resource.body, resource)
+    return changed_fields(_comparable({}, resource), body, _schema(entry, outcome), mask)
 
 
 def _fields(before: Entry, after: Entry, outcome: Outcome, mask: Mask) -> Iterator[FieldChange]:
@@ -99,7 +98,7 @@ def _stored(entry: Entry, outcome: Outcome) -> JsonObject:
         body = entry.live.stored
     elif entry.subject:
         body = outcome.server.create(entry.subject, outcome.deployer.client_for(entry.resource)).live.stored
-    body = {"kind": entry.resource.key.kind, **_comparable(body)}
+    body = _comparable(body, entry.resource)
     if entry.owner and entry.owner.tool == "helm":
         names, metadata = table("helm.yaml")["ownership"], body["metadata"]
         metadata["labels"][names["label"]] = "Helm"
@@ -107,11 +106,12 @@ def _stored(entry: Entry, outcome: Outcome) -> JsonObject:
     return body
 
 
-def _comparable(body: JsonObject) -> JsonObject:
+def _comparable(body: JsonObject, resource: Resource) -> JsonObject:
     metadata = {key: value for key, value in mapping_at(body, "metadata").items() if key in _KEPT_METADATA and value}
     for key in ("labels", "annotations"):
         metadata[key] = {name: text for name, text in mapping_at(metadata, key).items() if name != _LAST_APPLIED}
-    return {key: value for key, value in body.items() if key not in _IDENTITY} | {"metadata": metadata}
+    rest = {key: value for key, value in body.items() if key not in ("apiVersion", "status")}
+    return rest | {"kind": resource.key.kind, "metadata": metadata}
 
 
 def _schema(entry: Entry, outcome: Outcome) -> AnySchema:

@@ -18,6 +18,7 @@ from lintkit.report.secrets import Mask
 
 _VERSION_KEY = re.compile(r"(helm\.sh/)?chart|([\w.-]+/)?version", re.I)
 _CHECKSUM_KEY = re.compile(r".*(checksum|[-/.]hash\b|sha256).*", re.I)
+_IMAGE = re.compile(r"(?!\*+$).*")  # on one line, and not masked
 _TOLD_BY_KEY = ("metadata", "spec", "labels", "annotations", "data", "stringData")
 _LONGEST_INLINE, _WIDTH = 70, 100
 
@@ -153,13 +154,12 @@ def shown(value: Json, key: str, mask: Mask) -> str:
 
 
 def _images(field: FieldChange) -> tuple[str, str]:
-    if field.repository and field.old and field.new:
-        return f"{field.repository}:{field.old}", f"{field.repository}:{field.new}"
-    if field.path[-1] in ("image", "imageName") and all(
-        isinstance(side, str | None) for side in (field.old, field.new)
-    ):
-        return field.old or "", field.new or ""
-    return "", ""
+    sides = field.old or "", field.new or ""
+    if field.repository and all(sides):
+        sides = f"{field.repository}:{field.old}", f"{field.repository}:{field.new}"
+    elif field.path[-1] not in ("image", "imageName"):
+        return "", ""
+    return sides if all(isinstance(side, str) and _IMAGE.fullmatch(side) for side in sides) else ("", "")
 
 
 def _routine(change: ObjectChange, path: tuple[PathStep, ...]) -> str:
@@ -190,11 +190,9 @@ def _text(value: Json, is_quoted: bool) -> str:
     if not isinstance(value, dict | list) or not value:
         return text
     flow = _flow(value)
-    return (
-        flow
-        if len(flow) <= _LONGEST_INLINE and "\n" not in flow
-        else yaml12.format_yaml(json.loads(text), width=None) + "\n"
-    )
+    if len(flow) <= _LONGEST_INLINE and "\n" not in flow:
+        return flow
+    return yaml12.format_yaml(json.loads(text), width=None) + "\n"
 
 
 def _flow(value: JsonObject | list[Json]) -> str:

@@ -12,6 +12,7 @@ from lintkit.report.formats.review import Review, total
 from lintkit.report.formats.verdict import (
     gaps,
     headline,
+    no_changes,
     severities,
     verdict,
     without_listed_gaps,
@@ -61,7 +62,14 @@ def render(report: Report) -> str:
     causes = room.fit(_causes(loud), "finding")
     others = room.fit(list(md.other_changes(review)), "object", room.left * 3 // 4)
     command = "lintkit explore" if any(release.reach for release in report.releases) else "lintkit"
-    lines = [f"### {command}: {headline(report)}", "", md.escape(verdict(report)), *highlights, *table, *causes]
+    lines = [
+        f"### {command}: {headline(report)}",
+        "",
+        md.escape(f"{verdict(report)} {no_changes(report)}".strip()),
+        *highlights,
+        *table,
+        *causes,
+    ]
     lines += md.folded(f"What changes: {review.total}", others, is_open=len(others) <= _OPEN_LINES)
     lines += md.folded("Not covered", left_out, is_open=sum(map(len, left_out)) <= _OPEN_BYTES)
     lines += md.folded(counted(len(notes), "note"), room.fit(_causes(notes), "note"))
@@ -131,7 +139,7 @@ def _cause(finding: Finding) -> tuple[str, ...]:
 
 def _group(same: list[Finding]) -> Block:
     first, *others = same
-    commands = list(dict.fromkeys(command for finding in same for command in help_lines(finding)[1:]))
+    commands = [line for own in dict.fromkeys(tuple(help_lines(finding)[1:]) for finding in same) for line in own]
     if len(commands) <= _MOST_COMMANDS:
         first = first._replace(help="\n".join([help_lines(first)[0], *commands]))
     lines = list(md.item(first))

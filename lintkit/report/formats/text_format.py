@@ -9,7 +9,14 @@ from lintkit.report.finding import Finding, Report
 from lintkit.report.formats.common import counted, details, first_few, help_lines, printable, trigger_options, where
 from lintkit.report.formats.edits import FieldEdit, diff_lines, transition
 from lintkit.report.formats.review import Bump, ObjectRow, Review
-from lintkit.report.formats.verdict import gaps, unchecked, verdict, without_listed_gaps, without_unknown_kinds
+from lintkit.report.formats.verdict import (
+    gaps,
+    no_changes,
+    unchecked,
+    verdict,
+    without_listed_gaps,
+    without_unknown_kinds,
+)
 from lintkit.rule import RANK
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -43,8 +50,8 @@ def render(report: Report, is_quiet: bool = False) -> str:
 def _changes(review: Review, report: Report) -> Iterator[str]:
     if review.total or review.charts:
         yield style(f"What changes: {review.total}" if review.total else "What changes", bold=True)
-    elif any(judged := [release.judged for release in report.releases]):
-        yield "No object changes." if all(judged) else "No object changes in the releases that were checked."
+    else:
+        yield no_changes(report)
     yield from _rows(
         "uninstall",
         [f"{row.place} ({row.remark}), which deletes {first_few(row.objects, _OBJECTS)}" for row in review.uninstalled],

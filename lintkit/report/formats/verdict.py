@@ -72,6 +72,14 @@ def outcome(report: Report) -> str:
     return f"{'The values that were tried' if is_exploration else action} would go through on {assumed}."
 
 
+def no_changes(report: Report) -> str:
+    """For a diff that has checked something, and found that no object changes."""
+    judged = [release.judged for release in report.releases]
+    if report.changes != () or not any(judged):
+        return ""
+    return "No object changes." if all(judged) else "No object changes in the releases that were checked."
+
+
 def _deployers(report: Report) -> str:
     """Flux, Flux with Helm 3 and Flux with Helm 4 are named as one."""
     helms: dict[str, list[str]] = defaultdict(list)
