@@ -20,6 +20,7 @@ PATH = click.Path(allow_dash=True, readable=False)
 _values = section("Values")
 _sides = section("Old and new")
 _release = section("The release")
+_flags = section("How it is deployed")
 _cluster = section("The cluster")
 _downloads = section("Downloads")
 _report = section("The report")
@@ -65,13 +66,13 @@ deployment = _all(
     _release("--release-name", metavar="NAME", help="The release's name.  [default: rel]"),
     _release("--namespace", "-n", metavar="NAME", help="The release's namespace.  [default: default]"),
     _release("--helm-version", metavar="VERSION", help="The Helm to model: 3, 4 or 3.17.0.  [default: both]"),
-    _release("--no-hooks", is_flag=True, help="Helm runs no hooks."),
-    _release("--skip-crds", is_flag=True, help="Helm does not install crds/."),
-    _release("--create-namespace", is_flag=True, help="Helm creates the release's namespace."),
-    _release("--take-ownership", is_flag=True, help="Helm adopts objects that are there already."),
-    _release("--force", is_flag=True, help="Helm replaces objects in place of patching them."),
-    _release("--force-conflicts", is_flag=True, help="Helm 4, or --server-side, overwrites fields that others own."),
-    _release("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
+    _flags("--no-hooks", is_flag=True, help="Helm runs no hooks."),
+    _flags("--skip-crds", is_flag=True, help="Helm does not install crds/."),
+    _flags("--create-namespace", is_flag=True, help="Helm creates the release's namespace."),
+    _flags("--take-ownership", is_flag=True, help="Helm adopts objects that are there already."),
+    _flags("--force", is_flag=True, help="Helm replaces objects in place of patching them."),
+    _flags("--force-conflicts", is_flag=True, help="Helm 4, or --server-side, overwrites fields that others own."),
+    _flags("--server-side", is_flag=True, help="Plain manifests are applied with `kubectl apply --server-side`."),
     _release("--environment", "-e", **_many("NAME"), help="A helmfile environment.  [default: each that is defined]"),
     _cluster("--kube-version", **_many("VERSION"), help="The target server; may be repeated.  [default: 1.34]"),
     _cluster("--old-kube-version", metavar="VERSION", help="The earlier server on which OLD was installed."),

@@ -8,6 +8,7 @@ from lintkit.catalog import table
 from lintkit.cluster.pods import workload_of
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.deploy.deployers import Outcome
+from lintkit.deploy.observed import LAST_APPLIED
 from lintkit.errors import LimitError
 from lintkit.kube import schema
 from lintkit.kube.apis import judging_minor
@@ -20,7 +21,6 @@ from lintkit.report.locate import object_id
 from lintkit.report.secrets import MASK, Mask
 
 _KEPT_METADATA = ("labels", "annotations", "finalizers", "ownerReferences")
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _NAME_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
 _ENCRYPTED = "ENC[AES256_GCM,"
 
@@ -109,7 +109,7 @@ def _stored(entry: Entry, outcome: Outcome) -> JsonObject:
 def _comparable(body: JsonObject, resource: Resource) -> JsonObject:
     metadata = {key: value for key, value in mapping_at(body, "metadata").items() if key in _KEPT_METADATA and value}
     for key in ("labels", "annotations"):
-        metadata[key] = {name: text for name, text in mapping_at(metadata, key).items() if name != _LAST_APPLIED}
+        metadata[key] = {name: text for name, text in mapping_at(metadata, key).items() if name != LAST_APPLIED}
     rest = {key: value for key, value in body.items() if key not in ("apiVersion", "status")}
     return rest | {"kind": resource.key.kind, "metadata": metadata}
 
