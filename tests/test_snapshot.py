@@ -192,6 +192,18 @@ def test_a_placeholder_neither_changes_an_immutable_secret_nor_fails_a_template(
     assert report("diff", "reads", *JUDGE).one("render-failed")["severity"] == "warning"
 
 
+def guard(name):
+    found = f'dig "data" "mode" "" (lookup "v1" "ConfigMap" "web" "{name}")'
+    return f'{{{{ if and .Release.IsUpgrade (ne ({found}) "fast") }}}}{{{{ fail "the mode differs" }}}}{{{{ end }}}}\n'
+
+
+def test_a_guard_does_not_fail_over_a_fingerprint():
+    take(live(config_map(value="fast"), "web", "rel"), live(config_map("site", "fast"), "web"), record(where="web"))
+    assert report("diff", chart("own", guard("settings") + config_map(value="fast")), *JUDGE).found == []
+    others = report("diff", chart("other", guard("site") + config_map(value="fast")), *JUDGE)
+    assert others.one("render-failed")["severity"] == "warning"
+
+
 def test_a_failure_leaves_the_last_snapshot():
     _, text = take()
     assert "does not exist" in refusal(*TAKE, "--context=test", env=mock_kubectl())

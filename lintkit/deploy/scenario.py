@@ -128,6 +128,9 @@ def simulate(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scena
         return Scenario(spec, cluster, spec.source)
     from lintkit.deploy.renders import Renders
 
+    if cluster.is_observed and spec.source.looks_up(spec.values):
+        alone = objects_alone(spec, Cluster(), renderer)
+        cluster = observed.as_looked_up_by(Release(alone.manifests, spec.target, cluster), cluster)
     renders = Renders(spec.source, spec, cluster, renderer)
     # In this order, the install's output is read while helm renders the upgrade.
     _, fresh = renders.current, renders.fresh_content
