@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.repositories import REPOSITORY, application
-from tests.support import chart, claim, commit, config_map, deployment, refusal, report, service, write
+from tests.support import chart, claim, commit, config_map, deployment, must, refusal, report, service, write
 
 CHANGED = [("error", "immutable-field")]
 WEB = deployment("{{ .Release.Name }}", app="{{ .Values.app | default `web` }}")
@@ -319,6 +319,13 @@ def test_what_depends_on_unknown_clusters_asks_for_them(filled):
     write("web/north/all.yaml", deployment(app="site"))
     gap = against().one("not-checked")
     assert (gap["severity"], "tier" in gap["help"], "region" in gap["help"]) == ("warning", True, "region" in filled)
+
+
+def test_a_folder_that_is_missing_for_every_cluster_is_an_error():
+    write("argo/all.yaml", application_set(EDGE, for_each_cluster("apps/gone")))
+    commit()
+    must("git", "remote", "add", "origin", REPOSITORY)
+    assert "apps/gone does not exist" in report("check", ".").one("render-failed")["message"]
 
 
 def test_the_list_of_a_merge_tells_the_names_of_clusters():

@@ -68,7 +68,7 @@ def test_the_installed_release_takes_the_place_of_old():
     chart("new", config_map("settings-{{ .Release.Revision }}"))
     done = report("diff", "new", option)
     assert done.found == [("warning", "data-loss")]
-    assert "`ConfigMap/settings-11`: created" in lintkit("plan", "new", option).out
+    assert "**Created**\n\n- `ConfigMap/settings-11`" in lintkit("plan", "new", option).out
     assert "it has default/rel" in refusal("diff", "new", option, "--release-name=shop")
     assert (
         "no Helm release shop"

@@ -159,7 +159,7 @@ def test_what_was_not_listed_is_not_taken_to_be_absent():
     assert "(the server failed), so never taken to be absent: ConfigMap" in said
     write("app.yaml", config_map(), config_map().replace("settings", "settings\n  namespace: other"))
     assert report("check", "app.yaml", *JUDGE).found == [("note", "not-checked")] * 2
-    assert "as far as it could be checked, on Kubernetes 1.31.2" in lintkit("check", "app.yaml", *JUDGE).out
+    assert "This assumes Kubernetes 1.31.2" in lintkit("check", "app.yaml", *JUDGE).out
 
 
 def test_a_kind_that_another_server_has_is_not_absent():

@@ -42,8 +42,6 @@ def check(outcome: Outcome) -> Iterator[Diagnostic]:
 
 def is_namespaced(resource: Resource, outcome: Outcome) -> bool | None:
     """None for a custom resource whose CRD is not in the input."""
-    if not apis.is_builtin_group(resource.manifest.group) and outcome.subject(resource) is None:
-        return None
     return bool(resource.key.namespace) if outcome.subject(resource) else apis.is_namespaced(*resource.key[:2])
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lintkit.crd.merging import three_way
-from lintkit.discovery.argocd.application import FINALIZER, Application
+from lintkit.discovery.argocd.application import FINALIZER, Application, ApplicationSource
 from lintkit.discovery.argocd.clusters import ANY_CLUSTER, Clusters, Registered
 from lintkit.discovery.argocd.generators import ParameterGenerators, fixed_folder, kind_of
 from lintkit.discovery.argocd.templating import FillingError, Templating
@@ -29,16 +29,16 @@ class ApplicationSet:
     def __init__(self, holder: Resource, clusters: Clusters, side: Side) -> None:
         self.holder, self.spec, self._clusters, self._side = holder, mapping_at(holder.body, "spec"), clusters, side
         self._templating = Templating(self.spec, side.renderer)
-        self._generators = ParameterGenerators(
-            f"{holder} in {holder.manifest.source.file}", self._templating, clusters, side
-        )
+        title = f"{holder} in {holder.manifest.source.file}"
+        self._generators = ParameterGenerators(title, self._templating, clusters, side)
         self._lacks_clusters = False
+        self._names: Counter[str] = Counter()
         self.applications: list[Application] = []
         self.failure: UnavailableError | DeclarationError | None = None  # why there may be more, or why there are none
         try:
             for index, generator in enumerate(list_at(self.spec, "generators")):
                 self._run(generator, index)
-            _require_distinct_names(self.applications)
+            _require_distinct(self._names)
         except DeclarationError as error:
             self.applications, self.failure = [], error
         self._lacks_clusters |= self._generators.has_merged_guesses
@@ -76,15 +76,7 @@ class ApplicationSet:
         try:
             parameter_sets = self._generators.run(generator)
             self._lacks_clusters |= self._clusters.are_unknown and not parameter_sets
-            own = _without_blanks(mapping_at(generator, kind_of(generator), "template"))
-            template = [
-                self._with_finalizer(overlay(mapping_at(self.spec, "template"), own)),
-                text_at(self.spec, "templatePatch"),
-            ]
-            for parameters, (body, patch) in zip(
-                parameter_sets, self._templating.fill(template, parameter_sets), strict=True
-            ):
-                application = Application(_with_patch(body, patch) if patch else body, self.holder, TEMPLATE)
+            for parameters, application in zip(parameter_sets, self._filled(generator, parameter_sets), strict=True):
                 self._add(application, self._clusters.guessed.get(text_at(parameters, "server")))
         except UnavailableError as error:
             self.failure = self.failure or error
@@ -95,39 +87,41 @@ class ApplicationSet:
         except DeclarationError as error:
             raise DeclarationError(error.message, error.help, error.field or ("spec", "generators", index)) from None
 
+    def _filled(self, generator: Json, parameter_sets: list[JsonObject]) -> Iterator[Application]:
+        own = _without_blanks(mapping_at(generator, kind_of(generator), "template"))
+        template = self._with_finalizer(overlay(mapping_at(self.spec, "template"), own))
+        for body, patch in self._templating.fill([template, text_at(self.spec, "templatePatch")], parameter_sets):
+            yield Application(_with_patch(body, patch) if patch else body, self.holder, TEMPLATE)
+
     def _add(self, application: Application, guess: Registered | None) -> None:
         """What does not work out for a cluster that lintkit has assumed is lintkit's gap, and not the user's fault."""
-        is_usable = not (
-            self._clusters.is_assumed and _UNFILLED.search(json.dumps([application.name, application.spec]))
+        name = application.name
+        is_filled = not (self._clusters.is_assumed and _UNFILLED.search(json.dumps([name, application.spec])))
+        fits = not guess or (
+            name not in self._names and all(self._fits(each, guess.name) for each in application.sources)
         )
-        if guess:
-            is_new = all(application.name != other.name for other in self.applications)
-            is_usable = is_usable and is_new and _fits(application, guess.name, self._side)
-        if is_usable:
+        if is_filled and fits:
             self.applications.append(application)
+            self._names[name] += 1
         elif self._clusters.are_unknown or not guess:
             self._lacks_clusters = True
+
+    def _fits(self, source: ApplicationSource, cluster: str) -> bool:
+        """Whether the repository has the paths that depend on a guessed cluster."""
+        files = [text_at(name) for name in list_at(source.settings, "helm", "valueFiles") if cluster in text_at(name)]
+        if ANY_CLUSTER in "".join((source.url, source.path, source.revision, *files)):
+            return False
+        if source.is_packaged or not self._side.is_work_tree(source.url, source.revision, fixed_folder(source.path)):
+            return True
+        paths = [f"{source.path}/{name}" for name in files if not name.startswith(("$", "/"))]
+        paths += [source.path] if cluster in source.path or self._generators.has_merged_guesses else []
+        return all(map(self._side.work_tree.has, paths))
 
     def _with_finalizer(self, template: JsonObject) -> JsonObject:
         preserves = dig(self.spec, "syncPolicy", "preserveResourcesOnDeletion") is True
         if preserves or list_at(template, "metadata", "finalizers"):
             return template
         return overlay(template, {"metadata": {"finalizers": [FINALIZER]}})
-
-
-def _fits(application: Application, cluster: str, side: Side) -> bool:
-    """Whether the repository has what an Application for a guessed cluster asks for."""
-    for source in application.sources:
-        own = [text_at(name) for name in list_at(source.settings, "helm", "valueFiles") if cluster in text_at(name)]
-        if ANY_CLUSTER in "".join((source.url, source.path, source.revision, *own)):
-            return False
-        if source.is_packaged or not side.is_work_tree(source.url, source.revision, fixed_folder(source.path)):
-            continue
-        if not all(
-            side.work_tree.has(f"{source.path}/{name}") for name in ("", *own) if not name.startswith(("$", "/"))
-        ):
-            return False
-    return True
 
 
 def _without_blanks(template: JsonObject) -> JsonObject:
@@ -146,8 +140,8 @@ def _with_patch(body: JsonObject, text: str) -> JsonObject:
     return overlay(three_way(body, {}, patch), {"spec": {"project": dig(body, "spec", "project")}})
 
 
-def _require_distinct_names(applications: list[Application]) -> None:
-    for name, count in Counter(application.name for application in applications).items():
+def _require_distinct(names: Counter[str]) -> None:
+    for name, count in names.items():
         if count > 1 and "{{" not in name:
             message = f"{count} of the generated Applications are named {name}"
             help = "Build the name from parameters that differ between them."

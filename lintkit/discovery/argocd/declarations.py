@@ -28,6 +28,7 @@ from lintkit.manifest.values import dig, list_at, mapping_at, text_at
 from lintkit.render import values
 from lintkit.sources.content import Content
 
+_FILLED_LATER = "its values hold placeholders that are filled in on the cluster"
 # These say that a sync will overwrite a field.
 _OVERWRITING = ("replicas-autoscaled", "secret-regenerated")
 
@@ -132,11 +133,9 @@ class ArgoApplication(Declaration):
             else main._replace(post_render=merge)
         )
         texts = (text for each in specs for _, text in values.leaves(each.values))
-        has_placeholder = any(map(installation.VAULT_PLACEHOLDER.search, texts))
+        is_filled_later = any(map(installation.VAULT_PLACEHOLDER.search, texts))
         return spec._replace(
-            uncertainty="its values hold placeholders that are filled in on the cluster"
-            if has_placeholder
-            else spec.uncertainty,
+            uncertainty=_FILLED_LATER if is_filled_later else spec.uncertainty,
             judges_fresh_install=False,
             named=Owner(self._deployer.tool, self.id.namespace, self.id.name),
         )
