@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
-from lintkit.cluster.server import Subject
+from lintkit.cluster.server import Submission
 from lintkit.deploy.deployers import Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
@@ -69,6 +69,6 @@ def only_adds(crd: Resource, outcome: Outcome) -> bool:
     entry = outcome.before.get(crd.key)
     if entry is None:
         return True
-    live = entry.live or outcome.server.create(Subject(entry.resource, None), outcome.deployer.client).live
-    problems = outcome.server.update(Subject(crd, None), live, Client.SERVER_SIDE).problems
+    live = entry.live or outcome.server.create(Submission(entry.resource, None), outcome.deployer.client).live
+    problems = outcome.server.update(Submission(crd, None), live, Client.SERVER_SIDE).problems
     return not any(p.severity == "error" or (p.rule == CRD_BREAKING_CHANGE and p.severity != "note") for p in problems)

@@ -4,7 +4,7 @@ from rpds import HashTrieMap
 
 from lintkit.catalog import table
 from lintkit.cluster import fingerprints, records
-from lintkit.cluster.server import Installed, Subject
+from lintkit.cluster.server import Installed, Submission
 from lintkit.cluster.snapshot import Snapshot
 from lintkit.cluster.state import Cluster, Entry, Manager, Owner, Release
 from lintkit.formats.schemas import COMBINATORS, RULES, child, field_schema
@@ -71,7 +71,7 @@ def _resolved_manifest(stored: Manifest, sent: Resource | None) -> Manifest:
 def _holding(entry: Entry, body: JsonObject) -> Entry:
     stored = entry.resource
     resource = Resource(Manifest(body, stored.manifest.source), stored.key, stored.hook, in_crds=False)
-    subject = Subject(resource, entry.subject.definition) if entry.subject else None
+    subject = Submission(resource, entry.subject.definition) if entry.subject else None
     return entry._replace(resource=resource, subject=subject, live=Live(body, {}, is_observed=True))
 
 
@@ -97,7 +97,7 @@ def _entry(manifest: Manifest, cluster: Cluster) -> Entry:
     resource = Resource(manifest, key, Hook.of(manifest), in_crds=False)
     installed = cluster.definitions.get((group, kind))
     is_known = installed or apis.is_namespaced(group, kind) is not None
-    subject = Subject(resource, installed.definition if installed else None) if is_known else None
+    subject = Submission(resource, installed.definition if installed else None) if is_known else None
     managers = tuple(
         Manager(text_at(each, "manager"), text_at(each, "operation") == "Apply", mapping_at(each, "fieldsV1"))
         for each in list_at(manifest.body, "metadata", "managedFields")

@@ -20,7 +20,7 @@ class Installed(NamedTuple):
     definition: "Definition"
 
 
-class Subject:
+class Submission:
     """An object and the definition that it is judged by. Equal documents share a body, and so count as one."""
 
     __slots__ = ("definition", "resource")
@@ -33,7 +33,7 @@ class Subject:
 
     def __eq__(self, other: object) -> bool:
         return (
-            isinstance(other, Subject)
+            isinstance(other, Submission)
             and self.resource.body is other.resource.body
             and self.resource.key == other.resource.key
             and self.definition is other.definition
@@ -53,10 +53,10 @@ class Server:
         self.minor, self.clients = minor, clients
         # A request holds a decoded copy of its object, so only the verdicts are kept for all.
         self._request = lru_cache(_REQUESTS_KEPT)(partial(_new_request, RequestContext(minor, "", find, knows_all)))
-        self._verdicts: dict[Subject, list[list[Problem]]] = {}
+        self._verdicts: dict[Submission, list[list[Problem]]] = {}
         self._definitions: dict[GroupKind, list[Installed]] = {}
 
-    def refusals(self, subject: Subject, client: Client) -> list[Problem]:
+    def refusals(self, subject: Submission, client: Client) -> list[Problem]:
         """What is wrong with creating the object."""
         if client not in self.clients:
             return self.create(subject, client).problems
@@ -66,13 +66,13 @@ class Server:
             verdicts = self._verdicts[subject] = [request.create(each).problems for each in self.clients]
         return verdicts[self.clients.index(client)]
 
-    def create(self, subject: Subject, client: Client) -> Response:
+    def create(self, subject: Submission, client: Client) -> Response:
         return self._request(subject).create(client)
 
-    def update(self, subject: Subject, live: Live, client: Client) -> Response:
+    def update(self, subject: Submission, live: Live, client: Client) -> Response:
         return self._request(subject).update(live, client)
 
-    def replace(self, subject: Subject, live: Live, client: Client) -> Response:
+    def replace(self, subject: Submission, live: Live, client: Client) -> Response:
         return self._request(subject).replace(live, client)
 
     def definition(self, crd: Manifest, live: Live | None = None) -> "Definition":
@@ -88,7 +88,7 @@ class Server:
         return same_kind[-1].definition
 
 
-def _new_request(context: RequestContext, subject: Subject) -> Request:
+def _new_request(context: RequestContext, subject: Submission) -> Request:
     manifest = subject.resource.manifest
     context = context._replace(namespace=subject.resource.key.namespace)
     if not manifest.is_crd and subject.definition is None:

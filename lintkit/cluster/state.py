@@ -9,7 +9,7 @@ from rpds import HashTrieMap
 
 from lintkit.catalog import table
 from lintkit.cluster.pods import Pods
-from lintkit.cluster.server import Installed, Subject
+from lintkit.cluster.server import Installed, Submission
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.verdict import Live
@@ -168,7 +168,7 @@ class Entry(NamedTuple):
 
     resource: Resource
     owner: Owner | None
-    subject: Subject | None  # None: of a kind that lintkit cannot judge
+    subject: Submission | None  # None: of a kind that lintkit cannot judge
     live: Live | None = None
     managers: tuple[Manager, ...] = ()
     assumed: bool = False  # an option such as --crds names it and says nothing of its owner, so it is in nobody's way

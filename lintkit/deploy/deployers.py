@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from lintkit.catalog import table
-from lintkit.cluster.server import Installed, Server, Subject
+from lintkit.cluster.server import Installed, Server, Submission
 from lintkit.cluster.state import Cluster, Entry, Manager, Owner, Release
 from lintkit.kube import apis
 from lintkit.kube.verdict import Client, Live, Problem, Response
@@ -59,7 +59,7 @@ class Outcome(NamedTuple):
     recreated: list[Change]
     deleted: list[Resource]
 
-    def subject(self, resource: Resource) -> Subject | None:
+    def subject(self, resource: Resource) -> Submission | None:
         return _subject(resource, self.release, self.cluster, self.server)
 
 
@@ -96,7 +96,7 @@ class Operation:
         old = self.old.by_key.get(entry.resource.key) if self.old else None
         return None if old is None or (self.deployer.helm and (old.hook or old.in_crds)) else old
 
-    def subject(self, resource: Resource) -> Subject | None:
+    def subject(self, resource: Resource) -> Submission | None:
         return _subject(resource, self.release, self.cluster, self.server)
 
     def resolve(self, resource: Resource) -> None:
@@ -142,7 +142,7 @@ class Operation:
             labels = {"name": name} if self.deployer.helm else {}
             body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels}}
             resource = Resource(Manifest(body, Source("--create-namespace", "", 0)), key, None, in_crds=False)
-            self.cluster = self.cluster.put(Entry(resource, None, Subject(resource, None)))
+            self.cluster = self.cluster.put(Entry(resource, None, Submission(resource, None)))
 
     def refuses_update(self, resource: Resource) -> bool:
         """A dry run of the update, for a deployer that would then delete the object and make it again."""
@@ -182,7 +182,7 @@ class Operation:
         if self.judge:
             self.writes.append(Write(before, after, self.cluster))
 
-    def _update(self, subject: Subject, entry: Entry, stored_as: Subject) -> Live:
+    def _update(self, subject: Submission, entry: Entry, stored_as: Submission) -> Live:
         response = self._response(subject, entry, stored_as)
         self._note(subject.resource, response.problems, entry.resource)
         return response.live
@@ -192,7 +192,7 @@ class Operation:
             felt = self.deployer.outcome_of(problem, resource, self.server.minor)
             self.problems.append(ObjectProblem(resource, felt, old))
 
-    def _response(self, subject: Subject, entry: Entry, stored_as: Subject) -> Response:
+    def _response(self, subject: Submission, entry: Entry, stored_as: Submission) -> Response:
         client = self.deployer.client_for(subject.resource)
         live = entry.live or self.server.create(stored_as, client).live
         if live.is_observed:
@@ -209,17 +209,17 @@ class Operation:
         return self.server.update(subject, live, client)
 
 
-def _subject(resource: Resource, release: Release, cluster: Cluster, server: Server) -> Subject | None:
+def _subject(resource: Resource, release: Release, cluster: Cluster, server: Server) -> Submission | None:
     """A resource whose CRD comes too late is still judged by it, to find what lies behind that refusal."""
     manifest = resource.manifest
     if not manifest.api_version or not manifest.kind:
         return None
     if apis.is_builtin_group(manifest.group):
-        return Subject(resource, None) if apis.is_namespaced(manifest.group, manifest.kind) is not None else None
+        return Submission(resource, None) if apis.is_namespaced(manifest.group, manifest.kind) is not None else None
     installed = _installed(manifest, release, cluster, server)
     if not _serves(installed, manifest) and (own := release.definitions.get((manifest.group, manifest.kind))):
         installed = Installed(own.manifest, server.definition(own.manifest))
-    return Subject(resource, installed.definition) if installed and _serves(installed, manifest) else None
+    return Submission(resource, installed.definition) if installed and _serves(installed, manifest) else None
 
 
 def _installed(manifest: Manifest, release: Release, cluster: Cluster, server: Server) -> Installed | None:

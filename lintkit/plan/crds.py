@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.checks import crd_not_upgraded
 from lintkit.checks.server_answers import diagnostic_of, unless_unused
-from lintkit.cluster.server import Installed, Subject
+from lintkit.cluster.server import Installed, Submission
 from lintkit.cluster.state import Entry
 from lintkit.crd.request import same_definition
 from lintkit.deploy import commands
@@ -108,7 +108,7 @@ class CrdRepairs:
         live = self._live(entry)
         spec = {**mapping_at(live.stored, "spec"), "preserveUnknownFields": False}
         patched = _with_spec(crd, spec, "apiextensions.k8s.io/v1")
-        response = self.server.update(Subject(patched, None), live, Client.SERVER_SIDE)
+        response = self.server.update(Submission(patched, None), live, Client.SERVER_SIDE)
         if any(problem.severity == "error" for problem in response.problems):
             return []
         self._store(crd, response.live, owned=False)
@@ -116,7 +116,7 @@ class CrdRepairs:
         return [Step(Action.PATCH_FLAG, crd.key, f"Turn on pruning for {crd}", _PRUNING, [command])]
 
     def _send(self, crd: Resource) -> Response:
-        subject = Subject(crd, None)
+        subject = Submission(crd, None)
         if entry := self.cluster.get(crd.key):
             return self.server.update(subject, self._live(entry), Client.SERVER_SIDE)
         return self.server.create(subject, Client.SERVER_SIDE)
@@ -124,11 +124,11 @@ class CrdRepairs:
     def _live(self, entry: Entry) -> Live:
         if entry.is_observed:
             return Live(entry.resource.body, {"apiVersion": entry.resource.manifest.api_version}, is_observed=True)
-        return entry.live or self.server.create(Subject(entry.resource, None), self.outcome.deployer.client).live
+        return entry.live or self.server.create(Submission(entry.resource, None), self.outcome.deployer.client).live
 
     def _store(self, crd: Resource, live: Live, owned: bool) -> None:
         """Helm's own record of the object is not touched."""
-        entry = self.cluster.get(crd.key) or Entry(crd, self.outcome.owner if owned else None, Subject(crd, None))
+        entry = self.cluster.get(crd.key) or Entry(crd, self.outcome.owner if owned else None, Submission(crd, None))
         last_sent = (crd if entry.is_observed else entry.resource).body
         self.cluster = self.cluster.put(entry._replace(live=Live(live.stored, last_sent)))
         definition = self.server.definition(crd.manifest, live)

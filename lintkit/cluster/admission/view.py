@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from lintkit.cluster.server import Server, Subject
+from lintkit.cluster.server import Server, Submission
 from lintkit.cluster.state import Cluster, Entry
 from lintkit.kube import apis, schema, services, storing
 from lintkit.kube.decode import decode
@@ -47,7 +47,7 @@ class AdmissionView:
             return stored_builtin(entry, self.minor)
         if resource.manifest.api_version.rpartition("/")[2] not in definition.served_versions:
             return resource.body
-        return self.server.create(Subject(resource, definition), Client.HELM3).live.stored
+        return self.server.create(Submission(resource, definition), Client.HELM3).live.stored
 
     def crd(self, group: str, kind: str) -> JsonObject | None:
         installed = self.cluster.definitions.get((group, kind))
