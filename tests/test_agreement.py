@@ -20,7 +20,7 @@ def upgrades():
                 break
 
 
-@pytest.mark.parametrize(("path", "index"), upgrades())
+@pytest.mark.parametrize(("path", "index"), list(upgrades()))
 def test_the_commands_agree(path, index, tmp_path, monkeypatch):
     monkeypatch.setenv("LINTKIT_DEBUG", "1")
     with scenarios.built(path, tmp_path) as repository:

@@ -123,14 +123,6 @@ def test_templates_read_files_and_secrets_and_nothing_is_written():
     assert Path().stat().st_mtime_ns == before
 
 
-def test_a_version_managers_wrapper_may_start_helmfile():
-    chart("charts/web", service(), name="web")
-    write("helmfile.yaml", f"{RELEASE}\n")
-    write("../bin/helmfile", f'#!/bin/sh\nexec "$(realpath {shutil.which("helmfile")})" "$@"\n').chmod(0o755)
-    path = os.pathsep.join([str(Path("../bin").resolve()), os.environ["PATH"]])
-    assert judged(report("check", ".", env={"PATH": path})) == {"helmfile release web": True}
-
-
 def test_a_release_whose_template_fails_leaves_the_others_judged():
     chart("charts/web", service("{{ .Release.Name }}"), name="web")
     templates = {"a": '{{ requiredEnv "A_KEY" }} {{ requiredEnv "B_KEY" }}', "b": EXEC, "c": "{{ .Release.Chart }}"}
@@ -163,3 +155,19 @@ def test_a_run_that_can_judge_nothing_does_not_pass():
     write("helmfile.yaml", "releases: [{name: web, chart: 'oci://charts.example.test/web', version: 1.0.0}]\n")
     done = report("check", ".")
     assert (done.status, done.found) == (1, [("warning", "not-checked")])
+
+
+def test_helmfile_is_started_only_for_a_state_that_the_change_touches():
+    chart("charts/web", service(), name="web")
+    for name in ("dev", "prod"):
+        write(f"clusters/{name}.yaml", f"releases: [{{name: web, chart: ../charts/web, values: [../{name}.yaml]}}]\n")
+        write(f"{name}.yaml", "a: b\n")
+    commit()
+    write("prod.yaml", "a: c\n")
+    log = write("../started", "").resolve()
+    # It is a version manager's wrapper too, which the sandbox must let through.
+    wrapper = f'#!/bin/sh\nbasename -- "$1" >> {log}\nexec {shutil.which("helmfile")} "$@"\n'
+    path = os.pathsep.join([str(write("../bin/helmfile", wrapper).resolve().parent), os.environ["PATH"]])
+    Path("../bin/helmfile").chmod(0o755)
+    assert list(judged(report("diff", "--against", "main", env={"PATH": path})).values()) == [True]
+    assert log.read_text().split() == ["prod.yaml", "prod.yaml"]

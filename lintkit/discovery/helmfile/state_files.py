@@ -17,6 +17,7 @@ _COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.M)
 _ACTION = re.compile(r"\{\{\s*`\{\{.*?\}\}`\s*\}\}|\{\{.*?\}\}")
 _STRING = re.compile(r'"([\w./*%@+-]+)"')
 _WORD = re.compile(r"[\w./*@+-]+")
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w*\*?$|/\*$")
 _CHART = re.compile(r"""\b(?:chart|directory): *["']?([\w./*-]+)""")
 _NESTED = re.compile(r"""(?:(?:^ *-|[\[,]) *|\bpath: *)["']?(?!\w+:)([\w./*@+-]+)""", re.M)
 _LOCK_FILE = re.compile(r"""^lockFilePath: *["']?([\w./*@+-]+)""", re.M)
@@ -47,21 +48,25 @@ def environments(file: Path, side: Side) -> list[str]:
 def inputs(file: Path, side: Side) -> frozenset[Path]:
     """The files and chart folders that it may read: all that a word in it, or in a template that it names, can mean.
 
-    What a template computes stands for any name. A state file may also give the whole path of a values file or a chart
-    in its environment's values, so the words of those count too.
+    What a template computes stands for any name. A templated state file may take the whole path of a values file or
+    a chart from its environment's values, and then the words of plain files count too.
     """
     found: set[Path] = set()
+    own, has_templates = _own_files(file), False
     # Paths start at the file that names them, or at a state file above it.
-    pending = [(path, frozenset([path.parent])) for path in _own_files(file)]
+    pending = [(path, frozenset([path.parent])) for path in own]
     while pending:
         path, above = pending.pop()
         if path in found:
             continue
         found.add(path)
-        text = _text(path, side)
-        is_state = helmfiles.is_state(path.name, text) or path in _own_files(file)
         is_template = path.name.endswith((".gotmpl", ".tpl"))
-        folders = above | {path.parent} if is_state or is_template else above
+        is_state = path in own or helmfiles.is_state(path.name, side.read(path).decode(errors="replace"))
+        is_base = re.search(rb"(?m)^(?:environments|templates|bases):", side.read(path)) is not None
+        if not (is_state or is_template or is_base or has_templates):
+            continue
+        text, folders = _text(path, side), above | {path.parent} if is_state or is_template else above
+        has_templates |= is_state and "{{" in text
         words, charts = _words(text) | {"_*.tpl"}, set(_CHART.findall(_ACTION.sub("*", text)))
         for folder in folders:
             named = [*_matches(folder, words, side), *(_nested(folder, text, side) if is_state else ())]
@@ -104,7 +109,7 @@ def _words(text: str) -> set[str]:
     """Those that look like the name of a file, with `*` for what a template fills in."""
     strings = (re.sub(r"%\w", "*", name) for action in _ACTION.findall(text) for name in _STRING.findall(action))
     plain = _ACTION.sub("*", text)
-    words = (word for word in (*_WORD.findall(plain), *strings) if re.search(r"\.[A-Za-z]\w*\*?$|/\*$", word))
+    words = filter(_FILE_ENDING.search, {*_WORD.findall(plain), *strings})
     return {*words, *_LOCK_FILE.findall(plain)}
 
 
