@@ -96,6 +96,17 @@ def test_the_idle_helm_cannot_be_given_variables(tmp_path):
     assert "runs a program with `envExec`" in report("check", ".").one("not-checked")["message"]
 
 
+def test_the_configs_variables_reach_templates_and_no_program(tmp_path):
+    """bash, in which version managers' wrappers are written, runs the file that BASH_ENV names."""
+    repository_with(RELEASE + 'values: [{a: {{ requiredEnv "BASH_ENV" }} }]', tmp_path / "mark")
+    write(
+        ".lintkit.yaml", "version: 1\nclusters: {a: {root: helmfile.yaml.gotmpl, variables: {BASH_ENV: ./mark.sh}}}\n"
+    )
+    write("../bin/helmfile", f'#!/bin/bash\nexec {shutil.which("helmfile")} "$@"\n').chmod(0o755)
+    done = report("check", ".", env={"PATH": os.pathsep.join([str(Path("../bin").resolve()), os.environ["PATH"]])})
+    assert (list(judged(done).values()), (tmp_path / "mark").exists()) == ([True], False)
+
+
 def test_no_connection_is_made(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         repository_with(f"bases: ['http://127.0.0.1:{server.getsockname()[1]}/a.yaml']\n---\n{RELEASE}", tmp_path / "m")

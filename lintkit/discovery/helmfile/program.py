@@ -148,7 +148,13 @@ class Helmfile:
         command += ["--no-color", "--log-level=error", "--allow-no-matching-release", *options]
         readable = [str(top), str(self._home)]
         confinement = sandbox.Confinement(
-            command, str(file.resolve()), readable, str(helm), list(_EDITS), limits.FILE_BYTES, str(log)
+            command,
+            str(file.resolve()),
+            readable,
+            str(helm),
+            [*_EDITS, *self._renamings()],
+            limits.FILE_BYTES,
+            str(log),
         )
         supervisor = [sys.executable, "-I", "-S", sandbox.__file__]
         process = self._workspace.start(supervisor, "helmfile", {**self._variables(), **variables}, _SECONDS)
@@ -171,9 +177,19 @@ class Helmfile:
             (self._home / "bin/helm").chmod(0o700)
         return self._home / "bin/helm"
 
+    def _renamings(self) -> list[tuple[str, str, str]]:
+        """The edits by which templates find the config's variables under their masked names."""
+        names = "|".join(map(re.escape, self.side.cluster.variables))
+        calls = rf'(?<![\w.$])((?:requiredEnv|env)\s+["`])(?=(?:{names})["`])'
+        piped = rf'(["`])(?=(?:{names})["`]\s*\|\s*(?:requiredEnv|env)\b)'
+        edits = ((r"\{\{", calls), (r"\{\{", piped), ("expandenv", rf"(\$\{{?)(?=(?:{names})\b)"))
+        return [(wanted, pattern, rf"\1{_MASK}") for wanted, pattern in edits if names]
+
     def _variables(self) -> dict[str, str]:
+        """The config is the repository's too. Under its own name, a variable such as LD_PRELOAD would run its code."""
+        given = {**os.environ, **{_MASK + name: value for name, value in self.side.cluster.variables.items()}}
         return {
-            **{name: value.replace("ref+", f"ref{_MASK}+") for name, value in self.variables.items()},
+            **{name: value.replace("ref+", f"ref{_MASK}+") for name, value in given.items()},
             # An environment's secrets are read with the helm on PATH, before --helm-binary takes effect.
             "PATH": os.pathsep.join([str(self._home / "bin"), os.environ.get("PATH", "")]),
             # These would turn off `readFile`, and fail on any hook, whatever its events.

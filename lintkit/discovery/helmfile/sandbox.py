@@ -115,15 +115,15 @@ class _Supervisor:
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
             self._written[path] = self._memory_file()
         if path in self._written:
-            return self._hand_over(ticket, self._written[path])
+            return self._hand_over(ticket, f"/proc/self/fd/{self._written[path]}", os.O_RDWR)
         if not self._may_read(Path(path)):
             return None if _LIBRARY.fullmatch(path) else -errno.EACCES  # the helper needs its libraries
         if Path(path).is_dir():
-            return None
+            return self._hand_over(ticket, path, os.O_RDONLY)
         with os.fdopen(self._memory_file(), "wb") as copy:
             copy.write(self._edited(path))
             copy.flush()
-            return self._hand_over(ticket, copy.fileno())
+            return self._hand_over(ticket, f"/proc/self/fd/{copy.fileno()}", os.O_RDONLY)
 
     def _may_read(self, path: Path) -> bool:
         """A git folder may hold credentials."""
@@ -143,11 +143,14 @@ class _Supervisor:
         """Not every build of Python has os.memfd_create."""
         return _system_call(self._calls.memfd_create, b"file", 0)
 
-    def _hand_over(self, ticket: int, file: int) -> int:
-        """It is opened anew, so that the program starts at its beginning."""
-        with Path(f"/proc/self/fd/{file}").open("r+b") as opened:
-            order = bytearray(struct.pack("=QIIII", ticket, 0, opened.fileno(), 0, os.O_CLOEXEC))
+    def _hand_over(self, ticket: int, path: str, flags: int) -> int:
+        """The program gets what this process has opened, and so the very file that was checked."""
+        file = os.open(path, flags)
+        try:
+            order = bytearray(struct.pack("=QIIII", ticket, 0, file, 0, os.O_CLOEXEC))
             return int(fcntl.ioctl(self._listener, _ADD_FILE, order))
+        finally:
+            os.close(file)
 
 
 def _system_call(*arguments: int | bytes) -> int:
