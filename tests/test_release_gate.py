@@ -80,7 +80,7 @@ def test_the_notes_list_versions_values_and_fields_without_churn():
         chart(side, labelled, template, version=version, files={"values.yaml": defaults})
     notes = lintkit("plan", "old", "new").out
     assert "`logLevel` is now `log.level`" in notes
-    assert "image web: `1.0.0`" in notes
+    assert "| `1.0.0` | `2.0.0` |" in notes
     assert "helm.sh/chart" not in notes
 
 

@@ -82,7 +82,7 @@ def _value_line(kind: str, change: Transition) -> str:
     if kind == "removed":
         return f"- {md.code(change.path)}"
     if kind == "refused":
-        return f"- {md.code(change.path)}: {md.escape(change.new)}"
+        return f"- {md.code(change.path)}: {md.prose(change.new)}"
     if kind in ("stated", "renamed"):
         return f"- {md.code(change.path)} is now {md.code(change.new)}"
     return f"- {md.code(change.path)}: {md.transition(change.old, change.new)}"

@@ -1,9 +1,7 @@
-"""What a chart's users want to know of a new version, besides the steps: versions, images and values."""
+"""What a chart's users want to know of a new version, besides the steps: versions and values."""
 
 from collections.abc import Iterator
 
-from lintkit.cluster.pods import split_image
-from lintkit.cluster.state import Release
 from lintkit.deploy.scenario import Scenario
 from lintkit.manifest.values import text_at
 from lintkit.render import interface
@@ -15,10 +13,7 @@ from lintkit.report.secrets import Mask
 
 def versions(scenario: Scenario) -> list[Transition]:
     renders = scenario.renders
-    found = list(_of_charts(renders.old_chart, renders.chart)) if renders and renders.old_chart else []
-    if scenario.old:
-        found += _differing("image", _images(scenario.old), _images(scenario.new))
-    return found
+    return list(_of_charts(renders.old_chart, renders.chart)) if renders and renders.old_chart else []
 
 
 def narrows_kubernetes(scenario: Scenario) -> bool:
@@ -47,15 +42,6 @@ def _of_charts(old: Chart, new: Chart) -> Iterator[Transition]:
     )
     yield from _differing("", before, after)
     yield from _differing("dependency", *({sub.name: sub.version for sub in chart.subcharts} for chart in (old, new)))
-
-
-def _images(release: Release) -> dict[str, str]:
-    tags: dict[str, set[str]] = {}
-    for workload in release.pods.workloads:
-        for _, container in workload.containers():
-            repository, tag = split_image(text_at(container, "image"))
-            tags.setdefault(repository, set()).add(tag or "untagged")
-    return {repository: ", ".join(sorted(found)) for repository, found in tags.items() if repository}
 
 
 def _differing(noun: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Transition]:
