@@ -40,6 +40,14 @@ def with_slashes(path: str | Path) -> str:
     return str(path).replace(os.sep, "/")
 
 
+def relative(path: str | Path, start: str | Path = ".") -> str:
+    """With slashes. On Windows no way leads from one drive to another, so such a path is given whole."""
+    try:
+        return with_slashes(os.path.relpath(path, start))
+    except ValueError:
+        return Path(path).absolute().as_posix()
+
+
 def link(path: Path, target: Path) -> None:
     """For a temporary folder. It makes a copy on Windows, where a link needs a privilege."""
     if sys.platform != "win32":
