@@ -28,7 +28,11 @@ def elsewhere(tmp_path):
     write(tmp_path / "site" / "sitecustomize.py", _SITE)
     (tmp_path / "real").mkdir()
     (tmp_path / "temporary").symlink_to(tmp_path / "real")
-    yield {"PYTHONPATH": str(tmp_path / "site"), "TMPDIR": str(tmp_path / "temporary"), "PYTHONS": str(tmp_path / "log")}
+    yield {
+        "PYTHONPATH": str(tmp_path / "site"),
+        "TMPDIR": str(tmp_path / "temporary"),
+        "PYTHONS": str(tmp_path / "log"),
+    }
     assert list((tmp_path / "real").iterdir()) == []
 
 

@@ -1,4 +1,4 @@
-"""All that differs between Linux, macOS and Windows: signals, limits, cores, links, and the finding of programs."""
+"""All that differs between Linux, macOS and Windows: signals, limits, cores, paths, and the finding of programs."""
 
 import contextlib
 import os
@@ -46,16 +46,6 @@ def relative(path: str | Path, start: str | Path = ".") -> str:
         return with_slashes(os.path.relpath(path, start))
     except ValueError:
         return Path(path).absolute().as_posix()
-
-
-def link(path: Path, target: Path) -> None:
-    """For a temporary folder. It makes a copy on Windows, where a link needs a privilege."""
-    if sys.platform != "win32":
-        path.symlink_to(target)
-    elif target.is_dir():
-        shutil.copytree(target, path, symlinks=True)
-    else:
-        shutil.copyfile(target, path)
 
 
 def set_limits(pid: int, cpu_seconds: int) -> None:
