@@ -88,7 +88,15 @@ def _fields(before: Entry, after: Entry, outcome: Outcome, mask: Mask) -> Iterat
     installed = _as_installed(after.resource, outcome) if is_opaque else None
     old, new = (_stored(entry, outcome) for entry in (installed or before, after))
     fields = changed_fields(old, new, _schema(after, outcome), mask)
-    yield from (field for field in fields if field.new is not None or installed or not is_opaque)
+    if before.is_observed:
+        fields = tuple(_unquoted(field) for field in fields if field.new is not None or installed or not is_opaque)
+    yield from fields
+
+
+def _unquoted(field: FieldChange) -> FieldChange:
+    """Any text of the cluster may be a password, unless it is an image, a label or an amount."""
+    is_public = field.path[-1] == "image" or not {"labels", "resources"}.isdisjoint(field.path[:-1])
+    return field if is_public or not isinstance(field.old, str | dict | list) else field._replace(old=MASK)
 
 
 def _stored(entry: Entry, outcome: Outcome) -> JsonObject:
