@@ -104,6 +104,12 @@ MISTAKES = {
         ("NAME", "extra", "{{ .name }}"),
         "extraPorts",
     ),
+    "a call that lacks its function": (
+        config_map() + '{{ if .Values.extra }}  more: {{ (CALL "value" .Values.extra).value | quote }}{{ end }}\n',
+        'extra: ""',
+        ("CALL", "", "dict"),
+        "extra",
+    ),
     "a compared constant": (
         config_map() + '{{ if eq .Values.mode "clustered" }}\n  peers: PEERS\n{{ end }}',
         "mode: single",

@@ -7,20 +7,12 @@ from contextlib import suppress
 
 from lintkit.diagnostic import Diagnostic
 from lintkit.errors import LimitError
-from lintkit.explore.building import GUESS, is_guess, is_made_up, other
+from lintkit.explore.building import GUESS, is_guess, is_made_up, renamed
 from lintkit.explore.questions import Answer, Question, RenderFault, SearchTask, ask
 from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
-from lintkit.explore.trees import (
-    Assignments,
-    as_tree,
-    descendants,
-    follow,
-    includes,
-    replaced,
-    settable,
-    value_at,
-)
+from lintkit.explore.template_search import Counterexample, Guards
+from lintkit.explore.trees import Assignments, as_tree, descendants, follow, includes, replaced, settable, value_at
 from lintkit.kube.refusals import UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
@@ -141,15 +133,12 @@ def _with_field(value: Json, field: KeyPath, samples: Samples) -> Json:
 
 
 def is_the_searchs_own(
-    fault: RenderFault,
-    question: Question,
-    uses: Sequence[Use],
-    solver: Solver,
-    history: Sequence[tuple[Assignments, Answer]],
+    example: Counterexample, uses: Sequence[Use], guards: Guards, history: Sequence[tuple[Assignments, Answer]]
 ) -> SearchTask[bool]:
     """Whether a user who wants the same would write values that work. `history` holds the template's renders."""
-    given = question.assignments
-    if _needs_real_values(fault, given, uses, solver.defaults) or _are_alternatives(fault, given):
+    (fault, given, templates), solver = example, guards.solver
+    added = {path: value for path, value in given.items() if path not in guards.base} or given
+    if _needs_real_values(fault, added, uses, solver.defaults) or _are_alternatives(fault, added):
         return True
     if fault.is_absence:
         if any(part in (None, "", []) for value in given.values() for part in descendants(value)):
@@ -165,7 +154,7 @@ def is_the_searchs_own(
     if fault.rule != INVALID_YAML:  # the rest of a file cannot mend an indent, but may lead around it
         controls += _with_whole_files(given, documentation.ci_files)
     for control in controls:
-        answer = yield from ask(Question(control, question.templates))
+        answer = yield from ask(Question(control, templates))
         if answer.is_clear and fault not in answer.faults:
             return True
     return False
@@ -195,7 +184,7 @@ def _without_repeats(given: Assignments) -> Assignments:
 
     def once(text: str, is_key: bool = False) -> str:
         seen[is_key, text] += 1
-        return text if seen[is_key, text] == 1 else once(other(text), is_key)
+        return text if seen[is_key, text] == 1 else once(renamed(text), is_key)
 
     def changed(value: Json, has_free_keys: bool = False) -> Json:
         if isinstance(value, dict):

@@ -82,12 +82,12 @@ def doubled(value: Json) -> Json:
     """A list of one named entry with a second beside it: many a loop is right only for the first."""
     if not (isinstance(value, list) and len(value) == 1 and isinstance(first := value[0], dict)):
         return value
-    names = {key: other(name) for key, name in first.items() if _IDENTIFYING.search(key) and isinstance(name, str)}
+    names = {key: renamed(name) for key, name in first.items() if _IDENTIFYING.search(key) and isinstance(name, str)}
     ports = {key: port + 1 for key, port in first.items() if key.lower().endswith("port") and type(port) is int}
     return [first, first | names | ports] if names else value
 
 
-def other(name: str) -> str:
+def renamed(name: str) -> str:
     changed = re.sub(r"[A-Za-z0-9]+", r"\g<0>2", name, count=1)
     return changed if changed != name and "{{" not in name else f"{name}2"
 

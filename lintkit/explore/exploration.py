@@ -20,11 +20,9 @@ from lintkit.render.render import Render
 from lintkit.report.finding import Reach
 from lintkit.template.library import KeyPath
 
-# Which counterexamples show one mistake. A helper that is wrong breaks every template that includes it.
-
 
 def by_cause(counterexamples: Iterable[Counterexample], chart: Chart) -> list[list[Counterexample]]:
-    """In each group, the one with the fewest values comes first."""
+    """Those that show one mistake, such as a helper's in every template. The one with the fewest values is first."""
     groups: list[list[Counterexample]] = []
     for example in sorted(counterexamples, key=lambda w: (RELEASE_NAME in w.assignments, len(w.assignments))):
         if group := next((group for group in groups if _is_same_mistake(group[0], example, chart)), None):

@@ -28,7 +28,7 @@ _WHOLE_CHART_GROUPS = 3
 _OTHER_WAYS = 3
 _MOST_BASES = 3
 # What is found when the budget ends is still looked into, with this many more renders.
-_RESERVE = 500
+_RESERVE = 1500
 
 
 class ChartSearch:
@@ -142,8 +142,7 @@ class ChartSearch:
     def _vet(self, example: Counterexample, found: list[Counterexample]) -> SearchTask[None]:
         name = example.fault.template
         history = self._searches[name].history if name in self._searches else []
-        question = Question(example.assignments, example.templates)
-        if (yield from is_the_searchs_own(example.fault, question, self.templates[name].uses, self.solver, history)):
+        if (yield from is_the_searchs_own(example, self.templates[name].uses, self.guards, history)):
             return
         others = tuple(other for other in self.guards.by_template if other != name and other in self._searches)
         assignments = yield from self.guards.satisfied(Question(self.guards.complete(example.assignments), others))

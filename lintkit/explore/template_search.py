@@ -13,6 +13,10 @@ from lintkit.template.conditions.reading import TemplateFacts
 
 _MOST_WAYS = 6
 _MOST_ROUNDS = 3
+_FEW = 4
+_PARTS = 5
+# A template that fails in more ways than this is left: the rest are most likely the same mistake again.
+_MOST_COUNTEREXAMPLES = 8
 
 
 class Guards:
@@ -60,13 +64,8 @@ class Guards:
                 yield from self.solver.ways_past(guard, assignments)
 
 
-# Makes the values that cause a fault as small as they can be.
-
-_FEW = 4
-
-
 def shrunk(fault: RenderFault, question: Question, base: Assignments) -> SearchTask[Assignments]:
-    """Drops half of the values, then ever smaller parts, and at last single entries. `base` stays."""
+    """The fewest values that cause the fault. It drops half, then ever smaller parts, then entries. `base` stays."""
     assignments, parts = question.assignments, 2
     while True:
         paths = [path for path in assignments if path not in base]
@@ -100,11 +99,6 @@ def _smaller(value: Json, fault: RenderFault) -> Iterator[Json]:
             yield from (value | {key: less} for less in _smaller(inner, fault))
 
 
-_PARTS = 5
-# A template that fails in more ways than this is left: the rest are most likely the same mistake again.
-_MOST_COUNTEREXAMPLES = 8
-
-
 class Counterexample(NamedTuple):
     fault: RenderFault
     assignments: Assignments
@@ -122,7 +116,6 @@ class TemplateSearch:
         known: Iterable[RenderFault],
     ) -> None:
         self.templates, self.guards, self.counterexamples, self.known = templates, guards, counterexamples, set(known)
-        self.passed: list[Candidate] = []
         self.history: list[tuple[Assignments, Answer]] = []
         self._dead_ends: list[Assignments] = []  # the chart refuses these, and nothing that was tried helps
 
@@ -157,7 +150,6 @@ class TemplateSearch:
         assignments = union(group)
         if answer.is_clear:
             self.history.append((assignments, answer))
-            self.passed += group
             for fault in self._news(answer, assignments):
                 yield from self._pin_down(fault, group)
             return []

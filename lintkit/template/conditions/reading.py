@@ -159,7 +159,7 @@ class _Walk:
             return term
         arguments = tuple(self._term(argument, scope, conditions) for argument in expression.arguments)
         if not isinstance(called := expression.function, str):  # a method, such as `.Files.Get`
-            self.reading.tests.extend(("name", Piece(conditions, argument)) for argument in arguments)
+            self.reading.tests.extend(("name", Piece(conditions, argument)) for argument in arguments if called.names)
             return Applied("", arguments)
         match called, arguments:
             case "include" | "template", (_, *_):

@@ -106,7 +106,7 @@ class _UseFinder:
 
 def _how_in(name: str, outer: How) -> How:
     """How a function uses its arguments, when its result is used in the `outer` way."""
-    if function(name).gives in PASSING or name == "list":
+    if function(name).gives in PASSING or name == "list" or outer is How.NAME:
         return outer
     inner = How[function(name).takes]
     return outer if outer is How.LINES and inner is How.STRING else inner
