@@ -12,3 +12,11 @@
   language: python
   pass_filenames: false
   always_run: true
+
+- id: lintkit-explore
+  name: lintkit explore
+  description: Searches the changed charts for values that the change breaks. For another base, give `--against REF` in args.
+  entry: lintkit explore --against HEAD --quiet
+  language: python
+  files: (^|/)(templates/|values\.(yaml|schema\.json)$|Chart\.yaml$)
+  pass_filenames: false

@@ -1,10 +1,13 @@
 """Releases that one flag or some lines of config would get judged. They fail the run, with one warning for all."""
 
+import re
+
 from lintkit.diagnostic import listing
 from lintkit.report.finding import Finding
 from lintkit.sources.content import NOT_CHECKED
 
 _HELPS_SHOWN = 3
+_CONFIG_LINES = re.compile(r"^  (?:clusters|plugins):", re.M)
 
 
 def one_warning_each(findings: list[Finding]) -> list[Finding]:
@@ -24,7 +27,7 @@ def _remedy(finding: Finding) -> str:
     if "--pull" in finding.help:
         return "download"
     is_declared = finding.severity != "note" or "deployer:" not in finding.help
-    return "config" if is_declared and "Add this to " in finding.help else ""
+    return "config" if is_declared and _CONFIG_LINES.search(finding.help) else ""
 
 
 def _for_all(group: list[Finding]) -> Finding:

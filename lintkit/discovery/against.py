@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from lintkit.config.history import History
@@ -11,7 +12,7 @@ from lintkit.config.settings import Settings
 from lintkit.diagnostic import Gap
 from lintkit.discovery.changed_files import ChangedFiles
 from lintkit.discovery.inputs import Comparison, Inputs, labels, walk
-from lintkit.discovery.tree import Tree
+from lintkit.discovery.tree import Tree, may_declare
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import dependencies
@@ -21,6 +22,7 @@ from lintkit.sources.git import Export, Repository, export
 from lintkit.sources.programs import Workspace
 
 LAST_TAG = "@last-tag"
+_PROSE = (".md", ".txt", ".rst", ".png", ".svg")
 # With another value for one of these, every release is deployed or judged otherwise.
 _KEYS_FOR_ALL = (
     *("kube-versions", "helm-version", "namespace", "release-name", "environments"),
@@ -45,7 +47,7 @@ def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Worksp
         ref, own_tags = _last_tags(repository, {unit.name for unit in whole.units if unit.is_chart})
     tagged = {unit: own_tags[unit.name] for unit in found.units if unit.is_chart and unit.name in own_tags}
 
-    past = _Past(settings, repository, ref)
+    past = _Past(settings, repository, ref, partial(_untouched_charts, whole, settings))
     for path, relative in zip(paths, inside, strict=False):
         if not (top / relative).exists() and not (past.history.root / relative).exists():
             raise LintkitError(f"{path} does not exist, here or in {ref}.")
@@ -65,13 +67,16 @@ class _Past:
     """One commit, and what has changed since."""
 
     def __init__(
-        self, settings: Settings, repository: Repository, ref: str, is_left_out: Callable[[Path], bool] | None = None
+        self, settings: Settings, repository: Repository, ref: str, unneeded: Callable[[ChangedFiles], set[Path]]
     ) -> None:
+        """`unneeded` gives the folders of the work tree that the copy can do without."""
         self._settings = settings
         if commit := repository.commit(ref):
             sparse, changed = repository.not_checked_out, repository.changed_since(commit)
+            folders = unneeded(ChangedFiles(repository.top / path for path in changed))
+            left_out = tuple(f"{folder.relative_to(repository.top).as_posix()}/" for folder in folders)
             self.export = export(
-                repository, commit, changed, lambda path: path in sparse or bool(is_left_out and is_left_out(path))
+                repository, commit, changed, lambda path: path in sparse or path.as_posix().startswith(left_out)
             )
         else:
             self.export = Export(repository.workspace.new_path(), {Path()}, [])
@@ -116,6 +121,21 @@ def _find(found: Finder, root: Path, inside: list[Path]) -> Finder:
     return found
 
 
+def _untouched_charts(found: Finder, settings: Settings, changed: ChangedFiles) -> set[Path]:
+    """Where only charts have changed, and nothing declares releases, no other chart is needed as it was."""
+    charts = {disk.normal(unit.path) for unit in found.units if unit.is_chart and unit.path.is_dir()}
+    is_plain = not (found.helmfiles or settings.old_server or any(may_declare(unit, found) for unit in found.units))
+    others = (file for file in changed.files if charts.isdisjoint(file.parents))
+    if not is_plain or changed.defined_kinds or changed.touches(settings.values.files() | settings.shared_files()):
+        return set()
+    if any(file.suffix not in _PROSE for file in others):
+        return set()
+    families = (dependencies.folders(chart) for chart in charts)
+    needed = {f for family in families if changed.touches(family) or changed.alters(family) for f in family}
+    has_links = any(next(disk.links_below(chart), None) for chart in needed)
+    return set() if has_links else charts - needed - {folder for chart in needed for folder in chart.parents}
+
+
 def _submodule_gap(path: Path) -> Gap:
     reason = "the submodule has moved to another commit, and git does not have both of them here"
     help = "Run `git submodule update --init`, and `git fetch` in the submodule."
@@ -141,7 +161,7 @@ def _since_own_tag(
     shared = settings.shared_files() | settings.values.files() | {disk.normal(p) for p in [settings.config.path] if p}
     if settings.old_server or changed.alters((*own, *shared)):
         # A repository of fifty charts has fifty last tags, so each is copied without the other charts.
-        past = _Past(settings, repository, tag, is_of_others)
+        past = _Past(settings, repository, tag, lambda _: others)
         old = past.tree([Path()]).only(lambda unit: unit.is_chart and unit.name == chart.name)
         yield Comparison(old, alone._replace(changed=changed), None, "all" if past.reaches_all else "none")
 

@@ -76,7 +76,7 @@ def _linked_from(folders: Iterable[Path]) -> set[Path]:
     found: set[Path] = set()
     pending = list(folders)
     while pending:
-        for link in (path for path in disk.files_below(pending.pop()) if path.is_symlink()):
+        for link in disk.links_below(pending.pop()):
             if (target := Path(os.path.realpath(link))) not in found:
                 found.add(target)
                 # Only within a repository can git have seen a change.

@@ -63,5 +63,6 @@ class Charts:
 
 def with_all_dependencies(chart: Chart) -> Chart:
     if missing := next(dependencies.unfetched(chart), None):
-        raise UnavailableError(f"its dependency {text_at(missing, 'name')} has not been downloaded", _PULL)
+        help = _PULL if dependencies.can_be_pulled(missing) else "It needs a plugin: run `helm dependency build` first."
+        raise UnavailableError(f"its dependency {text_at(missing, 'name')} has not been downloaded", help)
     return chart

@@ -307,9 +307,15 @@ class Root:
         for holder in (each for each in _holders(objects) if each.key[:2] in gitops_kinds.MAY_APPLY_THEMSELVES):
             for node in self._nodes_in(holder, None):
                 if file_of(holder) in map(self.side.label, node.manifest_files):
-                    self.manager = node
-                    self._add(node)
+                    self.manager = self._as_it_applies_itself(node, holder)
+                    self._add(self.manager)
                     return
+
+    def _as_it_applies_itself(self, manager: Node, holder: Resource) -> Node:
+        """Its own patches and variables go into the object that the cluster ends up with."""
+        twins = (each for each in manager.objects if each.key == holder.key and each.body != holder.body)
+        nodes = (node for twin in twins for node in self._nodes_in(twin, None) if node.manifest_files)
+        return next(nodes, manager)
 
     def _declare(self, holder: Resource, parent: Node | None) -> None:
         for node in self._nodes_in(holder, parent):

@@ -13,6 +13,7 @@ from lintkit.discovery import guesses
 from lintkit.discovery.changed_files import ChangedFiles
 from lintkit.discovery.declaration import UnavailableError, Unresolved
 from lintkit.discovery.local import Local
+from lintkit.discovery.reach import out_of_reach
 from lintkit.discovery.root import Root
 from lintkit.discovery.side import Side
 from lintkit.discovery.variants import Variant, environment_files, for_root
@@ -30,11 +31,12 @@ _ARGO_CD = (gitops_kinds.APPLICATION, gitops_kinds.APPLICATION_SET)
 class Discovered:
     """One side, and its roots. What they lead to grows as their releases are built.
 
-    With a `focus`, roots that cannot have a part in those files may be left out.
+    With a `focus`, what cannot have a part in those files may be left out, as are the roots at the `spared` places.
     """
 
-    def __init__(self, side: Side, focus: ChangedFiles | None, is_old: bool = False) -> None:
+    def __init__(self, side: Side, focus: ChangedFiles | None, spared: Collection[str], is_old: bool) -> None:
         self.side, self._tree, self._focus, self._is_old = side, side.tree, focus, is_old
+        self._spared = {unit for unit in side.tree.declaring if side.tree.place_of(unit.path) in spared}
         self._by_unit: dict[Unit, list[Root]] = {}  # no root where the unit declares nothing after all
         self._unrendered: set[Unit] = set()
         self._left_over: set[Path] = set()
@@ -60,6 +62,12 @@ class Discovered:
         return self.side.for_cluster(
             config.clusters_for(path, environment)[0] if is_named else ClusterConfig(root=path)
         )
+
+    @cached_property
+    def has_spared_clusters(self) -> bool:
+        """Whether a root that was left out looks like that of a cluster."""
+        folders = ((disk.normal(unit.path), self._named_by(unit)) for unit in self._spared)
+        return any(named and (_is_among(path, named) or guesses.is_environment(path)) for path, named in folders)
 
     def is_root(self, unit: Unit) -> bool:
         """Of a chart, also if it does not render with its defaults."""
@@ -107,9 +115,19 @@ class Discovered:
         """Whether Flux, Argo CD or helmfile is how the repository's own files get to a cluster."""
         nodes = (node for root in self.roots if not root.is_undeployed for node in root.nodes.values())
         has_helmfile = any(not guesses.is_aside(file.parent, self._tree) for file in self._tree.helmfiles)
-        return has_helmfile or any(
-            node.manifest_files or node.chart_files or isinstance(node.declaration, Unresolved) for node in nodes
+        return (
+            has_helmfile
+            or self._spares_folders
+            or any(
+                node.manifest_files or node.chart_files or isinstance(node.declaration, Unresolved) for node in nodes
+            )
         )
+
+    @cached_property
+    def _spares_folders(self) -> bool:
+        """Whether a unit that was left out deploys some folder of the repository."""
+        own = (unit for unit in self._spared if not guesses.lies_aside(unit, self._tree))
+        return any(map(disk.exists, (folder for unit in own for folder in self._named_by(unit))))
 
     def _find(self) -> None:
         deployed: set[Path] = set()
@@ -132,9 +150,12 @@ class Discovered:
             return []
         roots = self._by_unit[unit] = [root for root in self._started(rest) if root.nodes]
         is_meant = self._is_meant(rest, deployed) or guesses.is_environment(disk.normal(rest.path))
+        is_bootstrapped = any(
+            r.manager and r.manager.id.kind != "Application" for e in self._by_unit.values() for r in e
+        )
         for root in (root for root in roots if root.manager is None):
-            # Flux's Kustomizations that lead nowhere new, beside a cluster that works, are patches or spares.
-            is_spare = root.is_cluster and bool(deployed) and _deployed_files([root]) <= deployed
+            # Beside a cluster that applies itself, or where they lead nowhere new, Flux's Kustomizations are spares.
+            is_spare = root.is_cluster and bool(deployed) and (is_bootstrapped or _deployed_files([root]) <= deployed)
             root.is_undeployed = is_left_over or (is_spare and not is_meant)
         return roots
 
@@ -159,12 +180,12 @@ class Discovered:
             return False
         if guesses.lies_aside(unit, tree):
             return True
-        if not deployed or unit.is_chart or self._is_meant(unit, deployed):
+        if not (deployed or self._spares_folders) or unit.is_chart or self._is_meant(unit, deployed):
             return False
         outline = (m for file in unit.inputs(tree.kustomizations) for m in self.side.outlines.of(file))
         if not any((manifest.group, manifest.kind) in gitops_kinds.LEADING_ON for manifest in outline):
             return True
-        if guesses.is_environment(path) or not {path, *path.parents}.isdisjoint(self._named_by(unit)):
+        if guesses.is_environment(path) or _is_among(path, self._named_by(unit)):
             return False
         beside = (other for other in tree.declaring if disk.normal(other.path).parent == path.parent and other != unit)
         return path != tree.top and any(left_of(other, deployed) is None for other in beside)
@@ -174,7 +195,7 @@ class Discovered:
 
     def _likeliest_first(self) -> list[Unit]:
         """A root's own folder is named by no other unit, or by its own files too."""
-        named = {unit: self._named_by(unit) for unit in self._tree.declaring}
+        named = {unit: self._named_by(unit) for unit in self._tree.declaring if unit not in self._spared}
         namers = Counter(folder for folders in named.values() for folder in folders)
 
         def rank(unit: Unit) -> tuple[bool, int, bool, int]:
@@ -257,6 +278,10 @@ def _sync_of(cluster: ClusterConfig, path: str, side: Side) -> list[Resource]:
     return Release([manifest], side.default_target, Cluster()).all
 
 
+def _is_among(path: Path, folders: set[Path]) -> bool:
+    return not folders.isdisjoint((path, *path.parents))
+
+
 def _deployed_files(roots: Collection[Root]) -> set[Path]:
     nodes = [node for root in roots for node in root.nodes.values()]
     return {path for node in nodes for path in (*node.manifest_files, *node.chart_files)}
@@ -276,8 +301,13 @@ def discover(old: Side | None, new: Side, focus: Collection[Path] | None) -> tup
 
     def found(side: Side) -> Discovered:
         own = None if focus is None else ChangedFiles(map(side.tree.of_work_tree, focus))
-        return Discovered(side, own, is_old=side is old)
+        return Discovered(side, own, spared, is_old=side is old)
 
+    # A snapshot is matched with its cluster by comparing it with all of them.
+    may_spare = focus is not None and new.tree.changed and not new.settings.observed.is_observed
+    unreached = out_of_reach(new, new.tree.changed) if may_spare and new.tree.changed and new.tree.declaring else set()
+    reached = {new.tree.place_of(unit.path) for unit in new.tree.declaring if unit not in unreached}
+    spared = {new.tree.place_of(unit.path) for unit in unreached} - reached
     before, after = found(old) if old else None, found(new)
     sides = [each for each in (before, after) if each]
     # helmfile is run on both sides or on neither, or its releases would seem to come or go.

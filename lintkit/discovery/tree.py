@@ -27,6 +27,7 @@ class Tree(NamedTuple):
     declaring: list[Unit]  # those that may declare a release
     helmfiles: list[Path]
     named: list[Path]  # the paths that the user has named
+    links: list[Path]  # through which a change elsewhere may come in
     changed: ChangedFiles | None = None  # None where git has not been asked
     history: History | None = None  # set for a commit's copy of the work tree
 
@@ -43,7 +44,8 @@ class Tree(NamedTuple):
         declaring = [unit for unit in found.units if may_declare(unit, found)]
         asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
         reading = found.label, found.kustomizations
-        return Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), changed, history)
+        links = list(map(disk.normal, found.links))
+        return Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), links, changed, history)
 
     def only(self, is_wanted: Callable[[Unit], bool]) -> "Tree":
         """Some of its units by themselves, whatever deploys them."""

@@ -14,7 +14,7 @@ from lintkit.engine.pairing import ReleaseChange
 from lintkit.engine.result import ReleaseResult
 from lintkit.kube.refusals import OBJECT_TOO_LARGE
 from lintkit.manifest.resource import Key
-from lintkit.rule import Certainty
+from lintkit.rule import Certainty, Scope
 from lintkit.sources.content import NOT_CHECKED
 
 _NOT_NEW = "not new: the old version has this too"
@@ -48,7 +48,10 @@ def without_inherited(
             return False
         # kubectl goes on to the next object. The other deployers give up on the whole release.
         stops = key in edited if key and change.unit and not scenario.deployers[0].helm else is_stopped
-        return diagnostic.severity == "warning" or guess_in(change) is not None or not stops
+        is_refusal = diagnostic.severity == "error" or (
+            diagnostic.level == "error" and diagnostic.rule.scope is Scope.UPGRADE
+        )
+        return not is_refusal or guess_in(change) is not None or not stops
 
     if not any(map(may_be_old, found)):
         return found

@@ -15,8 +15,6 @@ from lintkit.rule import Certainty
 if TYPE_CHECKING:
     import networkx
 
-_START = object()
-
 
 def in_order(releases: list[ReleaseChange]) -> list[ReleaseChange]:
     """Each after the release that applies it and after those that it waits for. A circle is cut anywhere."""
@@ -25,14 +23,16 @@ def in_order(releases: list[ReleaseChange]) -> list[ReleaseChange]:
     by_node = {each.node: each for each in releases}
     # Deployers try again until a CRD is there, and a release that hands an object over may prune it at once.
     first = sorted(by_node, key=lambda node: (not node.defined_groups, not _loses_objects(by_node[node])))
-    if not any(each.declaration.needs for node in first for each in (node, *node.ancestors())):
-        order = [each for node in first for each in (*reversed(node.ancestors()), node)]
-        return [by_node[node] for node in dict.fromkeys(order) if node in by_node]
-    import networkx
-
-    graph = _graph(first, _comes_after)
-    graph.add_edges_from((_START, node) for node in first)
-    return [by_node[node] for node in networkx.dfs_postorder_nodes(graph, _START) if node in by_node]
+    order: dict[Node, None] = {}
+    met, pending = set[Node](), [(node, False) for node in reversed(first)]
+    while pending:
+        node, is_ready = pending.pop()
+        if is_ready:
+            order[node] = None
+        elif node not in met:
+            met.add(node)
+            pending += [(node, True), *((other, False) for other in reversed(_comes_after(node)))]
+    return [by_node[node] for node in order if node in by_node]
 
 
 def waits_for(node: Node, other: Node) -> bool:
@@ -42,6 +42,8 @@ def waits_for(node: Node, other: Node) -> bool:
 def faults(releases: list[ReleaseChange]) -> Iterator[tuple[ReleaseChange, Diagnostic]]:
     """The dependencies that can never be met, and that the old side did not have in that state."""
     yield from ((each, found) for each in releases for found in _unmet(each))
+    if all(each.old and each.old.declaration.needs == each.node.declaration.needs for each in releases):
+        return
     before = {frozenset(node.id for node in circle) for circle, _ in _circles([e.old for e in releases if e.old])}
     for circle, found in _circles([each.node for each in releases]):
         if frozenset(node.id for node in circle) not in before:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
+from lintkit.catalog import table
 from lintkit.checks.between_releases import shared_object
 from lintkit.cluster.admission.request import BINDING, POLICY
 from lintkit.cluster.state import Cluster, OtherReleases, Release
@@ -33,6 +35,9 @@ from lintkit.sources.gitops_kinds import HELM_RELEASE
 # What a cluster that Flux or Argo CD deploys has anyway. Looking for these in every chart would be in vain.
 _OWN_GROUPS = (".fluxcd.io", "argoproj.io")
 _ADMISSION_WORDS = re.compile(rb"ValidatingAdmissionPolicy|LimitRange|ResourceQuota|pod-security\.kubernetes\.io/")
+_POLICY = re.compile(rb"""kind["']?: *["']?ValidatingAdmissionPolicy""")
+_LIMITS = re.compile(rb"""kind["']?: *["']?(?:LimitRange|ResourceQuota)\b""")
+_FEW = 12
 ADMISSION_KINDS = ("Namespace", "LimitRange", "ResourceQuota", POLICY[1], BINDING[1])
 
 
@@ -130,10 +135,12 @@ class Peers(OtherReleases):
         """
         nodes = [node for node in self._installed() if node.manifest_files and not (is_diff and node in self._judged)]
         has_policies = any((*kind, "") in cluster.entries for kind in (POLICY, BINDING))
+        wanted = [node for node in nodes if _POLICY.search(node.text)]
         if not nodes or not (has_policies or any(_ADMISSION_WORDS.search(node.text) for node in nodes)):
             return []
-        namespaces = {namespace.encode() for node in self._judged for namespace in namespaces_of(node)}
-        wanted = [node for node in nodes if POLICY[1].encode() in node.text or _governs(node, namespaces)]
+        namespaces = {namespace for node in self._judged for namespace in namespaces_of(node)}
+        is_selected = has_policies or bool(wanted)
+        wanted += (node for node in nodes if node not in wanted and _governs(node, namespaces, is_selected))
         found = [resource for node in wanted for resource in node.objects if resource.key.kind in ADMISSION_KINDS]
         return [*found, *_params(found, nodes)]
 
@@ -174,16 +181,21 @@ class Peers(OtherReleases):
         return (node for node in self._likeliest_first(group) if self._is_here(node) and group in node.defined_groups)
 
     def _likeliest_first(self, group: str) -> Iterator[Node]:
+        """Charts that nothing else needs are opened only if their names suggest the group, or if they are few."""
         root = self._root
         yield from [node for node in root.nodes.values() if node.manifest_files]
         if group.endswith(_OWN_GROUPS):
             return
-        product = group.rpartition(".")[0].rpartition(".")[2]
-        for node in [node for node in root.nodes.values() if product in node.id.name]:
+        words = _words_for(group)
+        for node in [node for node in root.nodes.values() if any(word in _names_of(node) for word in words)]:
             root.expand(node)
             yield from (node, *node.children)
-        root.expand_all(HELM_RELEASE[1])
-        yield from [node for node in root.nodes.values() if not node.manifest_files]
+        closed = (n for n in root.nodes.values() if not (n in self._judged or (n.is_expanded and n.manifest_files)))
+        if next(islice(closed, _FEW, None), None) is None:
+            root.expand_all(HELM_RELEASE[1])
+            yield from [node for node in root.nodes.values() if not node.manifest_files]
+        else:
+            yield from [node for node in root.nodes.values() if node in self._judged or node.chart_files]
 
     def _suspects(self, node: Node, new: list[Resource]) -> Iterator[Node]:
         words = {resource.key.name for resource in new}
@@ -218,6 +230,21 @@ def _unit_of(node: Node) -> Unit:
     return node.declaration.unit
 
 
+def _words_for(group: str) -> set[str]:
+    """Those in the name of a release that brings the group's CRDs."""
+    facts = table("found.yaml")
+    own = {label for label in group.split(".")[:-1] if label not in facts["general_labels"]}
+    return {*own, *facts["providers"].get(group, ()), "crd"}
+
+
+def _names_of(node: Node) -> str:
+    """Its own, and those of the charts that it is yet to be seen to declare."""
+    releases = (m for m in node.outline if (m.group, m.kind) == HELM_RELEASE) if not node.is_expanded else ()
+    return " ".join(
+        [node.id.name, *(f"{m.name} {text_at(m.body, 'spec', 'chart', 'spec', 'chart')}" for m in releases)]
+    )
+
+
 def _crds(node: Node) -> list[Manifest]:
     return [resource.manifest for resource in node.objects if resource.manifest.is_crd]
 
@@ -234,13 +261,18 @@ def _crd_text(path: Path) -> bytes:
 
 
 def namespaces_of(node: Node) -> set[str]:
-    own = {resource.key.namespace for resource in node.objects} if node.manifest_files else set()
-    return own | {node.spec.target.namespace} if node.spec else own
+    if node.manifest_files and node.objects:
+        return {resource.key.namespace for resource in node.objects}
+    return {node.spec.target.namespace} if node.spec else set()
 
 
-def _governs(node: Node, namespaces: set[bytes]) -> bool:
-    has_any = _ADMISSION_WORDS.search(node.text) or any(manifest.kind == "Namespace" for manifest in node.outline)
-    return bool(has_any) and not namespaces.isdisjoint(outline.words(node.text))
+def _governs(node: Node, namespaces: set[str], is_selected: bool) -> bool:
+    """If `is_selected`, a policy may go by any label of a Namespace. kustomize may give a Namespace another name."""
+    own = any(manifest.kind == "Namespace" for manifest in node.outline)
+    has_level = any(b"pod-security" in node.side.read(file) for file in node.manifest_files)
+    if not ((own and (is_selected or has_level)) or _LIMITS.search(node.text)):
+        return False
+    return not {name.encode() for name in namespaces}.isdisjoint(outline.words(node.text))
 
 
 def _params(found: list[Resource], nodes: list[Node]) -> Iterator[Resource]:

@@ -106,7 +106,7 @@ class Schedule:
 
     def _is_one_of_several(self, node: Node) -> bool:
         root = node.root
-        return any(
+        return (root.is_cluster and self.selection.new.has_spared_clusters) or any(
             (each.environment and root.environment)
             or (each.is_cluster and root.is_cluster)
             or (node.home, node.id) in each.nodes
@@ -116,7 +116,8 @@ class Schedule:
 
     def _undeployed_units(self) -> list[Unit]:
         new = self.selection.new
-        return [rest for unit in new.side.tree.all_units if (rest := left_of(unit, new.deployed))]
+        units = [] if new.has_spared_clusters else new.side.tree.all_units
+        return [rest for unit in units if (rest := left_of(unit, new.deployed))]
 
 
 class ClusterJob(NamedTuple):

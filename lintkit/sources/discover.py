@@ -73,6 +73,7 @@ class Finder:
         self.excluded, self._label, self._is_tracked = excluded, label, is_tracked
         self.skipped: list[Path] = []
         self.helmfiles: set[Path] = set()
+        self.links: list[Path] = []
         # Known once `units` has been read: the plain files that may declare a release, and those with variables.
         self.declaring: set[Path] = set()
         self.unfinished: set[Path] = set()
@@ -138,6 +139,7 @@ class Finder:
             for entry in disk.entries(folder):
                 if self.excluded(Path(entry.path)):
                     continue
+                self.links += [Path(entry.path)] if entry.is_symlink() else []
                 if helmfiles.has_state_name(entry.name) and not entry.is_symlink():
                     self.helmfiles.add(Path(entry.path))
                 elif not entry.is_dir(follow_symlinks=False):

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lintkit import limits
@@ -103,6 +104,15 @@ def files_below(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if name != ".git")
         links = [name for name in folders if Path(parent, name).is_symlink()]
         yield from (Path(parent, name) for name in (*sorted(files), *links))
+
+
+def links_below(folder: Path | str) -> Iterator[Path]:
+    with suppress(OSError), os.scandir(folder) as found:
+        for entry in list(found):
+            if entry.is_symlink():
+                yield Path(entry.path)
+            elif entry.is_dir() and entry.name != ".git":
+                yield from links_below(entry.path)
 
 
 def peek(path: Path) -> bytes:

@@ -23,3 +23,15 @@ not_environments: [ci, common, default, defaults, example, examples, global, sam
 
 # The only groups without a dot that a server can have. An unknown kind in any other is some tool's.
 short_groups: [apps, autoscaling, batch, extensions, policy]
+
+# Labels of an API group that say nothing of who brings its CRDs.
+general_labels: [k8s, x-k8s, kubernetes, networking, storage, config, operator, api, github]
+# Words in the name of a chart that brings a group's CRDs, where the group's own name has none of them.
+providers:
+  monitoring.coreos.com: [prometheus]
+  gateway.networking.k8s.io: [envoy, traefik, kong]
+  postgresql.cnpg.io: [cloudnative-pg]
+  autoscaling.k8s.io: [vpa, vertical-pod-autoscaler]
+  bitnami.com: [sealed-secrets]
+  elbv2.k8s.aws: [load-balancer-controller]
+  externaldns.k8s.io: [external-dns]
