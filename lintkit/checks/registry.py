@@ -15,22 +15,22 @@ if TYPE_CHECKING:
     from lintkit.deploy.scenario import Scenario
     from lintkit.manifest.resource import Resource
 
-Subject = TypeVar("Subject")
-Check = Callable[[Subject], Iterable[Diagnostic]]
+Examined = TypeVar("Examined")
+Check = Callable[[Examined], Iterable[Diagnostic]]
 
 
-class Checks(Generic[Subject]):
+class Checks(Generic[Examined]):
     """The checks that read one kind of subject. As a decorator, it takes the rules that a check can raise.
 
     A check that names no rule passes on what the server model says, and always runs.
     """
 
     def __init__(self) -> None:
-        self._registered: list[tuple[tuple[Rule, ...], Check[Subject]]] = []
-        self._runnable: dict[tuple[Needs, frozenset[str]], list[Check[Subject]]] = {}
+        self._registered: list[tuple[tuple[Rule, ...], Check[Examined]]] = []
+        self._runnable: dict[tuple[Needs, frozenset[str]], list[Check[Examined]]] = {}
 
-    def __call__(self, *rules: Rule) -> Callable[[Check[Subject]], Check[Subject]]:
-        def register(check: Check[Subject]) -> Check[Subject]:
+    def __call__(self, *rules: Rule) -> Callable[[Check[Examined]], Check[Examined]]:
+        def register(check: Check[Examined]) -> Check[Examined]:
             self._registered.append((rules, check))
             # The order of imports must not show in a report.
             self._registered.sort(key=lambda registered: registered[1].__module__)
@@ -39,7 +39,7 @@ class Checks(Generic[Subject]):
 
         return register
 
-    def runnable(self, available: Needs, off: frozenset[str] = frozenset()) -> list[Check[Subject]]:
+    def runnable(self, available: Needs, off: frozenset[str] = frozenset()) -> list[Check[Examined]]:
         def can_run(rule: Rule) -> bool:
             return rule.needs in available and not (rule.id in off and Needs.CHART in rule.needs)
 

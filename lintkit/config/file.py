@@ -99,6 +99,10 @@ class Config:
         lines = _as_yaml(keys if self.path else {"version": VERSION, **keys})
         return f"Add this to {self.path or NAME}:" + "".join(f"\n  {line}" for line in lines)
 
+    @property
+    def has_exclusions(self) -> bool:
+        return bool(self._snapshots or self.excluded_paths)
+
     def excludes(self, path: Path) -> bool:
         if any(path.name == snapshot.name and disk.normal(path) == snapshot for snapshot in self._snapshots):
             return True

@@ -30,15 +30,15 @@ class History:
         return copy if copy and disk.is_file_inside(copy, self.root) else None
 
     def in_work_tree(self, path: Path) -> Path:
-        path = disk.normal(path)
-        return self.top / path.relative_to(self.root) if path.is_relative_to(self.root) else path
+        path, depth = disk.normal(path), len(self.root.parts)
+        return self.top.joinpath(*path.parts[depth:]) if path.parts[:depth] == self.root.parts else path
 
     def excludes(self, path: Path) -> bool:
         """Today's config decides, so that a path which is newly excluded does not count as deleted."""
-        return self._current.excludes(self.in_work_tree(path))
+        return self._current.has_exclusions and self._current.excludes(self.in_work_tree(path))
 
     def label(self, path: Path) -> str:
-        return self.prefix + with_slashes(os.path.relpath(self.in_work_tree(path)))
+        return self.prefix + with_slashes(disk.from_here(self.in_work_tree(path)))
 
     def load(self, given: Values) -> Arguments:
         """Options from the old config, which may name files that have since been deleted."""

@@ -40,7 +40,7 @@ def since(settings: Settings, ref: str, paths: Sequence[str]) -> Iterator[Inputs
 def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Workspace) -> Inputs:
     repository, inside = _repository(paths, workspace, settings.options.pull)
     top = repository.top
-    found = _find(Finder(settings.config.excludes, os.path.relpath), top, inside)
+    found = _find(Finder(settings.config.excludes, disk.from_here), top, inside)
     whole = found if inside == [Path()] else walk(top, settings.config)
     own_tags: dict[str, str | None] = {}
     if ref == LAST_TAG:

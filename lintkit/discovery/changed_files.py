@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -23,10 +23,10 @@ _HEAVY_BYTES = 200_000
 
 
 class ChangedFiles:
-    """The files of one side that have changed, by their absolute paths."""
+    """The files of one side that have changed, by their absolute paths. Without `has_links`, only charts have any."""
 
-    def __init__(self, files: Iterable[Path]) -> None:
-        self.files = set(files)
+    def __init__(self, files: Iterable[Path], has_links: bool = True) -> None:
+        self.files, self._has_links = set(files), has_links
         self._below: dict[Path, list[Path]] = {}
         for file in self.files:
             for path in (file, *file.parents):
@@ -45,12 +45,12 @@ class ChangedFiles:
 
     def _alters(self, path: Path) -> bool:
         if path not in self._altered:
-            if path.is_dir() and (path / "Chart.yaml").is_file():
+            if not path.name.endswith(MANIFEST_SUFFIXES) and (path / "Chart.yaml").is_file():
                 is_replaced = any(map(path.is_relative_to, self._folders))
                 is_edited = any(_may_alter(path, file) for file in self._below.get(path, ()))
                 self._altered[path] = is_replaced or is_edited or self.touches(_linked_from([path]))
             else:
-                self._altered[path] = self.touches(with_link_targets([path]))
+                self._altered[path] = self.touches({path, Path(os.path.realpath(path))} if self._has_links else [path])
         return self._altered[path]
 
     @cached_property
@@ -63,12 +63,6 @@ class ChangedFiles:
 
 def kinds_in(text: bytes) -> set[str]:
     return {kind.decode() for kind in _KIND.findall(text)}
-
-
-def with_link_targets(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        yield path
-        yield Path(os.path.realpath(path))
 
 
 def _linked_from(folders: Iterable[Path]) -> set[Path]:

@@ -1,6 +1,7 @@
 """What the layout of a repository says of the things in it that nothing is seen to deploy."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from lintkit.catalog import table
@@ -17,15 +18,17 @@ def lies_aside(unit: Unit, tree: Tree) -> bool:
 
 def is_aside(folder: Path, tree: Tree) -> bool:
     """Only the folders below the one that the user has named count."""
-    facts, folder = table("found.yaml"), disk.normal(folder)
-    parts = folder.parts[len(tree.named_around(folder).parts) :]
-    for depth, part in enumerate(parts):
-        words = re.split(r"[-_]", part.lower().strip("._"))
-        if depth == 0 and words[0] in facts["aside"]:
-            return True
-        if len(words) == 1 and words[0] in facts["aside"] and words[0] not in facts["aside_at_top"]:
-            return True
-    return False
+    folder = disk.normal(folder)
+    return _has_aside_name(folder.parts[len(tree.named_around(folder).parts) :])
+
+
+@cache
+def _has_aside_name(parts: tuple[str, ...]) -> bool:
+    """At the top, the first word of a name is enough, as in test-charts."""
+    facts = table("found.yaml")
+    names = [re.split(r"[-_]", part.lower().strip("._")) for part in parts]
+    deeper = {words[0] for words in names if len(words) == 1} - set(facts["aside_at_top"])
+    return bool(names) and (names[0][0] in facts["aside"] or not deeper.isdisjoint(facts["aside"]))
 
 
 def looks_like_values(file: Path) -> bool:

@@ -109,7 +109,7 @@ def find(config: Config, paths: Iterable[PathLike]) -> Finder:
 
 def walk(top: Path, config: Config) -> Finder:
     """A whole repository, for when just a part of it was named."""
-    found = Finder(config.excludes, os.path.relpath)
+    found = Finder(config.excludes, disk.from_here)
     found.walk(top, top)
     return found
 
@@ -141,5 +141,5 @@ def _around(paths: Sequence[PathLike], found: Finder, config: Config) -> tuple[T
 
 def _side(path: PathLike, found: Finder) -> Tree:
     tree = Tree.of(found, disk.normal(Path(path)), [disk.normal(Path(path))])
-    label = os.path.normpath if Path(path).is_absolute() else os.path.relpath
+    label = os.path.normpath if Path(path).is_absolute() else disk.from_here
     return tree._replace(top=top_of(Path(path), tree), label=label)

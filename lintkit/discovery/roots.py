@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from lintkit.catalog import table
 from lintkit.cluster.state import Cluster, Release
 from lintkit.config.file import ClusterConfig
 from lintkit.discovery import guesses
@@ -218,12 +219,18 @@ class Discovered:
         for variant in ways:
             clusters = config.clusters_for(path, variant.name)
             for cluster in clusters:
-                side = self.side.for_cluster(cluster)
+                side = self.side.for_cluster(cluster, self._distribution_apis(unit))
                 environment = variant.name or (cluster.name if len(clusters) > 1 else "")
                 root = Root(self._tree.place_of(unit.path), side, environment)
                 root.lacks_values = variant.lacks_values
                 root.start(self._objects(unit, side, variant))
                 yield root
+
+    def _distribution_apis(self, unit: Unit) -> list[str]:
+        """Charts ask for these to tell OpenShift from other clusters, and no release brings them."""
+        texts = [] if unit.is_chart else [self.side.read(file) for file in unit.inputs(self._tree.kustomizations)]
+        distributions = table("found.yaml")["distributions"].items()
+        return [api for word, apis in distributions if any(word.encode() in text for text in texts) for api in apis]
 
     def _objects(self, unit: Unit, side: Side, variant: Variant) -> list[Resource]:
         # It is read as a deployer would, whatever the user has named.
@@ -300,7 +307,7 @@ def discover(old: Side | None, new: Side, focus: Collection[Path] | None) -> tup
     """Both sides. `focus` has the files or folders of the work tree that matter, if not all do."""
 
     def found(side: Side) -> Discovered:
-        own = None if focus is None else ChangedFiles(map(side.tree.of_work_tree, focus))
+        own = None if focus is None else ChangedFiles(map(side.tree.of_work_tree, focus), bool(side.tree.links))
         return Discovered(side, own, spared, is_old=side is old)
 
     # A snapshot is matched with its cluster by comparing it with all of them.

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -51,12 +51,13 @@ class Side:
         self._below: dict[Path, list[Path]] = {}
         self._chart_inputs: dict[Path, frozenset[Path]] = {}
 
-    def for_cluster(self, cluster: ClusterConfig) -> "Side":
+    def for_cluster(self, cluster: ClusterConfig, more_apis: Sequence[str] = ()) -> "Side":
         """The same files, as the root of that cluster sees them."""
         side = copy.copy(self)
         side.cluster = cluster
+        side.default_target = self.default_target._replace(api_versions=(*self.default_target.api_versions, *more_apis))
         if version := self.settings.version_of(cluster):
-            side.default_target = version.applied_to(self.default_target)
+            side.default_target = version.applied_to(side.default_target)
             side.helms = self.settings.helms_for(side.default_target)
         return side
 

@@ -45,6 +45,7 @@ class Tree(NamedTuple):
         asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
         reading = found.label, found.kustomizations
         links = list(map(disk.normal, found.links))
+        changed = changed and ChangedFiles(changed.files, bool(links))
         return Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), links, changed, history)
 
     def only(self, is_wanted: Callable[[Unit], bool]) -> "Tree":
@@ -53,12 +54,13 @@ class Tree(NamedTuple):
 
     def place_of(self, path: Path) -> str:
         """What pairs a path with its like on the other side."""
-        path = disk.normal(path)
-        return path.relative_to(self.base).as_posix() if path.is_relative_to(self.base) else "."
+        parts, depth = disk.normal(path).parts, len(self.base.parts)
+        return "/".join(parts[depth:] if parts[:depth] == self.base.parts else ()) or "."
 
     def named_around(self, path: Path) -> Path:
         """The nearest folder above the path that the user has named, or else the top."""
-        return next((folder for folder in (path, *path.parents) if folder in self.named), self.top)
+        around = (folder for folder in self.named if path.parts[: len(folder.parts)] == folder.parts)
+        return max(around, key=lambda folder: len(folder.parts), default=self.top)
 
     def in_work_tree(self, path: Path) -> Path:
         """The config and the options name paths there."""

@@ -1,6 +1,5 @@
 """Which release of the old side is which of the new."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -79,7 +78,7 @@ def pair_units(old: Tree | None, new: Tree) -> list[tuple[Unit | None, Unit | No
     for identity in (lambda key, _: key, lambda key, _: key[:2], lambda _, unit: _name(unit)):
         was, now = _unique(before, identity), _unique(after, identity)
         for old_key, new_key in ((was[shared], now[shared]) for shared in now if shared in was):
-            if old_key[0] or not are_other_environments(old_key[1], new_key[1]):
+            if old_key[0] or old_key[1] == new_key[1] or not are_other_environments(old_key[1], new_key[1]):
                 pairs.append((before.pop(old_key), after.pop(new_key)))
     pairs += [(None, unit) for unit in after.values()]
     return sorted(pairs, key=lambda pair: pair[1].label if pair[1] else "") + [(unit, None) for unit in before.values()]
@@ -113,7 +112,7 @@ def _may_move(old: Node, new: Node, places: set[str]) -> bool:
 
 
 def _by_place(tree: Tree) -> dict[_UnitKey, Unit]:
-    return {(unit.is_chart, os.path.relpath(unit.path, tree.base), unit.kind): unit for unit in tree.units}
+    return {(unit.is_chart, tree.place_of(unit.path), unit.kind): unit for unit in tree.units}
 
 
 def _unique(units: dict[_UnitKey, Unit], identity: Callable[[_UnitKey, Unit], Hashable]) -> dict[Hashable, _UnitKey]:

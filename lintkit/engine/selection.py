@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from lintkit.discovery import guesses, outline
@@ -20,8 +21,10 @@ from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.render.runner import PROCESSES
 from lintkit.sources import disk
-from lintkit.sources.discover import Unit
+from lintkit.sources.discover import Unit, chart_around
 from lintkit.sources.gitops_kinds import HELM_RELEASE
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES
+from lintkit.sources.recognition import looks_like_manifests
 
 _PATCHES_CHART = re.compile(rb"path:\W*/spec/chart|kind:\W*HelmChart\b")
 _VALUE_KINDS = ("ConfigMap", "Secret")
@@ -177,15 +180,28 @@ class Selection:
     def _may_hold_change(self, each: ReleaseChange, words: set[bytes]) -> bool:
         """Of a release that has not been built: whether one of its HelmReleases uses something that has changed."""
         node = each.node
-        releases = [] if node.is_expanded else [m for m in node.outline if (m.group, m.kind) == HELM_RELEASE]
+        is_open = not node.is_expanded and (self._may_touch_charts or any(word in node.text for word in words))
+        releases = [m for m in node.outline if (m.group, m.kind) == HELM_RELEASE] if is_open else []
         if not releases:
             return False
         if any(word in node.text for word in words) and not words.isdisjoint(outline.words(node.text)):
             return True
-        paths = [path for release in releases for path in _paths_in_git(release)]
+        paths = [path for release in releases for path in _paths_in_git(release)] if self._may_touch_charts else []
         if paths and (_PATCHES_CHART.search(node.text) or any("${" in path for path in paths)):
             return True
         return any(self._is_touched(each, path) for path in paths)
+
+    @cached_property
+    def _may_touch_charts(self) -> bool:
+        """Not if only manifests have changed, which are neither part of a chart nor values."""
+        tree = self.comparison.new
+        if not (self._is_diff and tree.changed):
+            return True
+        texts = ((file, disk.decode(self.new.side.read(file), errors="replace")) for file in tree.changed.files)
+        return any(
+            chart_around(file, tree.top) or not (file.name in KUSTOMIZATION_FILES or looks_like_manifests(text))
+            for file, text in texts
+        )
 
     def _is_touched(self, each: ReleaseChange, relative: str) -> bool:
         files = {node: _files_at(node, relative) for node in each.nodes}

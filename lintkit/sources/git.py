@@ -172,7 +172,7 @@ class Export(NamedTuple):
     unseen: list[Path]  # submodules that have changed, and whose two commits are not both at hand
 
 
-class _Entry(NamedTuple):
+class _Blob(NamedTuple):
     path: Path
     id: str
     size: int | None  # None where a partial clone lacks it
@@ -211,15 +211,15 @@ def _export_into(
             result.unseen.append(path)
 
 
-def _entries(repository: Repository, commit: str) -> Iterator[_Entry]:
+def _entries(repository: Repository, commit: str) -> Iterator[_Blob]:
     for line in filter(None, repository.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit).split(b"\0")):
         facts, _, name = line.partition(b"\t")
         mode, kind, identity, size = facts.decode().split()
         path = Path(os.fsdecode(name))
-        yield _Entry(path, identity, int(size) if size.isdigit() else None, mode == "120000", kind == "commit")
+        yield _Blob(path, identity, int(size) if size.isdigit() else None, mode == "120000", kind == "commit")
 
 
-def _wanted(files: list[_Entry]) -> list[_Entry]:
+def _wanted(files: list[_Blob]) -> list[_Blob]:
     homes = {file.path.parent for file in files if file.path.name in ("Chart.yaml", *KUSTOMIZATION_FILES)}
     leads_anywhere = any(file.is_link and not homes.isdisjoint(file.path.parents) for file in files)
     return [
@@ -230,7 +230,7 @@ def _wanted(files: list[_Entry]) -> list[_Entry]:
     ]
 
 
-def _check_out(repository: Repository, commit: str, files: list[_Entry], folder: Path) -> None:
+def _check_out(repository: Repository, commit: str, files: list[_Blob], folder: Path) -> None:
     env = {"GIT_INDEX_FILE": str(repository.workspace.new_path())}
     names = b"".join(os.fsencode(file.path.as_posix()) + b"\0" for file in files)
     repository.run(*_PLAIN_INDEX, "read-tree", commit, env=env)

@@ -35,3 +35,7 @@ providers:
   bitnami.com: [sealed-secrets]
   elbv2.k8s.aws: [load-balancer-controller]
   externaldns.k8s.io: [external-dns]
+
+# The APIs that every cluster of a distribution serves, by the word that shows in a root that is meant for one.
+distributions:
+  openshift-gitops: [security.openshift.io/v1, route.openshift.io/v1, config.openshift.io/v1]

@@ -1,0 +1,220 @@
+"""Who is blamed for what in a whole repository, and how little a small change may cost."""
+
+import os
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.repositories import REPOSITORY, application, flux_cluster, flux_kustomization, helm_release
+from tests.support import chart, claim, commit, config_map, deployment, must, report, service, write
+
+WEB = deployment(app="{{ .Values.app }}")
+DEFAULTS = {"values.yaml": "app: web\n"}
+BROKEN = ("error", "immutable-field")
+
+
+def against(*options, **more):
+    return report("diff", "--against", "main", *options, **more)
+
+
+def names(done):
+    return [release["name"] for release in done.json["releases"]]
+
+
+def flux_with_an_attic():
+    flux_cluster(flux_kustomization("web"))
+    write("web/app.yaml", deployment())
+    write("spare/app.yaml", deployment(), config_map("Bad"))
+    commit()
+
+
+@pytest.fixture
+def count_runs(tmp_path):
+    """Gives an environment in which helm and kustomize note their runs, and a function that counts those."""
+    log = write(tmp_path / "runs")
+    for name, real in (("helm", os.environ["HELM3"]), ("kustomize", shutil.which("kustomize"))):
+        write(tmp_path / "bin" / name, f'#!/bin/sh\necho {name} >>"{log}"\nexec "{real}" "$@"\n').chmod(0o755)
+    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}", "HELM_BIN": str(tmp_path / "bin" / "helm")}
+    return env, lambda: Counter(log.read_text().split())
+
+
+def test_what_nothing_deploys_is_named_with_the_lines_that_would_declare_it():
+    flux_with_an_attic()
+    done = report("check", ".")
+    assert (done.status, done.found, done.json["skipped_files"]) == (0, [("note", "not-checked")], ["spare"])
+    write(".lintkit.yaml", done.one("not-checked")["help"].partition(":\n")[2])
+    assert report("check", ".").found == [("error", "invalid-name")]
+
+
+@pytest.mark.parametrize(
+    ("new", "loud"),
+    [(deployment(image="web:2"), []), (deployment(app="shop"), [("warning", "immutable-field")])],
+    ids=["harmless", "breaking"],
+)
+def test_a_change_to_what_nothing_deploys_is_blamed_only_for_itself(new, loud):
+    flux_with_an_attic()
+    write("spare/app.yaml", new, config_map("Bad"))
+    done = against()
+    assert (names(done), [each for each in done.found if each[0] != "note"]) == (["spare"], loud)
+
+
+def test_a_changed_fixture_fails_nothing():
+    chart("shop", config_map())
+    write("tests/broken.yaml", service())
+    commit()
+    write("tests/broken.yaml", service(port=0))
+    assert (against().status, report("check", ".").status, report("check", "tests").status) == (0, 0, 1)
+
+
+@pytest.mark.parametrize("path", ["web/unlisted.yaml", "helm/values-prod.yaml"])
+def test_a_changed_file_that_nothing_reads_is_a_warning(path):
+    write("web/kustomization.yaml", "resources: [app.yaml]\n")
+    write("web/app.yaml", deployment())
+    write("web/unlisted.yaml", config_map())
+    write("helm/values-prod.yaml", "mode: fast\n")
+    write("settings.yaml", "mode: fast\n")
+    commit()
+    for changed in (path, "settings.yaml"):
+        write(changed, Path(changed).read_text().replace("fast", "slow"))
+    done = against()
+    assert (done.found, done.findings[0]["file"]) == ([("warning", "not-checked")], path)
+
+
+def test_a_changed_values_file_in_a_chart_is_tried_on_it():
+    chart("shop", WEB, files={**DEFAULTS, "values-prod.yaml": "app: web\n"})
+    commit()
+    write("shop/values-prod.yaml", "app: shop\n")
+    assert against().found == [("warning", "immutable-field")]
+
+
+def test_a_selector_change_counts_where_the_name_is_a_variable():
+    write("k8s/app.yaml", deployment(name="${APP}"))
+    commit()
+    write("k8s/app.yaml", deployment(name="${APP}", app="shop"))
+    assert [each for each in against().found if each[0] != "note"] == [BROKEN]
+
+
+@pytest.mark.parametrize(("by_flux", "severity"), [(False, "note"), (True, "error")])
+def test_an_old_error_stays_one_only_where_it_stops_the_change(by_flux, severity):
+    if by_flux:
+        flux_cluster(flux_kustomization("web"))
+    write("web/app.yaml", deployment(), service(port=70000))
+    commit()
+    write("web/app.yaml", deployment(image="web:2"), service(port=70000))
+    assert against().found == [(severity, "invalid-port")]
+
+
+def test_a_second_fault_of_an_old_kind_is_new():
+    write("k8s/app.yaml", deployment(image="web:one two"), deployment("db", "db"))
+    commit()
+    write("k8s/app.yaml", deployment(image="web:one two"), deployment("db", "db", image="web:one two"))
+    assert against().found == [("note", "malformed-image"), ("warning", "malformed-image")]
+
+
+def test_a_new_quota_is_held_against_unchanged_releases():
+    quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: few}\nspec: {hard: {requests.storage: %s}}\n"
+    flux_cluster(flux_kustomization("limits"), flux_kustomization("web"))
+    write("limits/quota.yaml", quota % "5Gi")
+    write("web/data.yaml", claim(size="2Gi"))
+    commit()
+    write("limits/quota.yaml", quota % "3Gi")
+    assert against().found == []
+    write("limits/quota.yaml", quota % "1Gi")
+    assert against().found == [("warning", "quota-exceeded")]
+
+
+def test_an_application_that_is_switched_off_and_edited_at_once_is_still_uninstalled():
+    flux_cluster(flux_kustomization("apps", namespace=None))
+    write("apps/kustomization.yaml", "resources: [db, web]\n")
+    for name in ("db", "web"):
+        write(f"apps/{name}/kustomization.yaml", "resources: [sync.yaml]\n")
+        write(f"apps/{name}/sync.yaml", flux_kustomization(name))
+        write(f"{name}/all.yaml", claim(name))
+    commit()
+    write("apps/kustomization.yaml", "resources: [web]\n")
+    write("apps/db/sync.yaml", flux_kustomization("db", "timeout: 1m"))
+    assert ("warning", "data-loss") in against().found
+
+
+@pytest.mark.parametrize("deployer", ["flux", "argocd"])
+def test_the_config_says_who_applies_a_folder(deployer):
+    write(".lintkit.yaml", f"version: 1\nclusters:\n  live: {{root: live, deployer: {deployer}}}\n")
+    write("live/web/app.yaml", deployment().replace("name: web\n", "name: web\n  namespace: web\n", 1))
+    commit()
+    write("live/web/app.yaml", Path("live/web/app.yaml").read_text().replace("app: web", "app: shop"))
+    done = against()
+    assert (done.found, done.json["assumed"]["deployers"]) == ([BROKEN], [{"flux": "Flux"}.get(deployer, "Argo CD")])
+
+
+@pytest.mark.parametrize(("has_own", "found"), [(False, [BROKEN]), (True, [("warning", "immutable-field")])])
+def test_a_fork_is_this_repository_unless_something_names_the_fork_itself(has_own, found):
+    fork = "git@git.example.test:someone/fleet.git"
+    write("argo/web.yaml", application("web"))
+    write("argo/db.yaml", application("db").replace(REPOSITORY, fork if has_own else REPOSITORY))
+    write("web/app.yaml", deployment())
+    write("db/app.yaml", config_map())
+    commit()
+    must("git", "remote", "add", "origin", fork)
+    write("web/app.yaml", deployment(app="shop"))
+    assert against().found == found
+
+
+def clusters_with_overlays(path="apps/{name}"):
+    for name in ("one", "two", "three"):
+        sync = flux_kustomization("apps", f"postBuild: {{substitute: {{NAME: {name}}}}}", path=path.format(name=name))
+        flux_cluster(sync, name=name)
+        write(f"apps/{name}/kustomization.yaml", f"namePrefix: {name}-\nresources: [../base, own.yaml]\n")
+        write(f"apps/{name}/own.yaml", deployment("own", "own"))
+    write("apps/base/kustomization.yaml", "resources: [app.yaml]\n")
+    write("apps/base/app.yaml", deployment())
+    write("README.md", "Clusters.\n")
+    commit()
+
+
+@pytest.mark.parametrize("path", ["apps/{name}", "apps/${{NAME}}"], ids=["plain", "variable"])
+@pytest.mark.parametrize(("file", "clusters"), [("base/app.yaml", ["one", "three", "two"]), ("two/own.yaml", ["two"])])
+def test_a_change_reaches_just_the_clusters_that_read_it(path, file, clusters):
+    clusters_with_overlays(path)
+    if "$" in path:
+        for name in ("one", "two", "three"):
+            sync = Path(f"clusters/{name}/flux-system/gotk-sync.yaml")
+            write(sync, sync.read_text() + f"  postBuild: {{substitute: {{NAME: {name}}}}}\n")
+        commit()
+    write(f"apps/{file}", Path(f"apps/{file}").read_text().replace("app: ", "app: new-"))
+    done = against()
+    assert sorted(names(done)) == [f"clusters/{name}: Kustomization flux-system/apps" for name in clusters]
+    assert done.found == [BROKEN] * len(clusters)
+
+
+def test_other_clusters_are_not_built(count_runs):
+    env, runs = count_runs
+    clusters_with_overlays()
+    write("README.md", "Three clusters.\n")
+    assert (against(env=env).json["releases"], runs()) == ([], {})
+    write("apps/two/own.yaml", deployment("own", "own", image="web:2"))
+    assert (against(env=env).status, runs()) == (0, {"kustomize": 2})
+
+
+def test_a_values_file_outside_the_chart_reaches_its_cluster():
+    chart("charts/web", WEB, files=DEFAULTS)
+    release = helm_release("web").replace("      sourceRef", "      valuesFiles: [settings/web.yaml]\n      sourceRef")
+    flux_cluster(release, name="one")
+    flux_cluster(helm_release("web"), name="two")
+    write("settings/web.yaml", "app: web\n")
+    commit()
+    write("settings/web.yaml", "app: shop\n")
+    assert (against().found[0], names(against())) == (BROKEN, ["clusters/one: HelmRelease web/web"])
+
+
+def test_charts_that_equal_their_tags_are_not_rendered(count_runs):
+    env, runs = count_runs
+    for name in ("shop", "blog"):
+        chart(name, config_map(), name=name)
+    commit()
+    for name in ("shop", "blog"):
+        must("git", "tag", f"{name}-1.0.0")
+    chart("shop", config_map(value="slow"), name="shop")
+    done = report("diff", "--against", "@last-tag", env=env)
+    assert (names(done), runs()) == (["shop"], {"helm": 2})
