@@ -1,6 +1,5 @@
 """`check` and `diff`: all results as one report, with what the config and the baseline hide counted."""
 
-import os
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +12,8 @@ from lintkit.errors import LintkitError
 from lintkit.report import ignores
 from lintkit.report.finding import Coverage, Finding, ObjectChange, Report
 from lintkit.report.merge import merge, merge_changes
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.content import NOT_CHECKED
-from lintkit.sources.process import with_slashes
 
 
 def judge(settings: Settings, inputs: Inputs, progress: Progress = lambda *_: None) -> Report:
@@ -58,7 +56,7 @@ def summed_up(
         tuple(skipped),
         tuple(sorted(settings.switched_off)),
         changes,
-        frozenset(with_slashes(os.path.relpath(file)) for file in changed.files) if changed else None,
+        frozenset(process.relative(file) for file in changed.files) if changed else None,
     )
 
 

@@ -1,7 +1,6 @@
 """`.lintkit.yaml`. Its paths are relative to its own folder."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,8 +14,7 @@ from lintkit.manifest.scalars import key_text
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, format_path, list_at, mapping_at
 from lintkit.render.values import Values
 from lintkit.report.ignores import Ignore, path_matches
-from lintkit.sources import disk
-from lintkit.sources.process import with_slashes
+from lintkit.sources import disk, process
 
 NAME = ".lintkit.yaml"
 VERSION = 1
@@ -93,7 +91,7 @@ class Config:
 
     def relative(self, path: Path) -> str:
         """As the file would name it."""
-        return with_slashes(os.path.relpath(path, self.root))
+        return process.relative(path, self.root)
 
     def lines_to_add(self, keys: JsonObject) -> str:
         lines = _as_yaml(keys if self.path else {"version": VERSION, **keys})

@@ -8,8 +8,7 @@ from lintkit.config.file import Config
 from lintkit.errors import LintkitError
 from lintkit.render import values
 from lintkit.render.values import Argument, Arguments, Values
-from lintkit.sources import disk
-from lintkit.sources.process import with_slashes
+from lintkit.sources import disk, process
 
 
 class History:
@@ -38,7 +37,7 @@ class History:
         return self._current.has_exclusions and self._current.excludes(self.in_work_tree(path))
 
     def label(self, path: Path) -> str:
-        return self.prefix + with_slashes(disk.from_here(self.in_work_tree(path)))
+        return self.prefix + process.relative(self.in_work_tree(path))
 
     def load(self, given: Values) -> Arguments:
         """Options from the old config, which may name files that have since been deleted."""

@@ -16,7 +16,7 @@ from lintkit.discovery.tree import Tree, may_declare
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import dependencies
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.discover import Finder, Unit, chart_around
 from lintkit.sources.git import Export, Repository, export
 from lintkit.sources.programs import Workspace
@@ -40,7 +40,7 @@ def since(settings: Settings, ref: str, paths: Sequence[str]) -> Iterator[Inputs
 def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Workspace) -> Inputs:
     repository, inside = _repository(paths, workspace, settings.options.pull)
     top = repository.top
-    found = _find(Finder(settings.config.excludes, disk.from_here), top, inside)
+    found = _find(Finder(settings.config.excludes, process.relative), top, inside)
     whole = found if inside == [Path()] else walk(top, settings.config)
     own_tags: dict[str, str | None] = {}
     if ref == LAST_TAG:
@@ -139,7 +139,7 @@ def _untouched_charts(found: Finder, settings: Settings, changed: ChangedFiles) 
 def _submodule_gap(path: Path) -> Gap:
     reason = "the submodule has moved to another commit, and git does not have both of them here"
     help = "Run `git submodule update --init`, and `git fetch` in the submodule."
-    return Gap(reason, help, "warning", os.path.relpath(path), Place(os.path.relpath(path)))
+    return Gap(reason, help, "warning", process.relative(path), Place(process.relative(path)))
 
 
 def _since_own_tag(

@@ -13,7 +13,7 @@ from lintkit.discovery.tree import Tree
 from lintkit.errors import LintkitError
 from lintkit.manifest.values import FieldPath
 from lintkit.render.renderer import Renderer
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.git import Repository, export
 from lintkit.sources.programs import Result, Workspace
 from lintkit.sources.remote import without_credentials
@@ -146,4 +146,4 @@ def repository_name(url: str) -> str:
 
 
 def _labelled(folder: Path, prefix: str) -> Checkout:
-    return Checkout(folder, lambda path: prefix + os.path.relpath(path, folder))
+    return Checkout(folder, lambda path: prefix + process.relative(path, folder))

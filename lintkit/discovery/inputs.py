@@ -11,7 +11,7 @@ from lintkit.diagnostic import Gap
 from lintkit.discovery.changed_files import ChangedFiles
 from lintkit.discovery.tree import Tree, may_belong_to_gitops, top_of
 from lintkit.errors import LintkitError
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.discover import Finder, Unit
 
 PathLike = str | Path
@@ -109,7 +109,7 @@ def find(config: Config, paths: Iterable[PathLike]) -> Finder:
 
 def walk(top: Path, config: Config) -> Finder:
     """A whole repository, for when just a part of it was named."""
-    found = Finder(config.excludes, disk.from_here)
+    found = Finder(config.excludes, process.relative)
     found.walk(top, top)
     return found
 
@@ -118,7 +118,7 @@ def labels(settings: Settings, skipped: Iterable[Path]) -> list[str]:
     """Of the files that are no manifests, those that are not lintkit's own input either."""
     own = {disk.normal(path) for path in (settings.config.path, settings.baseline) if path} | settings.values.files()
     paths = (path for path in skipped if disk.normal(path) not in own and path.name != NAME)
-    return [os.path.relpath(path) if path.is_relative_to(Path.cwd()) else os.path.normpath(path) for path in paths]
+    return [process.relative(path) if path.is_relative_to(Path.cwd()) else _as_given(path) for path in paths]
 
 
 def _around(paths: Sequence[PathLike], found: Finder, config: Config) -> tuple[Tree, list[Path] | None]:
@@ -141,5 +141,9 @@ def _around(paths: Sequence[PathLike], found: Finder, config: Config) -> tuple[T
 
 def _side(path: PathLike, found: Finder) -> Tree:
     tree = Tree.of(found, disk.normal(Path(path)), [disk.normal(Path(path))])
-    label = os.path.normpath if Path(path).is_absolute() else disk.from_here
+    label = _as_given if Path(path).is_absolute() else process.relative
     return tree._replace(top=top_of(Path(path), tree), label=label)
+
+
+def _as_given(path: Path) -> str:
+    return process.with_slashes(os.path.normpath(path))

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import re
 import zlib
 from collections import defaultdict
@@ -16,7 +15,7 @@ from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.report.finding import Finding
 from lintkit.report.secrets import mask_addresses
 from lintkit.rule import RANK
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.content import DEPENDENCY_MISSING
 from lintkit.sources.remote import without_credentials
 
@@ -105,7 +104,7 @@ def _read(path: Path) -> dict[_Topic, list[_Acceptance]]:
 def _topic(finding: Finding, baseline: Path) -> _Topic:
     file = finding.file
     if "://" not in file:
-        file = Path(os.path.relpath(file or ".", baseline.parent)).as_posix()
+        file = process.relative(file or ".", baseline.parent)
     about = finding.object
     name = "/".join(filter(None, (about.namespace, about.kind, about.name))) if about else ""
     # Two problems of one file with no object differ only in their words.

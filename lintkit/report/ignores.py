@@ -13,6 +13,7 @@ from lintkit.manifest.places import Place
 from lintkit.report.annotations import can_be_stale
 from lintkit.report.finding import Finding, ObjectId
 from lintkit.rule import Severity
+from lintkit.sources import process
 
 _WILDCARD = re.compile(r"[*?]|\[.*\]")
 
@@ -69,7 +70,7 @@ def _object_names(about: ObjectId) -> tuple[str, str]:
 
 
 def _with_folders(path: Path, root: Path) -> list[str]:
-    relative = PurePosixPath(Path(os.path.relpath(path, root)).as_posix())
+    relative = PurePosixPath(process.relative(path, root))
     return [str(part) for part in (relative, *relative.parents[:-1])]
 
 

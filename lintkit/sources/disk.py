@@ -72,12 +72,6 @@ def normal(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute())) if ".." in path.parts else path.absolute()
 
 
-def from_here(path: Path) -> str:
-    """As `os.path.relpath`, which is slow enough to show in a walk through thousands of files."""
-    text, here = str(path), os.getcwd() + os.sep  # noqa: PTH109
-    return text.removeprefix(here) if text.startswith(here) and ".." not in text else os.path.relpath(path)
-
-
 def label_near(label: str, labelled: Path, path: Path) -> str:
     """How a report names `path`, given how it names a folder near it. A git ref in front is kept."""
     ref, colon, own = ("", "", label) if Path(label).is_absolute() else label.rpartition(":")

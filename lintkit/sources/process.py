@@ -42,6 +42,9 @@ def with_slashes(path: str | Path) -> str:
 
 def relative(path: str | Path, start: str | Path = ".") -> str:
     """With slashes. On Windows no way leads from one drive to another, so such a path is given whole."""
+    # os.path.relpath is slow enough to show in a walk through thousands of files.
+    if start == "." and (text := str(path)).startswith(here := os.getcwd() + os.sep) and ".." not in text:  # noqa: PTH109
+        return with_slashes(text.removeprefix(here))
     try:
         return with_slashes(os.path.relpath(path, start))
     except ValueError:
