@@ -265,6 +265,12 @@ def test_a_block_with_too_little_indent_is_one_finding():
     assert finding["trigger"] == {"size": {"height": 4}}
 
 
+def test_two_values_may_hold_the_same_text():
+    both = LABELLED.replace("LABELS", "{{- toYaml . | nindent 4 }}{{ if $.Values.pod.labels }}!{{ end }}")
+    folder = with_values("web", both, "labels: {}\npod: {labels: {}}")
+    assert set(report("explore", folder).one("invalid-yaml")["trigger"]) == {"labels", "pod"}
+
+
 def test_two_switches_that_clash():
     unbroken = "{{ if .Values.a }}  a: one{{ end }}{{ if .Values.b }}  b: two{{ end }}"
     either = config_map() + "{{ if or .Values.a .Values.b }}" + unbroken + "{{ end }}"

@@ -150,7 +150,9 @@ def is_the_searchs_own(
     # Of a value that is only tested, and whose type the chart does not show, `true` was a guess.
     untyped = [path for path in given if given[path] is True and not documentation.type_of(path, [])]
     as_strings = dict.fromkeys(untyped if fault.is_action else (), "example")
-    controls = [given | companions(given, uses, solver, fault.is_absence), given | as_strings, _without_repeats(given)]
+    controls = [given | companions(given, uses, solver, fault.is_absence), given | as_strings]
+    if _may_be_a_clash(fault):
+        controls.append(_without_repeats(given))
     if fault.rule != INVALID_YAML:  # the rest of a file cannot mend an indent, but may lead around it
         controls += _with_whole_files(given, documentation.ci_files)
     for control in controls:
@@ -174,8 +176,12 @@ def _needs_real_values(fault: RenderFault, given: Assignments, uses: Sequence[Us
 def _are_alternatives(fault: RenderFault, given: Assignments) -> bool:
     """Whether it takes two made-up strings side by side, as a certificate and the name of a Secret that holds one."""
     parents = [path[:-1] for path, value in given.items() if isinstance(value, str) and is_made_up(value)]
-    is_clash = not (fault.hides_others or fault.is_absence or fault.rule in (WRONG_TYPE, UNKNOWN_FIELD))
-    return is_clash and len(set(parents)) < len(parents)
+    return _may_be_a_clash(fault) and len(set(parents)) < len(parents)
+
+
+def _may_be_a_clash(fault: RenderFault) -> bool:
+    """Whether the object is well formed, so that only what it holds is refused."""
+    return not (fault.hides_others or fault.is_absence or fault.rule in (WRONG_TYPE, UNKNOWN_FIELD))
 
 
 def _without_repeats(given: Assignments) -> Assignments:
