@@ -1,12 +1,12 @@
 import pytest
 
 from lintkit.template import lexer, syntax
-from lintkit.template.syntax import Call, Field, Literal
+from lintkit.template.syntax import Call, FieldAccess, Literal
 
 
 def test_a_pipeline_is_read_as_nested_calls():
     (node,) = syntax.parse('{{ (index $x.a "b").c | default 0644 | quote }}').body.nodes
-    indexed = Field(Call("index", (Field("$x", ("a",)), Literal("b"))), ("c",))
+    indexed = FieldAccess(Call("index", (FieldAccess("$x", ("a",)), Literal("b"))), ("c",))
     assert node.value == Call("quote", (Call("default", (Literal(420), indexed)),))
 
 
@@ -26,13 +26,13 @@ def test_defines_variables_and_comments():
 @pytest.mark.parametrize("text", ["{{ if .a }}", "{{ end }}", "{{ else }}", "{{ (.a }}", "{{ .a ) }}", "{{ }}"])
 def test_a_broken_template_reads_the_values_that_it_mentions(text):
     (node,) = syntax.parse(text + "{{ if .Values.a.b }}x{{ end }}").body.nodes
-    assert node == syntax.Output(Field("$", ("Values", "a", "b")), 1)
+    assert node == syntax.Printout(FieldAccess("$", ("Values", "a", "b")), 1)
 
 
 def test_a_broken_define_leaves_the_others_whole():
     template = syntax.parse('{{ define "a" }}{{ ) }}{{ end }}\n{{ define "b" }}{{with.x}}y{{end}}{{ end }}')
     (block,) = template.define("b").nodes
-    assert (block.keyword, block.value, block.line) == ("with", Field(".", ("x",)), 2)
+    assert (block.keyword, block.value, block.line) == ("with", FieldAccess(".", ("x",)), 2)
 
 
 def test_a_call_is_rewritten_up_to_its_pipe_or_parenthesis():

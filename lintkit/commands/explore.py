@@ -13,7 +13,7 @@ from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.engine.schedule import ClusterJob
 from lintkit.engine.simulate import results_of
 from lintkit.errors import LintkitError
-from lintkit.explore.budget import Budget, SharedProgress
+from lintkit.explore.budget import RenderBudget, SharedProgress
 from lintkit.explore.checker import Checker, Verdict, without_extra_renders
 from lintkit.explore.exploration import Bug, Exploration
 from lintkit.explore.trees import OPTIONS, as_tree
@@ -45,14 +45,14 @@ def _search(budget: int, progress: SharedProgress, number: int, job: ClusterJob)
     with progress.listening():
         (result,) = progress.undisturbed(lambda: list(results_of(job)), change.new.side.renderer.forget)
         try:
-            report = _explored(result, job, Budget(budget, progress, number))
+            report = _explored(result, job, RenderBudget(budget, progress, number))
         except BatchError:
             report = None
         progress.advance(number, 1)
         return report or report_on(result._replace(gaps=result.gaps or [Gap("helm could not run the search")]))
 
 
-def _explored(result: ReleaseResult, job: ClusterJob, budget: Budget) -> ReleaseReport | None:
+def _explored(result: ReleaseResult, job: ClusterJob, budget: RenderBudget) -> ReleaseReport | None:
     """None if helm cannot even start on the chart."""
     subject, scenario = result.subject, result.scenario
     if not scenario or not scenario.renders:

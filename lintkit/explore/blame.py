@@ -15,13 +15,12 @@ from lintkit.explore.template_search import Counterexample, Guards
 from lintkit.explore.trees import Assignments, as_tree, descendants, follow, includes, replaced, settable, value_at
 from lintkit.kube.refusals import UNKNOWN_FIELD, WRONG_TYPE
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, mapping_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, KeyPath, dig, mapping_at
 from lintkit.render.value_tree import overlay
 from lintkit.rule import Rule
 from lintkit.sources.content import INVALID_YAML, NOT_AN_OBJECT
 from lintkit.template.conditions.terms import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use
-from lintkit.template.library import KeyPath
 
 _NEED_TEXT = {How.SCALAR, How.STRING, How.LINES, How.NAME, How.NUMBER}
 _EMPTY: tuple[Json, ...] = (None, "", [], {})

@@ -58,7 +58,7 @@ class SharedProgress:
         return work()
 
 
-class Budget:
+class RenderBudget:
     """Counts work and not time, so that every run stops at the same point. `chart` is its number in `progress`."""
 
     def __init__(self, limit: int, progress: SharedProgress, chart: int) -> None:

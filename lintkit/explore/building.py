@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from lintkit.catalog import table
 from lintkit.explore.trees import follow
-from lintkit.manifest.values import Json, JsonObject
+from lintkit.manifest.values import Json, JsonObject, KeyPath
 from lintkit.report.yaml_text import as_yaml
 from lintkit.template.conditions.outline import TEXT
 from lintkit.template.conditions.terms import ITEM, KEY
 from lintkit.template.conditions.uses import How, Use
-from lintkit.template.library import KeyPath
 
 _PORTS = {"<port>": 18000, "<nodePort>": 30000}
 _IDENTIFYING = re.compile(r"(?i)(?<!class)name$|^(?:host|mountPath|key)$")

@@ -8,8 +8,7 @@ from textwrap import dedent
 from lintkit.errors import LimitError
 from lintkit.explore.trees import follow
 from lintkit.manifest.parse import ParseError, parse
-from lintkit.manifest.values import Json, JsonObject
-from lintkit.template.library import KeyPath
+from lintkit.manifest.values import Json, JsonObject, KeyPath
 
 _KEY = re.compile(r"""( *)["']?([\w./-]+)["']?:(?:\s|$)""")
 _COMMENT = re.compile(r"( *)#+(.*)")

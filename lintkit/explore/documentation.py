@@ -9,11 +9,10 @@ from types import NoneType
 from lintkit.explore import comments
 from lintkit.explore.schema import Schema
 from lintkit.explore.trees import descendants, follow
-from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
+from lintkit.manifest.values import Json, JsonObject, KeyPath, dig, mapping_at
 from lintkit.render.chart import Chart
 from lintkit.render.value_tree import leaves_of
 from lintkit.sources.content import UnreadableError
-from lintkit.template.library import KeyPath
 
 _CI_FILE = re.compile(r"ci/[^/]+\.ya?ml")
 # What the reader is to replace, to choose from or to define.

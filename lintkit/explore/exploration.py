@@ -8,17 +8,17 @@ from lintkit.catalog import table
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.explore import building
-from lintkit.explore.budget import Budget
+from lintkit.explore.budget import RenderBudget
 from lintkit.explore.checker import Checker, Verdict
 from lintkit.explore.questions import RenderFault, cause_of, fault_of
 from lintkit.explore.search import ChartSearch
 from lintkit.explore.template_search import Counterexample
 from lintkit.explore.trees import NAMESPACE, RELEASE_NAME, Assignments
 from lintkit.kube.refusals import REMOVED_API, UNKNOWN_FIELD
+from lintkit.manifest.values import KeyPath
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.report.finding import Reach
-from lintkit.template.library import KeyPath
 
 
 def by_cause(counterexamples: Iterable[Counterexample], chart: Chart) -> list[list[Counterexample]]:
@@ -77,7 +77,7 @@ class Bug(NamedTuple):
 class Exploration:
     """`new` and `old` are the renders with the user's own values."""
 
-    def __init__(self, checker: Checker, new: Render, old: Render | None, budget: Budget) -> None:
+    def __init__(self, checker: Checker, new: Render, old: Render | None, budget: RenderBudget) -> None:
         self.checker, self.budget = checker, budget
         self.search = ChartSearch(new, old, checker, budget)
         self._causes: set[object] = set()

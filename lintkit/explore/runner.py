@@ -6,7 +6,7 @@ from itertools import islice
 
 from lintkit.diagnostic import Diagnostic
 from lintkit.explore.blame import is_the_values_own
-from lintkit.explore.budget import Budget
+from lintkit.explore.budget import RenderBudget
 from lintkit.explore.questions import Answer, Question, SearchTask, Series, fault_of, fault_of_abort
 from lintkit.explore.trees import RELEASE_NAME, Assignments, as_tree, fingerprint
 from lintkit.manifest import documents
@@ -21,7 +21,7 @@ Refusals = Callable[[Content, Content | None], list[Diagnostic]]
 # Starting helm costs about as much as rendering and judging this many templates.
 _START_COST = 10
 _BATCH_SIZE = 100
-_Printouts = tuple[tuple[str, str], ...]
+_RenderedTexts = tuple[tuple[str, str], ...]
 
 
 class OutOfBudgetError(Exception):
@@ -31,13 +31,15 @@ class OutOfBudgetError(Exception):
 class BatchRunner:
     """`old` renders the version that is upgraded from."""
 
-    def __init__(self, batch: Batch, old: Batch | None, judge: Refusals, budget: Budget, defaults: JsonObject) -> None:
+    def __init__(
+        self, batch: Batch, old: Batch | None, judge: Refusals, budget: RenderBudget, defaults: JsonObject
+    ) -> None:
         self.defaults = defaults
         self.batch, self.old, self.judge, self.budget = batch, old, judge, budget
         self.reached: set[Mark] = set()
         self.rendered: set[str] = set()  # the templates that have given an object
         self._answers: dict[tuple[str, tuple[str, ...]], Answer] = {}
-        self._verdicts: dict[tuple[_Printouts, _Printouts | None], list[Diagnostic]] = {}
+        self._verdicts: dict[tuple[_RenderedTexts, _RenderedTexts | None], list[Diagnostic]] = {}
         self._parsed: ParseCache = {}
 
     def run(self, task: SearchTask[None], must_stop: Callable[[], bool]) -> bool:
@@ -74,9 +76,9 @@ class BatchRunner:
         self.budget.spend(_START_COST + (0 if isinstance(outputs, Abort) else sum(map(len, outputs))))
         return outputs
 
-    def _old_texts(self, questions: list[Question]) -> list[_Printouts | None]:
+    def _old_texts(self, questions: list[Question]) -> list[_RenderedTexts | None]:
         """None where the old version has no such template, or does not take the values."""
-        found: dict[int, _Printouts] = {}
+        found: dict[int, _RenderedTexts] = {}
         files = self.old.chart.files if self.old else {}
         trials = {
             number: _trial(question.assignments, templates)
@@ -91,7 +93,7 @@ class BatchRunner:
                 found = {n: _texts(trials[n].templates, own) for n, own in zip(trials, outputs, strict=True)}
         return [found.get(number) for number in range(len(questions))]
 
-    def _answer(self, question: Question, outputs: list[Output], old: _Printouts | None) -> Answer:
+    def _answer(self, question: Question, outputs: list[Output], old: _RenderedTexts | None) -> Answer:
         self.reached.update(*(output.reached for output in outputs))
         texts = _texts(question.templates, outputs)
         with_objects = {name for name, text in texts if "kind" in text}
@@ -107,14 +109,14 @@ class BatchRunner:
         refused_in = tuple(name for name, output in zip(question.templates, outputs, strict=True) if output.is_refused)
         return Answer(tuple(dict.fromkeys(faults)), refused_in, bool(with_objects))
 
-    def _verdict(self, new: _Printouts, old: _Printouts | None) -> list[Diagnostic]:
+    def _verdict(self, new: _RenderedTexts, old: _RenderedTexts | None) -> list[Diagnostic]:
         if (new, old) not in self._verdicts:
             self._verdicts[new, old] = (
                 self.judge(self._content(new), self._content(old) if old else None) if new else []
             )
         return self._verdicts[new, old]
 
-    def _content(self, texts: _Printouts) -> Content:
+    def _content(self, texts: _RenderedTexts) -> Content:
         content = Content()
         content.partial = True
         for name, text in texts:
@@ -140,7 +142,7 @@ def _identity(question: Question) -> tuple[str, tuple[str, ...]]:
     return fingerprint(question.assignments), question.templates
 
 
-def _texts(templates: Sequence[str], outputs: list[Output]) -> _Printouts:
+def _texts(templates: Sequence[str], outputs: list[Output]) -> _RenderedTexts:
     """Helm trims what a template prints, and sends none of NOTES.txt."""
     printed = (
         (name, output.text.strip()) for name, output in zip(templates, outputs, strict=True) if not output.is_refused

@@ -10,11 +10,10 @@ from lintkit.explore import building
 from lintkit.explore.building import AS_COLLECTION, AS_TEXT, SampleBuilder, add_new, gathered, is_guess
 from lintkit.explore.documentation import Documentation
 from lintkit.explore.trees import follow, replaced, settable
-from lintkit.manifest.values import Json
+from lintkit.manifest.values import Json, KeyPath
 from lintkit.report.yaml_text import as_yaml
 from lintkit.template.conditions.terms import ITEM
 from lintkit.template.conditions.uses import How, Use
-from lintkit.template.library import KeyPath
 
 _WORD = re.compile(r"[\w./:-]+")
 _MOST_OPTIONAL_FIELDS = 16

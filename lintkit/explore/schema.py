@@ -12,9 +12,8 @@ from jsonschema import Draft7Validator, ValidationError, validators
 from referencing import Registry
 
 from lintkit.formats import patterns
-from lintkit.manifest.values import Json, JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, JsonObject, KeyPath, dig, list_at, mapping_at, text_at
 from lintkit.template.conditions.terms import ITEM
-from lintkit.template.library import KeyPath
 
 _TYPES = {
     "object": dict,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from lintkit.explore.blame import companions, is_the_searchs_own
-from lintkit.explore.budget import Budget
+from lintkit.explore.budget import RenderBudget
 from lintkit.explore.building import long_name
 from lintkit.explore.candidates import CandidatePlanner, grouped
 from lintkit.explore.checker import Checker
@@ -16,13 +16,12 @@ from lintkit.explore.samples import Samples
 from lintkit.explore.solving import Solver
 from lintkit.explore.template_search import Counterexample, Guards, TemplateSearch
 from lintkit.explore.trees import RELEASE_NAME, Assignments, fingerprint, value_at
-from lintkit.manifest.values import text_at
+from lintkit.manifest.values import KeyPath, text_at
 from lintkit.render.batch import Batch, Mark, is_rendered
 from lintkit.render.chart import Chart
 from lintkit.render.render import Render
 from lintkit.render.value_tree import leaves_of
 from lintkit.template.conditions.reading import ConditionReader, TemplateFacts
-from lintkit.template.library import KeyPath
 
 _WHOLE_CHART_GROUPS = 3
 _OTHER_WAYS = 3
@@ -34,7 +33,7 @@ _RESERVE = 1500
 class ChartSearch:
     """Raises BatchError if helm cannot even load the chart with its values."""
 
-    def __init__(self, new: Render, old: Render | None, checker: Checker, budget: Budget) -> None:
+    def __init__(self, new: Render, old: Render | None, checker: Checker, budget: RenderBudget) -> None:
         self.chart, self.budget, self._checker, self._usage = new.chart, budget, checker, new.usage
         self.templates = _templates(new)
         templates = list(self.templates.values())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lintkit.explore.candidates import Candidate, union
+from lintkit.explore.candidates import ValueCandidate, union
 from lintkit.explore.questions import Answer, Question, RenderFault, SearchTask, ask, ask_until_failure
 from lintkit.explore.solving import Solver
 from lintkit.explore.trees import Assignments, as_tree, fingerprint, includes
@@ -119,7 +119,7 @@ class TemplateSearch:
         self.history: list[tuple[Assignments, Answer]] = []
         self._dead_ends: list[Assignments] = []  # the chart refuses these, and nothing that was tried helps
 
-    def run(self, pending: list[list[Candidate]]) -> SearchTask[None]:
+    def run(self, pending: list[list[ValueCandidate]]) -> SearchTask[None]:
         while pending := [kept for group in pending if (kept := [c for c in group if self.is_worth_trying(c)])]:
             answers = yield from ask_until_failure([self._question(union(group)) for group in pending])
             asked, pending = pending, []
@@ -129,7 +129,7 @@ class TemplateSearch:
     def _question(self, assignments: Assignments) -> Question:
         return Question(assignments, self.templates)
 
-    def is_worth_trying(self, candidate: Candidate) -> bool:
+    def is_worth_trying(self, candidate: ValueCandidate) -> bool:
         own = [example for example in self.counterexamples if example.fault.template in self.templates]
         if len(self.templates) == 1 and len(own) >= _MOST_COUNTEREXAMPLES:
             return False
@@ -145,7 +145,7 @@ class TemplateSearch:
         }
         return [fault for fault in answer.faults if fault not in seen and fault not in self.known]
 
-    def _follow_up(self, group: list[Candidate], answer: Answer) -> SearchTask[list[list[Candidate]]]:
+    def _follow_up(self, group: list[ValueCandidate], answer: Answer) -> SearchTask[list[list[ValueCandidate]]]:
         """Returns the groups that are still to be tried."""
         assignments = union(group)
         if answer.is_clear:
@@ -163,14 +163,14 @@ class TemplateSearch:
                 return [group]
         return _split(group) if len(group) > 1 else []
 
-    def _past_guards(self, candidate: Candidate) -> SearchTask[list[list[Candidate]]]:
+    def _past_guards(self, candidate: ValueCandidate) -> SearchTask[list[list[ValueCandidate]]]:
         repaired = yield from self.guards.satisfied(self._question(candidate.assignments))
         if repaired is None:
             self._dead_ends.append(candidate.assignments)
             return []
         return [[candidate._replace(assignments=repaired)]]
 
-    def _pin_down(self, fault: RenderFault, group: list[Candidate]) -> SearchTask[None]:
+    def _pin_down(self, fault: RenderFault, group: list[ValueCandidate]) -> SearchTask[None]:
         """Narrows the group to the candidate that causes the fault, or to the few that do so together."""
         while len(group) > 1:
             parts = _split(group)
@@ -188,6 +188,6 @@ class TemplateSearch:
             self.counterexamples.append(example)
 
 
-def _split(group: Sequence[Candidate]) -> list[list[Candidate]]:
+def _split(group: Sequence[ValueCandidate]) -> list[list[ValueCandidate]]:
     size = -(-len(group) // _PARTS)
     return [list(group[start : start + size]) for start in range(0, len(group), size)]

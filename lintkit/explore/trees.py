@@ -4,10 +4,9 @@ import json
 from collections.abc import Callable, Iterator
 from functools import reduce
 
-from lintkit.manifest.values import Json, JsonObject
+from lintkit.manifest.values import Json, JsonObject, KeyPath
 from lintkit.render.value_tree import overlay
 from lintkit.template.conditions.terms import ITEM, KEY
-from lintkit.template.library import KeyPath
 
 Assignments = dict[KeyPath, Json]
 

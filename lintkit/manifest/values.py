@@ -8,6 +8,7 @@ from typing import Any
 Json = Any
 JsonObject = dict[str, Any]
 FieldPath = tuple[str | int, ...]
+KeyPath = tuple[str, ...]  # among a chart's values, where a list is one value
 
 _PLAIN_KEY = re.compile(r"[\w$-]+", re.ASCII)
 _AROUND, _LONGEST_WORD = 15, 200

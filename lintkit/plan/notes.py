@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from lintkit.deploy.scenario import Scenario
 from lintkit.formats import semver
-from lintkit.manifest.values import dig, show
+from lintkit.manifest.values import KeyPath, dig, show
 from lintkit.plan.steps import Action, Step
 from lintkit.render import value_tree
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import Scope
 from lintkit.render.usage import Usage
-from lintkit.render.value_tree import KeyPath
 from lintkit.report.finding import Finding, ObjectChange
 from lintkit.report.formats import markdown as md
 from lintkit.report.formats.markdown import Transition

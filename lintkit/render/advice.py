@@ -4,11 +4,10 @@ import re
 from typing import NamedTuple
 
 from lintkit.catalog import table
-from lintkit.manifest.values import dig
+from lintkit.manifest.values import KeyPath, dig
 from lintkit.render import coalesce, value_tree
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import GLOBAL, Scope
-from lintkit.render.value_tree import KeyPath
 from lintkit.render.values import Arguments, dotted
 from lintkit.template import lexer
 

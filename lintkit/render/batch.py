@@ -12,13 +12,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lintkit.catalog import rules_folder
-from lintkit.manifest.values import JsonObject
+from lintkit.manifest.values import JsonObject, KeyPath
 from lintkit.render import helm_run, lookups
 from lintkit.render.chart import Chart
 from lintkit.render.helm_run import HelmRun
 from lintkit.render.runner import Runner
 from lintkit.render.staging import RenderSpec, stage
-from lintkit.render.value_tree import KeyPath
 from lintkit.template import lexer
 
 Mark = tuple[str, int]  # a file of the top chart as reports name it, and an offset in it

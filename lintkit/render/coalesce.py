@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from lintkit.manifest.values import JsonObject, dig, list_at, mapping_at, text_at
+from lintkit.manifest.values import JsonObject, KeyPath, dig, list_at, mapping_at, text_at
 from lintkit.render import set_syntax
 from lintkit.render.chart import Chart
-from lintkit.render.value_tree import KeyPath, overlay
+from lintkit.render.value_tree import overlay
 
 GLOBAL = "global"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from lintkit.manifest.values import Json, JsonObject, dig, mapping_at
+from lintkit.manifest.values import Json, JsonObject, KeyPath, dig, mapping_at
 from lintkit.render import renames, retired
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import GLOBAL, Scope
-from lintkit.render.value_tree import KeyPath, leaves_of
+from lintkit.render.value_tree import leaves_of
 
 Kind = Literal["removed", "renamed", "retyped", "default", "added"]
 

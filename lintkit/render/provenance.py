@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lintkit.manifest.values import FieldPath, Json, dig
+from lintkit.manifest.values import FieldPath, Json, KeyPath, dig
 from lintkit.render.defines import TemplateFile
 from lintkit.render.usage import Usage
-from lintkit.render.value_tree import KeyPath
 from lintkit.render.values import scalars
 from lintkit.template.library import ANY
 from lintkit.template.reads.interpreter import Site

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from lintkit.manifest.values import Json
-from lintkit.render.value_tree import KeyPath
+from lintkit.manifest.values import Json, KeyPath
 
 # How alike the names of two keys are, to guess where a value has moved.
 

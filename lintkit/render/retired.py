@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from lintkit.manifest.values import KeyPath
 from lintkit.render.coalesce import Scope
-from lintkit.render.value_tree import KeyPath
 from lintkit.template import syntax
-from lintkit.template.syntax import Assignment, Block, Call, Expression, Field, Literal, Output
+from lintkit.template.syntax import Call, ControlBlock, Expression, FieldAccess, Literal, Printout, VariableAssignment
 
 _KEY = r"[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)"
 # A single word is a key only where it is marked as one, or follows a word that announces one.
@@ -22,7 +22,7 @@ def retired_keys(top: Scope) -> dict[KeyPath, str]:
         texts = (data for name, data in scope.chart.files.items() if name.startswith("templates/") and b"fail" in data)
         for template in (syntax.parse(text.decode(errors="replace")) for text in texts):
             for body in filter(None, (template.body, *map(template.define, template.defines))):
-                blocks = (node for node in syntax.walk(body.nodes) if isinstance(node, Block))
+                blocks = (node for node in syntax.walk(body.nodes) if isinstance(node, ControlBlock))
                 for block in (block for block in blocks if block.keyword != "range"):
                     if (message := _failure(block)) is not None:
                         found |= {(*scope.path, *path): message for path in _set_keys(block.value) if path}
@@ -34,9 +34,13 @@ def keys_named(message: str) -> list[KeyPath]:
     return [tuple("".join(groups).split(".")) for groups in _NAMED.findall(message)]
 
 
-def _failure(block: Block) -> str | None:
+def _failure(block: ControlBlock) -> str | None:
     for node in block.body.nodes:
-        if isinstance(node, Output | Assignment) and isinstance(node.value, Call) and node.value.function == "fail":
+        if (
+            isinstance(node, Printout | VariableAssignment)
+            and isinstance(node.value, Call)
+            and node.value.function == "fail"
+        ):
             texts = (part.value for part in syntax.parts(node.value) if isinstance(part, Literal))
             return " ".join(" ".join(text for text in texts if isinstance(text, str)).split())
     return None
@@ -45,7 +49,7 @@ def _failure(block: Block) -> str | None:
 def _set_keys(condition: Expression) -> Iterator[KeyPath]:
     """The keys for which it is enough to be set, for the condition to hold."""
     match condition:
-        case Field():
+        case FieldAccess():
             yield _key(condition)
         case Call("hasKey", (parent, Literal(str(name)))) if (path := _key(parent)) or _is_values(parent):
             yield (*path, name)
@@ -61,7 +65,7 @@ def _set_keys(condition: Expression) -> Iterator[KeyPath]:
 
 
 def _names(expression: Expression) -> KeyPath:
-    if not isinstance(expression, Field):
+    if not isinstance(expression, FieldAccess):
         return ()
     base = (expression.base.strip("$."),) if isinstance(expression.base, str) else _names(expression.base)
     return (*base, *expression.names)

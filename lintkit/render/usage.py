@@ -5,17 +5,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from lintkit.manifest.values import FieldPath, JsonObject, dig
+from lintkit.manifest.values import FieldPath, JsonObject, KeyPath, dig
 from lintkit.render import coalesce, defines
 from lintkit.render.coalesce import Scope
 from lintkit.render.defines import TemplateFile
-from lintkit.render.value_tree import KeyPath
 from lintkit.render.values import scalars
 from lintkit.template import syntax
 from lintkit.template.library import ANY, Library
-from lintkit.template.reads.interpreter import Interpreter, Result, Site
+from lintkit.template.reads.interpreter import Interpreter, Site, TemplateRun
 from lintkit.template.reads.symbols import Builtin, Read, one
-from lintkit.template.syntax import Node, Text, walk
+from lintkit.template.syntax import TemplateNode, Text, walk
 
 T = TypeVar("T")
 
@@ -60,7 +59,7 @@ class Usage:
                 return file, range(body.line, max((_last_line(n) for n in walk(body.nodes)), default=body.line) + 1)
         return None
 
-    def run(self, helm_path: str) -> Result:
+    def run(self, helm_path: str) -> TemplateRun:
         return self._reading.run(self.file(helm_path))
 
     def can_read(self, key: FieldPath) -> bool:
@@ -139,7 +138,7 @@ class _Reading:
         self._indexes: dict[Scope, _Index[TemplateFile]] = defaultdict(_Index)
         self._unread = {scope: list(_run_by_helm(scope)) for scope in top.family()}
 
-    def run(self, file: TemplateFile) -> Result:
+    def run(self, file: TemplateFile) -> TemplateRun:
         return self._interpreters[file.scope].run(self.library.named(file.helm_path)[0], one(Builtin(file.scope)))
 
     def reads(self, scope: Scope, key: KeyPath) -> Iterator[Read]:
@@ -162,7 +161,7 @@ class _Reading:
             self._indexes[file.scope].add(read, file)
 
 
-def _last_line(node: Node) -> int:
+def _last_line(node: TemplateNode) -> int:
     return node.line + (node.text.rstrip().count("\n") if isinstance(node, Text) else 0)
 
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.manifest.values import FieldPath, Json, JsonObject
+from lintkit.manifest.values import FieldPath, Json, JsonObject, KeyPath
 from lintkit.render import set_syntax, values
 from lintkit.render.values import Argument, Arguments
-
-KeyPath = tuple[str, ...]
 
 # Helm applies the options kind by kind, wherever they stand on the command line.
 _ORDER = ("--values", "--set-json", "--set", "--set-string", "--set-file", "--set-literal")

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from lintkit.manifest.values import KeyPath
 from lintkit.template import syntax
 from lintkit.template.syntax import Body
-
-KeyPath = tuple[str, ...]
 
 ANY = "\0"  # a key, or a part of a string, that is not known
 
@@ -18,7 +17,7 @@ class Files(Protocol):
     def text(self, name: str) -> str: ...
 
 
-class Scope(Protocol):
+class ChartScope(Protocol):
     """A chart at its place among the subcharts of another."""
 
     path: KeyPath  # of its values, within the top chart's
@@ -28,10 +27,10 @@ class Scope(Protocol):
     def chart(self) -> Files: ...
 
     @property
-    def children(self) -> "Mapping[str, Scope]": ...
+    def children(self) -> "Mapping[str, ChartScope]": ...
 
 
-class Source(Protocol):
+class SourceFile(Protocol):
     """One file of templates."""
 
     @property
@@ -53,7 +52,7 @@ class Code(NamedTuple):
 class Library:
     """`files` go by Helm's names for them. `defines` holds the files that define each name, the winner first."""
 
-    def __init__(self, files: Mapping[str, Source], defines: Mapping[str, Sequence[Source]]) -> None:
+    def __init__(self, files: Mapping[str, SourceFile], defines: Mapping[str, Sequence[SourceFile]]) -> None:
         self._files, self._defines = files, defines
         self._found: dict[str, list[Code]] = {}
 

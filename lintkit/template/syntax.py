@@ -19,7 +19,7 @@ class Literal(NamedTuple):
     value: str | int | float | bool | None
 
 
-class Field(NamedTuple):
+class FieldAccess(NamedTuple):
     """`.a.b`, `$x.a` or `(f x).a`: `base` is ".", a variable such as "$" or "$x", or an expression."""
 
     base: "str | Expression"
@@ -29,11 +29,11 @@ class Field(NamedTuple):
 class Call(NamedTuple):
     """`function` is a name, or a field for a method such as `.Files.Get`. `template` counts as a function."""
 
-    function: "str | Field"
+    function: "str | FieldAccess"
     arguments: "tuple[Expression, ...]"
 
 
-Expression = Literal | Field | Call
+Expression = Literal | FieldAccess | Call
 
 
 class Text(NamedTuple):
@@ -43,12 +43,12 @@ class Text(NamedTuple):
     line: int
 
 
-class Output(NamedTuple):
+class Printout(NamedTuple):
     value: Expression
     line: int
 
 
-class Assignment(NamedTuple):
+class VariableAssignment(NamedTuple):
     variable: str
     value: Expression
     declares: bool  # `:=` rather than `=`
@@ -58,10 +58,10 @@ class Assignment(NamedTuple):
 class Body(NamedTuple):
     line: int
     start: int  # the offset in the file at which an action can be put in without changing the output
-    nodes: "list[Node]"
+    nodes: "list[TemplateNode]"
 
 
-class Block(NamedTuple):
+class ControlBlock(NamedTuple):
     """`if`, `with` or `range`. An `else if` is a block of its own, alone in `otherwise`."""
 
     keyword: str
@@ -72,14 +72,14 @@ class Block(NamedTuple):
     otherwise: Body | None
 
 
-Node = Text | Output | Assignment | Block
+TemplateNode = Text | Printout | VariableAssignment | ControlBlock
 
 
-def walk(nodes: Sequence[Node]) -> Iterator[Node]:
+def walk(nodes: Sequence[TemplateNode]) -> Iterator[TemplateNode]:
     """Every node, in the order of the text."""
     for node in nodes:
         yield node
-        if isinstance(node, Block):
+        if isinstance(node, ControlBlock):
             yield from walk(node.body.nodes)
             yield from walk(node.otherwise.nodes if node.otherwise else ())
 
@@ -91,7 +91,7 @@ def parts(expression: Expression) -> Iterator[Expression]:
         for part in (expression.function, *expression.arguments):
             if not isinstance(part, str):
                 yield from parts(part)
-    elif isinstance(expression, Field) and not isinstance(expression.base, str):
+    elif isinstance(expression, FieldAccess) and not isinstance(expression.base, str):
         yield from parts(expression.base)
 
 
@@ -133,7 +133,7 @@ class Template:
             pass
         found = _VALUES_PATH.findall(self._text, self._offsets[first], self._offsets[end])
         line, paths = self._lines[first], (("Values", *path.split(".")[1:]) for path in found)
-        return Body(line, self._offsets[first], [Output(Field("$", path), line) for path in paths])
+        return Body(line, self._offsets[first], [Printout(FieldAccess("$", path), line) for path in paths])
 
     def _end_of(self, opener: int) -> int:
         depth = 0
@@ -146,7 +146,7 @@ class Template:
     def _body(self, index: int, depth: int) -> tuple[Body, int]:
         """From the text at `index` up to an `else`, an `end` or the end of the file, whose index is returned too."""
         parts, lines = self._parts, self._lines
-        nodes: list[Node] = []
+        nodes: list[TemplateNode] = []
         body = Body(lines[max(index - 1, 0)], self._offsets[index] + self._trimmed(index), nodes)
         while index < len(parts):
             skipped, is_last = self._trimmed(index), index + 1 == len(parts)
@@ -163,9 +163,9 @@ class Template:
                 block, index = self._block(index, depth + 1)
                 nodes.append(block)
             elif value and variables:
-                nodes.append(Assignment(variables[0], value, declares, lines[index]))
+                nodes.append(VariableAssignment(variables[0], value, declares, lines[index]))
             elif value:
-                nodes.append(Output(value, lines[index]))
+                nodes.append(Printout(value, lines[index]))
             index = (self._end_of(index) if keyword in ("define", "block") else index) + 1
         return body, len(parts)
 
@@ -174,7 +174,7 @@ class Template:
         text = self._parts[index]
         return len(text) - len(text.lstrip(lexer.SPACE)) if index and lexer.trims_after(self._parts[index - 1]) else 0
 
-    def _block(self, index: int, depth: int) -> tuple[Block, int]:
+    def _block(self, index: int, depth: int) -> tuple[ControlBlock, int]:
         """The block that the action at `index` opens, which may be an `else if`, and the index of its `end`."""
         keyword, variables, _, value = _action(self._parts[index])
         if value is None or depth > _DEEPEST:
@@ -188,7 +188,7 @@ class Template:
             otherwise, stop = self._body(stop + 1, depth)
         if self._keyword(stop) != "end":
             raise ValueError("the block has no end")
-        return Block(keyword, variables, value, body.line, body, otherwise), stop
+        return ControlBlock(keyword, variables, value, body.line, body, otherwise), stop
 
     def _keyword(self, index: int) -> str:
         return lexer.first_word(self._parts[index]) if index < len(self._parts) else ""
@@ -197,7 +197,7 @@ class Template:
 parse = lru_cache(maxsize=2048)(Template)  # two versions of a chart share most of their files
 
 
-class _Action(NamedTuple):
+class _ParsedAction(NamedTuple):
     keyword: str
     variables: tuple[str, ...] = ()
     declares: bool = False
@@ -205,14 +205,14 @@ class _Action(NamedTuple):
 
 
 @lru_cache(maxsize=8192)  # charts repeat the same actions again and again
-def _action(action: str) -> _Action:
+def _action(action: str) -> _ParsedAction:
     """Raises ValueError for one that Go would not parse."""
     word = lexer.first_word(action)
     if word in ("/*", "define", "end", "break", "continue"):
-        return _Action(word)
+        return _ParsedAction(word)
     tokens = lexer.tokens(action)
     if tokens == ["else"]:
-        return _Action(word)
+        return _ParsedAction(word)
     keyword = word if word in _KEYWORDS else ""
     tokens = ["template", *tokens[1:]] if word == "block" else tokens[bool(keyword) + (word == "else") :]
     mark = next((at for at in (1, 3) if tokens[at : at + 1] in ([":="], ["="]) and tokens[0][0] == "$"), -1)
@@ -220,7 +220,7 @@ def _action(action: str) -> _Action:
     value = _pipeline(stack, 0)
     if stack:
         raise ValueError("a parenthesis closes nothing")
-    return _Action(keyword, tuple(tokens[: mark + 1 : 2]), mark > 0 and tokens[mark] == ":=", value)
+    return _ParsedAction(keyword, tuple(tokens[: mark + 1 : 2]), mark > 0 and tokens[mark] == ":=", value)
 
 
 def _pipeline(tokens: list[str], depth: int) -> Expression:
@@ -248,7 +248,7 @@ def _command(tokens: list[str], piped: tuple[Expression, ...], depth: int) -> Ex
     if isinstance(first, Call) and not first.arguments:
         return Call(first.function, arguments)
     # Go parses arguments to what is no function, and fails only if it comes to run them.
-    return Call(first if isinstance(first, Field) else Field(first, ()), arguments)
+    return Call(first if isinstance(first, FieldAccess) else FieldAccess(first, ()), arguments)
 
 
 def _parenthesized(tokens: list[str], depth: int) -> Expression:
@@ -256,7 +256,7 @@ def _parenthesized(tokens: list[str], depth: int) -> Expression:
     if value is None or not tokens:
         raise ValueError("a parenthesis is not closed, or is nested too deeply")
     names = tuple(tokens.pop().split(".")[1:])
-    return Field(value, names) if names else value
+    return FieldAccess(value, names) if names else value
 
 
 @lru_cache(maxsize=8192)
@@ -267,7 +267,7 @@ def _operand(token: str) -> Expression:
         return Literal(_number(token))
     if token[0] in ".$":
         base, *names = token.split(".")
-        return Field(base or ".", tuple(filter(None, names)))
+        return FieldAccess(base or ".", tuple(filter(None, names)))
     if not token.isidentifier():
         raise ValueError(f"unexpected `{token}`")
     return Literal(_CONSTANTS[token]) if token in _CONSTANTS else Call(token, ())

@@ -15,7 +15,7 @@ from lintkit.render.render import Render
 from lintkit.rule import Needs, Scope, define
 from lintkit.template import syntax
 from lintkit.template.functions import Gives, function
-from lintkit.template.syntax import Block, Body, Call, Expression, Field, Literal, Output
+from lintkit.template.syntax import Body, Call, ControlBlock, Expression, FieldAccess, Literal, Printout
 
 CHART_FILE_MISSING = define("chart-file-missing", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _READERS = (("Files", "Get"), ("Files", "GetBytes"), ("Files", "Lines"))
@@ -69,12 +69,12 @@ def _suspects(render: Render) -> Iterator[_Read]:
                         yield _Read(file, (chart.path(name), start), chart.place(name, output.line))
 
 
-def _outputs(body: Body) -> Iterator[tuple[int, Output]]:
+def _outputs(body: Body) -> Iterator[tuple[int, Printout]]:
     """What is only tested or assigned may be missing on purpose."""
     for node in body.nodes:
-        if isinstance(node, Output):
+        if isinstance(node, Printout):
             yield body.start, node
-        elif isinstance(node, Block):
+        elif isinstance(node, ControlBlock):
             for branch in filter(None, (node.body, node.otherwise)):
                 yield from _outputs(branch)
 
@@ -84,7 +84,7 @@ def _printed_files(expression: Expression) -> Iterator[Expression]:
     if not isinstance(expression, Call):
         return
     called, arguments = expression
-    if isinstance(called, Field):
+    if isinstance(called, FieldAccess):
         yield from arguments[:1] if called.names[-2:] in _READERS and "Subcharts" not in called.names else ()
     elif function(called).gives not in (Gives.CHOICE, Gives.TERNARY, Gives.TEST, Gives.DICT, Gives.LIST):
         for argument in arguments:
@@ -96,7 +96,7 @@ def _text(expression: Expression, render: Render) -> str | None:
     value = None
     if isinstance(expression, Literal):
         value = expression.value
-    elif isinstance(expression, Field) and expression.base in (".", "$") and expression.names[:1] == ("Values",):
+    elif isinstance(expression, FieldAccess) and expression.base in (".", "$") and expression.names[:1] == ("Values",):
         value = dig(render.usage.values, *expression.names[1:])
     elif isinstance(expression, Call) and expression.function in ("print", "printf"):
         parts = [text for each in expression.arguments if (text := _text(each, render)) is not None]

@@ -15,7 +15,7 @@ from lintkit.render.defines import TemplateFile
 from lintkit.render.render import Render
 from lintkit.rule import Needs, Scope, define
 from lintkit.template import syntax
-from lintkit.template.syntax import Block, Node, Text
+from lintkit.template.syntax import ControlBlock, TemplateNode, Text
 
 TEMPLATE_CONFLICT = define("template-conflict", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _MOST_TRIED = 6
@@ -72,11 +72,11 @@ def _conflicts(render: Render) -> Iterator[_Conflict]:
             yield _Conflict(scopes[path[:-1]], overrides)
 
 
-def _code(nodes: list[Node]) -> list[object]:
+def _code(nodes: list[TemplateNode]) -> list[object]:
     """Without comments, lines and the amount of space."""
     found: list[object] = []
     for node in nodes:
-        if isinstance(node, Block):
+        if isinstance(node, ControlBlock):
             found += node.keyword, node.variables, node.value, _code(node.body.nodes)
             found.append(node.otherwise and _code(node.otherwise.nodes))
         else:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.manifest.values import FieldPath, Json, JsonObject, dig
+from lintkit.manifest.values import FieldPath, Json, JsonObject, KeyPath, dig
 from lintkit.render import defines
 from lintkit.render.chart import Chart
 from lintkit.render.coalesce import Scope
 from lintkit.render.effects import Change, Setup
 from lintkit.render.render import Render
 from lintkit.render.usage import Usage
-from lintkit.render.value_tree import KeyPath, leaves_of
+from lintkit.render.value_tree import leaves_of
 from lintkit.render.values import Argument, pruned_tree
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lintkit.checks.values.given import Given, named_steps
 from lintkit.checks.values.ignored import Ignored, Way
 from lintkit.manifest import documents
-from lintkit.manifest.values import FieldPath, dig, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, KeyPath, dig, mapping_at, text_at
 from lintkit.render import renames
 from lintkit.render.effects import Edit, Effect, Effects
-from lintkit.render.value_tree import KeyPath, leaves_of
+from lintkit.render.value_tree import leaves_of
 from lintkit.template.library import ANY
 
 _TRIED = 4

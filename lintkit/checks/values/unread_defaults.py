@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from lintkit.checks.values.given import Given, Setting, values_file
 from lintkit.checks.values.ignored import not_for_others
 from lintkit.diagnostic import Diagnostic, listing
-from lintkit.manifest.values import mapping_at
+from lintkit.manifest.values import KeyPath, mapping_at
 from lintkit.render import value_places
 from lintkit.render.usage import Usage
-from lintkit.render.value_tree import KeyPath, leaves_of
+from lintkit.render.value_tree import leaves_of
 from lintkit.render.values import dotted
 from lintkit.rule import Rule, Severity
 

@@ -26,7 +26,17 @@ from lintkit.template.conditions.terms import (
 from lintkit.template.conditions.uses import Use, uses_in
 from lintkit.template.functions import Gives, function
 from lintkit.template.library import Library
-from lintkit.template.syntax import Assignment, Block, Body, Call, Expression, Field, Literal, Output, Text
+from lintkit.template.syntax import (
+    Body,
+    Call,
+    ControlBlock,
+    Expression,
+    FieldAccess,
+    Literal,
+    Printout,
+    Text,
+    VariableAssignment,
+)
 
 _DEEPEST_INCLUDE = 12
 _MOST_INCLUDES = 5000  # and rounds of loops
@@ -119,20 +129,20 @@ class _Walk:
                     self.outline.add_text(text)
                     if text.strip():
                         self.reading.pieces.append(Piece(conditions, Known(text)))
-                case Output(value):
+                case Printout(value):
                     term = self._term(value, scope, conditions)
                     self.reading.pieces.append(Piece(conditions, term, self.outline.add_output(*_indent(value))))
-                case Assignment(variable, value, True):
+                case VariableAssignment(variable, value, True):
                     scope[variable] = self._term(value, scope, conditions)
                     if any(isinstance(part, Call) and part.function == "include" for part in syntax.parts(value)):
                         # What is taken out of a helper's output later cannot be followed back into the helper.
                         self.reading.tests.append(("if", Piece(conditions, scope[variable])))
-                case Assignment(variable, value):
+                case VariableAssignment(variable, value):
                     _assign(scope, variable, Piece(conditions, self._term(value, scope, conditions)))
-                case Block():
+                case ControlBlock():
                     self._block(node, scope, conditions)
 
-    def _block(self, block: Block, scope: ChainMap[str, TemplateTerm], conditions: Conditions) -> None:
+    def _block(self, block: ControlBlock, scope: ChainMap[str, TemplateTerm], conditions: Conditions) -> None:
         tested = self._term(block.value, scope, conditions)
         is_loop = block.keyword == "range"
         self.reading.tests.append(("pairs" if len(block.variables) > 1 else block.keyword, Piece(conditions, tested)))
@@ -151,7 +161,7 @@ class _Walk:
     def _term(self, expression: Expression, scope: ChainMap[str, TemplateTerm], conditions: Conditions) -> TemplateTerm:
         if isinstance(expression, Literal):
             return Known(expression.value)
-        if isinstance(expression, Field):
+        if isinstance(expression, FieldAccess):
             base = expression.base
             term = scope.get(base, OPAQUE) if isinstance(base, str) else self._term(base, scope, conditions)
             for name in expression.names:

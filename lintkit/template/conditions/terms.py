@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lintkit.manifest.values import Json
+from lintkit.manifest.values import Json, KeyPath
 from lintkit.template.functions import Gives, function
-from lintkit.template.library import KeyPath
 
 # Steps of a path that stand for any entry of a list or map, and for its key.
 ITEM, KEY = "<item>", "<key>"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lintkit.manifest.values import Json
+from lintkit.manifest.values import Json, KeyPath
 from lintkit.template.conditions.outline import PART
 from lintkit.template.conditions.terms import (
     PASSING,
@@ -20,7 +20,6 @@ from lintkit.template.conditions.terms import (
     value_path,
 )
 from lintkit.template.functions import function
-from lintkit.template.library import KeyPath
 
 
 class How(Enum):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lintkit.manifest.values import Json, JsonObject
+from lintkit.manifest.values import Json, JsonObject, KeyPath
 from lintkit.template import syntax
 from lintkit.template.functions import Gives, function
-from lintkit.template.library import ANY, Code, KeyPath, Library, Scope
+from lintkit.template.library import ANY, ChartScope, Code, Library
 from lintkit.template.reads import symbols
 from lintkit.template.reads.functions import Functions
 from lintkit.template.reads.symbols import (
@@ -15,21 +15,32 @@ from lintkit.template.reads.symbols import (
     UNKNOWN,
     Builtin,
     Constant,
+    MadeCollection,
     Read,
-    Record,
     Symbols,
     Value,
     either,
     one,
 )
-from lintkit.template.syntax import Assignment, Block, Body, Call, Expression, Field, Literal, Node, Output, Text
+from lintkit.template.syntax import (
+    Body,
+    Call,
+    ControlBlock,
+    Expression,
+    FieldAccess,
+    Literal,
+    Printout,
+    TemplateNode,
+    Text,
+    VariableAssignment,
+)
 
 _DEEPEST_INCLUDE = 24
 _MOST_INCLUDES = 20_000
 _LONGEST_UNROLLED = 24
 _MAY_READ = re.compile(rb"\{\{[^}]*(?:Values|include|template)")
 
-Variables = dict[str, Symbols]
+Bindings = dict[str, Symbols]
 
 
 class Site(NamedTuple):
@@ -48,7 +59,7 @@ class Branch(NamedTuple):
     sites: Sequence[Site]
 
 
-class Result(NamedTuple):
+class TemplateRun(NamedTuple):
     sites: Sequence[Site]
     printed: Symbols
     reads: frozenset[Read]
@@ -57,31 +68,31 @@ class Result(NamedTuple):
 class Interpreter:
     """For the templates of one scope. A helper is run once for each distinct argument."""
 
-    def __init__(self, library: Library, scope: Scope, values: JsonObject) -> None:
+    def __init__(self, library: Library, scope: ChartScope, values: JsonObject) -> None:
         self.library, self.scope, self.values = library, scope, values
-        self._results: dict[tuple[str, Symbols], Result] = {}
+        self._results: dict[tuple[str, Symbols], TemplateRun] = {}
         self._running: list[str] = []
 
-    def run(self, code: Code, dot: Symbols) -> Result:
+    def run(self, code: Code, dot: Symbols) -> TemplateRun:
         if (code.name, dot) in self._results:
             return self._results[code.name, dot]
         is_recursive = self._running.count(code.name) > 1
         if is_recursive or len(self._running) > _DEEPEST_INCLUDE or len(self._results) > _MOST_INCLUDES:
             functions = Functions(self.scope)
             printed = functions.computed([dot]) if is_recursive else functions.serialized([dot])
-            return Result((), printed, frozenset(functions.reads))
+            return TemplateRun((), printed, frozenset(functions.reads))
         self._running.append(code.name)
         frame = _Frame(self, code.file)
         sites = frame.nodes(code.body.nodes, {".": dot, "$": dot})
         self._running.pop()
-        result = self._results[code.name, dot] = Result(sites, frame.result(), frozenset(frame.reads))
+        result = self._results[code.name, dot] = TemplateRun(sites, frame.result(), frozenset(frame.reads))
         return result
 
 
-class _Action(Functions):
+class _ActionRun(Functions):
     """The evaluation of one action."""
 
-    def __init__(self, interpreter: Interpreter, variables: Variables) -> None:
+    def __init__(self, interpreter: Interpreter, variables: Bindings) -> None:
         super().__init__(interpreter.scope)
         self.interpreter, self.variables = interpreter, variables
         self.included: list[Site] = []
@@ -99,7 +110,7 @@ class _Action(Functions):
 
     def _call(self, call: Call) -> Symbols:
         arguments = [self.value(argument) for argument in call.arguments]
-        if isinstance(call.function, Field):
+        if isinstance(call.function, FieldAccess):
             return self.computed([self.value(call.function._replace(names=call.function.names[:-1])), *arguments])
         if arguments and call.function in ("include", "template"):
             return self._include(arguments[0], either(arguments[1:]))
@@ -128,7 +139,7 @@ class _Action(Functions):
         if isinstance(target, Call):
             return
         self.computed(added)
-        if isinstance(target, Field) and isinstance(target.base, str) and not target.names:
+        if isinstance(target, FieldAccess) and isinstance(target.base, str) and not target.names:
             self.variables[target.base] = result
 
 
@@ -145,7 +156,7 @@ class _Frame:
         text = Functions(self.interpreter.scope)
         return (text.joined(self.printed) if len(self.printed) == 1 else text.computed(self.printed)) | self.reads
 
-    def nodes(self, nodes: Sequence[Node], variables: Variables) -> list[Site]:
+    def nodes(self, nodes: Sequence[TemplateNode], variables: Bindings) -> list[Site]:
         """Changes `variables` as the nodes do, but for those that they declare."""
         sites: list[Site] = []
         shadowed: dict[str, Symbols] = {}
@@ -153,13 +164,13 @@ class _Frame:
             if isinstance(node, Text):
                 self.printed.append(UNKNOWN)
                 continue
-            action = _Action(self.interpreter, variables)
+            action = _ActionRun(self.interpreter, variables)
             value = action.value(node.value)
-            branches = self._block(node, value, action) if isinstance(node, Block) else []
-            if isinstance(node, Output):
+            branches = self._block(node, value, action) if isinstance(node, ControlBlock) else []
+            if isinstance(node, Printout):
                 action.use(value, True)
                 self.printed.append(value)
-            elif isinstance(node, Assignment):
+            elif isinstance(node, VariableAssignment):
                 if node.declares:
                     shadowed.setdefault(node.variable, variables.get(node.variable, NOTHING))
                 variables[node.variable] = value
@@ -169,7 +180,7 @@ class _Frame:
         variables.update(shadowed)
         return sites
 
-    def _block(self, block: Block, value: Symbols, action: _Action) -> list[Branch]:
+    def _block(self, block: ControlBlock, value: Symbols, action: _ActionRun) -> list[Branch]:
         variables = action.variables
         if block.keyword == "range":
             action.counted([value])
@@ -191,10 +202,10 @@ class _Frame:
                 variables[name] = either(after[name] for after in outcomes) | action.reads
         return branches
 
-    def _range(self, block: Block, value: Symbols, action: _Action) -> list[tuple[list[Site], Variables]]:
+    def _range(self, block: ControlBlock, value: Symbols, action: _ActionRun) -> list[tuple[list[Site], Bindings]]:
         """A list that the template made is gone through item by item, which follows a key that was split at dots."""
 
-        def bound(item: Symbols) -> Variables:
+        def bound(item: Symbols) -> Bindings:
             return {".": item, **dict(zip(reversed(block.variables), (item, UNKNOWN | action.reads), strict=False))}
 
         if lists := _known_lists(value):
@@ -206,7 +217,7 @@ class _Frame:
             action.computed([frozenset(s for s in after[name] - before if isinstance(s, Value))])
         return [(sites, after)]
 
-    def _body(self, body: Body, outer: Variables, rounds: Iterable[Variables]) -> tuple[list[Site], Variables]:
+    def _body(self, body: Body, outer: Bindings, rounds: Iterable[Bindings]) -> tuple[list[Site], Bindings]:
         variables, sites = dict(outer), []
         for bound in rounds:
             variables.update(bound)
@@ -243,13 +254,13 @@ def _code_at(value: Json, path: KeyPath) -> Iterator[str]:
             yield from _code_at(item, path[1:])
 
 
-def _code_files(scope: Scope) -> Iterator[str]:
+def _code_files(scope: ChartScope) -> Iterator[str]:
     for name, data in scope.chart.files.items():
         if not name.startswith(("templates/", "values.yaml", "README")) and _MAY_READ.search(data):
             yield scope.chart.text(name)
 
 
-def _known_lists(value: Symbols) -> list[Record]:
+def _known_lists(value: Symbols) -> list[MadeCollection]:
     choices = [symbol for symbol in value if not isinstance(symbol, Read)]
-    lists = [s for s in choices if isinstance(s, Record) and s.is_list and len(s.items) <= _LONGEST_UNROLLED]
+    lists = [s for s in choices if isinstance(s, MadeCollection) and s.is_list and len(s.items) <= _LONGEST_UNROLLED]
     return lists if len(lists) == len(choices) else []

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lintkit.template.library import ANY, KeyPath, Scope
+from lintkit.manifest.values import KeyPath
+from lintkit.template.library import ANY, ChartScope
 
 _DEEPEST = 16
 
@@ -35,11 +36,11 @@ class Constant(NamedTuple):
 class Builtin(NamedTuple):
     """A chart's top-level object, or with a `name` its `.Chart`, `.Files`, `.Template` or `.Subcharts`."""
 
-    scope: Scope
+    scope: ChartScope
     name: str = ""
 
 
-class Record(NamedTuple):
+class MadeCollection(NamedTuple):
     """A dict or a list that a template made. A list's keys are its indexes."""
 
     keys: tuple[str, ...]
@@ -47,7 +48,7 @@ class Record(NamedTuple):
     is_list: bool
 
 
-Symbol = Read | Value | Constant | Builtin | Record
+Symbol = Read | Value | Constant | Builtin | MadeCollection
 Symbols = frozenset[Symbol]
 
 NOTHING: Symbols = frozenset()
@@ -62,9 +63,9 @@ def either(choices: Iterable[Symbols]) -> Symbols:
     return NOTHING.union(*choices)
 
 
-def listed(items: Iterable[Symbols]) -> Record:
+def listed(items: Iterable[Symbols]) -> MadeCollection:
     kept = tuple(items)
-    return Record(tuple(map(str, range(len(kept)))), kept, True)
+    return MadeCollection(tuple(map(str, range(len(kept)))), kept, True)
 
 
 def texts(symbols: Symbols) -> set[str]:
@@ -72,7 +73,7 @@ def texts(symbols: Symbols) -> set[str]:
     return {s.text if isinstance(s, Constant) else ANY for s in symbols if not isinstance(s, Read)} or {ANY}
 
 
-def member(symbols: Symbols, name: str, scope: Scope) -> Symbols:
+def member(symbols: Symbols, name: str, scope: ChartScope) -> Symbols:
     """The field or element `name`, in a template that runs for `scope`."""
     name = ANY if ANY in name else name
     found: set[Symbol] = set()
@@ -81,13 +82,13 @@ def member(symbols: Symbols, name: str, scope: Scope) -> Symbols:
             found.add(_below(symbol, name))
         elif isinstance(symbol, Builtin):
             found.update(_builtin_member(symbol, name))
-        elif isinstance(symbol, Record):
+        elif isinstance(symbol, MadeCollection):
             pairs = zip(symbol.keys, symbol.items, strict=True)
             wanted = name.removeprefix("_") if symbol.is_list else name  # `split` names its parts _0, _1...
             found.update(*(item for key, item in pairs if wanted in (key, ANY) or ANY in key))
         else:
             found.add(symbol if isinstance(symbol, Read) else Constant(ANY))
-    if name == "Values" and not any(isinstance(symbol, (Value, Record)) for symbol in found):
+    if name == "Values" and not any(isinstance(symbol, (Value, MadeCollection)) for symbol in found):
         found.add(Value(scope.path))  # the top-level object came by a way that was not followed
     return frozenset(found) or (NOTHING if name == ANY else UNKNOWN)
 
@@ -98,14 +99,14 @@ def used(symbols: Symbols, whole: bool) -> Iterator[Read]:
             yield symbol
         elif isinstance(symbol, Value):
             yield Read(symbol.path, whole)
-        elif isinstance(symbol, Record) and whole:
+        elif isinstance(symbol, MadeCollection) and whole:
             yield from used(either(symbol.items), whole)
 
 
 def code_in(symbols: Symbols) -> Iterator[Symbol]:
     """What stays of interest in a computed string besides its reads, since `tpl` may yet run it."""
     for symbol in symbols:
-        if isinstance(symbol, Record):
+        if isinstance(symbol, MadeCollection):
             yield from code_in(either(symbol.items))
         elif _is_files(symbol) or (isinstance(symbol, Constant) and "{{" in symbol.text):
             yield symbol
