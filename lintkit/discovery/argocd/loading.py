@@ -163,7 +163,9 @@ class SourceLoader:
                 if self._tool == "kustomize":
                     return files_of(self._closure) | set(self._overrides)
                 if self._tool == "directory":
-                    return {*self._plain_files, *self._overrides}
+                    # A kustomization that it passes over is no release by itself, since its files are deployed here.
+                    beside = map(kustomization_file, {file.parent for file in self._plain_files})
+                    return {*self._plain_files, *filter(None, beside), *self._overrides}
         return set()
 
     def chart_files(self) -> set[Path]:
