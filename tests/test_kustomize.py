@@ -142,6 +142,17 @@ def test_helm_charts_come_out_as_kustomize_has_them(entry):
     assert objects_in(lintkit("render", "overlays/prod").out) == objects_in(real)
 
 
+def test_a_chart_in_a_generators_own_file():
+    chart("app/home/web", service(port="{{ .Values.port }}"), name="web")
+    head = "apiVersion: builtin\nkind: HelmChartInflationGenerator\nmetadata: {name: a}\n"
+    write("app/chart.yaml", f"{head}name: web\nchartHome: home\nvaluesFile: values.yaml\n")
+    write("app/values.yaml", "port: 70000\n")
+    write("app/kustomization.yaml", "generators: [chart.yaml]\n")
+    assert {(f["rule"], f["file"]) for f in report("check", "app").findings if f["severity"] == "error"} == {
+        ("invalid-port", "app/home/web/templates/all.yaml")
+    }
+
+
 def objects_in(text):
     found = filter(None, (parse(document.text) for document in documents.split(text)))
     return {body["metadata"]["name"]: (body.get("data"), body["metadata"].get("annotations")) for body in found}

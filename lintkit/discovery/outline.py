@@ -59,8 +59,10 @@ class Outlines:
     def _manifests(self, file: Path) -> list[Manifest]:
         if file.name in KUSTOMIZATION_FILES and self._tree.kustomizations.at(file.parent):
             return []
+        if not _WANTED.search(text := disk.decode(self._text_of(file), errors="replace")):
+            return []
         content, label = Content(), self._tree.label(file)
-        for document in documents.split(disk.decode(self._text_of(file), errors="replace")):
+        for document in documents.split(text):
             if _WANTED.search(document.text) and not _CRD.search(document.text):
                 content.add(Source(label, document.text, document.first_line), self._cache)
         return sops.with_placeholders(content).manifests

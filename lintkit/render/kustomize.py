@@ -12,7 +12,6 @@ from lintkit.manifest import documents
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.parse import parse
 from lintkit.manifest.places import Place, line_excerpt
-from lintkit.manifest.positions import positions
 from lintkit.manifest.values import FieldPath, JsonObject, dig, text_at
 from lintkit.render.renderer import Renderer
 from lintkit.render.runner import Task
@@ -75,6 +74,8 @@ def _without_origin(text: str) -> tuple[str, str]:
 
 def _place(built: Manifest, path: FieldPath, written: list[Manifest]) -> Place | None:
     """Nothing where an overlay has set the field: the base's line would mislead."""
+    from lintkit.manifest.positions import positions
+
     named = (m for m in written if m.kind == built.kind and (m.name in built.name or "${" in m.name))
     twin = max(named, key=lambda manifest: (manifest.name in built.name, len(manifest.name)), default=None)
     if twin is None or not _wrote(twin, built, path):

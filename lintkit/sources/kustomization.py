@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from lintkit.errors import LimitError
 from lintkit.manifest import documents
 from lintkit.manifest.parse import ParseError, parse
 from lintkit.manifest.places import Place
-from lintkit.manifest.values import FieldPath, Json, JsonObject, list_at, mapping_at, text_at
+from lintkit.manifest.values import FieldPath, Json, JsonObject, mapping_at, text_at
 from lintkit.sources import disk
 from lintkit.sources import kustomize_fields as fields
 
@@ -27,7 +28,9 @@ class Kustomization(NamedTuple):
     file: Path
     body: JsonObject
     resources: list[Path]
-    others: list[Path]  # patches, and the input of generators and transformers
+    paths: list[Path]  # its own file, and all that it names
+    folders: list[Path]  # those among the paths, with links followed
+    files: frozenset[Path]  # the other paths, and `charts`
     remote: list[str]
     generators: list[Json]  # their configurations
     programs: list[str]  # the kinds of the transformers that are not built into kustomize
@@ -43,8 +46,8 @@ class Kustomization(NamedTuple):
         return _only_lists(self.body) and not self.remote
 
     @property
-    def paths(self) -> list[Path]:
-        return [self.file, *self.resources, *self.others]
+    def helm_charts(self) -> list[JsonObject]:
+        return fields.helm_charts(self.body, self.generators)
 
 
 def kustomization_file(folder: Path) -> Path | None:
@@ -60,20 +63,28 @@ def is_kustomization(folder: Path) -> bool:
 def describe(file: Path, body: Json) -> Kustomization:
     """`body` is what the file holds, or what a deployer makes of it."""
     folder = file.parent
-    resources, charts = fields.resources(body), list_at(body, "helmCharts")
+    resources = fields.resources(body)
     generators, transformers = _Plugins(folder, fields.generators(body)), _Plugins(folder, fields.transformers(body))
+    charts = fields.helm_charts(body, generators.configurations)
     configured = [*generators.configurations, *transformers.configurations]
     others = [*fields.other_files(body), *fields.files_in(configured), *chain(*map(fields.values_files, charts))]
-    chart_folders = _local(folder, [fields.chart_folder(body, chart) for chart in charts])
+    chart_folders = _local(folder, [fields.chart_folder(chart) for chart in charts])
+    chart_folders = [path for path in chart_folders if (path / "Chart.yaml").is_file()]
+    listed = _local(folder, resources)
+    paths = [file, *listed, *_local(folder, others), *generators.files, *transformers.files]
+    folders = [path for path in paths[1:] if path.is_dir()]
     return Kustomization(
         file,
         mapping_at(body),
-        _local(folder, resources),
-        [*_local(folder, others), *generators.files, *transformers.files],
+        listed,
+        paths,
+        # kustomize follows a link before it reads `..`.
+        [path.resolve() if path.is_symlink() else path for path in folders],
+        frozenset(paths).difference(folders).union(chart_folders),
         [name for name in (*resources, *others) if _REMOTE.match(name)] + generators.remote + transformers.remote,
         generators.configurations,
         [text_at(each, "kind") for each in transformers.configurations if is_program(each)],
-        [path for path in chart_folders if path.is_dir()],
+        chart_folders,
     )
 
 
@@ -146,6 +157,7 @@ def _text(file: Path) -> str:
     return disk.decode(disk.read_bytes(file), errors="replace")
 
 
+@lru_cache(maxsize=4096)  # both sides of a diff have nearly the same files
 def _documents(text: str) -> list[Json] | None:
     """None if the text is not YAML."""
     try:
@@ -162,6 +174,7 @@ def _local(folder: Path, names: list[str]) -> list[Path]:
 class Kustomizations:
     def __init__(self) -> None:
         self._read: dict[Path, Kustomization | None] = {}
+        self._closures: dict[Path, list[Kustomization]] = {}
         self._inputs: dict[Path, dict[Path, set[Path]]] = {}
         self._owners: dict[Path, list[Kustomization]] = {}
 
@@ -177,16 +190,16 @@ class Kustomizations:
 
     def closure(self, folder: Path) -> list[Kustomization]:
         """The kustomization in `folder`, and all that it builds on."""
-        root = self.at(folder)
-        return self.closure_of(root) if root else []
+        if folder not in self._closures:
+            root = self.at(folder)
+            self._closures[folder] = self.closure_of(root) if root else []
+        return self._closures[folder]
 
     def closure_of(self, root: Kustomization) -> list[Kustomization]:
         found = {root.file: root}
         pending = [root]
         while pending:
-            # kustomize follows a link before it reads `..`.
-            folders = (path.resolve() if path.is_symlink() else path for path in pending.pop().paths if path.is_dir())
-            for one in filter(None, map(self._in, folders)):
+            for one in filter(None, map(self._in, pending.pop().folders)):
                 if one.file not in found:
                     found[one.file] = one
                     pending.append(one)
@@ -226,5 +239,4 @@ class Kustomizations:
 
 def files_of(closure: list[Kustomization]) -> set[Path]:
     """A chart's folder stands for the files in it."""
-    files = {path for one in closure for path in one.paths if not path.is_dir()}
-    return files.union(*(one.charts for one in closure))
+    return set[Path]().union(*(one.files for one in closure))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lintkit.manifest.values import Json, list_at, mapping_at, text_at
+from lintkit.manifest.values import Json, JsonObject, list_at, mapping_at, text_at
 
 _RESOURCES = ("resources", "bases", "components")
 _GENERATORS = ("generators",)
@@ -45,9 +45,21 @@ def files_in(configuration: Json) -> Iterator[str]:
             yield from files_in(value)
 
 
-def chart_folder(kustomization: Json, chart: Json) -> str:
-    """Where one of `helmCharts` may lie already. Since kustomize 5.3, a download goes in a folder of its version."""
-    home, name = text_at(kustomization, "helmGlobals", "chartHome") or "charts", text_at(chart, "name")
+def helm_charts(kustomization: Json, generators: list[Json]) -> list[JsonObject]:
+    """Each with its `chartHome`."""
+    listed = (
+        mapping_at(kustomization, "helmGlobals") | mapping_at(each) for each in list_at(kustomization, "helmCharts")
+    )
+    return [*listed, *filter(is_helm_chart, generators)]
+
+
+def is_helm_chart(generator: Json) -> bool:
+    return text_at(generator, "kind") == "HelmChartInflationGenerator"
+
+
+def chart_folder(chart: Json) -> str:
+    """Where it may lie already. A download goes in a folder of its version."""
+    home, name = text_at(chart, "chartHome") or "charts", text_at(chart, "name")
     is_versioned = text_at(chart, "repo") and text_at(chart, "version")
     return f"{home}/{name}-{chart['version']}/{name}" if is_versioned else f"{home}/{name}"
 

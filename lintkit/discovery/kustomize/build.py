@@ -23,7 +23,7 @@ from lintkit.render import kustomize
 from lintkit.render.kustomize import Written
 from lintkit.render.renderer import Renderer
 from lintkit.render.runner import Task
-from lintkit.sources import disk, plain
+from lintkit.sources import disk, plain, process
 from lintkit.sources.content import NOT_CHECKED, Content
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
@@ -127,7 +127,7 @@ class Build:
         paths = () if self._is_restricted else (path for one in self._closure for path in one.paths)
         for path in paths:
             if os.path.lexists(path) and not disk.stays_inside(path, self._checkout.top):
-                name = os.path.relpath(path, self._root.file.parent)
+                name = process.relative(path, self._root.file.parent)
                 return kustomize.failed(self._label, f"it loads {name}, which is outside the repository")
         return None
 
@@ -191,7 +191,7 @@ class Build:
 
 def needs_programs(one: Kustomization) -> bool:
     """Whether kustomize would start helm or a plugin to generate objects."""
-    return bool(list_at(one.body, "helmCharts")) or any(map(is_program, one.generators))
+    return bool(one.helm_charts) or any(map(is_program, one.generators))
 
 
 def built_alone(unit: Unit, side: Side) -> Content:

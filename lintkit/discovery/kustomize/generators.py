@@ -42,12 +42,13 @@ class Generators:
         self.content = Content()  # the objects that are made here, and what went wrong with them
 
     def edit(self) -> Edit:
-        body = self._one.body
-        for entry in list_at(body, "helmCharts"):
+        for entry in self._one.helm_charts:
             self.content.extend(self._inflated(entry))
-        body = {key: value for key, value in body.items() if key not in ("helmCharts", "helmGlobals")}
-        if self._programs:
-            builtin = (each for each in self._one.generators if not is_program(each))
+        body = {key: value for key, value in self._one.body.items() if key not in ("helmCharts", "helmGlobals")}
+        builtin = [
+            each for each in self._one.generators if not (is_program(each) or kustomize_fields.is_helm_chart(each))
+        ]
+        if builtin != self._one.generators:
             known = (each for each in self._programs if text_at(each, "kind") in _SECRETS)
             secrets = (secret for each in known for secret in _SECRETS[each["kind"]](self, each))
             body["generators"] = [*map(json.dumps, builtin), *map(json.dumps, secrets)]
@@ -56,9 +57,8 @@ class Generators:
     def _inflated(self, entry: Json) -> Content:
         chart = self._chart(entry)
         name = text_at(entry, "releaseName") or text_at(entry, "nameTemplate") or "release-name"
-        target = self._side.target(name, text_at(entry, "namespace") or self._namespace)._replace(
-            api_versions=tuple(map(text_at, list_at(entry, "apiVersions")))
-        )
+        target = self._side.target(name, text_at(entry, "namespace") or self._namespace)
+        target = target._replace(api_versions=(*target.api_versions, *map(text_at, list_at(entry, "apiVersions"))))
         if version := text_at(entry, "kubeVersion"):
             target = target._replace(kube_version=version)
         spec = ReleaseSpec(chart, target, (KUBECTL,), self._values(entry, chart))
@@ -68,7 +68,7 @@ class Generators:
         return content.holding(Manifest(overlay(m.body, marked), m.source, m.root) for m in wanted)
 
     def _chart(self, entry: Json) -> Chart:
-        name = kustomize_fields.chart_folder(self._one.body, entry)
+        name = kustomize_fields.chart_folder(entry)
         if (folder := self._path(name)) in self._one.charts and disk.stays_inside(folder, self._checkout.top):
             return self._side.chart(self._checkout, folder)
         if not text_at(entry, "repo"):

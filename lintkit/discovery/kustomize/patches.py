@@ -1,7 +1,6 @@
 """Whether a patch's target or an entry of `images` finds anything. kustomize says nothing if it does not."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -15,7 +14,7 @@ from lintkit.manifest.patch import Patch
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, JsonObject, dig, list_at, mapping_at, text_at
-from lintkit.sources import disk, plain
+from lintkit.sources import disk, plain, process
 from lintkit.sources.file import File
 from lintkit.sources.kustomization import Kustomization, place_of
 
@@ -87,7 +86,7 @@ class KustomizePatches:
         for one in self._closure:
             # A component works on the objects of whatever uses it.
             finds = partial(self._finds, self._closure[0] if one.is_component else one)
-            yield from _patches(one.body, os.path.relpath(one.file.parent, root), partial(self._place, one), finds)
+            yield from _patches(one.body, process.relative(one.file.parent, root), partial(self._place, one), finds)
 
     def _finds(self, one: Kustomization, entry: Json, is_image: bool) -> bool:
         """The built objects settle most cases, and no file is read."""

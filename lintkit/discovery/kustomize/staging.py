@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import Json, JsonObject, list_at
-from lintkit.sources import disk
+from lintkit.sources import disk, process
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization
 from lintkit.sources.kustomize_fields import MAY_NAME_FOLDERS
-from lintkit.sources.process import with_slashes
 
 
 class Edit(NamedTuple):
@@ -32,7 +31,8 @@ class Stage:
         self.top, self._scratch = top, scratch
         self._spellings: dict[str, str] = {}  # of folders: as kustomize is told, and as the user wrote it
         self._added: dict[Path, Manifest] = {}
-        staged = _with_users(closure, edits)
+        # kustomize takes only relative paths, and on Windows none leads to another drive.
+        staged = _with_users(closure, edits) if scratch.drive == top.drive else closure
         self._folders = {one.file.parent.resolve(): self._copy_of(one.file.parent) for one in staged}
         for one in staged:
             self._copy_files(one)
@@ -42,7 +42,7 @@ class Stage:
         root = closure[0]
         # kustomize notes where each object came from only if the top kustomization asks, so there must be one of ours.
         self.folder = self._copy_of(root.file.parent) if staged else scratch
-        wrapper = {"components" if root.is_component else "resources": [_relative(root.file.parent, scratch)]}
+        wrapper = {"components" if root.is_component else "resources": [process.relative(root.file.parent, scratch)]}
         self.body = bodies.get(root.file.parent, wrapper)
         self._is_wrapper = not staged
 
@@ -92,7 +92,7 @@ class Stage:
             return entry
         if folder.is_relative_to(named):
             return entry
-        told = _relative(self._folders.get(named.resolve(), named), self._copy_of(folder))
+        told = process.relative(self._folders.get(named.resolve(), named), self._copy_of(folder))
         self._spellings[told] = entry
         return told
 
@@ -102,14 +102,10 @@ def _write(file: Path, value: Json) -> None:
     file.write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8", errors="replace")
 
 
-def _relative(path: Path, start: Path) -> str:
-    return with_slashes(os.path.relpath(path, start))
-
-
 def _with_users(closure: list[Kustomization], edits: Mapping[Path, Edit]) -> list[Kustomization]:
     staged = [one for one in closure if one.file in edits]
     if any(one is not closure[0] for one in staged):
-        uses = {one.file: {path.resolve() for path in one.paths if path.is_dir()} for one in closure}
+        uses = {one.file: {path.resolve() for path in one.folders} for one in closure}
         for used in staged:  # it grows
             folder = used.file.parent.resolve()
             staged += [one for one in closure if folder in uses[one.file] and one not in staged]
