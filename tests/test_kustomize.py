@@ -198,7 +198,7 @@ def test_a_secret_generator_gets_a_placeholder(generator):
     uses = [f"{{name: {key}, valueFrom: {{secretKeyRef: {{name: db, key: {key}}}}}}}" for key in ("password", "absent")]
     write("base/deployment.yaml", f"{deployment()}          env: [{', '.join(uses)}]\n")
     done = report("check", "overlays/prod")
-    assert ["absent" in finding["message"] for finding in done.findings] == [True]
+    assert ["absent" in f["message"] for f in done.findings if f["rule"] != "not-checked"] == [True]
     assert all(release["judged"] for release in done.json["releases"])
 
 

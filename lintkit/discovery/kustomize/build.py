@@ -81,9 +81,14 @@ class Build:
         content = kustomize.read(result.output, self._label, lambda at: self._origin(stage, at), self._side.renderer)
         content.patches += KustomizePatches(self._closure, content.manifests, self._checkout.label, self._holder).all()
         if self._unknown:
-            message = f"The objects that the plugin {self._unknown[0]} generates were not checked"
-            content.problems.append(Diagnostic.at(NOT_CHECKED, message, _PIPE_IT, Place(self._label), "note"))
+            content.problems.append(
+                self._note(f"The objects that the plugin {self._unknown[0]} makes were not checked")
+            )
             content.partial = True
+        elif kinds := [text_at(each, "kind") for one in self._closure for each in one.generators if is_program(each)]:
+            content.problems.append(
+                self._note(f"The values that {kinds[0]} decrypts were not checked, only their keys")
+            )
         return content
 
     @cached_property
@@ -101,6 +106,9 @@ class Build:
             options = self._label, side.renderer, self._is_restricted, side.may_pull
             started[key] = stage, kustomize.start(stage.folder, stage.body, *options)
         return started[key]
+
+    def _note(self, message: str) -> Diagnostic:
+        return Diagnostic.at(NOT_CHECKED, message, _PIPE_IT, Place(self._label), "note")
 
     def _identity(self, edits: dict[Path, Edit]) -> Hashable:
         start = len(str(self._checkout.top))
