@@ -20,6 +20,7 @@ from lintkit.discovery.side import Context, Side
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
+from lintkit.manifest.values import dig
 from lintkit.render.chart import Chart
 from lintkit.render.kustomize import Written
 from lintkit.sources import gitops_kinds
@@ -312,10 +313,14 @@ class Root:
                     return
 
     def _as_it_applies_itself(self, manager: Node, holder: Resource) -> Node:
-        """Its own patches and variables go into the object that the cluster ends up with."""
-        twins = (each for each in manager.objects if each.key == holder.key and each.body != holder.body)
-        nodes = (node for twin in twins for node in self._nodes_in(twin, None) if node.manifest_files)
-        return next(nodes, manager)
+        """Flux fills in the variables of the manager's own object too, so one may be made of others."""
+        field = ("spec", "postBuild")
+        live = next((dig(each.body, *field) for each in manager.objects if each.key == holder.key), None)
+        if live in (None, dig(holder.body, *field)):
+            return manager
+        body = {**holder.body, "spec": {**holder.body["spec"], "postBuild": live}}
+        manifest = Manifest(body, holder.manifest.source, holder.manifest.root)
+        return self._nodes_in(Resource(manifest, holder.key, None, in_crds=False), None)[0]
 
     def _declare(self, holder: Resource, parent: Node | None) -> None:
         for node in self._nodes_in(holder, parent):

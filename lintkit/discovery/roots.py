@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from lintkit.discovery.side import Side
 from lintkit.discovery.variants import Variant, environment_files, for_root
 from lintkit.manifest.objects import Manifest, Source
 from lintkit.manifest.resource import Resource
+from lintkit.render.values import Arguments
 from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import Unit
@@ -35,8 +36,12 @@ class Discovered:
     With a `focus`, what cannot have a part in those files may be left out, as are the roots at the `spared` places.
     """
 
-    def __init__(self, side: Side, focus: ChangedFiles | None, spared: Collection[str], is_old: bool) -> None:
-        self.side, self._tree, self._focus, self._is_old = side, side.tree, focus, is_old
+    def __init__(
+        self, side: Side, focus: ChangedFiles | None, spared: Collection[str], new: "Discovered | None"
+    ) -> None:
+        """The old side is given the `new` one."""
+        self.side, self._tree, self._focus, self._new = side, side.tree, focus, new
+        self._rendered: dict[Hashable, list[Manifest]] = {}
         self._spared = {unit for unit in side.tree.declaring if side.tree.place_of(unit.path) in spared}
         self._by_unit: dict[Unit, list[Root]] = {}  # no root where the unit declares nothing after all
         self._unrendered: set[Unit] = set()
@@ -198,12 +203,14 @@ class Discovered:
         """A root's own folder is named by no other unit, or by its own files too."""
         named = {unit: self._named_by(unit) for unit in self._tree.declaring if unit not in self._spared}
         namers = Counter(folder for folders in named.values() for folder in folders)
+        below = Counter(folder for unit in named for folder in disk.normal(unit.path).parents)
 
-        def rank(unit: Unit) -> tuple[bool, int, bool, int]:
+        def rank(unit: Unit) -> tuple[bool, int, int, bool, int]:
             path = disk.normal(unit.path)
             above = {path, *path.parents}
             by_others = sum(namers[folder] for folder in above) - len(above & named[unit])
-            return above.isdisjoint(named[unit]), by_others, not named[unit], len(path.parts)
+            leads_to = sum(below[folder] for folder in named[unit])
+            return above.isdisjoint(named[unit]), by_others, -leads_to, not named[unit], len(path.parts)
 
         return sorted(named, key=rank)
 
@@ -233,18 +240,14 @@ class Discovered:
         return [api for word, apis in distributions if any(word.encode() in text for text in texts) for api in apis]
 
     def _objects(self, unit: Unit, side: Side, variant: Variant) -> list[Resource]:
-        # It is read as a deployer would, whatever the user has named.
-        found = unit._replace(walked=unit.walked or unit.path.is_dir())
-        root, manifests = Local(found, side, variant.old if self._is_old else variant.new, by_helm=True), []
-        with suppress(UnavailableError):
-            content = root.objects(side.settings.observed)
-            manifests = content.manifests
-            self._unrendered |= {unit} if unit.is_chart and content.partial else set()
-        if unit.is_chart and not manifests:
-            from lintkit.discovery.argocd import apps_chart
-
-            with suppress(UnavailableError, UnreadableError):
-                manifests = list(apps_chart.declared_in(root.chart()))
+        values = variant.old if self._new else variant.new
+        key = self._tree.place_of(unit.path), side.default_target, tuple(each.data or each.text for each in values)
+        if self._new and key in self._new._rendered and not self._is_altered(unit):
+            manifests = self._new._rendered[key]
+        else:
+            manifests = self._manifests(unit, side, values)
+        if unit.is_chart:
+            self._rendered[key] = manifests
         # Argo CD looks for Applications in its own namespace, so that is where those without one are sent.
         is_for_argo = any((m.group, m.kind) in _ARGO_CD and not m.namespace for m in manifests)
         is_default = side.default_target.namespace == "default"
@@ -252,6 +255,28 @@ class Discovered:
         objects = Release(manifests, target, Cluster()).all
         # A chart that sets Flux up names no folder of the chart's own repository.
         return [each for each in objects if not (unit.is_chart and each.key[:2] == gitops_kinds.KUSTOMIZATION)]
+
+    def _is_altered(self, chart: Unit) -> bool:
+        sides = [
+            (self._tree, chart.path),
+            *([(self._new._tree, self._tree.in_work_tree(chart.path))] if self._new else []),
+        ]
+        return any(not t.changed or t.changed.alters(self.side.chart_inputs(disk.normal(path))) for t, path in sides)
+
+    def _manifests(self, unit: Unit, side: Side, values: Arguments) -> list[Manifest]:
+        # It is read as a deployer would, whatever the user has named.
+        root = Local(unit._replace(walked=unit.walked or unit.path.is_dir()), side, values, by_helm=True)
+        with suppress(UnavailableError):
+            content = root.objects(side.settings.observed)
+            self._unrendered |= {unit} if unit.is_chart and content.partial else set()
+            if content.manifests or not unit.is_chart:
+                return content.manifests
+        if unit.is_chart:
+            from lintkit.discovery.argocd import apps_chart
+
+            with suppress(UnavailableError, UnreadableError):
+                return list(apps_chart.declared_in(root.chart()))
+        return []
 
     def _configured(self) -> Iterator[Root]:
         """The folders that the config has Flux or Argo CD apply, where nothing in the repository says so."""
@@ -306,16 +331,17 @@ def left_of(unit: Unit, deployed: set[Path]) -> Unit | None:
 def discover(old: Side | None, new: Side, focus: Collection[Path] | None) -> tuple[Discovered | None, Discovered]:
     """Both sides. `focus` has the files or folders of the work tree that matter, if not all do."""
 
-    def found(side: Side) -> Discovered:
+    def found(side: Side, after: Discovered | None) -> Discovered:
         own = None if focus is None else ChangedFiles(map(side.tree.of_work_tree, focus), bool(side.tree.links))
-        return Discovered(side, own, spared, is_old=side is old)
+        return Discovered(side, own, spared, after)
 
     # A snapshot is matched with its cluster by comparing it with all of them.
     may_spare = focus is not None and new.tree.changed and not new.settings.observed.is_observed
     unreached = out_of_reach(new, new.tree.changed) if may_spare and new.tree.changed and new.tree.declaring else set()
     reached = {new.tree.place_of(unit.path) for unit in new.tree.declaring if unit not in unreached}
     spared = {new.tree.place_of(unit.path) for unit in unreached} - reached
-    before, after = found(old) if old else None, found(new)
+    after = found(new, None)
+    before = found(old, after) if old else None
     sides = [each for each in (before, after) if each]
     # helmfile is run on both sides or on neither, or its releases would seem to come or go.
     places = {each.side.tree.place_of(file) for each in sides for file in each.helmfile_states()}
