@@ -2,21 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from lintkit.config.file import Config
 from lintkit.discovery import guesses, outline
 from lintkit.discovery.changed_files import is_read_by_helm, kinds_in
 from lintkit.discovery.inputs import Comparison
 from lintkit.discovery.local import Local, OldLocal, is_deployed_by_helm, node_of
-from lintkit.discovery.root import Node
+from lintkit.discovery.root import Node, file_of
 from lintkit.discovery.roots import Discovered, left_of
 from lintkit.discovery.variants import Variant, for_root, variants, with_file
-from lintkit.engine.moves import with_moves
-from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units
-from lintkit.engine.path_filter import PathFilter
+from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units, with_moves
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
 from lintkit.render.runner import PROCESSES
@@ -25,6 +24,58 @@ from lintkit.sources.discover import Unit, chart_around
 from lintkit.sources.gitops_kinds import HELM_RELEASE
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 from lintkit.sources.recognition import looks_like_manifests
+
+# Which releases the paths on the command line have a part in.
+
+
+class PathFilter:
+    """With no `paths`, every release is asked for that the config does not exclude. `prefix` starts old labels."""
+
+    def __init__(self, paths: Sequence[Path] | None, config: Config, prefix: str) -> None:
+        self.is_all = paths is None
+        self._paths, self._config, self._prefix = set(paths or ()), config, prefix
+        self._above = {folder for path in self._paths for folder in path.parents}
+        self._wholly: dict[Node, bool] = {}
+
+    def includes(self, node: Node) -> bool:
+        if self._is_excluded(node):
+            return False
+        if self.is_all or self._is_declared_here(node) or self.touches(node, (*node.manifest_files, *node.chart_files)):
+            return True
+        node.declaration.settings()  # it finds the objects that it names
+        return any(self._has(file_of(named)) for named in node.named)
+
+    def touches(self, node: Node, paths: Iterable[Path]) -> bool:
+        """Of the paths of a node's side, a folder stands for all that is below it."""
+        return self.is_all or any(self._has(node.side.label(path)) for path in paths)
+
+    def _is_declared_here(self, node: Node) -> bool:
+        if self._has(node.holder_file) or self.touches(node, node.declaration.written_in()):
+            return True
+        return node.parent is not None and self._includes_children(node.parent)
+
+    def _includes_children(self, parent: Node) -> bool:
+        """A patch may concern any of them. But where the paths hold the files of some, just those are meant."""
+        if parent not in self._wholly:
+            names_some = any(self._has(child.holder_file) for child in parent.children)
+            self._wholly[parent] = self._is_declared_here(parent) or (not names_some and self.includes(parent))
+        return self._wholly[parent]
+
+    def _is_excluded(self, node: Node) -> bool:
+        if not self._config.excluded_paths:
+            return False
+        own = [node.side.label(path) for path in node.manifest_files]
+        return any(
+            files and all(self._config.excludes(self._path(f)) for f in files) for files in ([node.holder_file], own)
+        )
+
+    def _has(self, label: str) -> bool:
+        path = self._path(label)
+        return path in self._paths or path in self._above or not self._paths.isdisjoint(path.parents)
+
+    def _path(self, label: str) -> Path:
+        return disk.normal(Path(label.removeprefix(self._prefix)))
+
 
 _PATCHES_CHART = re.compile(rb"path:\W*/spec/chart|kind:\W*HelmChart\b")
 _VALUE_KINDS = ("ConfigMap", "Secret")
