@@ -60,7 +60,7 @@ class FluxObject(Declaration):
             return content
         return content.holding(Manifest(overlay(m.body, added), m.source, m.root) for m in content.manifests)
 
-    def misplaced(self, references: list["Reference"]) -> Iterator[Diagnostic]:
+    def misplaced(self, references: list["DataReference"]) -> Iterator[Diagnostic]:
         """One that is not in the repository may be made by hand. One that is there under another address is a slip."""
         for reference in (each for each in references if each.found is None and not each.is_optional):
             namesakes = self.context.namesakes(reference.kind, reference.name)
@@ -77,7 +77,7 @@ class FluxObject(Declaration):
             yield Diagnostic(DANGLING_REFERENCE, "warning", self.resource, (*reference.field, "name"), message, help)
 
 
-class Reference(NamedTuple):
+class DataReference(NamedTuple):
     """An entry of valuesFrom or substituteFrom, and the ConfigMap or Secret that the repository makes for it."""
 
     entry: Json
@@ -116,11 +116,11 @@ class Reference(NamedTuple):
         return (dig(self.found.body, "data"), self.found.manifest.source.text) if is_encrypted else self.data
 
 
-def references(holder: Resource, field: FieldPath, context: Context) -> list[Reference]:
+def references(holder: Resource, field: FieldPath, context: Context) -> list[DataReference]:
     entries = list_at(holder.body, *field)
     found = [context.find(text_at(entry, "kind"), holder.key.namespace, text_at(entry, "name")) for entry in entries]
     found = [None if each and _is_filled_elsewhere(each) else each for each in found]
-    return [Reference(entry, (*field, index), found[index]) for index, entry in enumerate(entries)]
+    return [DataReference(entry, (*field, index), found[index]) for index, entry in enumerate(entries)]
 
 
 def _is_filled_elsewhere(found: Resource) -> bool:

@@ -17,7 +17,7 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.flux.chart_source import ChartSource
 from lintkit.discovery.flux.common import FluxObject, are, variables_in, without_timing
 from lintkit.discovery.flux.generation import inline_patches
-from lintkit.discovery.flux.values import ReleaseValues
+from lintkit.discovery.flux.values import FluxValues
 from lintkit.discovery.kustomize import post_render
 from lintkit.discovery.side import Context
 from lintkit.kube.verdict import Client
@@ -110,8 +110,8 @@ class HelmRelease(FluxObject):
         return self._source.load()
 
     @cached_property
-    def _values(self) -> ReleaseValues:
-        return ReleaseValues(self.resource, self.context)
+    def _values(self) -> FluxValues:
+        return FluxValues(self.resource, self.context)
 
     def _deployers(self, action: JsonObject) -> list[Deployer]:
         policy = _crds_policy(action)

@@ -38,10 +38,10 @@ class BadSubstitutionError(Exception):
 
 
 def substitute(text: str, lookup: Lookup) -> str:
-    return _Reader(text, lookup).whole()
+    return _Expander(text, lookup).whole()
 
 
-class _Reader:
+class _Expander:
     def __init__(self, text: str, lookup: Lookup) -> None:
         self._text, self._lookup, self._at = text, lookup, 0
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lintkit.discovery.declaration import DeclarationError
-from lintkit.discovery.flux.common import Reference, references
+from lintkit.discovery.flux.common import DataReference, references
 from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
 from lintkit.manifest.places import Place
@@ -15,10 +15,10 @@ from lintkit.render import set_syntax, values
 from lintkit.render.values import Argument, Arguments
 
 
-class _Entry(NamedTuple):
+class _ValuesFrom(NamedTuple):
     """One of valuesFrom."""
 
-    reference: Reference
+    reference: DataReference
 
     @property
     def key(self) -> str:
@@ -55,16 +55,16 @@ class _Entry(NamedTuple):
         if argument and argument.data is None:
             try:
                 set_syntax.assignments(argument.flag, argument.text)
-            except ValueError as error:
-                message = f"The key {self.key} of {reference} is read like the value of `--set`, and there {error}"
+            except ValueError:
+                message = f"The key {self.key} of {reference} is not a valid value for `--set`, as which Flux reads it"
                 help = "Set `literal: true` (from Flux 2.9), or write a comma in the value as `\\,`."
                 raise DeclarationError(message, help, (*reference.field, "targetPath")) from None
 
 
-class ReleaseValues:
+class FluxValues:
     def __init__(self, holder: Resource, context: Context) -> None:
         self.references = references(holder, ("spec", "valuesFrom"), context)
-        self._entries = [_Entry(reference) for reference in self.references]
+        self._entries = [_ValuesFrom(reference) for reference in self.references]
         own = values.in_manifest(f"{holder} values", holder.manifest, ("spec", "values"))
         given = tuple(filter(None, (entry.argument() for entry in self._entries)))
         self.arguments: Arguments = (*given, own) if dig(holder.body, "spec", "values") else given

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.checkouts import Checkout
-from lintkit.discovery.declaration import UnavailableError
+from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.kustomize.patches import KustomizePatches
-from lintkit.discovery.kustomize.staging import Edit, Stage
+from lintkit.discovery.kustomize.staging import Edited, Stage
 from lintkit.discovery.side import Side
 from lintkit.errors import LimitError
 from lintkit.manifest.objects import Manifest
@@ -24,7 +24,7 @@ from lintkit.render.kustomize import Written
 from lintkit.render.renderer import Renderer
 from lintkit.render.runner import Task
 from lintkit.sources import disk, plain, process
-from lintkit.sources.content import NOT_CHECKED, Content
+from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED, Content
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, describe, files_of, is_program
@@ -63,6 +63,7 @@ class Build:
         self._side, self._checkout, self._closure, self._root = side, checkout, closure, closure[0]
         self._holder, self._as_printed, self._is_restricted = holder, as_printed, is_restricted
         self._label = checkout.label(self._root.file if self._root.file.exists() else self._root.file.parent)
+        self._made = Content()  # the objects that lintkit makes in place of helm or a plugin
         self._unknown: list[str] = []  # the kinds of the generators that are left out
 
     def start(self) -> object:
@@ -80,6 +81,7 @@ class Build:
             return kustomize.failed(self._label, self._bad_literal(result.errors) or stage.readable(result.errors))
         content = kustomize.read(result.output, self._label, lambda at: self._origin(stage, at), self._side.renderer)
         content.patches += KustomizePatches(self._closure, content.manifests, self._checkout.label, self._holder).all()
+        content.problems += self._made.problems
         if self._unknown:
             content.problems.append(
                 self._note(f"The objects that the plugin {self._unknown[0]} makes were not checked")
@@ -96,7 +98,11 @@ class Build:
         if settled := self._unreadable() or self._leaving() or self._listed():
             return settled
         self._raise_obstacle()
-        edits, made = self._edits()
+        try:
+            edits, made = self._edits(), self._made
+        except DeclarationError as error:
+            problem = Diagnostic.at(RENDER_FAILED, error.message, error.help, Place(self._label))
+            return Content.of(problems=[problem], partial=True)
         if made.partial:
             return made.holding(())
         side, top = self._side, self._checkout.top
@@ -110,7 +116,7 @@ class Build:
     def _note(self, message: str) -> Diagnostic:
         return Diagnostic.at(NOT_CHECKED, message, _PIPE_IT, Place(self._label), "note")
 
-    def _identity(self, edits: dict[Path, Edit]) -> Hashable:
+    def _identity(self, edits: dict[Path, Edited]) -> Hashable:
         start = len(str(self._checkout.top))
         files = frozenset((str(file)[start:], self._side.read(file)) for file in files_of(self._closure))
         bodies = tuple((str(file)[start:], repr(edit.body)) for file, edit in edits.items())
@@ -170,11 +176,11 @@ class Build:
         if kustomize.program() is None:
             raise UnavailableError(kustomize.NO_PROGRAM, "Install one of them.")
 
-    def _edits(self) -> tuple[dict[Path, Edit], Content]:
-        """How the kustomizations differ from their files, and the objects that are made for them."""
-        written, made = self._side.kustomizations.at(self._root.file.parent), Content()
+    def _edits(self) -> dict[Path, Edited]:
+        """How the kustomizations differ from their files."""
+        written = self._side.kustomizations.at(self._root.file.parent)
         is_as_written = written is self._root and (self._is_restricted or bool(self._root.resources))
-        edits = {} if is_as_written else {self._root.file: Edit(self._root.body)}
+        edits = {} if is_as_written else {self._root.file: Edited(self._root.body)}
         namespaces: dict[Path, str] = {}
         for one in self._closure:
             namespace = text_at(one.body, "namespace") or namespaces.get(one.file.parent, "")
@@ -184,9 +190,9 @@ class Build:
 
                 generators = Generators(one, namespace, self._side, self._checkout)
                 edits[one.file] = generators.edit()
-                made.extend(generators.content)
+                self._made.extend(generators.content)
                 self._unknown += generators.unknown
-        return edits, made
+        return edits
 
     def _bad_literal(self, errors: str) -> str:
         """Reports hide the literals that kustomize quotes, but a ConfigMap's are no secret."""

@@ -11,7 +11,7 @@ from lintkit.deploy.scenario import objects_alone
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
-from lintkit.discovery.kustomize.staging import Edit
+from lintkit.discovery.kustomize.staging import Edited
 from lintkit.discovery.side import Side, remote_chart
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
@@ -41,7 +41,7 @@ class Generators:
         self.unknown = [text_at(each, "kind") for each in self._programs if text_at(each, "kind") not in _SECRETS]
         self.content = Content()  # the objects that are made here, and what went wrong with them
 
-    def edit(self) -> Edit:
+    def edit(self) -> Edited:
         for entry in self._one.helm_charts:
             self.content.extend(self._inflated(entry))
         body = {key: value for key, value in self._one.body.items() if key not in ("helmCharts", "helmGlobals")}
@@ -52,7 +52,7 @@ class Generators:
             known = (each for each in self._programs if text_at(each, "kind") in _SECRETS)
             secrets = (secret for each in known for secret in _SECRETS[each["kind"]](self, each))
             body["generators"] = [*map(json.dumps, builtin), *map(json.dumps, secrets)]
-        return Edit(body, tuple(self.content.manifests))
+        return Edited(body, tuple(self.content.manifests))
 
     def _inflated(self, entry: Json) -> Content:
         chart = self._chart(entry)

@@ -17,7 +17,7 @@ from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization
 from lintkit.sources.kustomize_fields import MAY_NAME_FOLDERS
 
 
-class Edit(NamedTuple):
+class Edited(NamedTuple):
     """What a kustomization is built as. `added` are further resources, which are in no file."""
 
     body: JsonObject
@@ -27,7 +27,7 @@ class Edit(NamedTuple):
 class Stage:
     """`edits` are by the kustomization's file. Only what lies below `top` is copied into `scratch`."""
 
-    def __init__(self, closure: list[Kustomization], edits: Mapping[Path, Edit], top: Path, scratch: Path) -> None:
+    def __init__(self, closure: list[Kustomization], edits: Mapping[Path, Edited], top: Path, scratch: Path) -> None:
         self.top, self._scratch = top, scratch
         self._spellings: dict[str, str] = {}  # of folders: as kustomize is told, and as the user wrote it
         self._added: dict[Path, Manifest] = {}
@@ -36,7 +36,7 @@ class Stage:
         self._folders = {one.file.parent.resolve(): self._copy_of(one.file.parent) for one in staged}
         for one in staged:
             self._copy_files(one)
-        bodies = {one.file.parent: self._body(one, edits.get(one.file, Edit(one.body))) for one in staged}
+        bodies = {one.file.parent: self._body(one, edits.get(one.file, Edited(one.body))) for one in staged}
         for folder, body in bodies.items():
             _write(self._copy_of(folder) / KUSTOMIZATION_FILES[0], body)
         root = closure[0]
@@ -72,7 +72,7 @@ class Stage:
                 self._copy_of(path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, self._copy_of(path))
 
-    def _body(self, one: Kustomization, edit: Edit) -> JsonObject:
+    def _body(self, one: Kustomization, edit: Edited) -> JsonObject:
         folder = one.file.parent
         body = {
             key: [self._redirected(entry, folder) for entry in value]
@@ -102,7 +102,7 @@ def _write(file: Path, value: Json) -> None:
     file.write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8", errors="replace")
 
 
-def _with_users(closure: list[Kustomization], edits: Mapping[Path, Edit]) -> list[Kustomization]:
+def _with_users(closure: list[Kustomization], edits: Mapping[Path, Edited]) -> list[Kustomization]:
     staged = [one for one in closure if one.file in edits]
     if any(one is not closure[0] for one in staged):
         uses = {one.file: {path.resolve() for path in one.folders} for one in closure}
