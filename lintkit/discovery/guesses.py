@@ -47,7 +47,7 @@ def looks_deployable(file: Path) -> bool:
 def is_environment(folder: Path) -> bool:
     """Whether it is the folder of a cluster or an environment, by its name or by where it lies."""
     facts = table("environments.yaml")
-    return any(each.parent.name in facts["parents"] or each.name in facts["names"] for each in (folder, folder.parent))
+    return folder.name in facts["names"] or any(each.name in facts["parents"] for each in folder.parents[:2])
 
 
 def _is_aside(unit: Unit, tree: Tree) -> bool:

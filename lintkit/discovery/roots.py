@@ -160,8 +160,9 @@ class Discovered:
             r.manager and r.manager.id.kind != "Application" for e in self._by_unit.values() for r in e
         )
         for root in (root for root in roots if root.manager is None):
-            # Beside a cluster that applies itself, or where they lead nowhere new, Flux's Kustomizations are spares.
-            is_spare = root.is_cluster and bool(deployed) and (is_bootstrapped or _deployed_files([root]) <= deployed)
+            # A Kustomization or two beside a cluster that applies itself are spares, as are any that lead nowhere new.
+            is_small = is_bootstrapped and sum(node.id.kind == "Kustomization" for node in root.nodes.values()) <= 2
+            is_spare = root.is_cluster and bool(deployed) and (is_small or _deployed_files([root]) <= deployed)
             root.is_undeployed = is_left_over or (is_spare and not is_meant)
         return roots
 

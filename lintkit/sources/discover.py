@@ -94,7 +94,7 @@ class Finder:
             self._units[path] = Unit("remote", path, str(given), Path())
         elif not disk.exists(path):
             raise LintkitError(f"{given} does not exist.")
-        elif helmfiles.has_state_name(path.name) or _is_helmfile(path):
+        elif _has_state_name(path) or _is_helmfile(path):
             self.helmfiles.add(path)
         elif path.is_dir():
             self.walk(path, path, walked=False)
@@ -140,8 +140,9 @@ class Finder:
                 if self.excluded(Path(entry.path)):
                     continue
                 self.links += [Path(entry.path)] if entry.is_symlink() else []
-                if helmfiles.has_state_name(entry.name) and not entry.is_symlink():
+                if not entry.is_symlink() and _has_state_name(Path(entry.path)):
                     self.helmfiles.add(Path(entry.path))
+                    pending += ((Path(each.path), True) for each in _folders_in(entry))
                 elif not entry.is_dir(follow_symlinks=False):
                     self._add_found(entry, boundary, deep)
                 elif deep and (disk.is_project_folder(entry) or self._is_hidden_project(entry)):
@@ -227,6 +228,15 @@ class Finder:
         files = tuple(file for file, _, _ in members)
         from_helm = any(rendered for _, _, rendered in members)
         return Unit("files", path, self.label(path), members[0][1], all(f.walked for f in files), files, from_helm)
+
+
+def _has_state_name(path: Path) -> bool:
+    """A helmfile.d with only folders in it is just a place for helmfiles."""
+    return helmfiles.has_state_name(path.name) and (not path.is_dir() or any(path.glob("*.y*ml*")))
+
+
+def _folders_in(entry: os.DirEntry[str]) -> Iterable[os.DirEntry[str]]:
+    return filter(disk.is_project_folder, disk.entries(Path(entry.path)) if entry.is_dir() else ())
 
 
 def _is_helmfile(path: Path, text: str | None = None) -> bool:
