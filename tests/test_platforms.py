@@ -12,7 +12,8 @@ from tests.support import NEW_SHOP, OLD_SHOP, chart, commit, config_map, deploym
 
 # Every Python that starts runs this, and so do the workers.
 _SITE = """\
-import multiprocessing, os, signal
+import multiprocessing, os, signal, subprocess
+subprocess.Popen.kill = subprocess.Popen.terminate
 multiprocessing.set_start_method("spawn", force=True)
 for name in "SIGHUP SIGKILL SIGPIPE SIGALRM SIG_BLOCK pthread_sigmask pthread_kill alarm setitimer".split():
     delattr(signal, name)
@@ -42,7 +43,9 @@ def test_two_charts(elsewhere, command):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["check", "."], ["diff", "--against=main"], ["explore", "charts/one", "charts/two"]], ids=" ".join
+    "arguments",
+    [["check", ".", "charts/one", "charts/two"], ["diff", "--against=main"], ["explore", "charts/one", "charts/two"]],
+    ids=" ".join,
 )
 def test_a_repository_in_workers_that_are_not_forked(elsewhere, arguments):
     def charts(app):
