@@ -21,7 +21,7 @@ def reusing(new: ReleaseSpec, old: ReleaseSpec) -> ReleaseSpec:
     stored = (*files, values.inline("the values of the old release", options)) if options else files
     chart = new.source
     if new.reuse == "reuse":
-        defaults = coalesce.coalesced(coalesce.Scope(old.source), value_tree.merge(old.values).values)
+        defaults = coalesce.coalesced(coalesce.ValuesScope(old.source), value_tree.merge(old.values).values)
         chart = chart.with_files({"values.yaml": json.dumps(defaults).encode()})
     return new._replace(source=chart, values=stored + new.values, judges_fresh_install=False)
 

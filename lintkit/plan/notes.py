@@ -9,7 +9,7 @@ from lintkit.manifest.values import KeyPath, dig, show
 from lintkit.plan.steps import Action, Step
 from lintkit.render import value_tree
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import Scope
+from lintkit.render.coalesce import ValuesScope
 from lintkit.render.usage import Usage
 from lintkit.report.finding import Finding, ObjectChange
 from lintkit.report.formats import markdown as md
@@ -97,7 +97,7 @@ _MOST_KEYS = 3
 
 def dormant_switches(old: Chart, new: Chart) -> Iterator[str]:
     """The condition of each subchart that has another version and is off by default."""
-    before, top = Scope(old).children, Scope(new)
+    before, top = ValuesScope(old).children, ValuesScope(new)
     enabled = set(top.enabled(top.defaults))
     for name, child in top.children.items():
         has_changed = name in before and before[name].chart.version != child.chart.version
@@ -114,7 +114,7 @@ def condition(label: str, scenario: Scenario | None, part: Part) -> str:
     if scenario is None or scenario.renders is None:
         return like_these
     given = value_tree.merge(scenario.spec.values)
-    usage = Usage(Scope(scenario.renders.chart), given.values)
+    usage = Usage(ValuesScope(scenario.renders.chart), given.values)
     names = {step.key[1::2] for step in part.steps if step.key}
     names |= {(f.object.kind, f.object.name) for f in (*part.blockers, *part.cautions) if f.object}
     templates = {r.manifest.source.template for r in scenario.new.all if (r.key.kind, r.key.name) in names}

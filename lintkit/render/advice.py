@@ -7,7 +7,7 @@ from lintkit.catalog import table
 from lintkit.manifest.values import KeyPath, dig
 from lintkit.render import coalesce, value_tree
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import GLOBAL, Scope
+from lintkit.render.coalesce import GLOBAL, ValuesScope
 from lintkit.render.values import Arguments, dotted
 from lintkit.template import lexer
 
@@ -56,7 +56,7 @@ def for_fault(reason: str, chart: Chart, helm_path: str, given: Arguments) -> Ad
 
 def _for_nil_pointer(read: KeyPath, field: str, chart: Chart, helm_path: str, given: Arguments) -> Advice:
     """Helm names the `field` that it could not look up, so what is missing is the section above it."""
-    top = Scope(chart)
+    top = ValuesScope(chart)
     values = coalesce.coalesced(top, value_tree.merge(given).values)
     below = _subcharts(helm_path)
     sections = (read[:end] for end, step in enumerate(read) if step == field and end)
@@ -70,7 +70,7 @@ def _for_nil_pointer(read: KeyPath, field: str, chart: Chart, helm_path: str, gi
     name = dotted(section)
     if dig(top.defaults, *section) is not None:
         help = f"The values set `{name}` to null, which removes the chart's default. Leave it out, or write `{{}}`."
-    elif dig(Scope(chart.original).defaults, *section) is not None:
+    elif dig(ValuesScope(chart.original).defaults, *section) is not None:
         help = (
             f"With --reuse-values the old chart's defaults take the place of the new one's, and they lack `{name}`. "
             "Upgrade with --reset-then-reuse-values, or give all the values again without either."

@@ -28,7 +28,7 @@ _DEFAULT = "templates/.?*"
 _TOKEN = re.compile(r"\\.|\[\^?(?:\\.|[^\]\\])+\]|.")
 
 
-class _Rule(NamedTuple):
+class _IgnoreLine(NamedTuple):
     pattern: re.Pattern[str]
     negated: bool
     folders_only: bool
@@ -52,7 +52,7 @@ class HelmIgnore:
         return False
 
 
-def _rule(line: str) -> _Rule:
+def _rule(line: str) -> _IgnoreLine:
     if "**" in line:
         raise ValueError(f"`{line}` uses **, which Helm does not support")
     glob = line.removeprefix("!").removesuffix("/")
@@ -61,7 +61,7 @@ def _rule(line: str) -> _Rule:
         pattern = re.compile("".join(map(_regex, tokens)))
     except re.error:
         raise ValueError(f"`{line}` is not a valid pattern") from None
-    return _Rule(pattern, line.startswith("!"), line.endswith("/"), "/" in glob)
+    return _IgnoreLine(pattern, line.startswith("!"), line.endswith("/"), "/" in glob)
 
 
 def _regex(token: str) -> str:

@@ -11,7 +11,7 @@ from lintkit.render.value_tree import overlay
 GLOBAL = "global"
 
 
-class Scope:
+class ValuesScope:
     """A chart at its place in a family. A subchart that is listed under two aliases has two scopes."""
 
     def __init__(self, chart: Chart, path: KeyPath = (), helm_path: str = "", entry: JsonObject | None = None) -> None:
@@ -21,12 +21,12 @@ class Scope:
         self.entry = entry or {}  # in its parent's `dependencies`
 
     @cached_property
-    def children(self) -> "dict[str, Scope]":
+    def children(self) -> "dict[str, ValuesScope]":
         entries = {text_at(e, "alias") or text_at(e, "name"): e for e in self.chart.dependencies}
         listed = {text_at(entry, "name") for entry in entries.values()}
         entries |= {subchart.name: {} for subchart in self.chart.subcharts if subchart.name not in listed}
         return {
-            name: Scope(subchart, (*self.path, name), f"{self.helm_path}/charts/{name}", entry)
+            name: ValuesScope(subchart, (*self.path, name), f"{self.helm_path}/charts/{name}", entry)
             for name, entry in entries.items()
             if (subchart := self.chart.subchart(name))
         }
@@ -49,12 +49,12 @@ class Scope:
                 imported = overlay(table, imported)
         return overlay(imported, merged)
 
-    def family(self) -> "Iterator[Scope]":
+    def family(self) -> "Iterator[ValuesScope]":
         yield self
         for child in self.children.values():
             yield from child.family()
 
-    def owner(self, path: KeyPath) -> "Scope":
+    def owner(self, path: KeyPath) -> "ValuesScope":
         """The deepest chart whose values hold this path."""
         child = self.children.get(path[len(self.path)]) if len(path) > len(self.path) else None
         return child.owner(path) if child else self
@@ -69,7 +69,7 @@ class Scope:
         """The keys that decide whether this subchart is rendered: its conditions, then its tags."""
         return [*self._conditions(), *self._tags()]
 
-    def enabled(self, values: JsonObject) -> "Iterator[Scope]":
+    def enabled(self, values: JsonObject) -> "Iterator[ValuesScope]":
         """This chart and the subcharts that the top chart's coalesced values leave switched on."""
         yield self
         for child in self.children.values():
@@ -91,7 +91,7 @@ class Scope:
         return [("tags", str(tag)) for tag in list_at(self.entry, "tags")]
 
 
-def coalesced(scope: Scope, given: JsonObject) -> JsonObject:
+def coalesced(scope: ValuesScope, given: JsonObject) -> JsonObject:
     """A given null removes the default."""
     return _with_globals(scope, over(given, scope.defaults))
 
@@ -108,7 +108,7 @@ def over(given: JsonObject, defaults: JsonObject) -> JsonObject:
     return merged
 
 
-def _with_globals(scope: Scope, values: JsonObject) -> JsonObject:
+def _with_globals(scope: ValuesScope, values: JsonObject) -> JsonObject:
     shared = {GLOBAL: mapping_at(values, GLOBAL)}
     below = {
         name: _with_globals(child, overlay(mapping_at(values, name), shared)) for name, child in scope.children.items()

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from lintkit.render.coalesce import Scope
+from lintkit.render.coalesce import ValuesScope
 
 _DEFINE = re.compile(rb"""\{\{-?\s*(?:define|block)\s+["`]([^"`]+)["`]""")
 
 
 class TemplateFile(NamedTuple):
-    scope: Scope
+    scope: ValuesScope
     name: str  # within its chart: templates/web.yaml
 
     @property
@@ -51,14 +51,14 @@ def _lines(data: bytes) -> list[str]:
     return data.decode(errors="replace").split("\n")
 
 
-def template_files(scope: Scope) -> Iterator[TemplateFile]:
+def template_files(scope: ValuesScope) -> Iterator[TemplateFile]:
     for name in scope.chart.files:
         file = TemplateFile(scope, name)
         if name.startswith("templates/") and (file.is_partial or not scope.chart.is_library):
             yield file
 
 
-def definitions(scopes: Iterable[Scope]) -> dict[str, list[TemplateFile]]:
+def definitions(scopes: Iterable[ValuesScope]) -> dict[str, list[TemplateFile]]:
     """The files that define each name. Helm uses the first: the least deep, then the first by name."""
     files = [file for scope in scopes for file in template_files(scope)]
     found = defaultdict(list)

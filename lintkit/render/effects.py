@@ -20,7 +20,7 @@ _MOST_ABORTS = 8
 Texts = dict[str, str]  # the output of each template
 
 
-Change = tuple[FieldPath, Json]  # a key and its new value; None takes the key out
+ValueChange = tuple[FieldPath, Json]  # a key and its new value; None takes the key out
 
 
 class Setup(NamedTuple):
@@ -31,8 +31,8 @@ class Setup(NamedTuple):
     runner: Runner
 
 
-class Edit(NamedTuple):
-    changes: tuple[Change, ...]
+class ValuesEdit(NamedTuple):
+    changes: tuple[ValueChange, ...]
     everywhere: bool = False  # render all templates, and not just those that seem to read the values
 
 
@@ -50,7 +50,7 @@ class Effect(NamedTuple):
 class Effects:
     """Starts helm for all the edits at once. `read` waits for it."""
 
-    def __init__(self, setup: Setup, edits: Sequence[Edit]) -> None:
+    def __init__(self, setup: Setup, edits: Sequence[ValuesEdit]) -> None:
         self._setup, self._usage, self._count = setup, setup.usage, len(edits)
         self._trials = {index: trial for index, edit in enumerate(edits) if (trial := self._trial(edit)).templates}
         self._running = self._start() if self._trials else None
@@ -86,7 +86,7 @@ class Effects:
         needed = dict.fromkeys(name for trial in self._trials.values() for name in trial.templates)
         return self._batch.start([Trial({}, tuple(needed)), *self._trials.values()])
 
-    def _trial(self, edit: Edit) -> Trial:
+    def _trial(self, edit: ValuesEdit) -> Trial:
         usage, unset = self._usage, []
         values: JsonObject = {}
         for path, value in edit.changes:

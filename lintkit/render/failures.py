@@ -10,7 +10,7 @@ from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import advice, schemas
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import Scope
+from lintkit.render.coalesce import ValuesScope
 from lintkit.render.staging import RenderSpec
 from lintkit.sources.content import (
     DEPENDENCY_MISSING,
@@ -96,7 +96,9 @@ def _kube_version(chart: Chart, spec: RenderSpec) -> HelmError:
 def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     details = text.partition("\n")[2]
     name, _, complaint = details.partition(":\n")
-    owner = next((scope.chart for scope in Scope(chart).family() if scope.helm_path.split("/")[-1] == name), chart)
+    owner = next(
+        (scope.chart for scope in ValuesScope(chart).family() if scope.helm_path.split("/")[-1] == name), chart
+    )
     if not complaint.startswith("- "):
         return _broken_schema(complaint, owner, spec)
     message = f"The values do not fit values.schema.json: {_one_line(details)}"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lintkit.manifest.values import Json, JsonObject, KeyPath, dig, mapping_at
 from lintkit.render import renames, retired
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import GLOBAL, Scope
+from lintkit.render.coalesce import GLOBAL, ValuesScope
 from lintkit.render.value_tree import leaves_of
 
 Kind = Literal["removed", "renamed", "retyped", "default", "added"]
@@ -71,7 +71,7 @@ def type_name(value: Json) -> str:
 class _Mentions:
     """What one chart's templates name. A search of the text is enough here, and far quicker than following them."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: ValuesScope) -> None:
         charts = [scope.chart, *(chart for chart in scope.chart.subcharts if chart.is_library)]
         files = (item for chart in charts for item in chart.files.items())
         self.text = b"\n".join(data for name, data in files if name.startswith("templates/") and "NOTES" not in name)
@@ -92,7 +92,7 @@ class _Mentions:
 
 class _Interface:
     def __init__(self, chart: Chart) -> None:
-        self.top = Scope(chart)
+        self.top = ValuesScope(chart)
         self.defaults = self.top.defaults
         self.mentions = {scope: _Mentions(scope) for scope in self.top.family()}
 

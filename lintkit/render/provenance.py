@@ -33,7 +33,7 @@ class Line(NamedTuple):
 Chain = tuple[Line, ...]  # from the template, through each `include`, to the line that writes the field
 
 
-class _Key(NamedTuple):
+class _OpenKey(NamedTuple):
     name: str
     indent: int
     has_block: bool  # further keys may stand below it
@@ -104,15 +104,15 @@ def _parents(chain: Chain) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _open_keys(template: bytes) -> list[tuple[_Key, ...]]:
+def _open_keys(template: bytes) -> list[tuple[_OpenKey, ...]]:
     """At each line number, the keys that have been opened up to there and not closed again."""
-    found: list[tuple[_Key, ...]] = [()]
+    found: list[tuple[_OpenKey, ...]] = [()]
     for text in template.decode(errors="replace").split("\n"):
         keys = found[-1]
         if _STARTS_ANEW.search(text):
             keys = ()
         elif written := _KEY.match(text):
-            own = _Key(written[1], _indent(text), not text[written.end() :].strip() or "{{" in text)
+            own = _OpenKey(written[1], _indent(text), not text[written.end() :].strip() or "{{" in text)
             keys = (*(key for key in keys if key.indent < own.indent), own)
         found.append(keys)
     return found

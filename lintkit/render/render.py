@@ -192,13 +192,13 @@ class ChartRenderer:
         return self._renders[key]
 
     def usage(self, given: JsonObject) -> "Usage":
-        from lintkit.render.coalesce import Scope
+        from lintkit.render.coalesce import ValuesScope
         from lintkit.render.usage import Usage
 
         key = repr(given)
         if key not in self._usages:
             first = next(iter(self._usages.values()), None)
-            self._usages[key] = first.with_values(given) if first else Usage(Scope(self.chart), given)
+            self._usages[key] = first.with_values(given) if first else Usage(ValuesScope(self.chart), given)
         return self._usages[key]
 
     def forget(self) -> None:

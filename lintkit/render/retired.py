@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lintkit.manifest.values import KeyPath
-from lintkit.render.coalesce import Scope
+from lintkit.render.coalesce import ValuesScope
 from lintkit.template import syntax
 from lintkit.template.syntax import Call, ControlBlock, Expression, FieldAccess, Literal, Printout, VariableAssignment
 
@@ -15,7 +15,7 @@ _NAMED = re.compile(
 )
 
 
-def retired_keys(top: Scope) -> dict[KeyPath, str]:
+def retired_keys(top: ValuesScope) -> dict[KeyPath, str]:
     """Each key that makes the chart fail whenever it is set, with the chart's message."""
     found: dict[KeyPath, str] = {}
     for scope in top.family():

@@ -21,7 +21,7 @@ class Assignment(NamedTuple):
 
 def assignments(flag: str, text: str) -> list[Assignment]:
     """Raises ValueError for text that Helm refuses."""
-    return list(_Reader(flag, text).assignments())
+    return list(_SetReader(flag, text).assignments())
 
 
 def assign(node: Json, path: FieldPath, value: Json) -> Json:
@@ -38,7 +38,7 @@ def assign(node: Json, path: FieldPath, value: Json) -> Json:
     return {**entries, step: assign(entries.get(step), path[1:], value)}
 
 
-class _Reader:
+class _SetReader:
     def __init__(self, flag: str, text: str) -> None:
         self.flag, self.text, self.at = flag, text, 0
         self.is_literal = flag == "--set-literal"

@@ -24,7 +24,7 @@ class Traced(NamedTuple):
 
 
 def instrument(name: str, text: str, number: int) -> dict[str, str]:
-    """The files that stand in for one template."""
+    """The files that take the place of one template."""
     partial = f"_lintkit_{number}"
     wrapper = PREFIX + f'{{{{ include (print .Template.BasePath "/{partial}") . | b64enc }}}}'
     return {name: wrapper, f"templates/{partial}": _marked(text)}

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from lintkit.manifest.values import FieldPath, JsonObject, KeyPath, dig
 from lintkit.render import coalesce, defines
-from lintkit.render.coalesce import Scope
+from lintkit.render.coalesce import ValuesScope
 from lintkit.render.defines import TemplateFile
 from lintkit.render.values import scalars
 from lintkit.template import syntax
@@ -22,24 +22,26 @@ T = TypeVar("T")
 class Usage:
     """A chart with the values that the user gave. A template is read when a question first needs it."""
 
-    def __init__(self, top: Scope, given: JsonObject, readings: "dict[Hashable, _Reading] | None" = None) -> None:
+    def __init__(
+        self, top: ValuesScope, given: JsonObject, readings: "dict[Hashable, _TemplateReads] | None" = None
+    ) -> None:
         self.top = top
         self.values = coalesce.coalesced(top, given)
         self.enabled = set(top.enabled(self.values))
         self.switches = {path for scope in top.family() for path in scope.switches()}
         self._readings = {} if readings is None else readings
-        self._contexts: dict[Scope, _Index[int]] = {}
+        self._contexts: dict[ValuesScope, _ReadIndex[int]] = {}
 
     def with_values(self, given: JsonObject) -> "Usage":
         """The same chart, whose templates are not read again unless these values call for it."""
         return Usage(self.top, given, self._readings)
 
     @cached_property
-    def _reading(self) -> "_Reading":
+    def _reading(self) -> "_TemplateReads":
         code = (entry for entry in scalars(self.values) if "{{" in str(entry))
         key = frozenset(self.enabled), tuple(code)
         if key not in self._readings:
-            self._readings[key] = _Reading(self.top, self.values)
+            self._readings[key] = _TemplateReads(self.top, self.values)
         return self._readings[key]
 
     @property
@@ -88,29 +90,29 @@ class Usage:
                 found.update(*(digests for _, digests in self._context_index(scope).covering(path)))
         return found
 
-    def paths(self, scope: Scope) -> set[KeyPath]:
+    def paths(self, scope: ValuesScope) -> set[KeyPath]:
         """Every key that one chart's templates name. ANY stands for an entry of a list, or of a map that is ranged."""
         return {read.path for read, _ in self._reading.whole_index(scope).covering(())}
 
     def _is_switch(self, key: FieldPath) -> bool:
         return any(path[: len(key)] == key for path in self.switches)
 
-    def _reads(self, key: FieldPath) -> Iterator[tuple[Scope, Read]]:
+    def _reads(self, key: FieldPath) -> Iterator[tuple[ValuesScope, Read]]:
         for scope, path in self._concerned(key):
             yield from ((scope, read) for read in self._reading.reads(scope, path))
 
-    def _concerned(self, key: FieldPath) -> Iterator[tuple[Scope, KeyPath]]:
+    def _concerned(self, key: FieldPath) -> Iterator[tuple[ValuesScope, KeyPath]]:
         for path in self.top.copies(tuple(map(str, key))):
             yield from ((scope, path) for scope in self.top.family() if Read(scope.path, True).meets(path))
 
-    def _context_index(self, scope: Scope) -> "_Index[int]":
+    def _context_index(self, scope: ValuesScope) -> "_ReadIndex[int]":
         if scope not in self._contexts:
-            index = self._contexts[scope] = _Index()
+            index = self._contexts[scope] = _ReadIndex()
             for file in _run_by_helm(scope):
                 self._add_contexts(() if file.is_notes else self.run(file.helm_path).sites, 0, index)
         return self._contexts[scope]
 
-    def _add_contexts(self, sites: Sequence[Site], around: int, index: "_Index[int]") -> None:
+    def _add_contexts(self, sites: Sequence[Site], around: int, index: "_ReadIndex[int]") -> None:
         for site in sites:
             conditions = (read for read in site.reads if site.branches or not read.whole)
             tested = frozenset((read, self._summary(read.path)) for read in conditions)
@@ -126,22 +128,22 @@ class Usage:
         return bool(value) if isinstance(value, (dict, list)) else value
 
 
-class _Reading:
+class _TemplateReads:
     """What the templates read. Of the values, only the subcharts that are on and the code for `tpl` matter to that."""
 
-    def __init__(self, top: Scope, values: JsonObject) -> None:
+    def __init__(self, top: ValuesScope, values: JsonObject) -> None:
         self.files = {file.helm_path: file for scope in top.family() for file in defines.template_files(scope)}
         # A subchart that is switched off defines nothing, but its own templates are followed too.
         self.defines = defines.definitions(top.family()) | defines.definitions(top.enabled(values))
         self.library = Library(self.files, self.defines)
         self._interpreters = {scope: Interpreter(self.library, scope, values) for scope in top.family()}
-        self._indexes: dict[Scope, _Index[TemplateFile]] = defaultdict(_Index)
+        self._indexes: dict[ValuesScope, _ReadIndex[TemplateFile]] = defaultdict(_ReadIndex)
         self._unread = {scope: list(_run_by_helm(scope)) for scope in top.family()}
 
     def run(self, file: TemplateFile) -> TemplateRun:
         return self._interpreters[file.scope].run(self.library.named(file.helm_path)[0], one(Builtin(file.scope)))
 
-    def reads(self, scope: Scope, key: KeyPath) -> Iterator[Read]:
+    def reads(self, scope: ValuesScope, key: KeyPath) -> Iterator[Read]:
         """Those that cover a key, some more than once. Most callers need only the first, so few templates are read."""
         index, unread = self._indexes[scope], self._unread[scope]
         yield from (read for read, _ in index.covering(key))
@@ -151,7 +153,7 @@ class _Reading:
             self._add(unread.pop())
             yield from (read for read, _ in index.covering(key))
 
-    def whole_index(self, scope: Scope) -> "_Index[TemplateFile]":
+    def whole_index(self, scope: ValuesScope) -> "_ReadIndex[TemplateFile]":
         while self._unread[scope]:
             self._add(self._unread[scope].pop())
         return self._indexes[scope]
@@ -165,15 +167,15 @@ def _last_line(node: TemplateNode) -> int:
     return node.line + (node.text.rstrip().count("\n") if isinstance(node, Text) else 0)
 
 
-def _run_by_helm(scope: Scope) -> Iterator[TemplateFile]:
+def _run_by_helm(scope: ValuesScope) -> Iterator[TemplateFile]:
     return (file for file in defines.template_files(scope) if not file.is_partial)
 
 
-class _Index(Generic[T]):
+class _ReadIndex(Generic[T]):
     """Reads as a tree of their steps, each with what was noted about it."""
 
     def __init__(self) -> None:
-        self.below: dict[str, _Index[T]] = defaultdict(_Index)
+        self.below: dict[str, _ReadIndex[T]] = defaultdict(_ReadIndex)
         self.noted: dict[Read, set[T]] = defaultdict(set)
 
     def add(self, read: Read, item: T) -> None:

@@ -11,7 +11,7 @@ from lintkit.errors import LintkitError
 from lintkit.sources import process
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 # Weights are bytes of plain YAML. Below this many, starting workers takes longer than the work.
 WORTH_A_POOL = 300_000
@@ -24,12 +24,12 @@ class _StoppedError(BaseException):
 
 
 def run_all(
-    function: Callable[[Item], Result],
+    function: Callable[[Item], Returned],
     items: Sequence[Item],
     weight: Callable[[Item], int],
     workers: int,
     done: Callable[[int], None] = lambda _: None,
-) -> list[Result]:
+) -> list[Returned]:
     """`done` is told how many items have ended. A worker starts no workers of its own."""
     weights = list(map(weight, items)) if workers > 1 and len(items) > 1 and _function is None else []
     if sum(weights) < WORTH_A_POOL:
@@ -54,7 +54,7 @@ def _batches(order: list[int], weights: list[int], workers: int) -> Iterator[lis
         yield batch
 
 
-def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Result]:
+def _collect(results: Iterable[Returned], done: Callable[[int], None]) -> list[Returned]:
     collected = []
     for result in results:
         collected.append(result)
@@ -63,8 +63,8 @@ def _collect(results: Iterable[Result], done: Callable[[int], None]) -> list[Res
 
 
 def _in_workers(
-    function: Callable[[Item], Result], batches: list[list[Item]], workers: int, done: Callable[[int], None]
-) -> list[Result]:
+    function: Callable[[Item], Returned], batches: list[list[Item]], workers: int, done: Callable[[int], None]
+) -> list[Returned]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 

@@ -22,7 +22,7 @@ _READERS = (("Files", "Get"), ("Files", "GetBytes"), ("Files", "Lines"))
 _HELMS_OWN = ("templates/", "charts/", "Chart.yaml", "Chart.lock", "values.yaml", "values.schema.json")
 
 
-class _Read(NamedTuple):
+class _FileRead(NamedTuple):
     file: str
     mark: Mark  # at the start of the branch in which the action stands
     place: Place
@@ -41,7 +41,7 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
         yield found.lowered("note", "not new: the old version has this too") if file in before else found
 
 
-def _reached(render: Render) -> list[_Read]:
+def _reached(render: Render) -> list[_FileRead]:
     """Reading the templates finds the suspects, and a render shows which of them these values get to."""
     reads = list(_suspects(render))
     if not reads:
@@ -56,7 +56,7 @@ def _reached(render: Render) -> list[_Read]:
     return [read for read in reads if read.mark in reached]
 
 
-def _suspects(render: Render) -> Iterator[_Read]:
+def _suspects(render: Render) -> Iterator[_FileRead]:
     chart = render.chart
     for name, data in chart.files.items():
         if not name.startswith("templates/") or not any(".".join(each).encode() in data for each in _READERS):
@@ -66,7 +66,7 @@ def _suspects(render: Render) -> Iterator[_Read]:
             for start, output in _outputs(body):
                 for file in filter(None, (_text(each, render) for each in _printed_files(output.value))):
                     if file not in chart.files or file.startswith(_HELMS_OWN):
-                        yield _Read(file, (chart.path(name), start), chart.place(name, output.line))
+                        yield _FileRead(file, (chart.path(name), start), chart.place(name, output.line))
 
 
 def _outputs(body: Body) -> Iterator[tuple[int, Printout]]:

@@ -34,7 +34,7 @@ class _Override(NamedTuple):
 
 
 class _Conflict(NamedTuple):
-    user: coalesce.Scope  # the chart whose templates may get the wrong definitions
+    user: coalesce.ValuesScope  # the chart whose templates may get the wrong definitions
     overrides: list[_Override]  # one; or all of one library, since its templates include each other
 
 

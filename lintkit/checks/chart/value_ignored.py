@@ -20,15 +20,15 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
     render = renders.fresh if scenario.new.partial else renders.current
     if render.content.partial:
         return
-    from lintkit.checks.values.given import Given
+    from lintkit.checks.values.given import GivenValues
     from lintkit.checks.values.ignored import ignored
     from lintkit.checks.values.unread_defaults import unread_defaults
     from lintkit.checks.values.wording import diagnostics
 
     # Under --reuse-values, the values.yaml that Helm goes by is not the chart's.
     is_local = render.chart.is_local and render.chart.original is render.chart
-    new = Given(render, is_local)
-    old = Given(renders.old, is_local) if renders.old and scenario.old and not scenario.old.partial else None
+    new = GivenValues(render, is_local)
+    old = GivenValues(renders.old, is_local) if renders.old and scenario.old and not scenario.old.partial else None
     if found := ignored(new, old):
         for diagnostic in diagnostics(VALUE_IGNORED, found, new, old, scenario.release(render.content)):
             yield diagnostic.doubted(Certainty.POSSIBLE, scenario.uncertainty) if scenario.uncertainty else diagnostic

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lintkit.manifest.values import FieldPath, Json, JsonObject, KeyPath, dig
 from lintkit.render import defines
 from lintkit.render.chart import Chart
-from lintkit.render.coalesce import Scope
-from lintkit.render.effects import Change, Setup
+from lintkit.render.coalesce import ValuesScope
+from lintkit.render.effects import Setup, ValueChange
 from lintkit.render.render import Render
 from lintkit.render.usage import Usage
 from lintkit.render.value_tree import leaves_of
@@ -28,7 +28,7 @@ class Setting(NamedTuple):
         return bool(self.value != self.default) and not (self.default is None and self.value in ("", [], {}))
 
     @property
-    def removal(self) -> Change:
+    def removal(self) -> ValueChange:
         return self.path, self.default
 
     @property
@@ -42,7 +42,7 @@ class Setting(NamedTuple):
                 yield Setting((*self.path, index, *below), value, None, self.argument)
 
 
-class Given:
+class GivenValues:
     """`is_local` says that the chart's values.yaml is the user's own to edit."""
 
     def __init__(self, render: Render, is_local: bool) -> None:
@@ -81,13 +81,13 @@ class Given:
         """Those of the settings and of their entries, whichever entry they are in."""
         return {named_steps(each.path) for setting in self.settings.values() for each in with_entries(setting)}
 
-    def with_values_of(self, new: "Given") -> Setup:
+    def with_values_of(self, new: "GivenValues") -> Setup:
         """This chart with what `new` is given, so that only the change of the chart is left between the two."""
         top, setup = self.usage.top, self.setup
         if self.for_subcharts != new.for_subcharts:
             sections = {name: section for name, section in new.usage.top.own_defaults.items() if name in top.children}
             own = {name: section for name, section in top.own_defaults.items() if name not in top.children}
-            top = Scope(self.chart.with_files({"values.yaml": json.dumps(own | sections).encode()}))
+            top = ValuesScope(self.chart.with_files({"values.yaml": json.dumps(own | sections).encode()}))
         elif self.render.given.values == new.render.given.values:
             return setup
         values = new.render.given.values

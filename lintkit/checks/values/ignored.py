@@ -7,11 +7,11 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from lintkit.checks.values.given import Given, Setting, with_entries
+from lintkit.checks.values.given import GivenValues, Setting, with_entries
 from lintkit.manifest.values import FieldPath, dig, list_at, text_at
 from lintkit.render import value_places
 from lintkit.render.coalesce import GLOBAL
-from lintkit.render.effects import Edit, Effect, Effects, Setup
+from lintkit.render.effects import Effect, Effects, Setup, ValuesEdit
 from lintkit.render.render import Render
 from lintkit.render.usage import Usage
 from lintkit.render.values import Argument
@@ -32,7 +32,7 @@ class Ignored(NamedTuple):
     former: Effect | None = None  # if it is lost, what taking it out did to the old version
 
 
-def ignored(new: Given, old: Given | None) -> list[Ignored]:
+def ignored(new: GivenValues, old: GivenValues | None) -> list[Ignored]:
     """Each side takes one run of helm at most, or the old one two if the values were edited along with the chart."""
     settings = [each for setting in new.settings.values() for each in _with_unread_entries(setting, new.usage)]
     unreadable = [setting for setting in settings if not new.usage.can_read(setting.path)]
@@ -42,10 +42,13 @@ def ignored(new: Given, old: Given | None) -> list[Ignored]:
     tried = [setting for _, group in suspects for _, setting in group]
     if not (unread or unnamed or tried):
         return []
-    before = [Effects(setup, [Edit((each.removal,)) for each, _ in group]) for setup, group in suspects]
+    before = [Effects(setup, [ValuesEdit((each.removal,)) for each, _ in group]) for setup, group in suspects]
     unseen = tuple(setting.removal for setting in unreadable if setting in unread or setting in tried)
-    edits = [Edit(unseen, everywhere=bool(unseen)), *(Edit(tuple(s.removal for s in group)) for group in unnamed)]
-    edits += [edit for setting in tried for edit in (Edit((setting.removal,)), _varied(setting))]
+    edits = [
+        ValuesEdit(unseen, everywhere=bool(unseen)),
+        *(ValuesEdit(tuple(s.removal for s in group)) for group in unnamed),
+    ]
+    edits += [edit for setting in tried for edit in (ValuesEdit((setting.removal,)), _varied(setting))]
     after = iter(Effects(_like_old(new, old), edits).read())
     # If the templates read one of them in a way that was not followed, it is not known which.
     is_proved = _is_none(next(after))
@@ -76,15 +79,15 @@ def _with_unread_entries(setting: Setting, usage: Usage) -> Iterator[Setting]:
         yield from _with_unread_entries(entry, usage)
 
 
-def _varied(setting: Setting) -> Edit:
+def _varied(setting: Setting) -> ValuesEdit:
     """Taking out a pinned tag changes nothing once the chart's appVersion has reached it. Another tag would."""
     path, value, *_ = setting
     if type(value) not in (str, int, float):
-        return Edit(())
-    return Edit(((path, value + ("0" if isinstance(value, str) else 1)),))
+        return ValuesEdit(())
+    return ValuesEdit(((path, value + ("0" if isinstance(value, str) else 1)),))
 
 
-def _like_old(new: Given, old: Given | None) -> Setup:
+def _like_old(new: GivenValues, old: GivenValues | None) -> Setup:
     """A chart that prefers what `lookup` finds of the old release, such as a password, has not lost the value."""
     if not old or old.setup.spec.cluster == new.setup.spec.cluster:
         return new.setup
@@ -100,7 +103,7 @@ class _Suspect(NamedTuple):
 class _Suspects:
     """The settings that may have lost their effect. What the two renders show by themselves clears most."""
 
-    def __init__(self, old: Given, new: Given) -> None:
+    def __init__(self, old: GivenValues, new: GivenValues) -> None:
         self._old, self._new = old, new
 
     def by_setup(self, settings: list[Setting]) -> list[tuple[Setup, list[_Suspect]]]:
@@ -175,7 +178,7 @@ def _fields(render: Render) -> _Fields:
     return found
 
 
-def _unnamed(readable: list[Setting], given: Given) -> list[list[Setting]]:
+def _unnamed(readable: list[Setting], given: GivenValues) -> list[list[Setting]]:
     """The settings that the chart does not offer, and that only a template which takes all the values can read."""
     sections: dict[FieldPath, list[Setting]] = defaultdict(list)
     for setting in readable:
@@ -187,12 +190,12 @@ def _unnamed(readable: list[Setting], given: Given) -> list[list[Setting]]:
     return list(filter(None, groups))[:_MOST_UNNAMED]
 
 
-def _mapping(given: Given, path: FieldPath) -> dict[str, object]:
+def _mapping(given: GivenValues, path: FieldPath) -> dict[str, object]:
     found = dig(given.defaults, *path)
     return found if isinstance(found, dict) else {}
 
 
-def not_for_others(settings: list[Setting], given: Given) -> list[Setting]:
+def not_for_others(settings: list[Setting], given: GivenValues) -> list[Setting]:
     """Those that are not meant for another chart, for a YAML alias or for the human reader."""
     by_argument: dict[int, tuple[Argument, list[Setting]]] = {}
     for each in settings:
@@ -206,7 +209,7 @@ def not_for_others(settings: list[Setting], given: Given) -> list[Setting]:
     return found
 
 
-def _is_copied(setting: Setting, given: Given) -> bool:
+def _is_copied(setting: Setting, given: GivenValues) -> bool:
     """What an alias leaves behind: the same value, under the same name or with a key that can only be an anchor's."""
     path, value, *_ = setting
     if len(path) == 1:

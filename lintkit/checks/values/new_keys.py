@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from lintkit.checks.values.given import Given, named_steps
+from lintkit.checks.values.given import GivenValues, named_steps
 from lintkit.checks.values.ignored import Ignored, Way
 from lintkit.manifest import documents
 from lintkit.manifest.values import FieldPath, KeyPath, dig, mapping_at, text_at
 from lintkit.render import renames
-from lintkit.render.effects import Edit, Effect, Effects
+from lintkit.render.effects import Effect, Effects, ValuesEdit
 from lintkit.render.value_tree import leaves_of
 from lintkit.template.library import ANY
 
@@ -26,17 +26,17 @@ class NewKey(NamedTuple):
     is_proved: bool  # a render shows that it does what the old key did or, for a key that never worked, something
 
 
-class _Line(NamedTuple):
+class _OutputLine(NamedTuple):
     kind: str
     parent: str
     text: str
 
 
-def new_keys(found: Sequence[Ignored], new: Given, old: Given | None) -> dict[FieldPath, NewKey]:
+def new_keys(found: Sequence[Ignored], new: GivenValues, old: GivenValues | None) -> dict[FieldPath, NewKey]:
     guesses = _Guesses(new, old)
     lists = [(each, list(islice(dict.fromkeys(guesses.of(each)), _TRIED))) for each in found]
     tries = [(each, keys[rank]) for rank in range(_TRIED) for each, keys in lists if rank < len(keys)][:_MOST_RENDERS]
-    effects = Effects(new.setup, [Edit(((key, each.setting.value),)) for each, key in tries]).read()
+    effects = Effects(new.setup, [ValuesEdit(((key, each.setting.value),)) for each, key in tries]).read()
     best: dict[FieldPath, NewKey] = {}
     for (each, key), effect in zip(tries, effects, strict=True):
         if effect and _does_the_same(effect, each.former):
@@ -48,7 +48,7 @@ def new_keys(found: Sequence[Ignored], new: Given, old: Given | None) -> dict[Fi
 
 
 class _Guesses:
-    def __init__(self, new: Given, old: Given | None) -> None:
+    def __init__(self, new: GivenValues, old: GivenValues | None) -> None:
         self._usage, self._defaults, self._old = new.usage, new.defaults, old
         offered = {path for path, _ in leaves_of(new.defaults) if path}
         self._read = {path for scope in self._usage.enabled for path in self._usage.paths(scope)}
@@ -131,10 +131,10 @@ def _does_the_same(effect: Effect, former: Effect | None) -> bool:
     return bool(was) and 2 * len(now & was) >= len(was)
 
 
-def _difference(effect: Effect) -> tuple[set[_Line], set[_Line]]:
+def _difference(effect: Effect) -> tuple[set[_OutputLine], set[_OutputLine]]:
     """The lines that the edit adds, and those that it removes."""
-    added: set[_Line] = set()
-    removed: set[_Line] = set()
+    added: set[_OutputLine] = set()
+    removed: set[_OutputLine] = set()
     for name, text in effect.after.items():
         before, after = (set(_lines(each)) for each in (effect.before[name], text))
         added |= after - before
@@ -142,7 +142,7 @@ def _difference(effect: Effect) -> tuple[set[_Line], set[_Line]]:
     return added, removed
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> Iterator[_OutputLine]:
     for document in documents.split(text):
         kind = re.search(r"^kind: *(\S+)", document.text, re.M)
         parents: list[tuple[int, str]] = []
@@ -150,5 +150,5 @@ def _lines(text: str) -> Iterator[_Line]:
             if content := line.strip(" -"):
                 indent = len(line) - len(line.lstrip(" -"))
                 parents = [parent for parent in parents if parent[0] < indent]
-                yield _Line(kind[1] if kind else "", parents[-1][1] if parents else "", content)
+                yield _OutputLine(kind[1] if kind else "", parents[-1][1] if parents else "", content)
                 parents.append((indent, content))

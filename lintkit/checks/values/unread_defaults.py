@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from lintkit.checks.values.given import Given, Setting, values_file
+from lintkit.checks.values.given import GivenValues, Setting, values_file
 from lintkit.checks.values.ignored import not_for_others
 from lintkit.diagnostic import Diagnostic, listing
 from lintkit.manifest.values import KeyPath, mapping_at
@@ -18,7 +18,7 @@ _FOR_A_PARENT = ("enabled", "exports", "tags")
 _ALIKE = 0.8
 
 
-def unread_defaults(rule: Rule, new: Given, old: Given | None) -> Iterator[Diagnostic]:
+def unread_defaults(rule: Rule, new: GivenValues, old: GivenValues | None) -> Iterator[Diagnostic]:
     """A check lists them all in a note. A diff warns of those that its change leaves unread."""
     if old and _code_and_keys(old) == _code_and_keys(new):
         return
@@ -39,16 +39,16 @@ def unread_defaults(rule: Rule, new: Given, old: Given | None) -> Iterator[Diagn
     yield Diagnostic.at(rule, message, help, place, level, notes=notes, values=tuple(map(dotted, unread)))
 
 
-def _code_and_keys(side: Given) -> object:
+def _code_and_keys(side: GivenValues) -> object:
     return side.chart.template_text, _offered(side), side.usage.switches
 
 
-def _offered(side: Given) -> list[KeyPath]:
+def _offered(side: GivenValues) -> list[KeyPath]:
     paths = (path for path, _ in leaves_of(side.usage.top.own_defaults) if path)
     return [path for path in paths if path not in side.for_subcharts and path[0] not in _FOR_A_PARENT]
 
 
-def _unread(side: Given) -> list[KeyPath]:
+def _unread(side: GivenValues) -> list[KeyPath]:
     """A section of which nothing is read stands for its keys."""
     usage, file = side.usage, values_file(side.chart)
     keys = [path for path in _offered(side) if not usage.can_read(path)]

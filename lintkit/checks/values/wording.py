@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
-from lintkit.checks.values.given import Given, named_steps, with_entries
+from lintkit.checks.values.given import GivenValues, named_steps, with_entries
 from lintkit.checks.values.ignored import Ignored, Way
 from lintkit.checks.values.new_keys import NewKey, new_keys
 from lintkit.cluster.state import Release
@@ -78,7 +78,7 @@ _KEYS_SHOWN = 5
 
 
 def diagnostics(
-    rule: Rule, found: list[Ignored], new: Given, old: Given | None, release: Release
+    rule: Rule, found: list[Ignored], new: GivenValues, old: GivenValues | None, release: Release
 ) -> Iterator[Diagnostic]:
     keys = new_keys(found, new, old)
     for top, group in _sections(found, new).items():
@@ -111,7 +111,7 @@ def _message(way: Way, section: str, is_one: bool, chart: str) -> str:
     return f"{subject} may be ignored: no template of chart {chart} names {them}"
 
 
-def _why_a_note(way: Way, paths: list[FieldPath], new: Given, old: Given | None) -> str:
+def _why_a_note(way: Way, paths: list[FieldPath], new: GivenValues, old: GivenValues | None) -> str:
     if way is Way.UNKNOWN:
         return "the templates pass all the values on at once, so lintkit cannot tell which of them are read"
     if way is Way.UNREAD and old and all(named_steps(path) in old.keys for path in paths):
@@ -121,7 +121,7 @@ def _why_a_note(way: Way, paths: list[FieldPath], new: Given, old: Given | None)
     return ""
 
 
-def _is_in_schema(path: FieldPath, given: Given) -> bool:
+def _is_in_schema(path: FieldPath, given: GivenValues) -> bool:
     owner = given.usage.top.owner(named_steps(path))
     try:
         schema = json.loads(owner.chart.files.get("values.schema.json", b"{}"))
@@ -131,7 +131,7 @@ def _is_in_schema(path: FieldPath, given: Given) -> bool:
     return dig(schema, *chain.from_iterable(steps)) is not None
 
 
-def _sections(found: list[Ignored], new: Given) -> dict[FieldPath, list[Ignored]]:
+def _sections(found: list[Ignored], new: GivenValues) -> dict[FieldPath, list[Ignored]]:
     """By the highest key below which all that was given is ignored in the same way."""
     ways = {each.setting.path: (each.way, each.setting.argument) for each in found}
     below: dict[FieldPath, set[object]] = defaultdict(set)
@@ -153,7 +153,7 @@ def _common_parent(paths: list[FieldPath]) -> FieldPath:
     return tuple(steps[0] for steps in shared)
 
 
-def _as_offered(paths: list[FieldPath], top: FieldPath, old: Given) -> list[FieldPath]:
+def _as_offered(paths: list[FieldPath], top: FieldPath, old: GivenValues) -> list[FieldPath]:
     """An entry of a free map, such as one annotation, goes by the name of its map."""
 
     def offered(path: FieldPath) -> FieldPath:

@@ -40,7 +40,7 @@ _MOST_INCLUDES = 20_000
 _LONGEST_UNROLLED = 24
 _MAY_READ = re.compile(rb"\{\{[^}]*(?:Values|include|template)")
 
-Bindings = dict[str, Symbols]
+VariableSymbols = dict[str, Symbols]
 
 
 class Site(NamedTuple):
@@ -92,7 +92,7 @@ class Interpreter:
 class _ActionRun(Functions):
     """The evaluation of one action."""
 
-    def __init__(self, interpreter: Interpreter, variables: Bindings) -> None:
+    def __init__(self, interpreter: Interpreter, variables: VariableSymbols) -> None:
         super().__init__(interpreter.scope)
         self.interpreter, self.variables = interpreter, variables
         self.included: list[Site] = []
@@ -156,7 +156,7 @@ class _Frame:
         text = Functions(self.interpreter.scope)
         return (text.joined(self.printed) if len(self.printed) == 1 else text.computed(self.printed)) | self.reads
 
-    def nodes(self, nodes: Sequence[TemplateNode], variables: Bindings) -> list[Site]:
+    def nodes(self, nodes: Sequence[TemplateNode], variables: VariableSymbols) -> list[Site]:
         """Changes `variables` as the nodes do, but for those that they declare."""
         sites: list[Site] = []
         shadowed: dict[str, Symbols] = {}
@@ -202,10 +202,12 @@ class _Frame:
                 variables[name] = either(after[name] for after in outcomes) | action.reads
         return branches
 
-    def _range(self, block: ControlBlock, value: Symbols, action: _ActionRun) -> list[tuple[list[Site], Bindings]]:
+    def _range(
+        self, block: ControlBlock, value: Symbols, action: _ActionRun
+    ) -> list[tuple[list[Site], VariableSymbols]]:
         """A list that the template made is gone through item by item, which follows a key that was split at dots."""
 
-        def bound(item: Symbols) -> Bindings:
+        def bound(item: Symbols) -> VariableSymbols:
             return {".": item, **dict(zip(reversed(block.variables), (item, UNKNOWN | action.reads), strict=False))}
 
         if lists := _known_lists(value):
@@ -217,7 +219,9 @@ class _Frame:
             action.computed([frozenset(s for s in after[name] - before if isinstance(s, Value))])
         return [(sites, after)]
 
-    def _body(self, body: Body, outer: Bindings, rounds: Iterable[Bindings]) -> tuple[list[Site], Bindings]:
+    def _body(
+        self, body: Body, outer: VariableSymbols, rounds: Iterable[VariableSymbols]
+    ) -> tuple[list[Site], VariableSymbols]:
         variables, sites = dict(outer), []
         for bound in rounds:
             variables.update(bound)
