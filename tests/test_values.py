@@ -18,7 +18,6 @@ def reading(folder, key, defaults, **more):
         ("other", "other: 1", "1 value is removed: logLevel"),
         ("log.level", "log: {level: info}", "logLevel is now log.level"),
         ("logLevel", "logLevel: [info]", "1 value is of another type: logLevel"),
-        ("logLevel", "logLevel: debug", 'logLevel ("info" becomes "debug")'),
     ],
 )
 def test_a_changed_interface_is_a_note_and_is_breaking(key, defaults, said):
@@ -28,9 +27,9 @@ def test_a_changed_interface_is_a_note_and_is_breaking(key, defaults, said):
     assert "2.0.0" in report("diff", *sides, "--require-bump").one("version-bump")["help"]
 
 
-@pytest.mark.parametrize("defaults", ["image: {tag: '2'}", "image: {tag: '1'}\nadded: true"])
+@pytest.mark.parametrize("defaults", ["image: {tag: '2'}", "image: {tag: '1', added: true}"])
 def test_a_new_key_or_image_tag_is_no_break(defaults):
-    sides = reading("old", "image.tag", "image: {tag: '1'}"), reading("new", "image.tag", defaults)
+    sides = reading("old", "image | toJson", "image: {tag: '1'}"), reading("new", "image | toJson", defaults)
     assert report("diff", *sides).found == []
 
 

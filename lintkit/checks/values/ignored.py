@@ -35,15 +35,15 @@ class Ignored(NamedTuple):
 def ignored(new: GivenValues, old: GivenValues | None) -> list[Ignored]:
     """Each side takes one run of helm at most, or the old one two if the values were edited along with the chart."""
     settings = [each for setting in new.settings.values() for each in _with_unread_entries(setting, new.usage)]
-    unreadable = [setting for setting in settings if not new.usage.can_read(setting.path)]
-    unread = not_for_others(unreadable, new)
-    unnamed = _unnamed([setting for setting in settings if setting not in unreadable], new)
+    unreadable = {setting.path: setting for setting in settings if not new.usage.can_read(setting.path)}
+    unread = not_for_others(list(unreadable.values()), new)
+    unnamed = _unnamed([setting for setting in settings if setting.path not in unreadable], new)
     suspects = _Suspects(old, new).by_setup(settings) if old else []
     tried = [setting for _, group in suspects for _, setting in group]
     if not (unread or unnamed or tried):
         return []
     before = [Effects(setup, [ValuesEdit((each.removal,)) for each, _ in group]) for setup, group in suspects]
-    unseen = tuple(setting.removal for setting in unreadable if setting in unread or setting in tried)
+    unseen = tuple({each.path: each.default for each in (*unread, *tried) if each.path in unreadable}.items())
     edits = [
         ValuesEdit(unseen, everywhere=bool(unseen)),
         *(ValuesEdit(tuple(s.removal for s in group)) for group in unnamed),
@@ -59,7 +59,7 @@ def ignored(new: GivenValues, old: GivenValues | None) -> list[Ignored]:
         for (as_before, setting), was in zip(group, effects.read(), strict=True):
             removed, varied = next(after), next(after)
             had_effect = was or (setting.path in setup.usage.switches and as_before.has_a_say)  # no trial can show it
-            if had_effect and _is_none(removed) and not varied and (is_proved or setting not in unreadable):
+            if had_effect and _is_none(removed) and not varied and (is_proved or setting.path not in unreadable):
                 found[setting.path] = Ignored(setting, Way.LOST, was or Effect({}, {}))
     return sorted(found.values(), key=lambda each: each.way.value)
 

@@ -113,7 +113,7 @@ def _message(way: Way, section: str, is_one: bool, chart: str) -> str:
 
 def _why_a_note(way: Way, paths: list[FieldPath], new: GivenValues, old: GivenValues | None) -> str:
     if way is Way.UNKNOWN:
-        return "the templates pass all the values on at once, so lintkit cannot tell which of them are read"
+        return "lintkit cannot tell which values these templates read, as happens where they pass all of them on"
     if way is Way.UNREAD and old and all(named_steps(path) in old.keys for path in paths):
         return "not new: it had no effect on the old version either"
     if way is Way.UNREAD and all(_is_in_schema(path, new) for path in paths):
