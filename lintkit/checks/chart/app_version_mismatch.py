@@ -28,7 +28,8 @@ def check(scenario: Scenario) -> Iterable[Diagnostic]:
 def _start(scenario: Scenario, renders: Renders) -> Render | None:
     """Render with another appVersion and without the values that set a tag, to see which images follow it."""
     chart, given = renders.chart, renders.spec.values
-    if not chart.app_version or not given:
+    # Under Argo CD and Flux, the tag in git is what people go by, and pinning it there is the usual way.
+    if not chart.app_version or not given or scenario.deployers[0].advice:
         return None
     tags = {split_image(image)[1] for _, _, image in _images(scenario.new) if not _runs(image, chart.app_version)}
 
