@@ -1,8 +1,8 @@
 """Runs two builds of lintkit on the same inputs, and shows how their reports differ.
 
     python scripts/compare.py main . --scenarios --only '^gitops/'
-    python scripts/compare.py v0.1.0 . --corpus FOLDER --sample 20
-    python scripts/compare.py v0.1.0 . --repositories cases.jsonl --mirrors FOLDER [--configs FOLDER]
+    python scripts/compare.py main . --corpus FOLDER --sample 20
+    python scripts/compare.py main . --repositories cases.jsonl --mirrors FOLDER [--configs FOLDER]
 
 A build is a git ref, a checkout or an executable. Refs and checkouts run on this Python and its packages.
 Reports are compared by exit status, by findings (level, rule, object and field) and by the releases that are judged.
