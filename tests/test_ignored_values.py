@@ -74,13 +74,14 @@ def test_a_subchart_goes_by_its_alias():
     ("expression", "given"),
     [
         (".Values.mode", "shared: &mode safe\nmode: *mode"),
+        (".Values.mode", "x-shared: {modes: [&mode safe], spare: 1}\nmode: *mode"),
         (".Values.mode", "mode: safe\nglobal: {domain: example.test}"),
         ("tpl .Values.mode .", "mode: '{{ .Values.own }}'\nown: safe"),
         ('index .Values (printf "%s-%s" "a" "b")', "a-b: safe"),
         ("toJson .Values.map | quote", "map: {any: {thing: 1}}"),
         ('dig "a" "b" "fast" .Values.AsMap', "a: {b: safe}"),
     ],
-    ids=["anchor", "global", "tpl", "index", "toJson", "dig"],
+    ids=["anchor", "x-section", "global", "tpl", "index", "toJson", "dig"],
 )
 def test_look_alikes(expression, given):
     chart("web", config_map(value=f"{{{{ {expression} }}}}"))

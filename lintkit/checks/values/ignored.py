@@ -17,6 +17,7 @@ from lintkit.render.usage import Usage
 from lintkit.render.values import Argument
 
 _MOST_UNNAMED = 10
+_FOR_ANCHORS = ("x-", "_", ".")  # by convention, a section that starts so only holds YAML anchors
 _LABELS = ("name", "description", "comment")  # in the entry of a list, these may be there for the human reader
 
 
@@ -200,7 +201,8 @@ def not_for_others(settings: list[Setting], given: GivenValues) -> list[Setting]
     by_argument: dict[int, tuple[Argument, list[Setting]]] = {}
     for each in settings:
         is_for_others = each.argument.is_shared or GLOBAL in each.path or is_imported(each.path, given.usage)
-        if not (is_for_others or each.value is None or (each.is_in_list and each.path[-1] in _LABELS)):
+        is_aside = str(each.path[0]).startswith(_FOR_ANCHORS) or (each.is_in_list and each.path[-1] in _LABELS)
+        if not (is_for_others or is_aside or each.value is None):
             by_argument.setdefault(id(each.argument), (each.argument, []))[1].append(each)
     found: list[Setting] = []
     for argument, group in by_argument.values():
@@ -210,11 +212,9 @@ def not_for_others(settings: list[Setting], given: GivenValues) -> list[Setting]
 
 
 def _is_copied(setting: Setting, given: GivenValues) -> bool:
-    """What an alias leaves behind: the same value, under the same name or with a key that can only be an anchor's."""
+    """What an alias leaves behind: the same value under the same name, in another section."""
     path, value, *_ = setting
-    if len(path) == 1:
-        return str(path[0]).startswith(("x-", "_", "."))
-    return any(
+    return len(path) > 1 and any(
         other.path != path and (other.value, other.path[-1]) == (value, path[-1]) for other in given.settings.values()
     )
 
