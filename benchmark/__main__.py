@@ -12,7 +12,7 @@ import click
 from benchmark import policies, repositories, snapshot, values, workloads
 from benchmark.measure import LINTKIT, Command, Cost, InFolder, combined, once, side_by_side
 
-PARTS = ("files", "diff", "start", "scale", "gitops", "linear", "values", "policies", "snapshot")
+PARTS = ("files", "no-crds", "diff", "start", "scale", "gitops", "linear", "values", "policies", "snapshot")
 OBJECTS = 6000
 KEYS = 200
 _CONFIG = "version: 1\nnamespace: shop\nexclude: [third-party]\nrules: {deprecated-api: note}\n"
@@ -32,7 +32,8 @@ def main(charts: Path, schemas: str | None, only: tuple[str, ...], rounds: int) 
         scratch, outputs = Path(folder), cache(partial(_rendered, charts))
         files = cache(lambda: workloads.write_files(outputs(), OBJECTS, scratch / "files"))
         measures: dict[str, Callable[[], None]] = {
-            "files": lambda: _files(files(), schemas, rounds),
+            "files": lambda: _files("objects in files", files(), schemas, rounds),
+            "no-crds": lambda: _files("objects that are no CRDs", _without_crds(outputs(), scratch), schemas, rounds),
             "diff": lambda: _diffs(workloads.pairs(charts)),
             "start": lambda: _start(scratch, rounds),
             "scale": lambda: _scale(outputs(), scratch),
@@ -56,8 +57,12 @@ def _check(path: Path) -> Command:
     return [LINTKIT, "check", "--no-config", path]
 
 
-def _files(folder: Path, schemas: str | None, rounds: int) -> None:
-    work = f"check, {OBJECTS:,} objects in files"
+def _without_crds(outputs: list[str], scratch: Path) -> Path:
+    return workloads.write_files(workloads.without_crds(outputs), OBJECTS, scratch / "no-crds")
+
+
+def _files(what: str, folder: Path, schemas: str | None, rounds: int) -> None:
+    work = f"check, {OBJECTS:,} {what}"
     kubeconform, validate = shutil.which("kubeconform") if schemas else None, shutil.which("kubernetes-validate")
     peer = [kubeconform, "-strict", "-ignore-missing-schemas", "-schema-location", schemas, folder]
     ours, *theirs = side_by_side([_check(folder), *([list(map(str, peer))] if kubeconform else [])], rounds)

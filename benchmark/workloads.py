@@ -54,6 +54,14 @@ def rendered(folder: Path) -> list[str]:
     return [result.stdout for result in results if result.returncode == 0 and "\nkind:" in result.stdout]
 
 
+def without_crds(outputs: list[str]) -> list[str]:
+    """CRDs are most of the bytes, and kubeconform has no schema for them."""
+    crd = re.compile(r"^kind: *[\"']?CustomResourceDefinition\b", re.M)
+    documents = (re.split(r"^(?=---)", text, flags=re.M) for text in outputs)
+    kept = ("".join(each for each in parts if not crd.search(each)) for parts in documents)
+    return [text for text in kept if "\nkind:" in text]
+
+
 def releases(outputs: list[str], objects: int) -> Iterator[str]:
     """The outputs in turn, each time under another release name, until they hold so many objects."""
     for number, text in enumerate(cycle(outputs)):

@@ -17,7 +17,7 @@ from lintkit.deploy import scenario as scenarios
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.scenario import Scenario
 from lintkit.deploy.spec import ReleaseSpec
-from lintkit.diagnostic import Diagnostic
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.discovery.root import Node
 from lintkit.engine import blame, gaps
 from lintkit.engine.gate import gated
@@ -34,7 +34,7 @@ from lintkit.render.render import crd_content
 from lintkit.rule import Certainty, Scope
 from lintkit.sources.content import Content
 
-_ASKED_GROUP = re.compile(rb"""Has\b[^"}]*"((?:[a-z0-9-]+\.)+[a-z]+)[/"]""")
+_ASKED_API = re.compile(rb"""Has\b[^"}]*"((?:[a-z0-9-]+\.)+[a-z]+(?:/[\w/]*)?)[/"%]""")
 _RENDERS_AHEAD = 2
 _ENFORCE = "pod-security.kubernetes.io/enforce"
 
@@ -88,9 +88,8 @@ class _Simulation:
         target, version = spec.target, self._job.kube_version
         if version and not (node in self._old and self._settings.old_server):
             target = version.applied_to(target)
-        if not isinstance(spec.source, Content) and not node.is_local:
-            asked = {group.decode() for group in _ASKED_GROUP.findall(spec.source.code_with(spec.values))}
-            groups = sorted(group for group in asked - node.defined_groups if not apis.is_builtin_group(group))
+        if not node.is_local:
+            groups = sorted({api.partition("/")[0] for api in _asked_apis(spec)} - node.defined_groups)
             crds = (crd for group in groups for crd in self._peers.crds_of_group(group))
             served = (entry for crd in crds for entry in live.api_versions(crd))
             target = target._replace(api_versions=(*target.api_versions, *served))
@@ -172,6 +171,7 @@ class _Simulation:
         except node.declaration.failures as error:
             is_changed = self._is_diff and (node.is_local or change.has_changed or bool(self._settings.old_server))
             return gaps.unloaded(subject, node, error, is_changed)
+        found = found if node.is_local else self._unless_served(scenario, found)
         self._cluster = scenario.cluster
         found, missed = gaps.for_unseen_values(node, self._reviewed(node, scenario, found), self._is_diff)
         if old and old in self._unloaded:
@@ -188,6 +188,29 @@ class _Simulation:
         if node.is_local and not (scenario.renders or scenario.new.all or found or (scenario.old and scenario.old.all)):
             subject = Subject("", change)
         return ReleaseResult(subject, found, missed, scenario, accepted, skipped)
+
+    def _unless_served(self, scenario: Scenario, found: list[Diagnostic]) -> list[Diagnostic]:
+        """A platform such as OpenShift serves APIs that no release brings, and a chart may adapt to them."""
+        spec, cluster = scenario.spec, scenario.before
+        errors = [d for d in found if d.severity == "error"]
+        if not errors or cluster.is_observed:
+            return found
+        served = {api.partition("/")[0] for api in spec.target.api_versions} | {
+            group for group, _ in cluster.definitions
+        }
+        unseen = sorted(api for api in _asked_apis(spec) if api.partition("/")[0] not in served)
+        if not unseen:
+            return found
+        target = spec.target._replace(api_versions=(*spec.target.api_versions, *unseen))
+        other = scenarios.simulate(spec._replace(target=target), cluster, self._renderer)
+        if other.new.partial:
+            return found
+        still = {(d.rule, d.subject) for d in diagnose(other, self._settings.switched_off)}
+        why = (
+            f"the chart asks for {listing(unseen)}, and is fine on a cluster that has them: say so with --api-versions"
+        )
+        mended = [d for d in errors if (d.rule, d.subject) not in still]
+        return [d.doubted(Certainty.LIKELY, why) if d in mended else d for d in found]
 
     def _found_before(self, old: Node, cluster: Cluster) -> list[Diagnostic]:
         """What the old side raises when it is deployed again over itself."""
@@ -256,6 +279,13 @@ class _Simulation:
         why = "this release has not changed, and meets the new rule when its pods or objects are next replaced"
         if found := [diagnostic.lowered("warning", why) for gist, diagnostic in now.items() if gist not in known]:
             yield ReleaseResult(self._schedule.subject(ReleaseChange(node, node)), found, (), scenario)
+
+
+def _asked_apis(spec: ReleaseSpec) -> set[str]:
+    """Those that the templates name to .Capabilities.APIVersions.Has, and that Kubernetes itself does not bring."""
+    code = b"" if isinstance(spec.source, Content) else spec.source.code_with(spec.values)
+    asked = (api.decode() for api in _ASKED_API.findall(code))
+    return {api for api in asked if not apis.is_builtin_group(api.partition("/")[0])}
 
 
 def _governed_anew(scenario: Scenario) -> set[str]:

@@ -1,0 +1,4 @@
+version: 1
+clusters:
+  training:
+    labels: {flavor: k8s, type: training}
