@@ -272,6 +272,13 @@ def test_a_scripts_own_variable_is_not_in_the_secret(script, found):
     assert alarms(check()) == found
 
 
+@pytest.mark.parametrize(("name", "is_said"), [("${APP}", True), ("settings", False)])
+def test_a_missing_variable_is_named_if_it_hides_an_object(name, is_said):
+    write("apps/all.yaml", config_map(name, "${APP}"))
+    flux_cluster(flux_kustomization("apps", "postBuild: {substituteFrom: [{kind: ConfigMap, name: outside}]}"))
+    assert [(f["severity"], "APP: VALUE" in f["help"]) for f in check().findings] == [("note", True)] * is_said
+
+
 def test_the_lines_that_give_a_missing_variable():
     write("apps/child.yaml", flux_kustomization("child", path="envs/${STAGE}", namespace="web"))
     write("envs/live/all.yaml", service(port=0))

@@ -202,6 +202,15 @@ def test_a_secret_generator_gets_a_placeholder(generator):
     assert all(release["judged"] for release in done.json["releases"])
 
 
+def test_an_encrypted_config_map_is_merged_into_the_bases():
+    merged = "metadata:\n  annotations: {kustomize.config.k8s.io/behavior: merge}"
+    write("app/more.yaml", config_map(value=ENCRYPTED).replace("mode", "more").replace("metadata:", merged))
+    write("app/ksops.yaml", "apiVersion: viaduct.ai/v1\nkind: ksops\nmetadata: {name: a}\nfiles: [more.yaml]\n")
+    write("app/settings.yaml", config_map())
+    write("app/kustomization.yaml", "resources: [settings.yaml]\ngenerators: [ksops.yaml]\n")
+    assert list(objects_in(lintkit("render", "app").out)["settings"][0]) == ["mode", "more"]
+
+
 def test_what_a_change_leaves_alone_is_built_once(tmp_path):
     real = shutil.which("kustomize")
     write(tmp_path / "bin/kustomize", f'#!/bin/sh\necho >> {tmp_path}/runs\nexec {real} "$@"\n').chmod(0o755)

@@ -104,7 +104,7 @@ class FluxKustomization(FluxObject):
         found = [diagnostic for diagnostic in found if not self._is_left_to_autoscaler(diagnostic)]
         refused = {diagnostic.resource for diagnostic in found if diagnostic.severity == "error"}
         more = [*self._dropped_keys(), *self._variables.invalid_names(), *self.misplaced(self._variables.references)]
-        more += self._variables.not_in_git(self.unknown_variables())
+        more += self._variables.not_in_git(self._substituted)
         more += health_checks.failing(self.resource, scenario.new, scenario.old, self.context)
         for each, resource in zip(self._substituted, scenario.new.all, strict=True):
             more += self._refusals(each, resource)

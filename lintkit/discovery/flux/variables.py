@@ -77,8 +77,10 @@ class Variables:
         # No placeholder is left for another tool.
         return Substituted(Manifest(body, manifest.source._replace(walked=False)), unset, unknown)
 
-    def not_in_git(self, unknown: set[str]) -> Iterator[Diagnostic]:
-        """Of the variables that got a placeholder, those that are not merely encrypted."""
+    def not_in_git(self, objects: list[Substituted]) -> Iterator[Diagnostic]:
+        """A placeholder in one field costs little. In an object's name, it hides which object that is."""
+        unnamed = (each for each in objects if placeholders.is_in([each.manifest.name, each.manifest.namespace]))
+        unknown = {name for each in unnamed for name in each.unknown}
         missing = next((each for each in self.references if each.found is None), None)
         if missing and (names := unknown - self._in_git.keys()):
             message = f"{missing} is not in the repository, so {are(names)} unknown and got a placeholder"

@@ -32,6 +32,7 @@ from lintkit.sources.remote import without_credentials
 
 _PIPE_IT = "Pipe the output of `kustomize build --enable-alpha-plugins --enable-exec` into `lintkit check -`."
 _FLUX = re.compile(rb"\.toolkit\.fluxcd\.io/v|fluxcd\.controlplane\.io/v")
+_BEYOND_PLUGINS = re.compile(r"no such file|yaml: line")  # what no plugin would have mended
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 # What a change leaves alone is built once for both sides, and for all clusters that build it alike.
 _STARTED: "WeakKeyDictionary[Renderer, dict[Hashable, tuple[Stage, Task]]]" = WeakKeyDictionary()
@@ -75,8 +76,9 @@ class Build:
             return self._started
         stage, task = self._started
         result = task.wait()
-        if not result.ok and self._unknown:
-            raise UnavailableError(f"it does not build without the plugin {self._unknown[0]}", _PIPE_IT)
+        plugins = [text_at(each, "kind") for one in self._closure for each in one.generators if is_program(each)]
+        if not result.ok and plugins and not _BEYOND_PLUGINS.search(result.errors):
+            raise UnavailableError(f"it does not build without the plugin {(self._unknown or plugins)[0]}", _PIPE_IT)
         if not result.ok:
             return kustomize.failed(self._label, self._bad_literal(result.errors) or stage.readable(result.errors))
         content = kustomize.read(result.output, self._label, lambda at: self._origin(stage, at), self._side.renderer)
@@ -87,10 +89,8 @@ class Build:
                 self._note(f"The objects that the plugin {self._unknown[0]} makes were not checked")
             )
             content.partial = True
-        elif kinds := [text_at(each, "kind") for one in self._closure for each in one.generators if is_program(each)]:
-            content.problems.append(
-                self._note(f"The values that {kinds[0]} decrypts were not checked, only their keys")
-            )
+        elif plugins:
+            content.problems.append(self._note(f"The values that {plugins[0]} decrypts were not checked"))
         return content
 
     @cached_property
@@ -154,6 +154,8 @@ class Build:
             return None
         uses = Counter(path for one in closure for path in one.resources)
         folders = {one.file.parent for one in closure[1:]}
+        if any(folder in user.file.parents for one in closure for user in (one, self._root) for folder in one.folders):
+            return None  # kustomize takes a folder above for a cycle
         files = [path for path in uses if path not in folders]
         if max(uses.values(), default=1) > 1 or not all(disk.is_file_inside(f, self._checkout.top) for f in files):
             return None
@@ -220,7 +222,9 @@ def built_alone(unit: Unit, side: Side) -> Content:
         return _as_written(closure, checkout)
     is_flux = any(_FLUX.search(side.read(file)) for file in files_of(closure))
     is_inside = all(path.is_relative_to(checkout.top) for one in closure for path in one.paths)
-    return Build(side, checkout, closure, is_restricted=not (is_flux and is_inside)).content()
+    # Only as kustomize prints it does an object count as one whose variables some other tool fills in.
+    has_variables = any(b"${" in side.read(file) for file in files_of(closure))
+    return Build(side, checkout, closure, None, has_variables, is_restricted=not (is_flux and is_inside)).content()
 
 
 def _as_written(closure: list[Kustomization], checkout: Checkout) -> Content:

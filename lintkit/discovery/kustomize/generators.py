@@ -106,6 +106,8 @@ class Generators:
                 if manifest.kind == "Secret":
                     keys = [*mapping_at(body, "data"), *mapping_at(body, "stringData")]
                     yield _secret_generator(body, keys, _asks_for_hash(body))
+                elif manifest.kind == "ConfigMap":
+                    yield _builtin("ConfigMapGenerator", body, mapping_at(body, "data"), _asks_for_hash(body))
                 elif placeholders.is_in([body.get("kind"), dig(body, "metadata", "name")]):
                     self.unknown.append("ksops")
                 else:
@@ -155,17 +157,21 @@ def _asks_for_hash(secret: Json) -> bool:
 
 
 def _secret_generator(secret: Json, keys: list[str], is_hashed: bool) -> JsonObject:
-    """The built-in generator that makes the same Secret, with a placeholder for each value."""
-    metadata = mapping_at(secret, "metadata")
+    generator = _builtin("SecretGenerator", secret, dict.fromkeys(keys, placeholders.TEXT), is_hashed)
+    return generator | {"type": "" if placeholders.is_in(dig(secret, "type")) else text_at(secret, "type")}
+
+
+def _builtin(kind: str, made: Json, data: JsonObject, is_hashed: bool) -> JsonObject:
+    """A generator of kustomize's own, which can also merge into a base's object and put a hash in its name."""
+    metadata = mapping_at(made, "metadata")
     annotations = mapping_at(metadata, "annotations")
     is_own = (_OWN_ANNOTATIONS, "config.kubernetes.io/function")
     return {
         "apiVersion": "builtin",
-        "kind": "SecretGenerator",
+        "kind": kind,
         "metadata": {key: metadata[key] for key in ("name", "namespace") if key in metadata},
-        "type": "" if placeholders.is_in(dig(secret, "type")) else text_at(secret, "type"),
-        "behavior": text_at(secret, "behavior") or text_at(annotations, f"{_OWN_ANNOTATIONS}behavior"),
-        "literals": [f"{key}={placeholders.TEXT}" for key in dict.fromkeys(keys)],
+        "behavior": text_at(made, "behavior") or text_at(annotations, f"{_OWN_ANNOTATIONS}behavior"),
+        "literals": [f"{key}={value}" for key, value in data.items()],
         "options": {
             "labels": mapping_at(metadata, "labels"),
             "annotations": {key: value for key, value in annotations.items() if not key.startswith(is_own)},
