@@ -32,7 +32,7 @@ from lintkit.sources.remote import without_credentials
 
 _PIPE_IT = "Pipe the output of `kustomize build --enable-alpha-plugins --enable-exec` into `lintkit check -`."
 _FLUX = re.compile(rb"\.toolkit\.fluxcd\.io/v|fluxcd\.controlplane\.io/v")
-_BEYOND_PLUGINS = re.compile(r"no such file|yaml: line")  # what no plugin would have mended
+_BEYOND_PLUGINS = re.compile(r"no such file|yaml: line|invalid Kustomization")  # no plugin would mend these
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 # What a change leaves alone is built once for both sides, and for all clusters that build it alike.
 _STARTED: "WeakKeyDictionary[Renderer, dict[Hashable, tuple[Stage, Task]]]" = WeakKeyDictionary()

@@ -44,7 +44,6 @@ class Stage:
         self.folder = self._copy_of(root.file.parent) if staged else scratch
         wrapper = {"components" if root.is_component else "resources": [process.relative(root.file.parent, scratch)]}
         self.body = bodies.get(root.file.parent, wrapper)
-        self._is_wrapper = not staged
 
     def origin(self, relative: str) -> Path | Manifest:
         """What a path in kustomize's output stands for."""
@@ -55,8 +54,8 @@ class Stage:
 
     def readable(self, errors: str) -> str:
         """kustomize's message, without the folders of lintkit's making."""
-        if self._is_wrapper and "recursed accumulation of path" in errors:
-            errors = errors.partition("recursed accumulation of path")[2].split("': ", 1)[-1]
+        if "recursed accumulation of path" in errors:  # each folder on the way adds clauses, and the last is the cause
+            errors = errors.rpartition("recursed accumulation of path")[2].split("': ", 1)[-1]
         for told, written in sorted(self._spellings.items(), reverse=True):
             errors = errors.replace(told, written)
         for top in (self._copy_of(self.top), self.top.resolve(), self.top):
