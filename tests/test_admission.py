@@ -264,6 +264,6 @@ def test_an_unchanged_release_of_the_repository_governs_a_changed_one():
 def test_input_with_nothing_that_could_refuse_imports_no_plugin():
     write("app.yaml", deployment(), service())
     imported = run("lintkit", "check", "app.yaml", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "lintkit.cluster.admission.rules" in imported
+    assert "lintkit.cluster.admission.request" in imported
     assert "admission.chain" not in imported
     assert "lintkit.cel" not in imported

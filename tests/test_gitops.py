@@ -125,7 +125,7 @@ def test_a_flux_version_bump(repository):
     write("apps/web.yaml", helm_release("2.0.0"))
     assert (against().found, repository.requests) == ([("warning", "not-checked")], [])
     finding = against("--pull").one("immutable-field")
-    assert (finding["file"], finding["line"]) == ("apps/web.yaml", 9)
+    assert (finding["file"], finding["line"]) == ("apps/web.yaml", 10)
     assert (finding["object"]["namespace"], finding["object"]["name"]) == ("shop", "shop-web")
     repository.requests.clear()
     assert (against().found, repository.requests) == (CHANGED, [])

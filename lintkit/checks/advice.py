@@ -7,6 +7,10 @@ from lintkit.deploy.deployers import Deployer
 from lintkit.diagnostic import Diagnostic
 from lintkit.kube import apis
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE, REPLACED
+from lintkit.rule import Needs, Scope, define
+
+# Defined here and not beside its check, which is loaded only for charts.
+NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 
 
 def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
@@ -18,7 +22,7 @@ def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:
         return found._replace(help="Merge it at a time when a short outage does no harm.")
     if found.cause == REPLACED:
         return found._replace(help=texts.get("patch", found.help))
-    if resource.key.kind == "Job" and found.rule.id in (IMMUTABLE_FIELD.id, "next-upgrade-fails") and "job" in texts:
+    if resource.key.kind == "Job" and found.rule in (IMMUTABLE_FIELD, NEXT_UPGRADE_FAILS) and "job" in texts:
         return found._replace(help=texts["job"])
     if found.rule in (IMMUTABLE_FIELD, MERGE_REFUSED):
         own = "" if is_others else found.help.partition("\n")[0]

@@ -28,6 +28,8 @@ _START = re.compile(r"^(?:[$@][\w-]+/|\.*/)*")
 
 def out_of_reach(side: Side, changed: ChangedFiles) -> set[Unit]:
     """Of the units that may declare releases."""
+    if any(file.name == ".sourceignore" for file in changed.files):
+        return set()  # it can take any file away from Flux
     tree = side.tree
     inputs = {unit: unit.inputs(tree.kustomizations) for unit in tree.declaring if not unit.is_chart}
     # What a chart declares shows only once it is rendered.
@@ -69,12 +71,14 @@ def _names_in(file: Path, side: Side) -> Iterator[str]:
     for document in _VARIABLE.sub("*", disk.decode(data, errors="replace")).split("\n---"):
         if "\nkind: CustomResourceDefinition" in document:
             continue
-        paths = _PATH.findall(document) if _LEADS_ON.search(document) else []
-        others = _VALUE.findall(document) if paths else []
+        leads_on = _LEADS_ON.search(document) is not None
+        paths, others = (pattern.findall(document) if leads_on else [] for pattern in (_PATH, _VALUE))
         if _NAMES_A_CHART.search(document):
             others += _CHART.findall(document)
-        if (paths or others) and file.name not in KUSTOMIZATION_FILES:
-            others += (item for item in _ITEM.findall(document) if "/" in item or item.endswith((".yaml", ".yml")))
+        items = _ITEM.findall(document) if leads_on or others else []
+        if file.name in KUSTOMIZATION_FILES:  # its own lists are followed exactly, but a patch may add a values file
+            items = [item for item in items if item.startswith("$")]
+        others += (item for item in items if "/" in item or item.endswith((".yaml", ".yml")))
         for word in (*paths, *(word for word in others if word.strip("*./"))):
             yield posixpath.normpath(_START.sub("", word) or ".")
         if not paths and "kustomize.toolkit.fluxcd.io" in document and "sourceRef" in document and "prune" in document:

@@ -269,7 +269,7 @@ def namespaces_of(node: Node) -> set[str]:
 def _governs(node: Node, namespaces: set[str], is_selected: bool) -> bool:
     """If `is_selected`, a policy may go by any label of a Namespace. kustomize may give a Namespace another name."""
     own = any(manifest.kind == "Namespace" for manifest in node.outline)
-    has_level = any(b"pod-security" in node.side.read(file) for file in node.manifest_files)
+    has_level = any(b"pod-security.kubernetes.io" in node.side.read(file) for file in node.manifest_files)
     if not ((own and (is_selected or has_level)) or _LIMITS.search(node.text)):
         return False
     return not {name.encode() for name in namespaces}.isdisjoint(outline.words(node.text))

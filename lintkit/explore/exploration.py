@@ -119,7 +119,9 @@ class Exploration:
     def _confirmed(self, same: list[Counterexample]) -> Iterator[Bug]:
         for example in same[:_MOST_CHECKS]:
             verdict = self._news(example.assignments)
-            if found := next((d for d in verdict.found if self._is_the_fault(d, example.fault)), None):
+            # Several faults of one object may have been folded into one finding.
+            faults = [other.fault for other in same if other.assignments == example.assignments]
+            if found := next((d for fault in faults for d in verdict.found if self._is_the_fault(d, fault)), None):
                 if others := {other.fault.template for other in same} - {example.fault.template}:
                     found = found._replace(notes=(*found.notes, f"the search met the same in {listing(others)}"))
                 yield from self._unreported([found], verdict, example.assignments)
@@ -138,7 +140,7 @@ class Exploration:
         for diagnostic in found:
             if (cause := cause_of(diagnostic)) not in self._causes:
                 self._causes.add(cause)
-                yield Bug(_weighed(diagnostic, assignments), verdict.scenario, assignments)
+                yield Bug(_weighed(diagnostic, verdict.found, assignments), verdict.scenario, assignments)
 
     def _news(self, assignments: Assignments) -> Verdict:
         return self.budget.progress.undisturbed(partial(self._compared, assignments), self.checker.renderer.forget)
@@ -156,12 +158,12 @@ class Exploration:
         return now._replace(found=[diagnostic for diagnostic in now.found if _gist(diagnostic, now) not in known])
 
 
-def _weighed(diagnostic: Diagnostic, assignments: Assignments) -> Diagnostic:
+def _weighed(diagnostic: Diagnostic, found: list[Diagnostic], assignments: Assignments) -> Diagnostic:
     """What a maintainer may well leave as it is fails nothing."""
     if building.long_name() in assignments.values():
         return diagnostic.lowered("note", "a shorter name avoids this")
     is_gone = diagnostic.resource and diagnostic.resource.manifest.kind in table("api-advice.yaml")["gone"]
-    if is_gone and diagnostic.rule == REMOVED_API and assignments:
+    if is_gone and assignments and any(d.rule == REMOVED_API and d.subject == diagnostic.subject for d in found):
         return diagnostic.lowered("note", "it is off by default, and may be meant for older clusters")
     return diagnostic
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from lintkit.checks.advice import NEXT_UPGRADE_FAILS
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.state import Release
 from lintkit.deploy.deployers import ObjectProblem
@@ -22,7 +23,6 @@ from lintkit.render.failures import GUARD_STOPS
 from lintkit.render.render import Render
 from lintkit.rule import Needs, Scope, Severity, define
 
-NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
 _BCRYPT = re.compile(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")

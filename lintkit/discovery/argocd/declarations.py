@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from lintkit.checks.chart.next_upgrade import SECRET_REGENERATED
+from lintkit.checks.workloads import REPLICAS_AUTOSCALED
 from lintkit.cluster.state import Cluster, Owner
 from lintkit.deploy import ignored_fields
 from lintkit.deploy.argocd import ArgoCD, IgnoredDifference
@@ -30,7 +32,7 @@ from lintkit.sources.content import Content
 
 _FILLED_LATER = "its values hold placeholders that are filled in on the cluster"
 # These say that a sync will overwrite a field.
-_OVERWRITING = ("replicas-autoscaled", "secret-regenerated")
+_OVERWRITING = (REPLICAS_AUTOSCALED, SECRET_REGENERATED)
 
 
 class ArgoApplication(Declaration):
@@ -102,7 +104,7 @@ class ArgoApplication(Declaration):
         )
 
     def _is_never_overwritten(self, found: Diagnostic) -> bool:
-        if found.rule.id not in _OVERWRITING or found.resource is None:
+        if found.rule not in _OVERWRITING or found.resource is None:
             return False
         field = tuple("data" if step == "stringData" else step for step in found.path)
         return ignored_fields.covers(self._deployer.kept_paths(found.resource), field)
