@@ -15,7 +15,7 @@ from lintkit.discovery.changed_files import ChangedFiles
 from lintkit.discovery.declaration import UnavailableError, Unresolved
 from lintkit.discovery.local import Local
 from lintkit.discovery.reach import out_of_reach
-from lintkit.discovery.root import Root
+from lintkit.discovery.root import Node, Root
 from lintkit.discovery.side import Side
 from lintkit.discovery.variants import Variant, environment_files, for_root
 from lintkit.manifest.objects import Manifest, Source
@@ -78,6 +78,11 @@ class Discovered:
     def is_root(self, unit: Unit) -> bool:
         """Of a chart, also if it does not render with its defaults."""
         return bool(self._roots_at.get(unit.path)) or unit in self._unrendered
+
+    def is_superseded(self, node: Node) -> bool:
+        """Whether a root without values declares it, and its chart is a root for each of its own environments."""
+        roots = (root for path in node.chart_files for root in self._roots_at.get(path, ()))
+        return node.root.lacks_values and not node.is_local and any(root.environment for root in roots)
 
     def is_undeployed(self, unit: Unit) -> bool:
         """Of a unit that no release reads: whether nothing else shows that somebody deploys it either."""
@@ -227,16 +232,18 @@ class Discovered:
         for variant in ways:
             clusters = config.clusters_for(path, variant.name)
             for cluster in clusters:
-                side = self.side.for_cluster(cluster, self._distribution_apis(unit))
+                side = self.side.for_cluster(cluster, self._distribution_apis)
                 environment = variant.name or (cluster.name if len(clusters) > 1 else "")
                 root = Root(self._tree.place_of(unit.path), side, environment)
                 root.lacks_values = variant.lacks_values
                 root.start(self._objects(unit, side, variant))
                 yield root
 
-    def _distribution_apis(self, unit: Unit) -> list[str]:
+    @cached_property
+    def _distribution_apis(self) -> list[str]:
         """Charts ask for these to tell OpenShift from other clusters, and no release brings them."""
-        texts = [] if unit.is_chart else [self.side.read(file) for file in unit.inputs(self._tree.kustomizations)]
+        units = (unit for unit in self._tree.declaring if not unit.is_chart)
+        texts = list(map(self.side.read, {file for unit in units for file in unit.inputs(self._tree.kustomizations)}))
         distributions = table("found.yaml")["distributions"].items()
         return [api for word, apis in distributions if any(word.encode() in text for text in texts) for api in apis]
 

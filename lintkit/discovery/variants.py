@@ -139,6 +139,8 @@ def _has_blanks(chart: Path) -> bool:
     except (ParseError, LintkitError):
         return False
     code = b"\n".join(map(disk.peek, disk.files_below(chart / "templates")))
+    if not defaults:  # it may hand its values on whole, and name none
+        return b".Values" in code
     return is_blank(defaults) or any(key.decode() not in defaults for key in _TOP_VALUE.findall(code))
 
 

@@ -120,6 +120,8 @@ class Selection:
     def _is_wanted(self, each: ReleaseChange) -> bool:
         """A changed release is built even outside the paths that were asked for: another may have moved into it."""
         node, unchanged = each.node, self.comparison.unchanged
+        if (self.new if each.new else self.old or self.new).is_superseded(node):
+            return False
         if not self._is_diff and not node.is_local:
             return self.paths.includes(node)
         if unchanged == "all" or (unchanged == "named" and (node.is_local or bool(node.manifest_files))):

@@ -29,6 +29,7 @@ from lintkit.kube.refusals import INVALID_VALUE, MISSING_FIELD, UNKNOWN_FIELD
 from lintkit.kube.verdict import Client
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, JsonObject, dig, format_path, list_at, text_at
+from lintkit.rule import Severity
 from lintkit.sources import sops
 from lintkit.sources.content import Content
 from lintkit.sources.gitops_kinds import FLUX_INSTANCE, KUSTOMIZATION
@@ -106,6 +107,7 @@ class FluxKustomization(FluxObject):
         more = [*self._dropped_keys(), *self._variables.invalid_names(), *self.misplaced(self._variables.references)]
         more += self._variables.not_in_git(self._substituted)
         more += health_checks.failing(self.resource, scenario.new, scenario.old, self.context)
+        lacking: dict[tuple[tuple[str, ...], Severity], list[Resource]] = {}
         for each, resource in zip(self._substituted, scenario.new.all, strict=True):
             more += self._refusals(each, resource)
             if each.unset and resource in refused:
@@ -113,10 +115,9 @@ class FluxKustomization(FluxObject):
                 found = [d._replace(notes=(*d.notes, why)) if d.resource is resource else d for d in found]
             elif each.unset:
                 old = scenario.old.by_key.get(resource.key) if scenario.old else None
-                more.append(
-                    variables.not_set(resource, each.unset, "note" if old and old.body == resource.body else "warning")
-                )
-        return found + more
+                severity: Severity = "note" if old and old.body == resource.body else "warning"
+                lacking.setdefault((tuple(dict.fromkeys(each.unset)), severity), []).append(resource)
+        return found + more + [variables.not_set(resources, *key) for key, resources in lacking.items()]
 
     def _is_left_to_autoscaler(self, found: Diagnostic) -> bool:
         scaled = found.resource if found.rule == REPLICAS_AUTOSCALED else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.deploy.flux import has_mark
-from lintkit.diagnostic import Diagnostic
+from lintkit.diagnostic import Diagnostic, listing
 from lintkit.discovery.flux.common import are, lines_for, placeholder_of, references
 from lintkit.discovery.flux.substitution import BadSubstitutionError, substitute
 from lintkit.discovery.side import Context
@@ -102,10 +102,13 @@ def not_substituted(resource: Resource, failure: str) -> Diagnostic:
     return Diagnostic(RENDER_FAILED, "error", resource, _NAME, message, _ESCAPE)
 
 
-def not_set(resource: Resource, names: Sequence[str], severity: Severity) -> Diagnostic:
+def not_set(resources: Sequence[Resource], names: Sequence[str], severity: Severity) -> Diagnostic:
+    """One value would mend all the objects, so they share a finding."""
+    resource, *others = resources
     message = f"In {resource}, {are(names)} not set: Flux 2.9 refuses that, and earlier versions put nothing there"
     help = f"Set it under `postBuild`, or give a default: `${{{names[0]}:=value}}`. {_ESCAPE}"
-    return Diagnostic(RENDER_FAILED, severity, resource, _NAME, message, help)
+    notes = (f"also in {listing(others)}",) if others else ()
+    return Diagnostic(RENDER_FAILED, severity, resource, _NAME, message, help, notes=notes)
 
 
 def _is_assigned(name: str, text: str) -> bool:
