@@ -59,7 +59,7 @@ def _unmet(each: ReleaseChange) -> Iterator[Diagnostic]:
             if was_unmet or _needed(node, need):
                 continue
             found = missing_dependency(node.declaration.pointer(need.field), str(node.id), str(need.release))
-            if was_met or _is_all_in_input(node):
+            if was_met or _is_all_in_input(node, need):
                 yield found
             else:
                 yield found.doubted(Certainty.POSSIBLE, "a part of the cluster that is not in the input may have it")
@@ -119,10 +119,13 @@ def _needed(node: Node, need: Need) -> Node | None:
     return node.root.node(_home(node), need.release)
 
 
-def _is_all_in_input(node: Node) -> bool:
+def _is_all_in_input(node: Node, need: Need) -> bool:
     if isinstance(node.declaration.holder, Place):
         # A helmfile's need may name a release in another cluster, or one that a condition has switched off.
         return False
     appliers = [other for other in node.root.nodes.values() if other.id.kind == "Kustomization"]
+    is_alone = len(appliers) == 1 and node.root.manager is None
+    if is_alone and node.root.outlines.anywhere(need.release.kind, need.release.name):
+        return False  # one Kustomization that is applied by hand, and maybe another beside it
     is_built = all(other.manifest_files and (not other.is_expanded or other.is_whole) for other in appliers)
     return node.root.is_cluster and node.parent is not None and is_built
