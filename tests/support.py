@@ -7,6 +7,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.scenarios import run_in_process
+
 ROOT = Path(__file__).resolve().parent.parent
 OLD_SHOP, NEW_SHOP = ROOT / "examples" / "shop-1.4.0", ROOT / "examples" / "shop-1.5.0"
 
@@ -55,7 +57,9 @@ def lintkit(*arguments, **options):
 
 
 def report(*arguments, **options):
-    done = lintkit(*arguments[:1], "--format=json", *arguments[1:], **options)
+    """In this process, which saves most of a small run's time, unless it needs input or an environment of its own."""
+    arguments = [str(each) for each in (*arguments[:1], "--format=json", *arguments[1:])]
+    done = lintkit(*arguments, **options) if options else Done(*run_in_process(arguments, Path.cwd(), {}))
     assert done.status in (0, 1), done.err
     return done
 

@@ -29,7 +29,6 @@ DECLARING = {
 LEADING_ON = {kind for kind, declaring in DECLARING.items() if declaring.leads_on}
 MAY_APPLY_THEMSELVES = (KUSTOMIZATION, FLUX_INSTANCE, APPLICATION)
 APPS_CHART = "argocd-apps"
-HELMFILES = ("helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d")
 
 _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
 _FLUX_OPERATOR = re.compile(rb"""(?m)^[- ]*kind: *["']?(?:FluxInstance|ResourceSet)\b""")
