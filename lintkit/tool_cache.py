@@ -1,6 +1,7 @@
 """Programs from conda-forge, kept in the user's cache. Only `install` downloads anything."""
 
 import os
+import time
 from pathlib import Path
 
 from lintkit.errors import LintkitError
@@ -56,3 +57,6 @@ def _download(spec: str, prefix: Path) -> None:
         asyncio.run(solve_and_install())
     except Exception as error:  # rattler's exceptions share no base class
         raise LintkitError(f"Could not install {spec} from conda-forge: {str(error).strip()}") from error
+    finally:
+        # The thread that has delivered rattler's result needs the GIL once more, and aborts a Python that is exiting.
+        time.sleep(0.5)
