@@ -201,8 +201,8 @@ def test_a_registry_on_the_command_line(registry):
 @pytest.mark.system
 def test_a_flux_oci_repository(registry):
     release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: web, namespace: flux}\n"
-    release += "spec: {chartRef: {kind: OCIRepository, name: charts}}\n"
-    spec = f"{{url: '{registry}/web', insecure: true, ref: {{tag: %s}}}}"
+    release += "spec: {interval: 1h, chartRef: {kind: OCIRepository, name: charts}}\n"
+    spec = f"{{interval: 1h, url: '{registry}/web', insecure: true, ref: {{tag: %s}}}}"
     write("apps/web.yaml", source("OCIRepository", spec % "1.0.0"), release)
     commit()
     write("apps/web.yaml", source("OCIRepository", spec % "2.0.0"), release)
