@@ -184,3 +184,40 @@ def test_the_quick_reader_agrees_with_the_reference_or_stands_back(pieces):
         return
     # Where a key is repeated, the two keep the same value but not at the same place.
     assert json.dumps(value, sort_keys=True) == json.dumps(reference.read(text), sort_keys=True)
+
+
+FIELDS = "".join(f"    field{number}: {{type: string}}\n" for number in range(100))
+SCHEMA_PIECES = st.sampled_from(
+    [
+        *[f"  properties:\n{FIELDS}"] * 4,
+        *[FIELDS, "  properties:\n", "    properties:\n", FIELDS.replace("    ", "      "), "a:\n", "b:\n", "\n"],
+        *["c: |\n", "    d: |+\n      text\n", "e: 'one\n", "  two'\n", "# c\n", "  # c\n", "   f: 1\n", "  g: yes\n"],
+        *[
+            "  - x\n",
+            "- h:\n",
+            "    - i\n",
+            "  \n",
+            "  j: &x 1\n",
+            "    k: *x\n",
+            "    mode: 0644\n",
+            "  l: [\n",
+            "  ]\n",
+        ],
+    ]
+)
+
+
+@settings(max_examples=5 * settings.default.max_examples)
+@given(st.lists(SCHEMA_PIECES, max_size=7))
+def test_a_schema_that_is_read_in_parts_comes_out_the_same(pieces):
+    text = "key:\n" + "".join(pieces)
+    try:
+        value = quick.read(text)
+    except quick.UnsureError:
+        return
+    assert json.dumps(value, sort_keys=True) == json.dumps(reference.read(text), sort_keys=True)
+
+
+def test_a_part_that_two_schemas_have_is_read_once():
+    first, second = (parse(f"{name}:\n  properties:\n{FIELDS}")[name]["properties"] for name in ("one", "two"))
+    assert first is second

@@ -15,6 +15,7 @@ from lintkit.rule import Needs, Scope, Severity, define
 RELEASE_TOO_LARGE = define("release-too-large", "error", Scope.RELEASE, Needs.HELM, despite_lookup=True)
 # zlib and Go's compressor differ by a little, so a size near the limit is no error.
 _MARGIN = 0.03
+_SLICE = 200_000
 _STORED_AS_JSON = ("Chart.yaml", "Chart.lock", "values.yaml")
 
 
@@ -35,8 +36,7 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
         yield json.dumps(chart.document("values.yaml") if chart else None, separators=(",", ":")).encode()
         yield from (source.text.replace("\n", "\\n").encode() for source in sources)
 
-    # The quick level compresses worse, so what fits under it fits.
-    if _compressed(parts(), 1, limit) < safe or (size := _compressed(parts(), 9, limit)) < safe:
+    if _surely_fits(list(parts()), safe) or (size := _compressed(parts(), limit)) < safe:
         return
     severity: Severity = "error" if size > limit * (1 + _MARGIN) else "warning"
     verb = "is over" if severity == "error" else "is within 3% of"
@@ -49,9 +49,21 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
     yield Diagnostic(RELEASE_TOO_LARGE, severity, None, (), message, f"{help}.", place=place)
 
 
-def _compressed(parts: Iterator[bytes], level: int, limit: int) -> int:
+def _surely_fits(parts: list[bytes], limit: float) -> bool:
+    """The quick level compresses worse, so what fits under it fits. The rest need not be compressed once it fits."""
+    size = sum(map(len, parts))
+    for part in sorted(parts, key=len, reverse=True):
+        for start in range(0, len(part), _SLICE):
+            if size < limit:
+                return True
+            piece = part[start : start + _SLICE]
+            size -= max(len(piece) - len(zlib.compress(piece, 1)), 0)
+    return size < limit
+
+
+def _compressed(parts: Iterator[bytes], limit: int) -> int:
     """The size after compression, counted no further than well past the limit."""
-    compressor, size = zlib.compressobj(level), 0
+    compressor, size = zlib.compressobj(9), 0
     for part in parts:
         size += len(compressor.compress(part))
         if size > limit * (1 + 2 * _MARGIN):

@@ -36,7 +36,7 @@ def check(resource: Resource) -> Iterator[Diagnostic]:
 
 def _may_repeat_metadata(text: str) -> bool:
     first = _FIRST_INDENT.search(text)
-    return first is not None and f"\n{text}".count(f"\n{first[1]}metadata:") > 1
+    return first is not None and text.count(key := f"\n{first[1]}metadata:") + text.startswith(key[1:]) > 1
 
 
 @on_scenario(DUPLICATE_KEY)

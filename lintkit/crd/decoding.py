@@ -50,6 +50,7 @@ _BITS = {"integer": 63, "int32": 31}
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _APPLY_KEYS = {"x-kubernetes-validations": "rule", "ownerReferences": "uid", "conditions": "type", "finalizers": None}
 _LAST_WITH_CLUSTER_NAME = 24
+_MANY_FIELDS = 3
 ALL_FIELDS = 1000  # as a minor version: a server that knows every field
 
 
@@ -110,6 +111,14 @@ def _root_schema(written: SchemaKey, minor: int) -> tuple[JsonObject, list[Undec
     return decode(written.schema, "Schema", minor)
 
 
+@lru_cache(4096)
+def _properties(written: DecodedKey, minor: int, hidden: bool) -> tuple[JsonObject, list[Undecoded]]:
+    """The reader makes one object of a large part that several schemas have."""
+    decoder = _DefinitionDecoder(minor)
+    decoder.hidden = hidden
+    return decoder.each_property(written.schema, ()), decoder.errors
+
+
 class _DefinitionDecoder:
     def __init__(self, minor: int) -> None:
         self.minor = minor
@@ -167,6 +176,13 @@ class _DefinitionDecoder:
         return marked(found)
 
     def properties(self, written: JsonObject, path: FieldPath) -> JsonObject:
+        if len(written) < _MANY_FIELDS:
+            return self.each_property(written, path)
+        found, errors = _properties(DecodedKey(written), self.minor, self.hidden)
+        self.errors += (Undecoded(kind, p._replace(path=(*path, *p.path))) for kind, p in errors)
+        return found
+
+    def each_property(self, written: JsonObject, path: FieldPath) -> JsonObject:
         return {
             name: self.schema(part, (*path, name)) if type(part) is dict else self.entry(part, "Schema", (*path, name))
             for name, part in written.items()

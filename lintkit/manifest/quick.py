@@ -6,7 +6,8 @@ reader, as is every error. A property test holds the two to the same values.
 
 import re
 from collections.abc import Iterator
-from sys import intern
+from contextlib import suppress
+from functools import cache, lru_cache
 
 import yaml12
 
@@ -38,6 +39,9 @@ _RESPELT = "#respelt"
 _TYPED_ALIKE = re.compile(r"[tT]rue|[fF]alse|null|[0-9]{1,18}(?:\.[0-9]+)?")
 _NEVER_SURE = ("<<", "\n")  # py-yaml12 reads an empty block at the end as "\n"
 _DOUBTFUL_WORDS = frozenset((*scalars.WORDS, *_NEVER_SURE))
+_PROPERTIES, _PART = " properties:\n", "lintkit-part-"
+_SMALLEST_PART, _DEEPEST_PART, _PARTS_KEPT = 2000, 40, 2048
+_SHORT, _SURE_KEPT = 500, 50_000
 
 
 class UnsureError(Exception):
@@ -45,20 +49,55 @@ class UnsureError(Exception):
 
 
 def read(text: str) -> Json:
+    """Large values may share parts, so they must not be changed."""
     text = f"\n{text}"  # so that the first line starts like any other
+    if len(text) > _SMALLEST_PART and _PROPERTIES in text and _PART not in text:
+        with suppress(UnsureError):
+            return _read_in_parts(text, 0, 0)
+    return _read_whole(text, {}, 0)
+
+
+def _read_in_parts(text: str, start: int, depth: int) -> Json:
+    """CRDs repeat most of their schemas: in each version, in other CRDs, and in the next release of their chart."""
+    pieces, parts, copied_to = [], dict[str, Json](), 0
+    while (key := text.find(_PROPERTIES, start)) >= 0:
+        line, start = text.rfind("\n", 0, key), key + len(_PROPERTIES) - 1
+        if (indent := key - line) > _DEEPEST_PART or text[line + 1 : key].strip(" "):
+            continue
+        end = _end_of_block(indent).search(text, start)
+        start = end.start() if end else len(text) - 1
+        if start - line >= _SMALLEST_PART:
+            parts[name := f"{_PART}{len(parts)}"] = _read_part(text[line : start + 1], indent)
+            pieces += [text[copied_to:key], f" properties: {name}"]
+            copied_to = start
+    return _read_whole("".join([*pieces, text[copied_to:]]), parts, depth)
+
+
+@cache
+def _end_of_block(indent: int) -> re.Pattern[str]:
+    return re.compile(rf"\n(?! {{{indent + 1}}}| *\n)")
+
+
+@lru_cache(_PARTS_KEPT)
+def _read_part(text: str, indent: int) -> Json:
+    """The text starts with the line of its key. No value lies deeper than twice its indent."""
+    return _read_in_parts(text, indent + len(_PROPERTIES) - 1, 2 * indent)["properties"]
+
+
+def _read_whole(text: str, parts: dict[str, Json], depth: int) -> Json:
     if _is_everyday(text):
-        return _read_everyday(text)
+        return _read_everyday(text, parts, depth)
     # File modes are what most often keeps a manifest from being everyday.
     text, modes = _FILE_MODE.subn(lambda mode: f"ode: {int(mode[1], 8)} {_RESPELT}", text)
     if not modes or not _is_everyday(text):
         raise UnsureError
-    value = _read_everyday(text)
+    value = _read_everyday(text, parts, depth)
     if _RESPELT in repr(value):
         raise UnsureError  # the line was part of some text, which must stay as it is
     return value
 
 
-def _read_everyday(text: str) -> Json:
+def _read_everyday(text: str, parts: dict[str, Json], depth: int) -> Json:
     try:
         if "\\/" in text:  # go-yaml has no such escape. With one that neither has in its place, py-yaml12 refuses too
             yaml12.parse_yaml(text.replace("\\/", "\\q"))
@@ -67,7 +106,10 @@ def _read_everyday(text: str) -> Json:
         raise UnsureError from None
     if isinstance(value, str):
         raise UnsureError  # a block of text at the top need not be indented in YAML 1.2
-    return _Converter(text).convert(value, 0)
+    value = _Converter(text, parts).convert(value, depth)
+    if parts:
+        raise UnsureError  # what looked like a key was part of some text
+    return value
 
 
 def _is_everyday(text: str) -> bool:
@@ -105,25 +147,31 @@ def _is_simple_flow(line: str) -> bool:
     return is_closed and _SIMPLE_FLOW.fullmatch(line) is not None
 
 
-class _Converter:
-    """Checks each value against go-yaml's types. Equal strings come out as one object, which saves much memory."""
+# The short strings met so far that are strings however they are written. Most are keys, which every document has.
+_SURE: dict[Json, str] = {}
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.strings: dict[Json, str] = {}
+
+class _Converter:
+    """Checks each value against go-yaml's types. Equal short strings come out as one object, which saves memory."""
+
+    def __init__(self, text: str, parts: dict[str, Json]) -> None:
+        """Each of the `parts` is taken out, and put in the place of its name."""
+        self.text, self.parts = text, parts
+        self.quoted: set[str] = set()
+        if len(_SURE) > _SURE_KEPT:
+            _SURE.clear()
 
     def convert(self, value: Json, depth: int) -> Json:
-        kind, strings = type(value), self.strings
+        kind, sure = type(value), _SURE.get
         if depth >= limits.NESTING:
             raise UnsureError
         if kind is dict:
             result = {}
             for key, item in value.items():
-                key = strings.get(key) or self.string(key)
                 if type(item) is str:
-                    result[key] = strings.get(item) or self.string(item)
+                    result[sure(key) or self.string(key)] = sure(item) or self.string(item)
                 else:
-                    result[key] = self.convert(item, depth + 1)
+                    result[sure(key) or self.string(key)] = self.convert(item, depth + 1)
             return result
         if kind is list:
             return [self.convert(item, depth + 1) for item in value]
@@ -131,15 +179,20 @@ class _Converter:
             return value
         if kind is float and abs(value) < 2**53:
             return scalars.through_json(value)
-        return self.string(value)
+        return (kind is str and sure(value)) or self.string(value)
 
-    def string(self, value: Json) -> str:
+    def string(self, value: Json) -> Json:
         if type(value) is not str:
             raise UnsureError
-        if value and (value in _DOUBTFUL_WORDS or value[0] in scalars.NUMBER_STARTS) and self.may_differ(value):
-            raise UnsureError
-        self.strings[value] = interned = intern(value)
-        return interned
+        if value.startswith(_PART):
+            return self.parts.pop(value, value)
+        if value and (value in _DOUBTFUL_WORDS or value[0] in scalars.NUMBER_STARTS):
+            if value not in self.quoted and self.may_differ(value):
+                raise UnsureError
+            self.quoted.add(value)
+        elif len(value) <= _SHORT:
+            _SURE[value] = value
+        return value
 
     def may_differ(self, value: str) -> bool:
         """Whether go-yaml might read something else, as it does for `yes` or `1_000`."""

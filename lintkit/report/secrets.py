@@ -47,18 +47,30 @@ _ASSIGNMENT = re.compile(
 )
 _YAML_LINE = re.compile(r"""\s*(?:- )?["']?(?P<key>[\w./-]+)["']?: +(?P<secret>(?!.*\{\{-? *[.$a-z(])\S.*)""")
 
-# What helm, kustomize and their YAML library quote from input that they cannot read.
+# What helm, kustomize and their YAML library quote from input that they cannot read, each after a word that it holds.
 _ECHOES = (
-    (r'://[^\s/@"]+(?=\.\.\.)', f"://{MASK}"),  # cut short, perhaps before the @ that follows a token
-    (r"unknown anchor '.*?' referenced", f"unknown anchor '{MASK}' referenced (quote a value that starts with *)"),
-    (r"invalid map key: .*", "invalid map key (quote a value that starts with a brace)"),
-    (r"(cannot (?:decode|unmarshal) !!\w+) `.*?`", rf"\1 {MASK}"),
-    (r'key (?:map )?".{3,}" has no value.*?(?=\.?$)', r"a key has no value (write a comma in a value as \\,)"),
-    (r"(error parsing index): strconv.*?(?=\.?$)", r"\1"),
-    (r"(failed parsing --set-json data [^=\s]+=).*?(?=\.?$)", rf"\1{MASK}"),
-    (r"literal sources \[.*", "a literal of a generator is not written as key=value"),
-    (r"line \[[\d ]*(?:\] has invalid utf8 bytes.*|$)", "a line is not UTF-8"),
-    (r"(trouble configuring builtin \w+) with config: `.*(?:stringData|Secret).*", r"\1, whose text names a Secret"),
+    ("://", r'://[^\s/@"]+(?=\.\.\.)', f"://{MASK}"),  # cut short, perhaps before the @ that follows a token
+    (
+        "anchor",
+        r"unknown anchor '.*?' referenced",
+        f"unknown anchor '{MASK}' referenced (quote a value that starts with *)",
+    ),
+    ("map key", r"invalid map key: .*", "invalid map key (quote a value that starts with a brace)"),
+    ("!!", r"(cannot (?:decode|unmarshal) !!\w+) `.*?`", rf"\1 {MASK}"),
+    (
+        "no value",
+        r'key (?:map )?".{3,}" has no value.*?(?=\.?$)',
+        r"a key has no value (write a comma in a value as \\,)",
+    ),
+    ("strconv", r"(error parsing index): strconv.*?(?=\.?$)", r"\1"),
+    ("--set-json", r"(failed parsing --set-json data [^=\s]+=).*?(?=\.?$)", rf"\1{MASK}"),
+    ("literal", r"literal sources \[.*", "a literal of a generator is not written as key=value"),
+    ("line [", r"line \[[\d ]*(?:\] has invalid utf8 bytes.*|$)", "a line is not UTF-8"),
+    (
+        "trouble",
+        r"(trouble configuring builtin \w+) with config: `.*(?:stringData|Secret).*",
+        r"\1, whose text names a Secret",
+    ),
 )
 
 
@@ -98,8 +110,8 @@ def mask_addresses_in(record: AnyRecord) -> AnyRecord:
 
 def redact(text: str) -> str:
     """For a message, which may quote the input or another program."""
-    for pattern, replacement in _ECHOES:
-        text = re.sub(pattern, replacement, text)
+    for word, pattern, replacement in _ECHOES:
+        text = re.sub(pattern, replacement, text) if word in text else text
     return mask_addresses(text)
 
 
@@ -310,6 +322,8 @@ def _with_masks(text: str, spans: Iterable[tuple[int, int]]) -> str:
 def _spellings_of(secret: str) -> set[str]:
     """As it is, and as JSON, Go, YAML, the shell, a URL or a one-line message would write it."""
     data = secret.encode(errors="replace")
+    if secret.isascii() and secret.isalnum():
+        return {secret, base64.b64encode(data).decode()}
     return {
         secret,
         json.dumps(secret)[1:-1],
@@ -339,10 +353,14 @@ def _names_in(manifest: Manifest) -> Iterator[str]:
     pending = [] if manifest.is_crd else [manifest.body.get("spec")]
     while pending:
         value = pending.pop()
-        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        if image := text_at(value, "image"):
-            yield from (text_at(value, "name"), *re.split("[/:@]", image))
-        yield from (text_at(variable, "name") for variable in list_at(value, "env"))
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            if "image" in value and (image := text_at(value, "image")):
+                yield from (text_at(value, "name"), *re.split("[/:@]", image))
+            if "env" in value:
+                yield from (text_at(variable, "name") for variable in list_at(value, "env"))
 
 
 def _secret_texts(secret: Manifest) -> Iterator[str]:

@@ -31,7 +31,7 @@ class File(NamedTuple):
         if self.size > limits.STREAM_BYTES:
             raise _too_large(self.label)
         with self._text() as stream:
-            yield from self._cut(stream)
+            yield from [stream.read()] if self._is_small else self._cut(stream)
 
     def whole(self) -> str:
         if self.size > limits.STREAM_BYTES:
@@ -42,7 +42,12 @@ class File(NamedTuple):
     def head(self) -> str:
         """Enough to tell what kind of file it is, however large."""
         with self._text() as stream:
-            return stream.read(_BLOCK)
+            return stream.read(-1 if self._is_small else _BLOCK)
+
+    @property
+    def _is_small(self) -> bool:
+        """Then it is read to its end, which is several times quicker than to ask for a block."""
+        return self.spooled is None and self.size <= _BLOCK
 
     @contextmanager
     def _text(self) -> Iterator[IO[str]]:
