@@ -181,4 +181,4 @@ def test_helmfile_is_started_only_for_a_state_that_the_change_touches():
     path = os.pathsep.join([str(write("../bin/helmfile", wrapper).resolve().parent), os.environ["PATH"]])
     Path("../bin/helmfile").chmod(0o755)
     assert list(judged(report("diff", "--against", "main", env={"PATH": path})).values()) == [True]
-    assert log.read_text().split() == ["prod.yaml", "prod.yaml"]
+    assert log.read_text().split() == ["prod.yaml"]

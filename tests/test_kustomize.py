@@ -1,5 +1,6 @@
 """Kustomizations, through the real kustomize."""
 
+import json
 import os
 import shutil
 import sys
@@ -7,12 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from lintkit.kube import apis, schema
 from lintkit.manifest import documents
 from lintkit.manifest.parse import parse
 from tests.repositories import flux_cluster, flux_kustomization, helm_release
 from tests.support import chart, commit, config_map, deployment, lintkit, must, report, service, widget_crd, write
 
 PATCH = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {replicas: %s}\n"
+SCALER = "HorizontalPodAutoscaler"
 OVERLAY = "resources: [../../base]\nnamePrefix: prod-\npatches: [{path: patches/replicas.yaml}]\n"
 
 
@@ -223,3 +226,66 @@ def test_what_a_change_leaves_alone_is_built_once(tmp_path):
     write("app0/all.yaml", deployment("app0", app="app0", image="web:2"))
     report("diff", "--against", "main", env={"PATH": f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}"})
     assert (tmp_path / "runs").read_text().count("\n") == 3  # apps, and each side of app0
+
+
+def keyed_lists(field, path=()):
+    """The ways to the lists that the newest Kubernetes merges, each with the key of every list on the way."""
+    if field.shape == "struct":
+        for name, inner in field.struct.fields.items():
+            yield from keyed_lists(inner, (*path, name))
+    elif field.shape == "list" and "merge" in field.flags:
+        yield (*path, field)
+        yield from keyed_lists(field.entry, (*path, field))
+
+
+def holding(path, number):
+    """An object whose last list has one entry of its own, and one that the other number's has too."""
+    if not path:
+        return {}
+    step, *rest = path
+    if isinstance(step, str):
+        return {step: holding(rest, number)}
+    keys = step.apply_keys or [step.patch_key]
+    if not step.patch_key:
+        return ["both", f"only-{number}"]
+    if rest:
+        return [{**dict.fromkeys(keys, "both"), **holding(rest, number)}]
+    return [{**dict.fromkeys(keys, "both"), f"of{number}": 1}, {**dict.fromkeys(keys, "both"), keys[-1]: f"v{number}"}]
+
+
+def test_patches_merge_as_with_kustomizes_own_schema():
+    kinds = [("apps/v1", "StatefulSet"), ("batch/v1", "CronJob"), ("v1", "Service"), ("v1", "ServiceAccount")]
+    kinds += [("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"), ("autoscaling/v2", SCALER)]
+    ways = [(kind, path) for kind in kinds for path in keyed_lists(schema.root(*kind, apis.NEWEST))]
+    ways = [((version, kind), path) for (version, kind), path in ways if path[0] != "status"]
+    for number, file in enumerate(("objects.yaml", "patches.yaml")):
+        bodies = [holding(path, number) for _, path in ways]
+        for index, (body, ((version, kind), _)) in enumerate(zip(bodies, ways, strict=True)):
+            body |= {"apiVersion": version, "kind": kind, "metadata": {**body.get("metadata", {}), "name": f"n{index}"}}
+        write(f"lists/{file}", *(json.dumps(body) + "\n" for body in bodies))
+    write("lists/kustomization.yaml", "resources: [objects.yaml]\npatchesStrategicMerge: [patches.yaml]\n")
+
+    def specs(text):
+        bodies = filter(None, (parse(document.text) for document in documents.split(text)))
+        return {body["metadata"]["name"]: body for body in bodies}
+
+    ours = specs(lintkit("render", "lists").out)
+    assert len(ours) == len(ways) > 50
+    assert ours == specs(must("kustomize", "build", "lists"))
+
+
+RENAME = "patches: [{target: {kind: Service}, patch: '- {op: replace, path: /metadata/name, value: web2}'}]\n"
+
+
+@pytest.mark.parametrize(
+    ("overlay", "name"),
+    [("namespace: shop\n", "web"), (RENAME, "web2"), ("resources: [../base, ../namesake]\n", "web")],
+    ids=["as written", "renamed by a patch", "beside a namesake"],
+)
+def test_an_objects_file_is_found_however_it_is_named(overlay, name):
+    write("base/service.yaml", service(port=70000))
+    write("namesake/kustomization.yaml", "namespace: other\nresources: [service.yaml]\n")
+    write("namesake/service.yaml", service())
+    write("shop/kustomization.yaml", overlay if "resources" in overlay else f"resources: [../base]\n{overlay}")
+    errors = [f for f in report("check", "shop").findings if f["severity"] == "error"]
+    assert {(f["object"]["name"], f["file"], f["line"]) for f in errors} == {(name, "base/service.yaml", 9)}

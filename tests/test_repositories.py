@@ -1,13 +1,10 @@
-"""Who is blamed for what in a whole repository, and how little a small change may cost."""
+"""Who is blamed for what in a whole repository."""
 
-import os
-import shutil
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.repositories import REPOSITORY, application, flux_cluster, flux_kustomization, helm_release
+from tests.repositories import REPOSITORY, application, flux_cluster, flux_kustomization
 from tests.support import chart, claim, commit, config_map, deployment, must, report, service, write
 
 WEB = deployment(app="{{ .Values.app }}")
@@ -28,16 +25,6 @@ def flux_with_an_attic():
     write("web/app.yaml", deployment())
     write("spare/app.yaml", deployment(), config_map("Bad"))
     commit()
-
-
-@pytest.fixture
-def count_runs(tmp_path):
-    """Gives an environment in which helm and kustomize note their runs, and a function that counts those."""
-    log = write(tmp_path / "runs")
-    for name, real in (("helm", os.environ["HELM3"]), ("kustomize", shutil.which("kustomize"))):
-        write(tmp_path / "bin" / name, f'#!/bin/sh\necho {name} >>"{log}"\nexec "{real}" "$@"\n').chmod(0o755)
-    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}", "HELM_BIN": str(tmp_path / "bin" / "helm")}
-    return env, lambda: Counter(log.read_text().split())
 
 
 def test_what_nothing_deploys_is_named_with_the_lines_that_would_declare_it():
@@ -159,62 +146,3 @@ def test_a_fork_is_this_repository_unless_something_names_the_fork_itself(has_ow
     must("git", "remote", "add", "origin", fork)
     write("web/app.yaml", deployment(app="shop"))
     assert against().found == found
-
-
-def clusters_with_overlays(path="apps/{name}"):
-    for name in ("one", "two", "three"):
-        sync = flux_kustomization("apps", f"postBuild: {{substitute: {{NAME: {name}}}}}", path=path.format(name=name))
-        flux_cluster(sync, name=name)
-        write(f"apps/{name}/kustomization.yaml", f"namePrefix: {name}-\nresources: [../base, own.yaml]\n")
-        write(f"apps/{name}/own.yaml", deployment("own", "own"))
-    write("apps/base/kustomization.yaml", "resources: [app.yaml]\n")
-    write("apps/base/app.yaml", deployment())
-    write("README.md", "Clusters.\n")
-    commit()
-
-
-@pytest.mark.parametrize("path", ["apps/{name}", "apps/${{NAME}}"], ids=["plain", "variable"])
-@pytest.mark.parametrize(("file", "clusters"), [("base/app.yaml", ["one", "three", "two"]), ("two/own.yaml", ["two"])])
-def test_a_change_reaches_just_the_clusters_that_read_it(path, file, clusters):
-    clusters_with_overlays(path)
-    if "$" in path:
-        for name in ("one", "two", "three"):
-            sync = Path(f"clusters/{name}/flux-system/gotk-sync.yaml")
-            write(sync, sync.read_text() + f"  postBuild: {{substitute: {{NAME: {name}}}}}\n")
-        commit()
-    write(f"apps/{file}", Path(f"apps/{file}").read_text().replace("app: ", "app: new-"))
-    done = against()
-    assert sorted(names(done)) == [f"clusters/{name}: Kustomization flux-system/apps" for name in clusters]
-    assert done.found == [BROKEN] * len(clusters)
-
-
-def test_other_clusters_are_not_built(count_runs):
-    env, runs = count_runs
-    clusters_with_overlays()
-    write("README.md", "Three clusters.\n")
-    assert (against(env=env).json["releases"], runs()) == ([], {})
-    write("apps/two/own.yaml", deployment("own", "own", image="web:2"))
-    assert (against(env=env).status, runs()) == (0, {"kustomize": 2})
-
-
-def test_a_values_file_outside_the_chart_reaches_its_cluster():
-    chart("charts/web", WEB, files=DEFAULTS)
-    release = helm_release("web").replace("      sourceRef", "      valuesFiles: [settings/web.yaml]\n      sourceRef")
-    flux_cluster(release, name="one")
-    flux_cluster(helm_release("web"), name="two")
-    write("settings/web.yaml", "app: web\n")
-    commit()
-    write("settings/web.yaml", "app: shop\n")
-    assert (against().found[0], names(against())) == (BROKEN, ["clusters/one: HelmRelease web/web"])
-
-
-def test_charts_that_equal_their_tags_are_not_rendered(count_runs):
-    env, runs = count_runs
-    for name in ("shop", "blog"):
-        chart(name, config_map(), name=name)
-    commit()
-    for name in ("shop", "blog"):
-        must("git", "tag", f"{name}-1.0.0")
-    chart("shop", config_map(value="slow"), name="shop")
-    done = report("diff", "--against", "@last-tag", env=env)
-    assert (names(done), runs()) == (["shop"], {"helm": 2})

@@ -48,6 +48,13 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]
 
 
+def load_for_charts() -> None:
+    """`diagnose` would load these itself. A caller that has started helm can have them loaded while that runs."""
+    registry.load()
+    registry.load_chart_checks()
+    import lintkit.kube.update  # noqa: F401
+
+
 def judge(outcomes: list[Outcome]) -> list[Diagnostic]:
     """What the deployers agree on."""
     registry.load()

@@ -29,8 +29,7 @@ class History:
         return copy if copy and disk.is_file_inside(copy, self.root) else None
 
     def in_work_tree(self, path: Path) -> Path:
-        path, depth = disk.normal(path), len(self.root.parts)
-        return self.top.joinpath(*path.parts[depth:]) if path.parts[:depth] == self.root.parts else path
+        return disk.moved(disk.normal(path), self.root, self.top)
 
     def excludes(self, path: Path) -> bool:
         """Today's config decides, so that a path which is newly excluded does not count as deleted."""

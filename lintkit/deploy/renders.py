@@ -50,7 +50,10 @@ class Renders:
 
     def start(self) -> Render:
         """The render that `current` begins with. This does not wait for it."""
-        return self.renderer.render(self.chart, self._upgrade or self._install)
+        first = self.renderer.render(self.chart, self._upgrade or self._install)
+        if self._asks_for_fresh:
+            self.renderer.render(self.chart, self._install)
+        return first
 
     @cached_property
     def content(self) -> Content:
@@ -64,8 +67,11 @@ class Renders:
     @property
     def fresh_content(self) -> Content | None:
         """The objects of an install, where that is asked beside an upgrade."""
-        is_asked = self._stored and self._stored.base is not None and self.spec.judges_fresh_install
-        return objects_of(self.fresh, self.spec) if is_asked else None
+        return objects_of(self.fresh, self.spec) if self._asks_for_fresh else None
+
+    @property
+    def _asks_for_fresh(self) -> bool:
+        return self._stored is not None and self._stored.base is not None and self.spec.judges_fresh_install
 
     def given(self) -> Arguments:
         """The values options of both sides."""
@@ -121,6 +127,12 @@ def start(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer,
     if not past:
         return Renders(chart, spec, cluster, renderer).start()
     return renderer.render(chart, _install_request(chart, spec, cluster, renderer)._replace(clock=_EARLIER))
+
+
+def may_tell_upgrades(chart: Chart, spec: ReleaseSpec) -> bool:
+    """Whether an upgrade is likely to need a render of its own, which must wait for the old side's."""
+    asks = chart.looks_up(spec.values) or _KNOWS_UPGRADES.search(chart.code_with(spec.values)) is not None
+    return asks and bool(spec.deployers[0].helm)
 
 
 def installed(chart: Chart, spec: ReleaseSpec, cluster: Cluster, renderer: Renderer) -> tuple[Render, Content]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from lintkit.cluster import observed
 from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Release, StoredRelease
 from lintkit.deploy import installed
@@ -35,6 +34,8 @@ class Scenario:
         renders: "Renders | None" = None,
     ) -> None:
         if before.is_observed:
+            from lintkit.cluster import observed
+
             before = observed.as_met_by(Release(new.manifests, spec.target, before), spec.owner, before)
         self.spec, self.before, self.renders = spec, before, renders
         self.target, self.deployers = spec.target, spec.deployers
@@ -98,6 +99,15 @@ def prepare(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer", is_past: 
     return start(spec.source, spec, cluster, renderer, is_past)
 
 
+def waits_for_past(spec: ReleaseSpec) -> bool:
+    """Whether `prepare` would start the wrong render for as long as the old side is not installed."""
+    if isinstance(spec.source, Content):
+        return False
+    from lintkit.deploy.renders import may_tell_upgrades
+
+    return may_tell_upgrades(spec.source, spec)
+
+
 def install(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Cluster:
     """The cluster with a release that was installed in the past, and that is not judged."""
     render = None
@@ -129,6 +139,8 @@ def simulate(spec: ReleaseSpec, cluster: Cluster, renderer: "Renderer") -> Scena
     from lintkit.deploy.renders import Renders
 
     if cluster.is_observed and spec.source.looks_up(spec.values):
+        from lintkit.cluster import observed
+
         alone = objects_alone(spec, Cluster(), renderer)
         cluster = observed.as_looked_up_by(Release(alone.manifests, spec.target, cluster), cluster)
     renders = Renders(spec.source, spec, cluster, renderer)

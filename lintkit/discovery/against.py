@@ -12,7 +12,8 @@ from lintkit.config.settings import Settings
 from lintkit.diagnostic import Gap
 from lintkit.discovery.changed_files import ChangedFiles
 from lintkit.discovery.inputs import Comparison, Inputs, labels, walk
-from lintkit.discovery.tree import Tree, may_declare
+from lintkit.discovery.reach import is_only_prose
+from lintkit.discovery.tree import Tree
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
 from lintkit.render import dependencies
@@ -47,13 +48,15 @@ def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Worksp
         ref, own_tags = _last_tags(repository, {unit.name for unit in whole.units if unit.is_chart})
     tagged = {unit: own_tags[unit.name] for unit in found.units if unit.is_chart and unit.name in own_tags}
 
-    past = _Past(settings, repository, ref, partial(_untouched_charts, whole, settings))
+    asked = [top / path for path in inside]
+    new = Tree.of(whole, top, asked, [unit for unit in found.units if unit not in tagged])
+    past = _Past(settings, repository, ref, partial(_unneeded, new, settings))
     for path, relative in zip(paths, inside, strict=False):
         if not (top / relative).exists() and not (past.history.root / relative).exists():
             raise LintkitError(f"{path} does not exist, here or in {ref}.")
-    asked = [top / path for path in inside]
-    new = Tree.of(whole, top, asked, [unit for unit in found.units if unit not in tagged], past.changed)
-    old = past.tree(inside, lambda unit: not (unit.is_chart and unit.name in {each.name for each in tagged}))
+    new = new.with_changed(past.changed)
+    by_own_tag = {each.name for each in tagged}
+    old = past.tree(inside, lambda unit: not (unit.is_chart and by_own_tag and unit.name in by_own_tag))
     comparisons = [Comparison(old, new, None if asked == [top] else asked, "all" if past.reaches_all else "none")]
     comparisons += (c for chart, tag in tagged.items() for c in _since_own_tag(settings, repository, new, chart, tag))
 
@@ -69,15 +72,13 @@ class _Past:
     def __init__(
         self, settings: Settings, repository: Repository, ref: str, unneeded: Callable[[ChangedFiles], set[Path]]
     ) -> None:
-        """`unneeded` gives the folders of the work tree that the copy can do without."""
+        """`unneeded` gives the paths of the work tree that the copy can do without."""
         self._settings = settings
         if commit := repository.commit(ref):
             sparse, changed = repository.not_checked_out, repository.changed_since(commit)
             folders = unneeded(ChangedFiles(repository.top / path for path in changed))
-            left_out = tuple(f"{folder.relative_to(repository.top).as_posix()}/" for folder in folders)
-            self.export = export(
-                repository, commit, changed, lambda path: path in sparse or path.as_posix().startswith(left_out)
-            )
+            left_out = [*sparse, *(path.relative_to(repository.top) for path in folders)]
+            self.export = export(repository, commit, changed, left_out)
         else:
             self.export = Export(repository.workspace.new_path(), {Path()}, [])
         self.history = History(ref, self.export.folder, repository.top, settings.config)
@@ -121,14 +122,15 @@ def _find(found: Finder, root: Path, inside: list[Path]) -> Finder:
     return found
 
 
-def _untouched_charts(found: Finder, settings: Settings, changed: ChangedFiles) -> set[Path]:
-    """Where only charts have changed, and nothing declares releases, no other chart is needed as it was."""
-    charts = {disk.normal(unit.path) for unit in found.units if unit.is_chart and unit.path.is_dir()}
-    is_plain = not (found.helmfiles or settings.old_server or any(may_declare(unit, found) for unit in found.units))
-    others = (file for file in changed.files if charts.isdisjoint(file.parents))
-    if not is_plain or changed.defined_kinds or changed.touches(settings.values.files() | settings.shared_files()):
+def _unneeded(tree: Tree, settings: Settings, changed: ChangedFiles) -> set[Path]:
+    """What the old side can do without: all, if only prose has changed, and else perhaps the untouched charts."""
+    if settings.old_server or changed.touches(settings.values.files() | settings.shared_files()):
         return set()
-    if any(file.suffix not in _PROSE for file in others):
+    if tree.has_gitops:
+        return {tree.top} if not tree.helmfiles and is_only_prose(tree, changed) else set()
+    charts = {disk.normal(unit.path) for unit in tree.all_units if unit.is_chart}
+    others = (file for file in changed.files if charts.isdisjoint((file, *file.parents)))
+    if changed.defined_kinds or any(file.suffix not in _PROSE for file in others):
         return set()
     families = (dependencies.folders(chart) for chart in charts)
     needed = {f for family in families if changed.touches(family) or changed.alters(family) for f in family}
@@ -152,13 +154,12 @@ def _since_own_tag(
         return
     own, top = dependencies.folders(chart.path), repository.top
     others = {disk.normal(unit.path) for unit in whole.all_units if unit.is_chart} - own
-    left_out = {path.relative_to(top) for path in others}
-
-    def is_of_others(path: Path) -> bool:
-        return not left_out.isdisjoint(path.parents)
-
-    changed = ChangedFiles(top / p for p in repository.changed_since(f"refs/tags/{tag}") if not is_of_others(p))
     shared = settings.shared_files() | settings.values.files() | {disk.normal(p) for p in [settings.config.path] if p}
+    # Through a link, a change anywhere may come in.
+    is_open = any(path.is_symlink() or next(disk.links_below(path), None) for path in (*own, *shared))
+    within = [] if is_open else [path.relative_to(top) for path in (*own, *shared) if disk.is_below(path, top)]
+    since = (top / path for path in repository.changed_since(f"refs/tags/{tag}", within))
+    changed = ChangedFiles(path for path in since if others.isdisjoint(path.parents))
     if settings.old_server or changed.alters((*own, *shared)):
         # A repository of fifty charts has fifty last tags, so each is copied without the other charts.
         past = _Past(settings, repository, tag, lambda _: others)
@@ -172,8 +173,11 @@ def _last_tags(repository: Repository, names: set[str]) -> tuple[str, dict[str, 
     if not tags:
         repository.require_history("tag behind HEAD")
         return "HEAD", {}
-    owners = {tag: _owner(tag, names) for tag in tags}
-    shared = next((tag for tag in tags if not owners[tag]), None)
+    owners = {tag: next(filter(names.__contains__, _names_in(tag)), "") for tag in tags}
+    # A tag may also be that of a chart which has been removed or renamed since.
+    latest = {_names_in(tag): tag for tag in reversed(tags) if not owners[tag]}
+    candidates = sorted(latest.items(), key=lambda each: tags.index(each[1]))
+    shared = next((tag for of, tag in candidates if not of or repository.chart_names(tag).isdisjoint(of)), None)
     own: dict[str, str | None] = {name: tag for tag in reversed(tags) if (name := owners[tag])}
     if shared is None and (untagged := names - own.keys()):
         repository.require_history(f"tag of the chart {min(untagged)}")
@@ -181,10 +185,7 @@ def _last_tags(repository: Repository, names: set[str]) -> tuple[str, dict[str, 
     return shared or tags[0], own
 
 
-def _owner(tag: str, names: set[str]) -> str:
+def _names_in(tag: str) -> tuple[str, ...]:
     """chart-releaser writes NAME-1.2.3. Other tools write NAME/v1.2.3, NAME@1.2.3 or helm-chart-NAME-1.2.3."""
     found = re.fullmatch(r"(?:.*/)?([^/]+?)[-/@_]v?\d+\.\d+.*", tag)
-    if not found:
-        return ""
-    bare = re.sub(r"^(?:helm-)?(?:chart-)?|(?:-helm)?(?:-chart)?$", "", found[1])
-    return next((name for name in (found[1], bare) if name in names), "")
+    return (found[1], re.sub(r"^(?:helm-)?(?:chart-)?|(?:-helm)?(?:-chart)?$", "", found[1])) if found else ()

@@ -12,7 +12,7 @@ from lintkit.sources import disk
 from lintkit.sources.discover import MANIFEST_SUFFIXES
 
 CRD = re.compile(rb"kind\W+CustomResourceDefinition\b")
-_KIND = re.compile(rb"""\bkind["']?: *["']?([A-Z]\w*)""")
+_KIND = re.compile(rb"""kind(?<!\wkind)["']?: *["']?([A-Z]\w*)""")
 _READ_BY_HELM = re.compile(
     r"(?:templates|crds|charts)/|ci/.*-values\.yaml$|(?:Chart|requirements)\.(?:yaml|lock)$"
     r"|values\.(?:yaml|schema\.json)$|\.helmignore$"
@@ -27,13 +27,21 @@ class ChangedFiles:
 
     def __init__(self, files: Iterable[Path], has_links: bool = True) -> None:
         self.files, self._has_links = set(files), has_links
-        self._below: dict[Path, list[Path]] = {}
+        self._altered: dict[Path, bool] = {}
+        self._linked: dict[Path, bool] = {}
+
+    @cached_property
+    def _below(self) -> dict[Path, list[Path]]:
+        found: dict[Path, list[Path]] = {}
         for file in self.files:
             for path in (file, *file.parents):
-                self._below.setdefault(path, []).append(file)
-        # git names a new submodule or a nested repository by its folder alone.
-        self._folders = [file for file in self.files if file.is_dir() and not file.is_symlink()]
-        self._altered: dict[Path, bool] = {}
+                found.setdefault(path, []).append(file)
+        return found
+
+    @cached_property
+    def _folders(self) -> list[Path]:
+        """git names a new submodule or a nested repository by its folder alone."""
+        return [file for file in self.files if file.is_dir() and not file.is_symlink()]
 
     def touches(self, paths: Iterable[Path]) -> bool:
         """A folder stands for all that is below it."""
@@ -50,8 +58,24 @@ class ChangedFiles:
                 is_edited = any(_may_alter(path, file) for file in self._below.get(path, ()))
                 self._altered[path] = is_replaced or is_edited or self.touches(_linked_from([path]))
             else:
-                self._altered[path] = self.touches({path, Path(os.path.realpath(path))} if self._has_links else [path])
+                self._altered[path] = self.touches([path, *self._behind_links(path)])
         return self._altered[path]
+
+    def _behind_links(self, path: Path) -> list[Path]:
+        # Few paths have a link in them, and few folders hold all paths.
+        if not self._has_links or not (path.is_symlink() or self._is_linked(path.parent)):
+            return []
+        return [Path(os.path.realpath(path))]
+
+    def _is_linked(self, folder: Path) -> bool:
+        if folder not in self._linked:
+            self._linked[folder] = folder != folder.parent and (folder.is_symlink() or self._is_linked(folder.parent))
+        return self._linked[folder]
+
+    @cached_property
+    def all_exist(self) -> bool:
+        """Whether this side has each of them."""
+        return all(file.is_file() for file in self.files)
 
     @cached_property
     def defined_kinds(self) -> set[str]:

@@ -1,5 +1,6 @@
 """The charts that releases name, each loaded once however many releases use it."""
 
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 from lintkit.config.settings import Settings
@@ -21,6 +22,7 @@ class Charts:
         self._settings, self._renderer = settings, renderer
         self._archives: dict[Remote, Path | UnavailableError | None] = {}
         self._loaded: dict[Remote | Path, Chart] = {}
+        self._recent: dict[Hashable, Chart] = {}
         self._local: dict[Path, dependencies.LocalCharts] = {}
 
     def pull(self, remote: Remote) -> Chart:
@@ -38,6 +40,12 @@ class Charts:
             self.complete(chart, folder, checkout.top)
             self._loaded[folder] = chart
         return with_all_dependencies(self._loaded[folder])
+
+    def recent(self, key: Hashable, load: Callable[[], Chart]) -> Chart:
+        """A chart's sets of values come one after the other, so just its two sides are kept."""
+        chart = self._recent.pop(key, None) or load()
+        self._recent = {**dict(list(self._recent.items())[-1:]), key: chart}
+        return chart
 
     def complete(self, chart: Chart, folder: Path, top: Path, spare: Chart | None = None) -> None:
         """Add the dependencies that the repository, the cache or another version of the chart has."""

@@ -30,8 +30,8 @@ class Checkout(NamedTuple):
     label: Callable[[Path], str]
 
     def path(self, relative: str) -> Path:
-        path = disk.normal(self.top / relative.lstrip("/"))
-        if "\0" in relative or not path.is_relative_to(self.top) or not disk.stays_inside(path, self.top):
+        path = disk.below(self.top, relative.lstrip("/"))
+        if "\0" in relative or not disk.is_below(path, self.top) or not disk.stays_inside(path, self.top):
             raise DeclarationError(f"The path {relative!r} leads out of the repository", "Name a path inside it.")
         return path
 
@@ -40,10 +40,10 @@ class Checkout(NamedTuple):
 
     def folder(self, relative: str, field: FieldPath | None = None) -> Path:
         """A folder that a declaration names."""
-        if not (self.has(relative) and self.path(relative).is_dir()):
+        if not (self.has(relative) and (folder := self.path(relative)).is_dir()):
             message = f"The folder {relative} does not exist in the repository"
             raise DeclarationError(message, "Correct the path, which starts at the repository's root.", field)
-        return self.path(relative)
+        return folder
 
 
 class Checkouts:
@@ -108,7 +108,7 @@ class Checkouts:
     def _names_itself(self) -> bool:
         """A fork's declarations still name the original."""
         files = (file for unit in self._tree.declaring for file in unit.inputs(self._tree.kustomizations))
-        urls = (os.fsdecode(url) for file in files for url in _URL.findall(disk.peek(file)))
+        urls = (os.fsdecode(url) for file in files for url in _URL.findall(self._tree.texts[file]))
         return any(_address(url) in self._own_addresses for url in urls)
 
     @cached_property

@@ -86,6 +86,10 @@ class Declaration(ABC):
     def settings(self) -> object:
         """All that decides what is deployed, besides the files that it reads. The two sides are compared with ==."""
 
+    def sources(self) -> object:
+        """All that decides which files it reads, or None. It looks for no more objects than `manifest_files` does."""
+        return None
+
     def prepare(self) -> object:
         """Start the program that `load` will wait for, if there is one. May raise what `load` may."""
         return None

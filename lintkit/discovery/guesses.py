@@ -11,11 +11,6 @@ from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
 
 
-def lies_aside(unit: Unit, tree: Tree) -> bool:
-    """Whether it is a fixture, an example or a published archive, and the input has more than such things."""
-    return _is_aside(unit, tree) and not all(_is_aside(other, tree) for other in tree.all_units)
-
-
 def is_aside(folder: Path, tree: Tree) -> bool:
     """Only the folders below the one that the user has named count."""
     folder = disk.normal(folder)
@@ -50,7 +45,8 @@ def is_environment(folder: Path) -> bool:
     return folder.name in facts["names"] or any(each.name in facts["parents"] for each in folder.parents[:2])
 
 
-def _is_aside(unit: Unit, tree: Tree) -> bool:
+def is_unit_aside(unit: Unit, tree: Tree) -> bool:
+    """Whether it is a fixture, an example or a published archive."""
     path = disk.normal(unit.path)
     if not unit.walked:
         return False

@@ -1,6 +1,7 @@
 """A chart, a kustomization or a set of files that no object of the repository declares: a release by itself."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,13 +9,13 @@ from pathlib import Path
 from lintkit import limits
 from lintkit.cluster.state import Cluster, is_in_crds
 from lintkit.config.value_sets import files_of
+from lintkit.deploy import scenario
 from lintkit.deploy.deployers import Deployer
 from lintkit.deploy.kubectl import KUBECTL, SERVER_SIDE_KUBECTL
-from lintkit.deploy.scenario import objects_alone
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.diagnostic import Diagnostic
 from lintkit.discovery.charts import with_all_dependencies
-from lintkit.discovery.declaration import Declaration, ReleaseId, UnavailableError
+from lintkit.discovery.declaration import FAILURES, Declaration, ReleaseId, UnavailableError
 from lintkit.discovery.root import Node, Root
 from lintkit.discovery.side import Side
 from lintkit.errors import LintkitError
@@ -48,6 +49,16 @@ class Local(Declaration):
             self.source(), self.side.default_target, self._deployers, self.values, self.side.settings.reuse
         )
 
+    def start(self) -> None:
+        """Start the program that `objects` will wait for. What is wrong shows there."""
+        with suppress(*FAILURES):
+            if self.unit.is_chart:
+                scenario.prepare(self.load(), Cluster(), self.side.renderer)
+            elif self.unit.kind == "kustomization":
+                from lintkit.discovery.kustomize.build import build_alone
+
+                build_alone(self.unit, self.side).start()
+
     def shown_version(self, of_chart: str) -> str:
         return of_chart
 
@@ -69,7 +80,7 @@ class Local(Declaration):
     def objects(self, cluster: Cluster) -> Content:
         """What an install would send. What cannot be read is among the problems."""
         try:
-            return objects_alone(self.load(), cluster, self.side.renderer)
+            return scenario.objects_alone(self.load(), cluster, self.side.renderer)
         except UnreadableError as error:
             return Content.of(problems=[error.problem], partial=True)
 
@@ -116,6 +127,9 @@ class Local(Declaration):
 
     def chart(self, spare: Chart | None = None) -> Chart:
         """With the dependencies that can be had. `spare` is another version, whose own may serve."""
+        return self._loaded(spare) if spare else self.side.charts.recent(self.unit, partial(self._loaded, None))
+
+    def _loaded(self, spare: Chart | None) -> Chart:
         unit, settings = self.unit, self.side.settings
         if unit.kind == "remote":
             address = remote.from_argument(unit.label, settings.options.plain_http)

@@ -21,7 +21,7 @@ _NAMED += "|AppProject|ResourceSetInputProvider"
 _WANTED = re.compile(rf"""kind["']?: *["']?(?:{_DECLARING}|{_NAMED})\b""")
 _CRD = re.compile(r"^kind:\W*CustomResourceDefinition", re.M)
 _GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
-_GROUP = re.compile(rb"""\bgroup["']?: *["']?([a-z][\w.-]+)""")
+_GROUP = re.compile(rb"""group(?<!\wgroup)["']?: *["']?([a-z][\w.-]+)""")
 _WORD = re.compile(rb"[\w.-]+")
 
 
@@ -29,6 +29,7 @@ class Outlines:
     def __init__(self, tree: Tree, read: Callable[[Path], bytes], cache: ParseCache) -> None:
         self._tree, self._text_of, self._cache = tree, read, cache
         self._read: dict[Path, list[Manifest]] = {}
+        self._anywhere: dict[tuple[str, str], list[Manifest]] = {}
 
     def of(self, file: Path) -> list[Manifest]:
         """The objects that declare a release, or that a declaration can name."""
@@ -47,14 +48,16 @@ class Outlines:
         """Flux's sources often lie in a folder that the root does not lead to."""
         if kind not in _SOURCE_KINDS:
             return []
-        files = (file for file in self._source_files if name.encode() in self._text_of(file))
-        return [m for file in files for m in self.of(file) if (m.kind, m.name) == (kind, name)]
+        if (kind, name) not in self._anywhere:
+            files = (file for file in self._source_files if name.encode() in self._text_of(file))
+            found = (m for file in files for m in self.of(file))
+            self._anywhere[kind, name] = [m for m in found if (m.kind, m.name) == (kind, name)]
+        return self._anywhere[kind, name]
 
     @cached_property
     def _source_files(self) -> list[Path]:
-        paths = (Path(entry.path) for folder in disk.folders_below(self._tree.top) for entry in disk.entries(folder))
-        manifests = (path for path in paths if path.name.endswith(MANIFEST_SUFFIXES))
-        return [path for path in manifests if b"source.toolkit.fluxcd.io/" in self._text_of(path)]
+        names = disk.names_below(self._tree.top, MANIFEST_SUFFIXES)
+        return [Path(name) for name in names if b"source.toolkit.fluxcd.io/" in self._tree.texts[name]]
 
     def _manifests(self, file: Path) -> list[Manifest]:
         if file.name in KUSTOMIZATION_FILES and self._tree.kustomizations.at(file.parent):
@@ -71,6 +74,11 @@ class Outlines:
 def defined_groups(text: bytes) -> set[str]:
     """The API groups that a file or a template may have CRDs for."""
     return {group.decode() for group in _GROUP.findall(text)} if b"CustomResourceDefinition" in text else set()
+
+
+def has_word(text: bytes, word: bytes) -> bool:
+    pattern = rb"%b(?<![\w.-]%b)(?![\w.-])" % (re.escape(word), re.escape(word))
+    return bool(word) and re.search(pattern, text) is not None
 
 
 def words(text: bytes) -> set[bytes]:

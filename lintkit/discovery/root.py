@@ -42,15 +42,34 @@ class Node:
         self.is_expanded = False
 
     @cached_property
+    def _twin(self) -> "Node | None":
+        """Of an old release: the new one, if that reads the same unchanged files. It has looked through them."""
+        twin = self.root.twin.nodes.get((self.home, self.id)) if self.root.twin else None
+        if twin is None or twin.is_altered or (sources := twin.declaration.sources()) is None:
+            return None
+        return twin if sources == self.declaration.sources() else None
+
+    @property
+    def _rendered_twin(self) -> "Node | None":
+        """A chart that the change leaves alone is rendered once for both sides."""
+        twin = self._twin
+        return twin if twin and not self.manifest_files and twin.fingerprint == self.fingerprint else None
+
+    @cached_property
     def manifest_files(self) -> list[Path]:
-        return sorted(self.declaration.manifest_files())
+        return self._own(self._twin.manifest_files) if self._twin else sorted(self.declaration.manifest_files())
 
     @cached_property
     def chart_files(self) -> list[Path]:
-        return sorted(self.declaration.chart_files())
+        return self._own(self._twin.chart_files) if self._twin else sorted(self.declaration.chart_files())
+
+    def _own(self, paths: list[Path]) -> list[Path]:
+        return list(map(self.side.copy_of, paths))
 
     @cached_property
     def outline(self) -> list[Manifest]:
+        if self._twin:
+            return self._twin.outline
         return [manifest for file in self.manifest_files for manifest in self.root.outlines.of(file)]
 
     @cached_property
@@ -69,7 +88,7 @@ class Node:
     def is_altered(self) -> bool:
         """Whether git has seen a change in a file that it reads."""
         changed = self.side.tree.changed
-        return changed is not None and changed.alters([*self.manifest_files, *self.chart_files])
+        return changed is not None and not self._twin and changed.alters([*self.manifest_files, *self.chart_files])
 
     @property
     def texts(self) -> list[tuple[str, bytes]]:
@@ -98,6 +117,8 @@ class Node:
     @cached_property
     def release(self) -> Release | None:
         """What it would install in an empty cluster; None if that is not known."""
+        if twin := self._rendered_twin:
+            return twin.release
         if self.spec is None:
             return None
         try:
@@ -122,8 +143,26 @@ class Node:
             texts += (text for member in self.chart.family() for text in member.files.values())
         return {group for text in texts for group in outline.defined_groups(text)}
 
+    @cached_property
+    def contents(self) -> list[tuple[str, str]]:
+        """The kinds and names of what its files hold or generate, as far as declarations can name it."""
+        if self._twin:
+            return self._twin.contents
+        generated = (each for file in self.manifest_files for each in self.root.outlines.generated(file))
+        return list(dict.fromkeys([*((m.kind, m.name) for m in self.outline), *generated]))
+
+    @cached_property
+    def leads_on(self) -> bool:
+        """Whether its files suggest that it declares releases which read further folders."""
+        if self._twin:
+            return self._twin.leads_on
+        is_written = any((m.group, m.kind) in gitops_kinds.LEADING_ON for m in self.outline)
+        return is_written or self.declaration.holds_declarations or any(map(self.side.may_declare, self.chart_files))
+
     def may_declare(self) -> bool:
         """Whether its objects may declare further releases. This loads its chart, and renders nothing."""
+        if twin := self._rendered_twin:
+            return twin.may_declare()
         if self.spec is None or self.chart is None or self.manifest_files:
             return self.spec is not None
         texts = (self.chart.template_text, *(argument.data or b"" for argument in self.spec.values))
@@ -141,7 +180,8 @@ class Node:
 def file_of(resource: Resource) -> str:
     """The file in which it is written, as reports name it."""
     source = resource.manifest.source
-    return (source.origin.label or source.file) if isinstance(source.origin, Written) else source.file
+    written = source.origin.file if isinstance(source.origin, Written) else None
+    return written.label if written else source.file
 
 
 class _NotYetError(Exception):
@@ -183,6 +223,7 @@ class Root:
         self.nodes: dict[tuple[str, ReleaseId], Node] = {}
         self.objects: list[Resource] = []
         self.manager: Node | None = None  # the release that applies the root itself
+        self.twin: Root | None = None  # of an old root: the new one, if git has seen no file deleted
         self.is_undeployed = False  # nothing shows that anybody applies it
         self.lacks_values = False  # it is a chart whose defaults leave blanks, and nothing fills them in
         self._built: dict[tuple[str, str], list[tuple[Node | None, Resource]]] = defaultdict(list)
@@ -197,10 +238,16 @@ class Root:
         self.objects = objects
         self._index(None, objects)
         # A release that applies the root knows best what the root's other objects come to, so it goes first.
-        self._pending.append(lambda: self._start_from_manager(objects))
+        declared: dict[Resource, list[Node]] = {}
+        self._pending.append(lambda: self._start_from_manager(objects, declared))
         self._walk()
-        applied = {file_of(each) for each in self.manager.objects} if self.manager else set()
-        self._pending += (partial(self._declare, h, None) for h in _holders(objects) if file_of(h) not in applied)
+        manager = self.manager
+        applied = set(map(self.side.label, manager.manifest_files)) if manager and manager.objects else set()
+        for holder in _holders(objects):
+            if manager is None and holder in declared:
+                self._pending += (partial(self._add, node) for node in declared[holder])
+            elif not applied or file_of(holder) not in applied:
+                self._pending.append(partial(self._declare, holder, None))
         self._walk()
 
     def add(self, declarations: Iterable[Declaration]) -> None:
@@ -304,10 +351,13 @@ class Root:
             return error.args[0]
         return None
 
-    def _start_from_manager(self, objects: list[Resource]) -> None:
+    def _start_from_manager(self, objects: list[Resource], declared: dict[Resource, list[Node]]) -> None:
+        """`declared` gets the releases of each object that is looked at."""
         for holder in (each for each in _holders(objects) if each.key[:2] in gitops_kinds.MAY_APPLY_THEMSELVES):
-            for node in self._nodes_in(holder, None):
-                if file_of(holder) in map(self.side.label, node.manifest_files):
+            if holder not in declared:
+                declared[holder] = self._nodes_in(holder, None)
+            for node in declared[holder]:
+                if _reads(node, holder):
                     self.manager = self._as_it_applies_itself(node, holder)
                     self._add(self.manager)
                     return
@@ -343,18 +393,16 @@ class Root:
     def _is_manager_again(self, node: Node) -> bool:
         """Its namespace may be left to whatever applies it, and so differ from the one that the root gave it."""
         manager = self.manager
-        is_its_child = manager is not None and node.parent is manager and node.holder_file == manager.holder_file
-        return is_its_child and manager is not None and node.id[::2] == manager.id[::2]
+        if manager is None or node.parent is not manager:
+            return False
+        return node.id[::2] == manager.id[::2] and node.holder_file == manager.holder_file
 
     def _survey(self, node: Node) -> None:
-        generated = (each for file in node.manifest_files for each in self.outlines.generated(file))
-        for kind, name in dict.fromkeys([*((m.kind, m.name) for m in node.outline), *generated]):
+        for kind, name in node.contents:
             if node not in self._written[kind, name][-1:]:
                 self._written[kind, name].append(node)
             self._with_kind[kind][node] = None
-        in_charts = map(self.side.read, self.side.files_in(node.chart_files))
-        leads_on = any((m.group, m.kind) in gitops_kinds.LEADING_ON for m in node.outline)
-        if leads_on or node.declaration.holds_declarations or any(map(gitops_kinds.may_declare, in_charts)):
+        if node.leads_on:
             self._expand(node)
 
     def _expand(self, node: Node) -> None:
@@ -373,6 +421,12 @@ class Root:
         for resource in objects:
             for name in dict.fromkeys((resource.key.name, "")):
                 self._built[resource.key.kind, name].append((node, resource))
+
+
+def _reads(node: Node, holder: Resource) -> bool:
+    """Whether the object is written in one of the release's own files."""
+    own = file_of(holder) if node.manifest_files else ""
+    return any(own.endswith(file.name) and node.side.label(file) == own for file in node.manifest_files)
 
 
 def _holders(objects: list[Resource]) -> list[Resource]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lintkit.catalog import table
 from lintkit.cluster.state import Cluster, Release
@@ -26,6 +27,9 @@ from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import Unit
 from lintkit.sources.kustomization import kustomization_file
 
+if TYPE_CHECKING:
+    from lintkit.discovery.helmfile.program import Runs
+
 _SYNCS = ("flux", "argocd")
 _ARGO_CD = (gitops_kinds.APPLICATION, gitops_kinds.APPLICATION_SET)
 
@@ -44,8 +48,10 @@ class Discovered:
         self._rendered: dict[Hashable, list[Manifest]] = {}
         self._spared = {unit for unit in side.tree.declaring if side.tree.place_of(unit.path) in spared}
         self._by_unit: dict[Unit, list[Root]] = {}  # no root where the unit declares nothing after all
+        self._named: dict[Path, set[Path]] = {}  # the folders that each file seems to name
         self._unrendered: set[Unit] = set()
         self._left_over: set[Path] = set()
+        self._helmfile_runs: Runs = new._helmfile_runs if new else {}
         self._find()
         self._synced = list(self._configured())
         self.roots = [*(root for roots in self._by_unit.values() for root in roots), *self._synced]
@@ -75,6 +81,14 @@ class Discovered:
         folders = ((disk.normal(unit.path), self._named_by(unit)) for unit in self._spared)
         return any(named and (_is_among(path, named) or guesses.is_environment(path)) for path, named in folders)
 
+    def lies_aside(self, unit: Unit) -> bool:
+        """Whether it is a fixture, an example or a published archive, and the input has more than such things."""
+        return guesses.is_unit_aside(unit, self._tree) and not self._is_all_aside
+
+    @cached_property
+    def _is_all_aside(self) -> bool:
+        return all(guesses.is_unit_aside(unit, self._tree) for unit in self._tree.all_units)
+
     def is_root(self, unit: Unit) -> bool:
         """Of a chart, also if it does not render with its defaults."""
         return bool(self._roots_at.get(unit.path)) or unit in self._unrendered
@@ -91,7 +105,7 @@ class Discovered:
             return False
         if roots := self._roots_at.get(unit.path):
             return all(root.is_undeployed for root in roots)
-        if guesses.lies_aside(unit, self._tree) or unit.path in self._left_over:
+        if self.lies_aside(unit) or unit.path in self._left_over:
             return True
         return self._has_deployer and not self._is_meant(unit, self.deployed)
 
@@ -114,7 +128,7 @@ class Discovered:
             for cluster in self.side.settings.config.clusters_for(self._tree.in_work_tree(file), environment):
                 side = self.side.for_cluster(cluster)
                 root = Root(self._tree.place_of(file), side, environment)
-                root.add(declarations.declared_in(file, environment, side))
+                root.add(declarations.declared_in(file, environment, side, self._helmfile_runs))
                 self.roots.append(root)
 
     @cached_property
@@ -137,12 +151,18 @@ class Discovered:
     @cached_property
     def _spares_folders(self) -> bool:
         """Whether a unit that was left out deploys some folder of the repository."""
-        own = (unit for unit in self._spared if not guesses.lies_aside(unit, self._tree))
+        own = (unit for unit in self._spared if not self.lies_aside(unit))
         return any(map(disk.exists, (folder for unit in own for folder in self._named_by(unit))))
 
     def _find(self) -> None:
         deployed: set[Path] = set()
-        for unit in self._likeliest_first():
+        units = self._likeliest_first()
+        for index, unit in enumerate(units):
+            # A cluster's folder that names itself is all but sure to be a root, so its build can start now.
+            for coming in units[index + 1 : index + self.side.renderer.processes] if self._new is None else ():
+                path = disk.normal(coming.path)
+                if guesses.is_environment(path) and path in self._named_by(coming) and left_of(coming, deployed):
+                    _as_root(coming, self.side, ()).start()
             if rest := left_of(unit, deployed):
                 deployed |= self._leads_to(self._add(unit, rest, deployed))
         found = [(unit, roots) for unit, roots in self._by_unit.items() if roots]
@@ -190,7 +210,7 @@ class Discovered:
         path, tree = disk.normal(unit.path), self._tree
         if self.side.settings.config.cluster_at(tree.in_work_tree(path)).name:
             return False
-        if guesses.lies_aside(unit, tree):
+        if self.lies_aside(unit):
             return True
         if not (deployed or self._spares_folders) or unit.is_chart or self._is_meant(unit, deployed):
             return False
@@ -222,22 +242,39 @@ class Discovered:
 
     def _named_by(self, unit: Unit) -> set[Path]:
         files = () if unit.is_chart else unit.inputs(self.side.kustomizations)
-        names = {name for file in files for name in gitops_kinds.paths_in(self.side.read(file))}
-        return {self.side.top / name for name in names if name != "."}
+        for file in (file for file in files if file not in self._named):
+            names = gitops_kinds.paths_in(self.side.read(file))
+            self._named[file] = {self.side.top / name for name in names if name != "."}
+        return {folder for file in files for folder in self._named[file]}
 
     def _started(self, unit: Unit) -> Iterator[Root]:
         """One for each set of values of a chart, and for each of the config's clusters that start from a folder."""
+        ways = list(self._ways(unit))
+        for index, (variant, side, environment) in enumerate(ways):
+            for coming, its_side, _ in ways[index : index + side.renderer.processes] if self._new is None else ():
+                _as_root(unit, its_side, coming.new).start()
+            root = Root(self._tree.place_of(unit.path), side, environment)
+            root.lacks_values, root.twin = variant.lacks_values, self._twin_of(root)
+            root.start(self._objects(unit, side, variant))
+            yield root
+
+    def _ways(self, unit: Unit) -> Iterator[tuple[Variant, Side, str]]:
+        """Each with the name of its environment."""
         config, path = self.side.settings.config, self._tree.in_work_tree(unit.path)
-        ways = for_root(self.side.settings, unit, self._tree)
-        for variant in ways:
+        for variant in for_root(self.side.settings, unit, self._tree):
             clusters = config.clusters_for(path, variant.name)
             for cluster in clusters:
-                side = self.side.for_cluster(cluster, self._distribution_apis)
                 environment = variant.name or (cluster.name if len(clusters) > 1 else "")
-                root = Root(self._tree.place_of(unit.path), side, environment)
-                root.lacks_values = variant.lacks_values
-                root.start(self._objects(unit, side, variant))
-                yield root
+                yield variant, self.side.for_cluster(cluster, self._distribution_apis), environment
+
+    def _twin_of(self, root: Root) -> Root | None:
+        """A new release does not show that the old one read a file which is now gone."""
+        changed = self._new._tree.changed if self._new else None
+        if not (self._new and changed and changed.all_exist and self._tree.history):
+            return None
+        known = (each for roots in self._new._by_unit.values() for each in roots)
+        alike = (each for each in known if (each.place, each.environment) == (root.place, root.environment))
+        return next((each for each in alike if each.side.default_target == root.side.default_target), None)
 
     @cached_property
     def _distribution_apis(self) -> list[str]:
@@ -272,8 +309,7 @@ class Discovered:
         return any(not t.changed or t.changed.alters(self.side.chart_inputs(disk.normal(path))) for t, path in sides)
 
     def _manifests(self, unit: Unit, side: Side, values: Arguments) -> list[Manifest]:
-        # It is read as a deployer would, whatever the user has named.
-        root = Local(unit._replace(walked=unit.walked or unit.path.is_dir()), side, values, by_helm=True)
+        root = _as_root(unit, side, values)
         with suppress(UnavailableError):
             content = root.objects(side.settings.observed)
             self._unrendered |= {unit} if unit.is_chart and content.partial else set()
@@ -300,6 +336,11 @@ class Discovered:
                 root = Root(self._tree.place_of(folder), side, cluster.name if config.shares_root(cluster) else "")
                 root.start(_sync_of(cluster, folder.relative_to(side.top).as_posix(), side))
                 yield root
+
+
+def _as_root(unit: Unit, side: Side, values: Arguments) -> Local:
+    """It is read as a deployer would, whatever the user has named."""
+    return Local(unit._replace(walked=unit.walked or unit.path.is_dir()), side, values, by_helm=True)
 
 
 def _sync_of(cluster: ClusterConfig, path: str, side: Side) -> list[Resource]:
@@ -350,7 +391,7 @@ def discover(old: Side | None, new: Side, focus: Collection[Path] | None) -> tup
     spared = {new.tree.place_of(unit.path) for unit in unreached} - reached
     after = found(new, None)
     before = found(old, after) if old else None
-    sides = [each for each in (before, after) if each]
+    sides = [each for each in (after, before) if each]
     # helmfile is run on both sides or on neither, or its releases would seem to come or go.
     places = {each.side.tree.place_of(file) for each in sides for file in each.helmfile_states()}
     for each in sides:

@@ -20,7 +20,7 @@ from lintkit.manifest.values import Json
 from lintkit.render import dependencies
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
-from lintkit.sources import disk
+from lintkit.sources import disk, gitops_kinds
 from lintkit.sources.remote import Remote, without_credentials
 
 _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these values."
@@ -49,6 +49,8 @@ class Side:
         self.outlines = Outlines(tree, self.read, self.renderer.cache)
         self._texts: dict[Path, bytes] = {}
         self._below: dict[Path, list[Path]] = {}
+        self._copies: dict[Path, Path] = {}
+        self._declaring: dict[Path, bool] = {}
         self._chart_inputs: dict[Path, frozenset[Path]] = {}
 
     def for_cluster(self, cluster: ClusterConfig, more_apis: Sequence[str] = ()) -> "Side":
@@ -73,8 +75,14 @@ class Side:
         """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""
         if path not in self._texts:
             is_outside = path.is_symlink() and not disk.stays_inside(path, self.top)
-            self._texts[path] = b"" if is_outside else disk.peek(path)
+            self._texts[path] = b"" if is_outside else self.tree.texts[path]
         return self._texts[path]
+
+    def copy_of(self, path: Path) -> Path:
+        """Of a path in the work tree. Many releases read the same files."""
+        if path not in self._copies:
+            self._copies[path] = self.tree.of_work_tree(path)
+        return self._copies[path]
 
     def files_in(self, paths: Collection[Path]) -> list[Path]:
         """A folder stands for the files below it."""
@@ -82,6 +90,12 @@ class Side:
             if path not in self._below:
                 self._below[path] = list(disk.files_below(path)) if path.is_dir() else [path]
         return [file for path in paths for file in self._below[path]]
+
+    def may_declare(self, path: Path) -> bool:
+        """Of a file, or of those below a folder."""
+        if path not in self._declaring:
+            self._declaring[path] = any(gitops_kinds.may_declare(self.read(file)) for file in self.files_in([path]))
+        return self._declaring[path]
 
     def target(self, name: str, namespace: str) -> Target:
         return self.default_target._replace(name=name, namespace=namespace or self.default_target.namespace)

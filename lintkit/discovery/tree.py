@@ -22,6 +22,7 @@ class Tree(NamedTuple):
     base: Path
     label: Callable[[Path], str]
     kustomizations: Kustomizations
+    texts: disk.Texts
     units: list[Unit]  # those below the paths that the user has named
     all_units: list[Unit]  # with the rest of the repository, where that has been looked through
     declaring: list[Unit]  # those that may declare a release
@@ -43,10 +44,13 @@ class Tree(NamedTuple):
         """All that was found, of which `units` are asked for."""
         declaring = [unit for unit in found.units if may_declare(unit, found)]
         asked, helmfiles = found.units if units is None else units, sorted(map(disk.normal, found.helmfiles))
-        reading = found.label, found.kustomizations
+        reading = found.label, found.kustomizations, found.texts
         links = list(map(disk.normal, found.links))
-        changed = changed and ChangedFiles(changed.files, bool(links))
-        return Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), links, changed, history)
+        tree = Tree(top, top, *reading, asked, found.units, declaring, helmfiles, list(named), links, None, history)
+        return tree.with_changed(changed) if changed else tree
+
+    def with_changed(self, changed: ChangedFiles) -> "Tree":
+        return self._replace(changed=ChangedFiles(changed.files, bool(self.links)))
 
     def only(self, is_wanted: Callable[[Unit], bool]) -> "Tree":
         """Some of its units by themselves, whatever deploys them."""
@@ -67,8 +71,7 @@ class Tree(NamedTuple):
         return self.history.in_work_tree(path) if self.history else disk.normal(path)
 
     def of_work_tree(self, path: Path) -> Path:
-        is_copied = self.history is not None and path.is_relative_to(self.history.top)
-        return self.top / path.relative_to(self.history.top) if self.history and is_copied else path
+        return disk.moved(path, self.history.top, self.top) if self.history else path
 
     @property
     def has_gitops(self) -> bool:
@@ -83,7 +86,7 @@ class Tree(NamedTuple):
 def may_declare(unit: Unit, found: Finder) -> bool:
     if unit.kind == "files":
         return any(file.path in found.declaring for file in unit.files)
-    return any(map(gitops_kinds.may_declare, _texts(unit, found.kustomizations)))
+    return any(map(gitops_kinds.may_declare, texts_of(unit, found)))
 
 
 def may_belong_to_gitops(found: Finder) -> bool:
@@ -92,7 +95,7 @@ def may_belong_to_gitops(found: Finder) -> bool:
     return bool(found.helmfiles or found.declaring or found.unfinished) or any(
         gitops_kinds.may_declare(text) or (not unit.is_chart and gitops_kinds.may_need_a_deployer(text))
         for unit in built
-        for text in _texts(unit, found.kustomizations)
+        for text in texts_of(unit, found)
     )
 
 
@@ -100,18 +103,20 @@ def top_of(path: Path, tree: Tree) -> Path:
     """Where the paths in declarations start, for a folder that need not be a repository's top."""
     folder = disk.normal(path if path.is_dir() and not (path / "Chart.yaml").exists() else path / "..")
     around = disk.repository_top(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-    texts = (text for unit in tree.declaring for text in _texts(unit, tree.kustomizations))
+    texts = (text for unit in tree.declaring for text in texts_of(unit, tree))
     named = {name for text in texts for name in gitops_kinds.paths_in(text)} if around != folder else set()
     return max((around, folder), key=lambda top: sum(disk.exists(top / name) for name in named))
 
 
-def _texts(unit: Unit, kustomizations: Kustomizations) -> Iterable[bytes]:
+def texts_of(unit: Unit, found: Finder | Tree) -> Iterable[bytes]:
+    """Those in which it may declare a release."""
     if unit.kind == "remote":
         return ()
     if not unit.is_chart:
-        return map(disk.peek, unit.inputs(kustomizations))
+        return (found.texts[file] for file in unit.inputs(found.kustomizations))
     if unit.path.is_dir():
-        return map(disk.peek, (*disk.files_below(unit.path / "templates"), *map(unit.path.joinpath, _CHART_FILES)))
+        files = (*disk.files_below(unit.path / "templates"), *map(unit.path.joinpath, _CHART_FILES))
+        return (found.texts[file] for file in files)
     try:
         return [zlib.decompressobj(wbits=31).decompress(disk.peek(unit.path), limits.FILE_BYTES)]
     except zlib.error:

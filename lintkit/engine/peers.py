@@ -30,7 +30,7 @@ from lintkit.render import chart as charts
 from lintkit.sources import disk
 from lintkit.sources.content import UnreadableError
 from lintkit.sources.discover import ARCHIVE_SUFFIXES, Unit
-from lintkit.sources.gitops_kinds import HELM_RELEASE
+from lintkit.sources.gitops_kinds import DECLARING, HELM_RELEASE
 
 # What a cluster that Flux or Argo CD deploys has anyway. Looking for these in every chart would be in vain.
 _OWN_GROUPS = (".fluxcd.io", "argoproj.io")
@@ -54,8 +54,7 @@ class LocalPeers:
         if asking and self._is_alone(asking):
             return None
         if kind not in self._found:
-            words = [os.fsencode(word) for word in kind]
-            suspects = (unit for unit, text in self._crd_texts if all(word in text for word in words))
+            suspects = (unit for unit, text in self._crd_texts[kind[0]] if os.fsencode(kind[1]) in text)
             offered = (crd for unit in suspects if (crd := self._definitions(unit).get(kind)))
             first = next(offered, None)
             agree = first is not None and all(crd.body.get("spec") == first.body.get("spec") for crd in offered)
@@ -73,13 +72,17 @@ class LocalPeers:
         return self._units() == [unit] and len(variants(self._side.settings, None, unit)) == 1
 
     @cached_property
-    def _crd_texts(self) -> list[tuple[Unit, bytes]]:
-        found = []
+    def _crd_texts(self) -> dict[str, list[tuple[Unit, bytes]]]:
+        """By the groups that they may define."""
+        found = defaultdict(list)
         for unit in self._units():
-            texts = {path: _crd_text(path) for path in sorted(unit.inputs(self._side.kustomizations))}
-            if text := b"\n".join(filter(None, texts.values())):
+            # Plain files may be huge, and nothing else keeps them.
+            read = disk.peek if unit.kind == "files" else self._side.tree.texts.__getitem__
+            texts = {path: _crd_text(path, read) for path in sorted(unit.inputs(self._side.kustomizations))}
+            text = b"\n".join(filter(None, texts.values()))
+            for group in outline.defined_groups(text):
                 files = tuple(file for file in unit.files if texts[disk.normal(file.path)])
-                found.append((unit._replace(files=files), text))
+                found[group].append((unit._replace(files=files), text))
         return found
 
     def _definitions(self, unit: Unit) -> dict[GroupKind, Manifest]:
@@ -188,7 +191,8 @@ class Peers(OtherReleases):
             return
         words = _words_for(group)
         for node in [node for node in root.nodes.values() if any(word in _names_of(node) for word in words)]:
-            root.expand(node)
+            if not node.manifest_files or any((m.group, m.kind) in DECLARING for m in node.outline):
+                root.expand(node)
             yield from (node, *node.children)
         closed = (n for n in root.nodes.values() if not (n in self._judged or (n.is_expanded and n.manifest_files)))
         if next(islice(closed, _FEW, None), None) is None:
@@ -249,10 +253,10 @@ def _crds(node: Node) -> list[Manifest]:
     return [resource.manifest for resource in node.objects if resource.manifest.is_crd]
 
 
-def _crd_text(path: Path) -> bytes:
+def _crd_text(path: Path, read: Callable[[Path], bytes]) -> bytes:
     if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
-        text = disk.peek(path)
-        return text if CRD.search(text) else b""
+        text = read(path)
+        return text if b"CustomResourceDefinition" in text and CRD.search(text) else b""
     try:
         family = list(charts.load(path, str(path), path.parent).family())
     except (UnreadableError, LintkitError):
@@ -272,7 +276,7 @@ def _governs(node: Node, namespaces: set[str], is_selected: bool) -> bool:
     has_level = any(b"pod-security.kubernetes.io" in node.side.read(file) for file in node.manifest_files)
     if not ((own and (is_selected or has_level)) or _LIMITS.search(node.text)):
         return False
-    return not {name.encode() for name in namespaces}.isdisjoint(outline.words(node.text))
+    return any(outline.has_word(node.text, name.encode()) for name in namespaces)
 
 
 def _params(found: list[Resource], nodes: list[Node]) -> Iterator[Resource]:

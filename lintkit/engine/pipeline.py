@@ -19,6 +19,7 @@ from lintkit.engine.selection import Selection
 from lintkit.engine.simulate import results_of
 from lintkit.engine.start import Start
 from lintkit.render.renderer import Renderer
+from lintkit.render.runner import PROCESSES
 from lintkit.sources import disk, pool
 
 Reading = TypeVar("Reading")
@@ -28,9 +29,10 @@ Progress = Callable[[int, int], None]
 class Pipeline(AbstractContextManager["Pipeline"]):
     """A result can be read until the `with` block ends. If `is_constant`, so is every render: see `RenderSpec`."""
 
-    def __init__(self, settings: Settings, inputs: Inputs, is_constant: bool = False) -> None:
+    def __init__(self, settings: Settings, inputs: Inputs, is_constant: bool = False, is_worker: bool = False) -> None:
         self.settings, self.inputs, self._is_constant = settings, inputs, is_constant
-        self.renderer, self._process = Renderer(is_constant=is_constant), os.getpid()
+        processes = PROCESSES if is_worker else max(PROCESSES, settings.options.jobs)
+        self.renderer, self._process = Renderer(processes, is_constant), os.getpid()
         self._tools = Tools(settings, self.renderer, inputs.new)
 
     def __exit__(self, *_: object) -> None:
@@ -38,7 +40,7 @@ class Pipeline(AbstractContextManager["Pipeline"]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker that is not forked finds the same jobs again."""
-        return Pipeline, (self.settings, self.inputs, self._is_constant)
+        return Pipeline, (self.settings, self.inputs, self._is_constant, True)
 
     @cached_property
     def _schedules(self) -> list[Schedule]:

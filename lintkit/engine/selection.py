@@ -18,7 +18,6 @@ from lintkit.discovery.variants import Variant, for_root, variants, with_file
 from lintkit.engine.pairing import ReleaseChange, pair_declared, pair_units, with_moves
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.values import dig, list_at, text_at
-from lintkit.render.runner import PROCESSES
 from lintkit.sources import disk
 from lintkit.sources.discover import Unit, chart_around
 from lintkit.sources.gitops_kinds import HELM_RELEASE
@@ -143,7 +142,7 @@ class Selection:
             side = self.new if new else self.old or self.new
             is_undeployed = side.is_undeployed(unit) and not self._has_own_values(unit)
             # A change to what nothing deploys is still worth a look. A fixture may be broken on purpose.
-            is_guessed = self.comparison.unchanged != "all" and not guesses.lies_aside(unit, side.side.tree)
+            is_guessed = self.comparison.unchanged != "all" and not side.lies_aside(unit)
             changes = (self.local_change(old, new, each, is_undeployed) for each in self._variants(old, new))
             if not is_undeployed or is_guessed:
                 yield from changes
@@ -178,7 +177,7 @@ class Selection:
 
     def _has_own_values(self, unit: Unit) -> bool:
         """Or else the values that its releases give are the only ones that a chart is meant to work with."""
-        if not unit.is_chart or guesses.lies_aside(unit, self.comparison.new):
+        if not unit.is_chart or self.new.lies_aside(unit):
             return False
         return not unit.walked or any(variant.new for variant in variants(self.new.side.settings, None, unit))
 
@@ -237,7 +236,7 @@ class Selection:
         releases = [m for m in node.outline if (m.group, m.kind) == HELM_RELEASE] if is_open else []
         if not releases:
             return False
-        if any(word in node.text for word in words) and not words.isdisjoint(outline.words(node.text)):
+        if any(word in node.text and outline.has_word(node.text, word) for word in words):
             return True
         paths = [path for release in releases for path in _paths_in_git(release)] if self._may_touch_charts else []
         if paths and (_PATCHES_CHART.search(node.text) or any("${" in path for path in paths)):
@@ -267,7 +266,7 @@ class Selection:
 def _expand(changes: Iterable[ReleaseChange]) -> None:
     nodes = [node for each in changes for node in each.nodes]
     for index, node in enumerate(nodes):
-        for coming in nodes[index : index + PROCESSES]:
+        for coming in nodes[index : index + node.side.renderer.processes]:
             with suppress(*coming.declaration.failures):
                 coming.declaration.prepare()
         node.root.expand(node)

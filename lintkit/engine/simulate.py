@@ -8,7 +8,7 @@ from functools import partial
 from lintkit.checks.between_releases import missing_namespace
 from lintkit.checks.custom_kinds import KIND_NOT_SERVED
 from lintkit.checks.data_loss import DATA_LOSS, deletes_claims
-from lintkit.checks.run import diagnose
+from lintkit.checks.run import diagnose, load_for_charts
 from lintkit.cluster import live
 from lintkit.cluster.references import made_by
 from lintkit.cluster.state import Cluster
@@ -35,7 +35,6 @@ from lintkit.rule import Certainty, Scope
 from lintkit.sources.content import Content
 
 _ASKED_API = re.compile(rb"""Has\b[^"}]*"((?:[a-z0-9-]+\.)+[a-z]+(?:/[\w/]*)?)[/"%]""")
-_RENDERS_AHEAD = 2
 _ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
@@ -53,14 +52,15 @@ class _Simulation:
         self._old = {each.old: each for each in job.changes if each.old and each.old.cluster == job.name}
         self._specs: dict[tuple[Node, bool], ReleaseSpec] = {}
         self._unloaded: dict[Node, Exception] = {}  # of the old side
+        self._has_charts = False
         start = job.start._replace(peers=self._peers)
         self._cluster = with_absent(self._peers.admission_objects(start, self._is_diff), start)
 
     def results(self) -> Iterator[ReleaseResult]:
         old = [node for node, change in self._old.items() if change.new or not node.is_local]
-        new = [each.node for each in self._new]
+        new, at_once = [each.node for each in self._new], self._renderer.processes - 1  # a check may need one too
         for index, node in enumerate(old):
-            self._prepare((old[index:] + new)[: _RENDERS_AHEAD + 1])
+            self._prepare((old[index:] + new)[:at_once], has_past=False)
             self._install(node)
         before = self._cluster
         for change in reversed(self._old.values()):
@@ -68,7 +68,7 @@ class _Simulation:
         narrowed: set[GroupKind] = set()
         tightened: set[str] = set()
         for index, change in enumerate(self._new):
-            self._prepare(new[index : index + _RENDERS_AHEAD + 1])
+            self._prepare(new[index : index + at_once])
             result = blame.for_variant(self._deployed(change, before), change)
             yield blame.for_guess(result, change, self._is_diff)
             crds = (d.resource for d in result.diagnostics if d.rule == CRD_BREAKING_CHANGE and d.resource)
@@ -112,12 +112,16 @@ class _Simulation:
             return reuse.from_record(spec, past, record, node.is_local)[0]
         return reuse.reusing(spec, past) if past and spec.reuse else spec
 
-    def _prepare(self, nodes: Sequence[Node]) -> None:
-        """Starts their renders, so that several run side by side."""
-        for node in nodes:
+    def _prepare(self, nodes: Sequence[Node], has_past: bool = True) -> None:
+        """Starts their renders, so that several run side by side. `has_past` says that the old side is installed."""
+        for node in () if self._cluster.records else nodes:  # with Helm's records, the values are not known yet
             with suppress(*node.declaration.failures):
-                if not self._cluster.records:  # or the values are not known yet
-                    scenarios.prepare(self._spec(node), self._cluster, self._renderer, is_past=node in self._old)
+                spec, is_past = self._spec(node), node in self._old
+                if has_past or is_past or not scenarios.waits_for_past(spec):
+                    is_rendering = scenarios.prepare(spec, self._cluster, self._renderer, is_past) is not None
+                    self._has_charts |= is_rendering
+        if self._has_charts:
+            load_for_charts()
 
     def _install(self, node: Node) -> None:
         try:

@@ -79,6 +79,10 @@ def is_builtin_kind(kind: str) -> bool:
     return kind in _by_kind()
 
 
+def versions_of(kind: str) -> list[Api]:
+    return _by_kind().get(kind, [])
+
+
 def groups_of(kind: str) -> set[str]:
     """The built-in groups that have a kind of this name."""
     return {api.group for api in _by_kind().get(kind, ())}

@@ -72,6 +72,8 @@ def _regex(token: str) -> str:
 
 _HOOK_EVENTS = re.compile(r"""helm\.sh/hook["']?: *["']?([\w, -]*)""")
 _DATA_FILE = re.compile(r"(?!templates/|crds/)[^/]+/")
+_README = re.compile(r"[^/]+\.md(?:\.gotmpl)?")
+_READS_README = re.compile(rb"""Files(?:\s*(?:\}\}|-\}\}|\|)|\.\w+\s+["`](?:\*+["`]|[^"`/]*\.md))""")
 _CRD_FILE = re.compile(r"crds/.*\.(?:ya?ml|json)", re.I | re.S)
 
 
@@ -159,8 +161,10 @@ class Chart:
     @cached_property
     def template_text(self) -> bytes:
         """Everything that the template engine may read as code: values are run through `tpl`."""
-        named = (item for chart in self.family() for item in chart.files.items())
-        return b"\n".join(data for name, data in named if name.startswith("templates/") or b"{{" in data)
+        named = [item for chart in self.family() for item in chart.files.items()]
+        code = [(name, data) for name, data in named if name.startswith("templates/") or b"{{" in data]
+        text = b"\n".join(data for name, data in code if not _README.fullmatch(name))
+        return b"\n".join(data for _, data in code) if _READS_README.search(text) else text
 
     @cached_property
     def fingerprint(self) -> int:

@@ -37,4 +37,10 @@ def start(chart: Chart, spec: RenderSpec, runner: Runner, staged: dict[str, byte
     if spec.revision > 1:
         command.append("--is-upgrade")
     command += ["--", spec.release, str(workspace.write(archive.pack(staged or stage(chart, spec)), ".tgz"))]
-    return HelmRun(runner.start(command, f"Rendering {chart.label}", offline_environment()), labels)
+    return HelmRun(runner.start(command, f"Rendering {chart.label}", _environment()), labels)
+
+
+def _environment() -> dict[str, str]:
+    """helm spends a third of its start on loading kubectl's texts, which it never prints. Few of them are in French."""
+    kept = {name: value for name, value in offline_environment().items() if name not in ("LC_ALL", "LC_MESSAGES")}
+    return {**kept, "LANG": "fr_FR.UTF-8"}

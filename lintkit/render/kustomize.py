@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lintkit import limits
 from lintkit.diagnostic import Diagnostic
@@ -26,6 +27,7 @@ from lintkit.sources.remote import without_credentials
 # By this annotation kustomize 5.8 leaves the namespaces of a chart's objects alone.
 FROM_HELM = "internal.config.kubernetes.io/helm-generated"
 NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
+_SCHEMA = "lintkit-openapi.json"
 _WARNING = re.compile(r"^# Warning: .*", re.M)
 _METADATA = re.compile(r"^metadata:\n", re.M)
 _ORIGIN = re.compile(r"^    config\.kubernetes\.io/origin: \|\n((?: {6}.*\n)+)", re.M)
@@ -33,26 +35,47 @@ _FROM_HELM = re.compile(rf"^    {FROM_HELM}: .*\n", re.M)
 _NO_ANNOTATIONS = re.compile(r"^  annotations:\n(?! {4})", re.M)
 
 
-@dataclass(frozen=True)
-class Written:
-    """The origin of a built object: it finds a field in the file. A generated object has no file."""
+class WrittenFile:
+    def __init__(self, path: Path, label: str) -> None:
+        self.path, self.label = path, label
 
-    path: Path | None
-    label: str = ""
+    @cached_property
+    def manifests(self) -> list[Manifest]:
+        return plain.read(File(self.path, self.label, False), False).manifests
+
+
+class Written:
+    """The origin of a built object. Its file is looked for once it is needed, and a generated object has none."""
+
+    def __init__(self, find: Callable[[], WrittenFile | None] = lambda: None) -> None:
+        self._find = find
+
+    @cached_property
+    def file(self) -> WrittenFile | None:
+        return self._find()
 
     def trace(self, wanted: Sequence[tuple[Manifest, FieldPath]]) -> list[Place | None]:
-        written = plain.read(File(self.path, self.label, False), False).manifests if self.path else []
-        return [_place(manifest, path, written) for manifest, path in wanted]
+        return [_place(manifest, path, self.file.manifests if self.file else []) for manifest, path in wanted]
 
 
-def read(output: bytes, label: str, origin_of: Callable[[str], Written | Manifest], renderer: Renderer) -> Content:
+class Printed(NamedTuple):
+    """One object of kustomize's output."""
+
+    text: str
+    origin: str  # the path of its file, if that is a local one and kustomize was asked to note it
+
+
+def printed(output: bytes) -> Iterator[Printed]:
+    return (_without_origin(each.text.lstrip("\n")) for each in documents.split(output.decode(errors="replace")))
+
+
+def read(output: bytes, label: str, origin_of: Callable[[Printed], Written | Manifest], renderer: Renderer) -> Content:
     """`label` names the kustomization. An object that lintkit gave to kustomize keeps the template that made it."""
     content = Content()
-    for document in documents.split(output.decode(errors="replace")):
-        text, relative = _without_origin(document.text.lstrip("\n"))
-        origin, known = origin_of(relative) if relative else Written(None), len(content.manifests)
+    for each in printed(output):
+        origin, known = origin_of(each), len(content.manifests)
         written = origin if isinstance(origin, Written) else None
-        content.add(Source(label, text, origin=written, walked=True), renderer.cache)
+        content.add(Source(label, each.text, origin=written, walked=True), renderer.cache)
         if isinstance(origin, Manifest):
             content.manifests[known:] = [
                 Manifest(m.body, origin.source, origin.root) for m in content.manifests[known:]
@@ -60,16 +83,16 @@ def read(output: bytes, label: str, origin_of: Callable[[str], Written | Manifes
     return content
 
 
-def _without_origin(text: str) -> tuple[str, str]:
-    """The document as it would be had lintkit not asked for its origin, and that origin's local path."""
-    metadata = _METADATA.search(text)
+def _without_origin(text: str) -> Printed:
+    """The document as it would be had lintkit not asked for its origin."""
+    metadata = _METADATA.search(text) if "config.kubernetes.io/origin" in text else None
     found = _ORIGIN.search(text, metadata.end()) if metadata else None
     if not metadata or not found:
-        return text, ""
+        return Printed(text, "")
     origin = parse(found[1])
     rest = text[metadata.end() : found.start()] + _FROM_HELM.sub("", text[found.end() :], count=1)
     rest = _NO_ANNOTATIONS.sub("", rest, count=1)
-    return text[: metadata.end()] + rest, "" if text_at(origin, "repo") else text_at(origin, "path")
+    return Printed(text[: metadata.end()] + rest, "" if text_at(origin, "repo") else text_at(origin, "path"))
 
 
 def _place(built: Manifest, path: FieldPath, written: list[Manifest]) -> Place | None:
@@ -98,17 +121,29 @@ def program() -> list[str] | None:
     return None
 
 
-def start(folder: Path, body: JsonObject, label: str, renderer: Renderer, is_restricted: bool, may_pull: bool) -> Task:
-    """Builds `body` in a temporary folder. If `is_restricted`, each kustomization loads only the files below it."""
+class Options(NamedTuple):
+    is_restricted: bool = True  # each kustomization loads only the files below it
+    may_pull: bool = False
+    notes_origins: bool = True
+    schema: JsonObject | None = None  # in place of kustomize's own
+
+
+def start(folder: Path, body: JsonObject, label: str, renderer: Renderer, options: Options) -> Task:
+    """Builds `body` in a temporary folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    text = json.dumps({**body, "buildMetadata": ["originAnnotations"]}, ensure_ascii=False)
+    body = {**body, "buildMetadata": ["originAnnotations"] if options.notes_origins else []}
+    if options.schema:
+        (folder / _SCHEMA).write_text(json.dumps(options.schema), encoding="utf-8")
+        body["openapi"] = {"path": _SCHEMA}
+    text, may_pull = json.dumps(body, ensure_ascii=False), options.may_pull
     (folder / KUSTOMIZATION_FILES[0]).write_text(text, encoding="utf-8", errors="replace")
     # kustomize takes more spellings for a git address than are documented; this stops git for all of them.
     environment = {
         **offline_environment(),
         **({"GIT_TERMINAL_PROMPT": "0"} if may_pull else {"GIT_ALLOW_PROTOCOL": ""}),
     }
-    command = [*(program() or ()), *([] if is_restricted else ["--load-restrictor=LoadRestrictionsNone"]), str(folder)]
+    restrictor = [] if options.is_restricted else ["--load-restrictor=LoadRestrictionsNone"]
+    command = [*(program() or ()), *restrictor, str(folder)]
     seconds = limits.DOWNLOAD_SECONDS if may_pull else limits.RENDER_SECONDS
     return renderer.start(command, f"Building {label}", environment, seconds)
 

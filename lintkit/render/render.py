@@ -197,8 +197,11 @@ class ChartRenderer:
 
         key = repr(given)
         if key not in self._usages:
-            first = next(iter(self._usages.values()), None)
-            self._usages[key] = first.with_values(given) if first else Usage(ValuesScope(self.chart), given)
+            # The ci/ files of a chart come one after the other, and its templates are read once for all of them.
+            recent: dict[Chart, Usage] = self.runner.facts.get(Usage, {})
+            known = recent.pop(self.chart, None)
+            self._usages[key] = known.with_values(given) if known else Usage(ValuesScope(self.chart), given)
+            self.runner.facts[Usage] = {**dict(list(recent.items())[-1:]), self.chart: self._usages[key]}
         return self._usages[key]
 
     def forget(self) -> None:

@@ -12,7 +12,7 @@ from lintkit.sources.content import ParseCache
 if TYPE_CHECKING:
     from lintkit.sources.programs import Process, Result, Workspace
 
-PROCESSES = 4
+PROCESSES = 4  # at a time, unless one process has many cores to itself
 
 
 class Task:
@@ -43,9 +43,9 @@ class Runner(contextlib.ExitStack):
     def __init__(self, processes: int = PROCESSES) -> None:
         super().__init__()
         self.cache: ParseCache = {}
-        # Small findings about a chart that outlast `forget`, so that each of its ci/ files need not find them again.
+        # Findings that outlast `forget`, so that the next release or ci/ file need not find them again.
         self.facts: dict[Hashable, Any] = {}
-        self._processes = processes
+        self.processes = processes
         self._running: list[Task] = []
         self.callback(self.forget)
 
@@ -65,7 +65,7 @@ class Runner(contextlib.ExitStack):
     ) -> Task:
         """At the bound, this first waits for the oldest program. `task` names the work in messages."""
         self._running = [running for running in self._running if running.ending is None]
-        if len(self._running) >= self._processes:
+        if len(self._running) >= self.processes:
             self._running.pop(0).finish()
         self._running.append(Task(self.workspace.start(command, task, env, seconds)))
         return self._running[-1]
@@ -80,6 +80,7 @@ class Runner(contextlib.ExitStack):
         self.pop_all()
         self.callback(self.forget)
         self.__dict__.pop("workspace", None)
+        self.processes = PROCESSES
 
     def forget(self) -> None:
         """Let go of what the programs have printed, for a caller that goes through very many renders."""

@@ -82,7 +82,7 @@ class Content:
         if self._size > _KEPT_AS_TEXT:
             source, cache = source.compressed(), self._repeats if cache is None else cache
         try:
-            value = parse(text) if cache is None else _parse_once(text, source.stored, cache)
+            value = parse(text) if cache is None else parse_once(text, cache, source.stored)
         except ParseError as error:
             self.problems.append(_syntax_problem(source, error))
             self.partial = True
@@ -126,8 +126,9 @@ def place_in(source: Source, line: int, column: int | None = None) -> Place:
     return Place(source.file, number, column, excerpt=excerpt)
 
 
-def _parse_once(text: str, key: str | bytes, cache: ParseCache) -> Json:
-    if key not in cache:
+def parse_once(text: str, cache: ParseCache, compressed: str | bytes = "") -> Json:
+    """The value is shared, and must not be changed."""
+    if (key := compressed or text) not in cache:
         cache[key] = parse(text)
     return cache[key]
 

@@ -11,7 +11,7 @@ from lintkit.catalog import table
 from lintkit.errors import LintkitError
 from lintkit.sources import disk, git, gitops_kinds, helmfiles, recognition
 from lintkit.sources.file import File, spool
-from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations, is_kustomization
+from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomizations
 from lintkit.sources.process import with_slashes
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
@@ -77,10 +77,12 @@ class Finder:
         # Known once `units` has been read: the plain files that may declare a release, and those with variables.
         self.declaring: set[Path] = set()
         self.unfinished: set[Path] = set()
-        self.kustomizations = Kustomizations()
+        self.kustomizations, self.texts = Kustomizations(), disk.Texts()
+        self._hidden: dict[Path, set[Path]] = {}  # by repository
         self._walked: set[Path] = set()
         self._units: dict[Path, Unit] = {}
-        self._files: dict[Path, tuple[File, Path]] = {}
+        self._files: dict[Path, tuple[File, Path]] = {}  # those that the user has named, each with its boundary
+        self._found: dict[Path, tuple[Path, Path]] = {}
 
     def label(self, path: Path) -> str:
         return with_slashes(self._label(path))
@@ -127,26 +129,27 @@ class Finder:
         pending = [(folder, walked)]
         while pending:
             folder, walked = pending.pop()
-            if (folder / "Chart.yaml").is_file():
-                self._add_unit("chart", folder, boundary, walked)
-                continue
-            if is_kustomization(folder):
-                self._add_unit("kustomization", folder, boundary, walked)
             # A folder that the user may not read, such as a container's volume, is no reason to give up.
             if walked and not os.access(folder, os.R_OK):
                 self.skipped.append(folder)
                 continue
-            for entry in disk.entries(folder):
-                if self.excluded(Path(entry.path)):
+            entries = {entry.name: entry for entry in disk.entries(folder)}
+            if "Chart.yaml" in entries and (folder / "Chart.yaml").is_file():
+                self._add_unit("chart", folder, boundary, walked)
+                continue
+            if not entries.keys().isdisjoint(KUSTOMIZATION_FILES) and self.kustomizations.is_at(folder):
+                self._add_unit("kustomization", folder, boundary, walked)
+            for name, entry in entries.items():
+                if self.excluded(path := folder / name):
                     continue
-                self.links += [Path(entry.path)] if entry.is_symlink() else []
-                if not entry.is_symlink() and _has_state_name(Path(entry.path)):
-                    self.helmfiles.add(Path(entry.path))
-                    pending += ((Path(each.path), True) for each in _folders_in(entry))
+                self.links += [path] if entry.is_symlink() else []
+                if not entry.is_symlink() and _has_state_name(path):
+                    self.helmfiles.add(path)
+                    pending += ((path / each.name, True) for each in _folders_in(entry))
                 elif not entry.is_dir(follow_symlinks=False):
-                    self._add_found(entry, boundary, deep)
+                    self._add_found(entry, path, boundary, deep)
                 elif deep and (disk.is_project_folder(entry) or self._is_hidden_project(entry)):
-                    pending.append((Path(entry.path), True))
+                    pending.append((path, True))
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -160,36 +163,37 @@ class Finder:
         """Such as .helm, which git holds like any other folder."""
         if not entry.name.startswith(".") or entry.name in table("found.yaml")["hidden"]:
             return False
-        return self._is_tracked or git.holds_yaml_in(Path(entry.path))
+        folder = Path(os.path.realpath(entry.path))
+        if self._is_tracked or (top := disk.repository_top(folder)) is None:
+            return self._is_tracked
+        if top not in self._hidden:
+            self._hidden[top] = git.hidden_folders_with_yaml(top)
+        return folder in self._hidden[top] or (folder == top and any(disk.names_below(top, (".yaml", ".yml"))))
 
     def _add_unit(self, kind: Literal["chart", "kustomization"], path: Path, boundary: Path, walked: bool) -> None:
         if not (walked and disk.normal(path) in self._units):
             self._units[disk.normal(path)] = Unit(kind, path, self.label(path), boundary, walked)
 
-    def _add_found(self, entry: os.DirEntry[str], boundary: Path, deep: bool) -> None:
-        path, name = Path(entry.path), entry.name.lower()
+    def _add_found(self, entry: os.DirEntry[str], path: Path, boundary: Path, deep: bool) -> None:
+        name = entry.name.lower()
         if name.endswith(".gotmpl") and entry.is_file(follow_symlinks=False):
             self._skip(path)
         if not name.endswith((*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES)):
             return
-        if entry.name in KUSTOMIZATION_FILES and is_kustomization(path.parent):
+        if entry.name in KUSTOMIZATION_FILES and self.kustomizations.is_at(path.parent):
             return
         # A link to a folder is not followed at all: inside the tree its target is walked anyway.
         if not (entry.is_file(follow_symlinks=False) or disk.is_file_inside(path, boundary)):
             self.skipped.append(path)
         elif name.endswith(MANIFEST_SUFFIXES):
-            self._files.setdefault(disk.normal(path), (File(path, self.label(path), True), boundary))
+            self._found.setdefault(disk.normal(path), (path, boundary))
         elif deep:
             self._add_unit("chart", path, boundary, True)
 
     def _sets(self) -> Iterable[Unit]:
         folders: dict[Path, list[tuple[File, Path, bool]]] = {}
         whole_renders: set[File] = set()
-        own = (self.kustomizations.at(unit.path) for unit in self._units.values() if unit.kind == "kustomization")
-        built = {path for kustomization in own if kustomization for path in kustomization.paths}
-        for file, boundary in sorted(self._files.values(), key=lambda found: found[0].label):
-            if file.walked and disk.normal(file.path) in built:
-                continue
+        for file, boundary in sorted([*self._files.values(), *self._unbuilt()], key=lambda found: found[0].label):
             if file.walked and self.kustomizations.covers(file.path):
                 if self.kustomizations.is_left_out(file.path):
                     self._skip(file.path)
@@ -211,6 +215,13 @@ class Finder:
                 members = [member for member in members if member[0] not in whole_renders]
             if members:
                 yield self._set(folder, members)
+
+    def _unbuilt(self) -> Iterable[tuple[File, Path]]:
+        """The files that were found, and that no kustomization names."""
+        own = (self.kustomizations.at(unit.path) for unit in self._units.values() if unit.kind == "kustomization")
+        taken = {path for kustomization in own if kustomization for path in kustomization.paths}.union(self._files)
+        found = (each for normal, each in self._found.items() if normal not in taken)
+        return ((File(path, self.label(path), walked=True), boundary) for path, boundary in found)
 
     def _skip(self, path: Path, text: str | None = None) -> None:
         if _is_helmfile(path, text):
@@ -247,7 +258,7 @@ def _is_helmfile(path: Path, text: str | None = None) -> bool:
 
 def _output_tree(path: Path, template: str) -> Path | None:
     """The chart's folder in what `helm template --output-dir` wrote, if `path` is part of such a tree."""
-    below = Path(template).parts[1:]
+    below = Path(template).parts[1:] if template.endswith(path.name) else (template,)
     return path.parents[len(below) - 1] if len(path.parts) > len(below) and path.parts[-len(below) :] == below else None
 
 

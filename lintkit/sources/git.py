@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -77,17 +77,29 @@ class Repository:
         self.require_history(f"commit {ref!r}")
         raise LintkitError(f"git knows no commit {ref!r}.")
 
-    def changed_since(self, commit: str) -> set[Path]:
-        """Relative to the top. What has changed only on the other side since the two forked is left out."""
-        changed = self.differences(commit)
-        base = self.attempt("merge-base", commit, "HEAD").output.decode().strip()
+    def changed_since(self, commit: str, within: Collection[Path] = ()) -> set[Path]:
+        """Relative to the top. What has changed only on the other side since the two forked is left out.
+
+        With `within`, git may pass over the files that lie below none of those paths.
+        """
+        changed = self.differences(commit, within)
+        base = self.attempt("merge-base", commit, "HEAD").output.decode().strip() if changed else ""
         if base and base != commit:
-            changed &= self.differences(base)
+            changed &= self.differences(base, within)
         return changed | self.untracked
 
-    def differences(self, commit: str) -> set[Path]:
+    def differences(self, commit: str, within: Collection[Path] = ()) -> set[Path]:
         options = ("--name-only", "--no-renames", "--no-ext-diff", "--no-relative", "--ignore-submodules=none", "-z")
-        return _paths(self.run("diff", *options, commit, "--"))
+        return _paths(self.run("diff", *options, commit, "--", *(f":(literal){path.as_posix()}" for path in within)))
+
+    def words(self, commit: str, pattern: str, files: Collection[str]) -> set[str]:
+        """All that matches an extended regular expression, in those of the commit's files that match the globs."""
+        options = ("-h", "-o", "-I", "-E", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules")
+        return set(self._lines("grep", *options, "-e", pattern, commit, "--", *files))
+
+    def chart_names(self, tag: str) -> set[str]:
+        lines = self.words(f"refs/tags/{tag}", "^name:[^#]*", ["*Chart.yaml"])
+        return {line.removeprefix("name:").strip("\"' ") for line in lines}
 
     @cached_property
     def untracked(self) -> set[Path]:
@@ -105,17 +117,20 @@ class Repository:
         folder = self.top / path
         return Repository(folder, self.workspace, self.may_pull) if (folder / ".git").exists() else None
 
-    def attempt(self, *arguments: str, data: bytes | None = None, env: Mapping[str, str] | None = None) -> Result:
-        program = process.find_program("git")
-        if program is None:
+    @cached_property
+    def _program(self) -> str:
+        if (program := process.find_program("git")) is None:
             raise LintkitError("--against needs git, and there is none on PATH.")
+        return program
+
+    def attempt(self, *arguments: str, data: bytes | None = None, env: Mapping[str, str] | None = None) -> Result:
         environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", **(env or {})}
         if not self.may_pull:
             environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_LFS_SKIP_SMUDGE": "1"}
         if "GIT_INDEX_FILE" not in (env or {}) and (self.top / ".git").is_file():
             # In a hook these name the outer repository, which a submodule must not take for its own.
             environment = {k: v for k, v in environment.items() if k not in ("GIT_INDEX_FILE", "GIT_DIR")}
-        command = [program, "-C", str(self.top), *arguments]
+        command = [self._program, "-C", str(self.top), *arguments]
         return self.workspace.start(command, "git", environment, limits.DOWNLOAD_SECONDS).wait(data)
 
     def run(self, *arguments: str, data: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
@@ -133,13 +148,15 @@ class Repository:
             )
 
 
-def holds_yaml_in(folder: Path) -> bool:
-    """Whether git tracks a YAML file below the folder, or would once it is added."""
-    if process.find_program("git") is None or disk.repository_top(folder) is None:
-        return False
+def hidden_folders_with_yaml(top: Path) -> set[Path]:
+    """Those below the top of a repository in which git tracks a YAML file, or would once it is added."""
+    if process.find_program("git") is None:
+        return set()
     with Workspace() as workspace:
-        listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--", "*.yaml", "*.yml")
-        return bool(Repository(folder, workspace).attempt(*listing).output)
+        globs = (f":(glob)**/.*/**/*.{suffix}" for suffix in ("yaml", "yml"))
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *globs)
+        found = Repository(top, workspace).attempt(*listing)
+    return {top / folder for file in _paths(found.output) for folder in file.parents}
 
 
 def _paths(output: bytes) -> set[Path]:
@@ -152,11 +169,14 @@ def _reason(result: Result) -> str:
 
 # A commit's files in a temporary folder, as a checkout would write them: line endings, filters and submodules.
 
-# Outside a chart or a kustomization no release reads these, and they are most of a large repository.
-_SOURCE_CODE = re.compile(
-    r"\.(?:go|rs|[ch](?:pp)?|cc|cs|java|kt|scala|swift|py|rb|php|[cm]?[jt]sx?|vue|s?css|html|svg|png|jpe?g|gif|webp"
-    r"|ico|woff2?|ttf|pdf|mp4|jar|zip|mdx?|rst|po|snap)$"
+# These are most of a large repository. Outside a chart or a kustomization, a release reads one only by its name.
+_SOURCE_ENDINGS = (
+    r"\.(go|rs|[ch](pp)?|cc|cs|java|kt|scala|swift|py|rb|php|[cm]?[jt]sx?|vue|s?css|html|svg|png|jpe?g|gif|webp"
+    r"|ico|woff2?|ttf|pdf|mp4|jar|zip|mdx?|rst|po|snap)"
 )
+_SOURCE_CODE = re.compile(f"{_SOURCE_ENDINGS}$")
+_MAY_NAME_FILES = ("*.yaml", "*.yml", "*.gotmpl", "*.tpl", "*Kustomization")
+_FEW_FILES = 200  # to copy them takes less time than to find out which are needed
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 _POINTER_BYTES = range(100, 200)
 # A second index must leave no trace in the repository, and must hold every file.
@@ -173,73 +193,81 @@ class Export(NamedTuple):
 
 
 class _Blob(NamedTuple):
-    path: Path
+    name: str  # its path, with slashes. It stays text, since there is one for every file of the repository
     id: str
     size: int | None  # None where a partial clone lacks it
     is_link: bool
     is_submodule: bool
 
 
-def export(
-    repository: Repository, commit: str, changed: set[Path], is_left_out: Callable[[Path], bool] = lambda _: False
-) -> Export:
+def export(repository: Repository, commit: str, changed: set[Path], left_out: Collection[Path] = ()) -> Export:
+    """`left_out` has files and folders, relative to the top."""
     folder = repository.workspace.new_path().resolve()
     (folder / ".git").mkdir(parents=True)
     result = Export(folder, set(changed), [])
-    _export_into(result, Path(), repository, commit, is_left_out)
+    _export_into(result, Path(), repository, commit, left_out)
     return result
 
 
-def _export_into(
-    result: Export, below: Path, repository: Repository, commit: str, is_left_out: Callable[[Path], bool]
-) -> None:
-    entries = [entry for entry in _entries(repository, commit) if not is_left_out(below / entry.path)]
-    wanted = _wanted([entry for entry in entries if not entry.is_submodule])
+def _export_into(result: Export, below: Path, repository: Repository, commit: str, left_out: Collection[Path]) -> None:
+    unwanted = {path.relative_to(below).as_posix() for path in left_out if disk.is_below(path, below)}
+    entries = [entry for entry in _entries(repository, commit) if not (unwanted and _lies_in(entry.name, unwanted))]
+    wanted = _wanted([entry for entry in entries if not entry.is_submodule], repository, commit)
     if any(entry.size is None for entry in wanted):
         repository.require_blobs()
     _check_out(repository, commit, wanted, result.folder / below)
     for entry in entries:
         if not entry.is_submodule:
             continue
-        path, submodule = below / entry.path, repository.submodule(entry.path)
+        path, submodule = below / entry.name, repository.submodule(Path(entry.name))
         if submodule and submodule.find(entry.id):
             if path in result.changed:
                 result.changed.remove(path)
                 result.changed.update(path / file for file in submodule.differences(entry.id) | submodule.untracked)
-            _export_into(result, path, submodule, entry.id, is_left_out)
-        elif path in result.changed and (repository.top / entry.path).exists():
+            _export_into(result, path, submodule, entry.id, left_out)
+        elif path in result.changed and (repository.top / entry.name).exists():
             result.unseen.append(path)
 
 
 def _entries(repository: Repository, commit: str) -> Iterator[_Blob]:
-    for line in filter(None, repository.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit).split(b"\0")):
-        facts, _, name = line.partition(b"\t")
-        mode, kind, identity, size = facts.decode().split()
-        path = Path(os.fsdecode(name))
-        yield _Blob(path, identity, int(size) if size.isdigit() else None, mode == "120000", kind == "commit")
+    listing = os.fsdecode(repository.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit))
+    for line in filter(None, listing.split("\0")):
+        facts, _, name = line.partition("\t")
+        mode, kind, identity, size = facts.split()
+        yield _Blob(name, identity, int(size) if size.isdigit() else None, mode == "120000", kind == "commit")
 
 
-def _wanted(files: list[_Blob]) -> list[_Blob]:
-    homes = {file.path.parent for file in files if file.path.name in ("Chart.yaml", *KUSTOMIZATION_FILES)}
-    leads_anywhere = any(file.is_link and not homes.isdisjoint(file.path.parents) for file in files)
-    return [
-        file
-        for file in files
-        if (file.size or 0) <= limits.FILE_BYTES
-        and (leads_anywhere or not _SOURCE_CODE.search(file.path.name) or not homes.isdisjoint(file.path.parents))
-    ]
+def _lies_in(name: str, names: set[str]) -> bool:
+    """Whether it, or a folder above it, is among them. The top is a dot."""
+    while name and name not in names:
+        name = name.rpartition("/")[0]
+    return bool(name) or "." in names
+
+
+def _wanted(files: list[_Blob], repository: Repository, commit: str) -> list[_Blob]:
+    files = [file for file in files if (file.size or 0) <= limits.FILE_BYTES]
+    parts = (file.name.rpartition("/") for file in files)
+    homes = {folder or "." for folder, _, name in parts if name in ("Chart.yaml", *KUSTOMIZATION_FILES)}
+    if any(file.is_link and _lies_in(file.name, homes) for file in files):
+        return files
+    code = {file for file in files if _SOURCE_CODE.search(file.name) and not _lies_in(file.name, homes)}
+    at_hand = {file for file in code if file.size is not None}
+    if len(at_hand) > _FEW_FILES:
+        named = repository.words(commit, f"[[:alnum:]_.-]+{_SOURCE_ENDINGS}", _MAY_NAME_FILES)
+        at_hand = {file for file in at_hand if file.name.rpartition("/")[2] in named}
+    return [file for file in files if file not in code or file in at_hand]
 
 
 def _check_out(repository: Repository, commit: str, files: list[_Blob], folder: Path) -> None:
     env = {"GIT_INDEX_FILE": str(repository.workspace.new_path())}
-    names = b"".join(os.fsencode(file.path.as_posix()) + b"\0" for file in files)
+    names = os.fsencode("".join(f"{file.name}\0" for file in files))
     repository.run(*_PLAIN_INDEX, "read-tree", commit, env=env)
     repository.run(
         *_PLAIN_INDEX, "checkout-index", f"--prefix={folder.as_posix()}/", "--stdin", "-z", data=names, env=env
     )
     for file in files:
         if file.size in _POINTER_BYTES and not file.is_link:
-            _resolve_pointer(repository, folder / file.path)
+            _resolve_pointer(repository, folder / file.name)
 
 
 def _resolve_pointer(repository: Repository, file: Path) -> None:

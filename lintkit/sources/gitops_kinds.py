@@ -32,7 +32,7 @@ APPS_CHART = "argocd-apps"
 
 _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
 _FLUX_OPERATOR = re.compile(rb"""(?m)^[- ]*kind: *["']?(?:FluxInstance|ResourceSet)\b""")
-_PATH = re.compile(rb"""\b(?:path|chart): *["']?((?:\.|\w)[\w./-]*)""")
+_PATH = re.compile(rb"""(?:path(?<!\wpath)|chart(?<!\wchart)): *["']?((?:\.|\w)[\w./-]*)""")
 _APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
 _ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
 

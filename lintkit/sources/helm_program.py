@@ -8,6 +8,8 @@ from lintkit.errors import LintkitError
 from lintkit.sources.process import find_program
 
 PACKAGE = "kubernetes-helm"
+# A render is over long before Go's collector would pay off.
+SHORT_RUN = {"GOGC": "off", "GOMEMLIMIT": "384MiB"}
 
 
 def pinned_version() -> str:
@@ -28,5 +30,4 @@ def find_helm() -> str:
 def offline_environment() -> dict[str, str]:
     """The user's environment, less everything that would point helm at a cluster or change what it prints."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("HELM_", "KUBE"))}
-    # A render is over long before Go's collector would pay off.
-    return {**kept, "KUBECONFIG": os.devnull, "HELM_NO_PLUGINS": "1", "GOGC": "off", "GOMEMLIMIT": "384MiB"}
+    return {**kept, "KUBECONFIG": os.devnull, "HELM_NO_PLUGINS": "1", **SHORT_RUN}

@@ -20,6 +20,7 @@ KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization
 API_VERSION = "kustomize.config.k8s.io/v1beta1"
 _REMOTE = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+[:/]|github\.com[/:]", re.I)
 _URL = re.compile(r"^[^#\n]*?\b(https?://[^\s\"',\]}]+)", re.I | re.M)
+_FLUX = re.compile(r"^apiVersion:\W*kustomize\.toolkit", re.M)
 _NO_PATH = re.compile(r"[\0\n]|[^/]{255}")
 _LONGEST_PATH = 2048
 
@@ -35,6 +36,12 @@ class Kustomization(NamedTuple):
     generators: list[Json]  # their configurations
     programs: list[str]  # the kinds of the transformers that are not built into kustomize
     charts: list[Path]  # the folders of those of `helmCharts` that need no download
+    holds_flux: bool = False  # Flux has a kind of the same name, and a file of those may have the same name too
+
+    def edited(self, body: JsonObject) -> "Kustomization":
+        """Most edits, such as another namespace, name no other file."""
+        is_alike = fields.naming(body) == fields.naming(self.body) and not (self.remote and not self.body)
+        return self._replace(body=body) if is_alike else describe(self.file, body)
 
     @property
     def is_component(self) -> bool:
@@ -51,18 +58,14 @@ class Kustomization(NamedTuple):
 
 
 def kustomization_file(folder: Path) -> Path | None:
-    return next((folder / name for name in KUSTOMIZATION_FILES if (folder / name).is_file()), None)
+    # Most folders have none, and for those no path is made.
+    found = (name for name in KUSTOMIZATION_FILES if os.path.isfile(f"{folder}{os.sep}{name}"))  # noqa: PTH113
+    return next(map(folder.joinpath, found), None)
 
 
-def is_kustomization(folder: Path) -> bool:
-    """Flux has a kind of the same name, and a file of those may have the same name too."""
-    file = kustomization_file(folder)
-    return file is not None and not re.search(rb"(?m)^apiVersion:\W*kustomize\.toolkit", disk.read_bytes(file))
-
-
-def describe(file: Path, body: Json) -> Kustomization:
+def describe(file: Path, body: Json, holds_flux: bool = False) -> Kustomization:
     """`body` is what the file holds, or what a deployer makes of it."""
-    folder = file.parent
+    folder, body = file.parent, mapping_at(body)
     resources = fields.resources(body)
     generators, transformers = _Plugins(folder, fields.generators(body)), _Plugins(folder, fields.transformers(body))
     charts = fields.helm_charts(body, generators.configurations)
@@ -72,10 +75,10 @@ def describe(file: Path, body: Json) -> Kustomization:
     chart_folders = [path for path in chart_folders if (path / "Chart.yaml").is_file()]
     listed = _local(folder, resources)
     paths = [file, *listed, *_local(folder, others), *generators.files, *transformers.files]
-    folders = [path for path in paths[1:] if path.is_dir()]
+    folders = list(filter(os.path.isdir, paths[1:]))
     return Kustomization(
         file,
-        mapping_at(body),
+        body,
         listed,
         paths,
         # kustomize follows a link before it reads `..`.
@@ -85,6 +88,7 @@ def describe(file: Path, body: Json) -> Kustomization:
         generators.configurations,
         [text_at(each, "kind") for each in transformers.configurations if is_program(each)],
         chart_folders,
+        holds_flux,
     )
 
 
@@ -93,9 +97,15 @@ def is_program(configuration: Json) -> bool:
     return text_at(configuration, "apiVersion") not in ("builtin", "v1", "")
 
 
+def patch_documents(one: Kustomization, entry: str) -> list[Json] | None:
+    """Of a patch that is given as its text, or as the name of a file. None if they are not YAML."""
+    file = next((path for path in _local(one.file.parent, [entry]) if path.is_file()), None)
+    return _documents(disk.decode(disk.peek(file), errors="replace") if file else entry)
+
+
 def read(file: Path) -> Kustomization:
     bodies = _documents(text := _text(file))
-    described = describe(file, bodies[0] if bodies else None)
+    described = describe(file, bodies[0] if bodies else None, _FLUX.search(text) is not None)
     # kustomize says what is wrong with it, unless it might read more in it than lintkit can.
     return described._replace(remote=_URL.findall(text)) if bodies is None else described
 
@@ -168,7 +178,7 @@ def _documents(text: str) -> list[Json] | None:
 
 def _local(folder: Path, names: list[str]) -> list[Path]:
     usable = (name for name in names if len(os.fsencode(name)) < _LONGEST_PATH and not _NO_PATH.search(name))
-    return [disk.normal(folder / name) for name in usable if not _REMOTE.match(name)]
+    return [disk.below(folder, name) for name in usable if not _REMOTE.match(name)]
 
 
 class Kustomizations:
@@ -182,8 +192,13 @@ class Kustomizations:
         found = self._in(folder)
         return found if found and not text_at(found.body, "apiVersion").startswith("kustomize.toolkit") else None
 
+    def is_at(self, folder: Path) -> bool:
+        """Whether the folder's file is for kustomize alone."""
+        found = self._in(folder)
+        return found is not None and not found.holds_flux
+
     def _in(self, folder: Path) -> Kustomization | None:
-        if (folder := disk.normal(folder)) not in self._read:
+        if folder not in self._read and (folder := disk.normal(folder)) not in self._read:
             file = kustomization_file(folder)
             self._read[folder] = read(file) if file else None
         return self._read[folder]

@@ -15,6 +15,12 @@ _FILE_KEYS = ("path", "paths", "envs", "env", "targetfilepath")
 _SELECTORS = ("fieldspecs", "target", "targets", "source")
 
 
+def naming(kustomization: JsonObject) -> JsonObject:
+    """Without the commonest of what names no file."""
+    rest = {key: value for key, value in kustomization.items() if key not in ("namespace", "images", "patches")}
+    return rest | {"patches": list(files_in(kustomization.get("patches")))}
+
+
 def resources(kustomization: Json) -> list[str]:
     return list(_texts(kustomization, _RESOURCES))
 
@@ -34,14 +40,37 @@ def other_files(kustomization: Json) -> Iterator[str]:
         yield from files_in(value)
 
 
+def renames(kustomization: Json) -> bool:
+    """Whether it may give all its objects other names."""
+    return any(_values(kustomization, ("nameprefix", "namesuffix", *_TRANSFORMERS)))
+
+
+def generates(kustomization: Json) -> bool:
+    return any(_values(kustomization, ("configmapgenerator", "secretgenerator")))
+
+
+def has_own_schema(kustomization: Json) -> bool:
+    return any(_values(kustomization, ("openapi",)))
+
+
+def patches(kustomization: Json) -> Iterator[tuple[Json, str]]:
+    """Those that may be strategic merges: each one's target, and its text or the name of its file."""
+    yield from ((None, entry) for entry in _texts(kustomization, ("patchesstrategicmerge",)))
+    for entry in (each for value in _values(kustomization, ("patches",)) for each in list_at(value)):
+        target = next(iter(_values(entry, ("target",))), None)
+        yield from ((target, text) for text in _texts(entry, ("patch", "path")))
+
+
 def files_in(configuration: Json) -> Iterator[str]:
     """What a patch, a generator or a transformer loads."""
     for item in list_at(configuration):
         yield from files_in(item)
+    if not isinstance(configuration, dict):
+        return
     yield from _texts(configuration, _FILE_KEYS)
     yield from (entry.split("=", 1)[-1] for entry in _texts(configuration, ("files",)))
-    for key, value in mapping_at(configuration).items():
-        if not key.casefold().endswith(_SELECTORS):
+    for key, value in configuration.items():
+        if isinstance(value, dict | list) and not key.casefold().endswith(_SELECTORS):
             yield from files_in(value)
 
 
@@ -69,7 +98,7 @@ def values_files(chart: Json) -> list[str]:
 
 
 def _values(mapping: Json, keys: tuple[str, ...]) -> list[Json]:
-    return [value for key, value in mapping_at(mapping).items() if key.casefold() in keys]
+    return [value for key, value in mapping.items() if key.casefold() in keys] if isinstance(mapping, dict) else []
 
 
 def _texts(mapping: Json, keys: tuple[str, ...]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import signal
+import stat
 import sys
 import threading
 from collections.abc import Iterator
@@ -33,6 +34,15 @@ def find_program(name: str, *more_folders: Path) -> str | None:
     file = name if name.lower().endswith(".exe") else f"{name}.exe"
     candidates = [Path(file)] if Path(file).name != file else [Path(folder, file) for folder in folders if folder]
     return next((str(path) for path in candidates if path.is_file()), None)
+
+
+def is_link(path: str) -> bool:
+    """On Windows, a junction leads elsewhere too."""
+    try:
+        found = os.lstat(path)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISLNK(found.st_mode) or bool(getattr(found, "st_reparse_tag", 0))
 
 
 def with_slashes(path: str | Path) -> str:

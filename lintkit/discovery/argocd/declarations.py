@@ -63,6 +63,9 @@ class ArgoApplication(Declaration):
         limits = project and (project.kind_limits, project.refusal(self._application) is None)
         return sources, self._application.spec.get("destination"), self._deployer.sync_options, limits
 
+    def sources(self) -> object:
+        return self._application.spec
+
     def written_in(self) -> frozenset[Path]:
         return self._maker.files if self._maker else frozenset()
 

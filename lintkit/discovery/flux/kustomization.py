@@ -76,6 +76,9 @@ class FluxKustomization(FluxObject):
         held = [each.fingerprint() for each in self._variables.references]
         return without_timing(self.spec), self._source.settings(), held
 
+    def sources(self) -> object:
+        return self.spec, self._source.settings(), self._source.is_work_tree(self._path)
+
     def manifest_files(self) -> frozenset[Path]:
         if self._source.is_work_tree(self._path):
             with suppress(DeclarationError):

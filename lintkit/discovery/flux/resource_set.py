@@ -77,7 +77,7 @@ class ResourceSet(FluxObject):
         content, label = Content(), file_of(self.resource)
         for text in self._filled():
             for document in documents.split(text):
-                content.add(Source(label, document.text, origin=Written(None)))
+                content.add(Source(label, document.text, origin=Written()))
         first: dict[object, Manifest] = {}
         for manifest in (m for m in content.manifests if not _has_mark(m, "reconcile", "disabled")):
             first.setdefault((manifest.group, manifest.kind, manifest.namespace, manifest.name), manifest)

@@ -59,7 +59,9 @@ class FluxSource(NamedTuple):
         return next((str(value) for field in fields if (value := dig(self.spec, "ref", field))), "")
 
     def artifact(self, checkout: Checkout) -> Artifact:
-        return Artifact(checkout.top, text_at(self.spec, "ignore"))
+        known, ignore = self.context.side.renderer.facts, text_at(self.spec, "ignore")
+        artifact: Artifact = known.setdefault((Artifact, checkout.top, ignore), Artifact(checkout.top, ignore))
+        return artifact
 
     def settings(self) -> object:
         return self.kind, self.base, without_timing(self.spec) if self.resource else None

@@ -12,11 +12,11 @@ from lintkit.discovery.flux.substitution import BadSubstitutionError, substitute
 from lintkit.discovery.side import Context
 from lintkit.manifest import placeholders
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.parse import ParseError, parse
+from lintkit.manifest.parse import ParseError
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import mapping_at, text_at
 from lintkit.rule import Severity
-from lintkit.sources.content import RENDER_FAILED
+from lintkit.sources.content import RENDER_FAILED, parse_once
 
 _POST_BUILD = ("spec", "postBuild")
 _NAME = ("metadata", "name")
@@ -69,7 +69,7 @@ class Variables:
             return placeholder_of(name) if value == placeholders.TEXT else value
 
         try:
-            body = mapping_at(parse(substitute(text, lookup)))
+            body = mapping_at(parse_once(substitute(text, lookup), self._context.side.renderer.cache))
         except BadSubstitutionError as error:
             return Substituted(manifest, failure=f"{error} is not a variable")
         except ParseError as error:
@@ -113,6 +113,8 @@ def not_set(resources: Sequence[Resource], names: Sequence[str], severity: Sever
 
 def _is_assigned(name: str, text: str) -> bool:
     """Whether a script in the object sets the variable itself, so that it is not meant for Flux."""
+    if f"{name}=" not in text and not re.search(rf"(?:for|read|-r) +{name}", text):
+        return False  # this is many times quicker to see
     start = r"(?:^[ \t]*|\\n *|: ['\"]?|[;&] +|\b(?:export|local|readonly) +)"
     assignment = re.compile(rf"{start}{name}=(?![^\n;&]*?\$\{{{name}\b)|\b(?:for|read(?: -r)?) +{name}\b", re.M)
     return assignment.search(text) is not None

@@ -14,7 +14,7 @@ from lintkit.deploy.helmfile import HelmUnderHelmfile
 from lintkit.deploy.spec import ReleaseSpec
 from lintkit.discovery.declaration import Declaration, DeclarationError, Need, ReleaseId, UnavailableError, Unresolved
 from lintkit.discovery.helmfile import state_files
-from lintkit.discovery.helmfile.program import PIPE_IT, Helmfile, State
+from lintkit.discovery.helmfile.program import PIPE_IT, Helmfile, Runs, State
 from lintkit.discovery.helmfile.values import ReleaseValues, Templates
 from lintkit.discovery.kustomize import post_render
 from lintkit.discovery.side import Side, remote_chart
@@ -33,8 +33,8 @@ _SET_OPTIONS = ("--set", "--set-string", "--set-json", "--set-literal")
 _FILE_OPTIONS = ("--values", "-f", "--set-file")
 
 
-def declared_in(file: Path, environment: str, side: Side) -> list[Declaration]:
-    id, helmfile = ReleaseId("helmfile", "", file.name), Helmfile(file, environment, side)
+def declared_in(file: Path, environment: str, side: Side, runs: Runs) -> list[Declaration]:
+    id, helmfile = ReleaseId("helmfile", "", file.name), Helmfile(file, environment, side, runs)
     try:
         states, read, failure = helmfile.build()
         if failure:

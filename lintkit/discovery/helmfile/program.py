@@ -4,7 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +14,14 @@ from lintkit.catalog import table
 from lintkit.diagnostic import listing
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
 from lintkit.discovery.side import Side
+from lintkit.discovery.tree import Tree
 from lintkit.errors import LimitError
 from lintkit.manifest import documents, placeholders
 from lintkit.manifest.parse import parse
 from lintkit.manifest.values import JsonObject, mapping_at, text_at
 from lintkit.report.secrets import MASK, SHORTEST, is_secret_key
 from lintkit.sources import disk
-from lintkit.sources.helm_program import pinned_version
+from lintkit.sources.helm_program import SHORT_RUN, pinned_version
 from lintkit.sources.process import find_program
 
 PIPE_IT = "Run `helmfile template | lintkit check -` where the helmfile can be trusted and has all that it needs."
@@ -79,11 +81,23 @@ class HelmfileRun(NamedTuple):
     read: frozenset[Path]  # of the repository
     failure: UnavailableError | DeclarationError | None
 
+    def moved(self, top: Path, to: Path) -> "HelmfileRun":
+        """What it would have given in a copy of the repository. A template may have written out a full path."""
+        states = []
+        for file, body, values in self.states:
+            written = json.dumps(body).replace(json.dumps(f"{top}/")[1:-1], json.dumps(f"{to}/")[1:-1])
+            states.append(State(disk.moved(file, top, to), json.loads(written), values.replace(f"{top}/", f"{to}/")))
+        return HelmfileRun(states, frozenset(disk.moved(path, top, to) for path in self.read), self.failure)
+
+
+Runs = dict[Hashable, tuple[HelmfileRun, Tree]]
+
 
 class Helmfile:
-    """A state file in one environment. The config's `variables` go over lintkit's own."""
+    """A state file in one environment. The config's `variables` go over lintkit's own. Both sides share `runs`."""
 
-    def __init__(self, file: Path, environment: str, side: Side) -> None:
+    def __init__(self, file: Path, environment: str, side: Side, runs: Runs) -> None:
+        self._runs = runs
         self.file, self.environment, self.side, self.top = file, environment, side, side.top
         self.variables = {**os.environ, **side.cluster.variables}
         self._workspace = side.renderer.workspace
@@ -91,6 +105,24 @@ class Helmfile:
 
     def build(self) -> HelmfileRun:
         """Nested state files come before their parent, as helmfile deploys them. Values files are not read."""
+        return self._once((), self._build)
+
+    def embed(self, states: Sequence[str]) -> HelmfileRun:
+        """Builds state files of lintkit's own side by side, with their values files rendered. Each is named N.yaml."""
+        return self._once(tuple(text.replace(str(self.top), "") for text in states), partial(self._embed, states))
+
+    def _once(self, states: tuple[str, ...], run: Callable[[], HelmfileRun]) -> HelmfileRun:
+        """The other side's run serves if none of the files that it read has changed, and no file has come or gone."""
+        tree = self.side.tree
+        key = tree.place_of(self.file), self.environment, self.side.cluster.name, states
+        if key in self._runs and tree.changed and tree.changed.all_exist and not tree.links:
+            done, other = self._runs[key]
+            if done.read and other.changed and other.changed.all_exist and not other.changed.touches(done.read):
+                return done.moved(other.top, tree.top)
+        self._runs[key] = run(), tree
+        return self._runs[key][0]
+
+    def _build(self) -> HelmfileRun:
         # Every release gets the idle chart, so that helmfile fetches none.
         options = [f"--chart={self._home / 'chart'}", "--sequential-helmfiles", "build"]
         build, errors = self._run(self.file, options)
@@ -101,8 +133,7 @@ class Helmfile:
         # Before version 1, helmfile rendered every state file as a template, whatever its name.
         return self._run(self.file, options, HELMFILE_RENDER_YAML="true")[0] if is_template else build
 
-    def embed(self, states: Sequence[str]) -> HelmfileRun:
-        """Builds state files of lintkit's own side by side, with their values files rendered. Each is named N.yaml."""
+    def _embed(self, states: Sequence[str]) -> HelmfileRun:
         folder = self._home / self._workspace.new_path().name
         folder.mkdir()
         for number, text in enumerate(states):
@@ -200,6 +231,7 @@ class Helmfile:
             "HELMFILE_CACHE_HOME": str(self._home / "cache"),
             "HELM_PLUGINS": str(self._home / "plugins"),
             "KUBECONFIG": os.devnull,
+            **SHORT_RUN,
         }
 
     def _states(self, output: str) -> list[State]:

@@ -4,13 +4,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from lintkit.diagnostic import Diagnostic
+from lintkit.discovery.changed_files import CRD
 from lintkit.discovery.checkouts import Checkout
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
+from lintkit.discovery.kustomize.merge_keys import schema_for
+from lintkit.discovery.kustomize.origins import Origins, must_be_noted
 from lintkit.discovery.kustomize.patches import KustomizePatches
 from lintkit.discovery.kustomize.staging import Edited, Stage
 from lintkit.discovery.side import Side
@@ -20,14 +23,20 @@ from lintkit.manifest.places import Place
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import JsonObject, list_at, text_at
 from lintkit.render import kustomize
-from lintkit.render.kustomize import Written
+from lintkit.render.kustomize import Printed, Written
 from lintkit.render.renderer import Renderer
 from lintkit.render.runner import Task
 from lintkit.sources import disk, plain, process
 from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED, Content
 from lintkit.sources.discover import Unit
 from lintkit.sources.file import File
-from lintkit.sources.kustomization import KUSTOMIZATION_FILES, Kustomization, describe, files_of, is_program
+from lintkit.sources.kustomization import (
+    KUSTOMIZATION_FILES,
+    Kustomization,
+    describe,
+    files_of,
+    is_program,
+)
 from lintkit.sources.remote import without_credentials
 
 _PIPE_IT = "Pipe the output of `kustomize build --enable-alpha-plugins --enable-exec` into `lintkit check -`."
@@ -42,7 +51,7 @@ def closure_at(side: Side, folder: Path, edit: Callable[[JsonObject], JsonObject
     """The kustomization as a deployer edits it, and all that it builds on. Where there is none, an empty one."""
     root = side.kustomizations.at(folder) or describe(folder / KUSTOMIZATION_FILES[0], {})
     edited = edit(dict(root.body))
-    return side.kustomizations.closure_of(root if edited == root.body else describe(root.file, edited))
+    return side.kustomizations.closure_of(root if edited == root.body else root.edited(edited))
 
 
 class Build:
@@ -81,7 +90,8 @@ class Build:
             raise UnavailableError(f"it does not build without the plugin {(self._unknown or plugins)[0]}", _PIPE_IT)
         if not result.ok:
             return kustomize.failed(self._label, self._bad_literal(result.errors) or stage.readable(result.errors))
-        content = kustomize.read(result.output, self._label, lambda at: self._origin(stage, at), self._side.renderer)
+        origin_of = partial(self._origin, stage, Origins(self._closure, self._side, self._checkout, self._noted))
+        content = kustomize.read(result.output, self._label, origin_of, self._side.renderer)
         content.patches += KustomizePatches(self._closure, content.manifests, self._checkout.label, self._holder).all()
         content.problems += self._made.problems
         if self._unknown:
@@ -93,41 +103,65 @@ class Build:
             content.problems.append(self._note(f"The values that {plugins[0]} decrypts were not checked"))
         return content
 
+    def as_written(self) -> Content:
+        """For want of kustomize."""
+        return _as_written(self._closure, self._checkout)
+
     @cached_property
     def _started(self) -> Content | tuple[Stage, Task]:
         if settled := self._unreadable() or self._leaving() or self._listed():
             return settled
         self._raise_obstacle()
         try:
-            edits, made = self._edits(), self._made
+            _, made = self._edits, self._made
         except DeclarationError as error:
             problem = Diagnostic.at(RENDER_FAILED, error.message, error.help, Place(self._label))
             return Content.of(problems=[problem], partial=True)
         if made.partial:
             return made.holding(())
-        side, top = self._side, self._checkout.top
-        started, key = _STARTED.setdefault(side.renderer, {}), object() if made.manifests else self._identity(edits)
+        return self._start(self._notes_origins)
+
+    @cached_property
+    def _notes_origins(self) -> bool:
+        return bool(self._made.manifests) or must_be_noted(self._closure)
+
+    def _start(self, notes_origins: bool) -> tuple[Stage, Task]:
+        side, closure = self._side, self._closure
+        started = _STARTED.setdefault(side.renderer, {})
+        key = object() if self._made.manifests else (self._identity(), notes_origins)
         if key not in started:
-            stage = Stage(self._closure, edits, top, side.renderer.workspace.new_path().resolve())
-            options = self._label, side.renderer, self._is_restricted, side.may_pull
-            started[key] = stage, kustomize.start(stage.folder, stage.body, *options)
+            stage = Stage(closure, self._edits, self._checkout.top, side.renderer.workspace.new_path().resolve())
+            options = kustomize.Options(self._is_restricted, side.may_pull, notes_origins, schema_for(closure))
+            started[key] = stage, kustomize.start(stage.folder, stage.body, self._label, side.renderer, options)
         return started[key]
 
     def _note(self, message: str) -> Diagnostic:
         return Diagnostic.at(NOT_CHECKED, message, _PIPE_IT, Place(self._label), "note")
 
-    def _identity(self, edits: dict[Path, Edited]) -> Hashable:
+    def _identity(self) -> Hashable:
         start = len(str(self._checkout.top))
         files = frozenset((str(file)[start:], self._side.read(file)) for file in files_of(self._closure))
-        bodies = tuple((str(file)[start:], repr(edit.body)) for file, edit in edits.items())
+        bodies = tuple((str(file)[start:], repr(edit.body)) for file, edit in self._edits.items())
         return str(self._root.file)[start:], files, bodies, self._is_restricted
 
-    def _origin(self, stage: Stage, relative: str) -> Written | Manifest:
-        origin = stage.origin(relative)
-        if isinstance(origin, Manifest):
-            return origin
-        path = self._checkout.top / origin.relative_to(stage.top) if origin.is_relative_to(stage.top) else origin
-        return Written(path, self._checkout.label(path)) if path.is_file() else Written(None)
+    def _origin(self, stage: Stage, origins: Origins, built: Printed) -> Written | Manifest:
+        if not self._notes_origins:
+            return Written(partial(origins.file_of, built.text))
+        origin = self._noted_origin(stage, built)
+        return origin if isinstance(origin, Manifest) else Written(partial(origins.file, origin))
+
+    def _noted(self) -> dict[str, Path]:
+        """The file of each object, by its text. This builds it once more."""
+        stage, task = self._start(notes_origins=True)
+        origins = ((each.text, self._noted_origin(stage, each)) for each in kustomize.printed(task.wait().output))
+        return {text: origin for text, origin in origins if isinstance(origin, Path)}
+
+    def _noted_origin(self, stage: Stage, built: Printed) -> Path | Manifest | None:
+        """The stage may be that of the other side."""
+        origin = stage.origin(built.origin) if built.origin else None
+        if isinstance(origin, Path) and disk.is_below(origin, stage.top):
+            return self._checkout.top / origin.relative_to(stage.top)
+        return origin
 
     def _unreadable(self) -> Content | None:
         """kustomize may be given an edited copy of the file, and so cannot say what is wrong with the file itself."""
@@ -178,6 +212,7 @@ class Build:
         if kustomize.program() is None:
             raise UnavailableError(kustomize.NO_PROGRAM, "Install one of them.")
 
+    @cached_property
     def _edits(self) -> dict[Path, Edited]:
         """How the kustomizations differ from their files."""
         written = self._side.kustomizations.at(self._root.file.parent)
@@ -211,20 +246,29 @@ def needs_programs(one: Kustomization) -> bool:
 
 
 def built_alone(unit: Unit, side: Side) -> Content:
-    """A kustomization that no deployer's object leads to. One that holds Flux's objects is Flux's to build."""
+    """A kustomization that no deployer's object leads to."""
+    build = build_alone(unit, side)
+    return build.content() if kustomize.program() else build.as_written()
+
+
+def build_alone(unit: Unit, side: Side) -> Build:
+    """One that holds Flux's objects is Flux's to build."""
     closure = side.kustomizations.closure(unit.path)
     around = os.path.commonpath([disk.normal(unit.boundary), *(one.file.parent for one in closure)])
     checkout = Checkout(disk.repository_top(unit.path) or Path(around), unit.label_of)
     for path in (path for one in closure for path in one.paths):
         if path.is_symlink() and not disk.stays_inside(path, disk.repository_top(unit.path) or unit.boundary):
             raise LimitError(f"{path} is a link that leads outside {unit.boundary}.")
-    if kustomize.program() is None:
-        return _as_written(closure, checkout)
     is_flux = any(_FLUX.search(side.read(file)) for file in files_of(closure))
-    is_inside = all(path.is_relative_to(checkout.top) for one in closure for path in one.paths)
+    is_inside = all(disk.is_below(path, checkout.top) for one in closure for path in one.paths)
     # Only as kustomize prints it does an object count as one whose variables some other tool fills in.
-    has_variables = any(b"${" in side.read(file) for file in files_of(closure))
-    return Build(side, checkout, closure, None, has_variables, is_restricted=not (is_flux and is_inside)).content()
+    has_variables = any(_has_variables(side.read(file)) for file in files_of(closure))
+    return Build(side, checkout, closure, None, has_variables, is_restricted=not (is_flux and is_inside))
+
+
+def _has_variables(text: bytes) -> bool:
+    """Those in the descriptions of Flux's own CRDs are examples."""
+    return any(b"${" in part and not CRD.search(part) for part in text.split(b"\n---")) if b"${" in text else False
 
 
 def _as_written(closure: list[Kustomization], checkout: Checkout) -> Content:

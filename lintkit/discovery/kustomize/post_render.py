@@ -35,12 +35,12 @@ def patched(
         Path(folder, name).write_text(json.dumps(manifest.body, ensure_ascii=False), "utf-8", "replace")
     label = holder.file if isinstance(holder, Place) else holder.manifest.source.file
     body = {**kustomization, "resources": list(sent)}
-    result = kustomize.start(folder, body, label, renderer, is_restricted=True, may_pull=False).wait()
+    result = kustomize.start(folder, body, label, renderer, kustomize.Options()).wait()
     if not result.ok:
         failed = content.holding(())
         failed.extend(kustomize.failed(label, result.errors.replace(f"{folder}/", "")))
         return failed
-    built = kustomize.read(result.output, label, lambda name: sent.get(name, Written(None)), renderer)
+    built = kustomize.read(result.output, label, lambda each: sent.get(each.origin, Written()), renderer)
     content = content.holding([*built.manifests, *(m for m in content.manifests if not is_sent(m))])
     content.patches += patches.of_post_renderer(kustomization, holder, list(sent.values()))
     return content

@@ -40,7 +40,7 @@ class Stage:
         for folder, body in bodies.items():
             _write(self._copy_of(folder) / KUSTOMIZATION_FILES[0], body)
         root = closure[0]
-        # kustomize notes where each object came from only if the top kustomization asks, so there must be one of ours.
+        # Only the top kustomization says whether origins are noted and which schema is used, so it must be ours.
         self.folder = self._copy_of(root.file.parent) if staged else scratch
         wrapper = {"components" if root.is_component else "resources": [process.relative(root.file.parent, scratch)]}
         self.body = bodies.get(root.file.parent, wrapper)
