@@ -1,7 +1,9 @@
 """A small change starts few programs, and what is spared hides nothing."""
 
 import os
+import pty
 import shutil
+import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -210,3 +212,15 @@ def test_a_hidden_folder_is_read_if_git_would_track_its_manifests():
     write(".gitignore", ".scratch\n")
     commit()
     assert names(report("check", ".")) == [".deploy", "app/.helm/more"]
+
+
+def test_progress_shows_while_releases_are_found_and_within_one_cluster(tmp_path):
+    slow = write(tmp_path / "helm", f'#!/bin/sh\nsleep 0.6\nexec "{os.environ["HELM3"]}" "$@"\n')
+    slow.chmod(0o755)
+    app_of_apps()
+    reader, terminal = pty.openpty()
+    env = {**os.environ, "HELM_BIN": str(slow)}
+    subprocess.run(["lintkit", "check", ".", "--jobs=1"], stdout=subprocess.PIPE, stderr=terminal, env=env)
+    shown = [line.strip() for line in os.read(reader, 65536).decode().split("\r")]
+    assert {"Finding the releases", "Checking 1/4", "Checking 2/4"} <= set(shown)
+    assert shown[-1] == "\x1b[K"

@@ -27,11 +27,12 @@ class ProgressLine:
     def __init__(self) -> None:
         self.started, self.shown = time.monotonic(), False
 
-    def __call__(self, done: int, total: int) -> None:
+    def __call__(self, done: int, total: int | None) -> None:
         if done == total and self.shown:
             click.echo("\r\x1b[K", nl=False, err=True, color=True)
-        elif done < total and time.monotonic() - self.started > _QUIET_SECONDS and sys.stderr.isatty():
-            click.echo(f"\rChecking {done}/{total}", nl=False, err=True)
+        elif done != total and time.monotonic() - self.started > _QUIET_SECONDS and sys.stderr.isatty():
+            line = "Finding the releases" if total is None else f"Checking {done}/{total}"
+            click.echo(f"\r{line:20}", nl=False, err=True)
             self.shown = True
 
 

@@ -23,7 +23,7 @@ from lintkit.render.runner import PROCESSES
 from lintkit.sources import disk, pool
 
 Reading = TypeVar("Reading")
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int | None], None]  # the releases that are done, and all of them once they have been found
 
 
 class Pipeline(AbstractContextManager["Pipeline"]):
@@ -33,6 +33,7 @@ class Pipeline(AbstractContextManager["Pipeline"]):
         self.settings, self.inputs, self._is_constant = settings, inputs, is_constant
         processes = PROCESSES if is_worker else max(PROCESSES, settings.options.jobs)
         self.renderer, self._process = Renderer(processes, is_constant), os.getpid()
+        self._within_job: Callable[[int], None] | None = None  # a worker's job counts only when it has ended
         self._tools = Tools(settings, self.renderer, inputs.new)
 
     def __exit__(self, *_: object) -> None:
@@ -71,15 +72,24 @@ class Pipeline(AbstractContextManager["Pipeline"]):
 
     def read(self, function: Callable[[ReleaseResult], Reading], progress: Progress = lambda *_: None) -> list[Reading]:
         """What `function` makes of each result, on as many cores as the options allow."""
-        done = self.map(partial(_read_all, function), progress)
+        done = self.map(partial(self._read_all, function), progress)
         return [reading for readings in done for reading in readings] + list(map(function, self.remarks()))
 
     def map(self, function: Callable[[int, ClusterJob], Reading], progress: Progress) -> list[Reading]:
         """`function` gets each job with its number. What it returns must hold nothing of a render."""
-        jobs = self.jobs
+        self.renderer.on_start = partial(progress, 0, None)
+        jobs, self.renderer.on_start = self.jobs, None
         self.renderer.finish()
+        total, ended = sum(len(job.changes) for job in jobs), 0
+
+        def end(number: int) -> None:
+            nonlocal ended
+            progress(ended := ended + len(jobs[number].changes), total)
+
+        self._within_job = lambda count: progress(min(ended + count, total - 1), total)
+        progress(0, total)
         work, workers = partial(self._work, function), self.settings.options.jobs
-        return pool.run_all(work, range(len(jobs)), lambda n: jobs[n].weight, workers, lambda n: progress(n, len(jobs)))
+        return pool.run_all(work, range(len(jobs)), lambda number: jobs[number].weight, workers, end)
 
     def remarks(self) -> Iterator[ReleaseResult]:
         """The results that belong to no job."""
@@ -98,6 +108,7 @@ class Pipeline(AbstractContextManager["Pipeline"]):
     def _work(self, function: Callable[[int, ClusterJob], Reading], number: int) -> Reading:
         if self._process != os.getpid():
             self._process = os.getpid()
+            self._within_job = None
             self.renderer.leave_to_parent()
         try:
             return function(number, self.jobs[number])
@@ -106,6 +117,14 @@ class Pipeline(AbstractContextManager["Pipeline"]):
             raise
         finally:
             self.renderer.forget()
+
+    def _read_all(self, function: Callable[[ReleaseResult], Reading], _: int, job: ClusterJob) -> list[Reading]:
+        readings = []
+        for result in results_of(job):
+            readings.append(function(result))
+            if self._within_job:
+                self._within_job(min(len(readings), len(job.changes)))
+        return readings
 
     def _unread(self) -> list[str]:
         read = self._schedules[0].selection.new.files_read if self.inputs.skipped else set()
@@ -123,7 +142,3 @@ class Pipeline(AbstractContextManager["Pipeline"]):
             (place,) = self.settings.config.places([("value-sets", entry.name, "charts", entry.charts.index(glob))])
             reason, help = f"it is for {glob}, which matches no chart", "Correct the glob, or remove it."
             yield f"value set {entry.name}", Gap(reason, help, "warning", f"The value set {entry.name}", place)
-
-
-def _read_all(function: Callable[[ReleaseResult], Reading], _: int, job: ClusterJob) -> list[Reading]:
-    return list(map(function, results_of(job)))

@@ -1,7 +1,7 @@
 """The one place where helm and kustomize are started, a few at a time."""
 
 import contextlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +46,7 @@ class Runner(contextlib.ExitStack):
         # Findings that outlast `forget`, so that the next release or ci/ file need not find them again.
         self.facts: dict[Hashable, Any] = {}
         self.processes = processes
+        self.on_start: Callable[[], None] | None = None
         self._running: list[Task] = []
         self.callback(self.forget)
 
@@ -64,6 +65,8 @@ class Runner(contextlib.ExitStack):
         seconds: int = limits.RENDER_SECONDS,
     ) -> Task:
         """At the bound, this first waits for the oldest program. `task` names the work in messages."""
+        if self.on_start:
+            self.on_start()
         self._running = [running for running in self._running if running.ending is None]
         if len(self._running) >= self.processes:
             self._running.pop(0).finish()

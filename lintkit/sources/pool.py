@@ -28,12 +28,12 @@ def run_all(
     items: Sequence[Item],
     weight: Callable[[Item], int],
     workers: int,
-    done: Callable[[int], None] = lambda _: None,
+    done: Callable[[Item], None] = lambda _: None,
 ) -> list[Returned]:
-    """`done` is told how many items have ended. A worker starts no workers of its own."""
+    """`done` is told of each item that has ended. A worker starts no workers of its own."""
     weights = list(map(weight, items)) if workers > 1 and len(items) > 1 and _function is None else []
     if sum(weights) < WORTH_A_POOL:
-        return _collect(map(function, items), done)
+        return _collect(items, map(function, items), done)
     # The heaviest go first, so that no worker is left alone with one at the end.
     order = sorted(range(len(items)), key=lambda index: -weights[index])
     batches = [[items[index] for index in batch] for batch in _batches(order, weights, workers)]
@@ -54,16 +54,16 @@ def _batches(order: list[int], weights: list[int], workers: int) -> Iterator[lis
         yield batch
 
 
-def _collect(results: Iterable[Returned], done: Callable[[int], None]) -> list[Returned]:
+def _collect(items: Iterable[Item], results: Iterable[Returned], done: Callable[[Item], None]) -> list[Returned]:
     collected = []
-    for result in results:
+    for item, result in zip(items, results, strict=True):
         collected.append(result)
-        done(len(collected))
+        done(item)
     return collected
 
 
 def _in_workers(
-    function: Callable[[Item], Returned], batches: list[list[Item]], workers: int, done: Callable[[int], None]
+    function: Callable[[Item], Returned], batches: list[list[Item]], workers: int, done: Callable[[Item], None]
 ) -> list[Returned]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -77,7 +77,7 @@ def _in_workers(
         ProcessPoolExecutor(workers, initializer=_prepare, initargs=(function, scratch)) as pool,
     ):
         try:
-            return _collect(chain.from_iterable(pool.map(_call, batches)), done)
+            return _collect(chain(*batches), chain.from_iterable(pool.map(_call, batches)), done)
         except BrokenExecutor:
             raise LintkitError("A worker process was killed, perhaps for lack of memory: try --jobs 1.") from None
         except BaseException:
