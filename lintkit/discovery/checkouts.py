@@ -36,7 +36,7 @@ class Checkout(NamedTuple):
         return path
 
     def has(self, relative: str) -> bool:
-        return disk.exists(self.top / relative.lstrip("/"))
+        return disk.exists(f"{self.top}{os.sep}{relative.strip('/')}")
 
     def folder(self, relative: str, field: FieldPath | None = None) -> Path:
         """A folder that a declaration names."""

@@ -20,6 +20,7 @@ _NAMED = "ConfigMap|Secret|Namespace|GitRepository|HelmRepository|OCIRepository|
 _NAMED += "|AppProject|ResourceSetInputProvider"
 _WANTED = re.compile(rf"""kind["']?: *["']?(?:{_DECLARING}|{_NAMED})\b""")
 _CRD = re.compile(r"^kind:\W*CustomResourceDefinition", re.M)
+_VALUES = re.compile(r"\n  values:\n(?:(?:   .*| *(?:#.*)?)\n)*")
 _GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 _GROUP = re.compile(rb"""group(?<!\wgroup)["']?: *["']?([a-z][\w.-]+)""")
 _WORD = re.compile(rb"[\w.-]+")
@@ -67,8 +68,16 @@ class Outlines:
         content, label = Content(), self._tree.label(file)
         for document in documents.split(text):
             if _WANTED.search(document.text) and not _CRD.search(document.text):
-                content.add(Source(label, document.text, document.first_line), self._cache)
+                content.add(Source(label, _without_values(document.text), document.first_line), self._cache)
         return sops.with_placeholders(content).manifests
+
+
+def _without_values(document: str) -> str:
+    """They are most of a HelmRelease, and nothing asks an outline for them. An alias may need an anchor in them."""
+    values = _VALUES.search(document) if "\nkind: HelmRelease\n" in document else None
+    if values is None or "*" in (rest := document[values.end() :]):
+        return document
+    return f"{document[: values.start()]}\n{rest}"
 
 
 def defined_groups(text: bytes) -> set[str]:

@@ -20,7 +20,7 @@ from lintkit.manifest.values import Json
 from lintkit.render import dependencies
 from lintkit.render.chart import Chart
 from lintkit.render.renderer import Renderer
-from lintkit.sources import disk, gitops_kinds
+from lintkit.sources import disk, gitops_kinds, process
 from lintkit.sources.remote import Remote, without_credentials
 
 _VALUES_HELP = "Check the chart itself, with `lintkit diff OLD NEW` and these values."
@@ -74,7 +74,7 @@ class Side:
     def read(self, path: Path) -> bytes:
         """For a look at what a file of the work tree holds. One that cannot be read holds nothing."""
         if path not in self._texts:
-            is_outside = path.is_symlink() and not disk.stays_inside(path, self.top)
+            is_outside = process.is_link(str(path)) and not disk.stays_inside(path, self.top)
             self._texts[path] = b"" if is_outside else self.tree.texts[path]
         return self._texts[path]
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -52,7 +53,7 @@ def is_file_inside(path: Path, boundary: Path) -> bool:
     return os.path.isfile(path) and stays_inside(path, boundary)  # noqa: PTH113
 
 
-def exists(path: Path) -> bool:
+def exists(path: Path | str) -> bool:
     """For a path that the input names. pathlib's own raises for a name that is too long."""
     return os.path.exists(path)  # noqa: PTH110
 
@@ -153,10 +154,13 @@ def links_below(folder: Path | str) -> Iterator[Path]:
 
 def peek(path: Path | str) -> bytes:
     """For a look at what a file mentions. One that cannot be read mentions nothing."""
-    try:
-        return read_bytes(path) if os.path.isfile(path) else b""  # noqa: PTH113
-    except LintkitError:
-        return b""
+    # Thousands of files are looked at, so this makes as few calls to the system as will do.
+    with suppress(OSError, ValueError):
+        found = os.stat(path)  # noqa: PTH116
+        if stat.S_ISREG(found.st_mode) and found.st_size <= limits.FILE_BYTES:
+            with io.FileIO(path) as file:
+                return file.read(found.st_size)
+    return b""
 
 
 class Texts:

@@ -156,7 +156,8 @@ def hidden_folders_with_yaml(top: Path) -> set[Path]:
         globs = (f":(glob)**/.*/**/*.{suffix}" for suffix in ("yaml", "yml"))
         listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *globs)
         found = Repository(top, workspace).attempt(*listing)
-    return {top / folder for file in _paths(found.output) for folder in file.parents}
+    folders = {name.rpartition("/")[0] for name in os.fsdecode(found.output).split("\0")}
+    return {top / each for folder in map(Path, folders) for each in (folder, *folder.parents)}
 
 
 def _paths(output: bytes) -> set[Path]:

@@ -8,8 +8,8 @@ from lintkit.errors import LintkitError
 from lintkit.sources.process import find_program
 
 PACKAGE = "kubernetes-helm"
-# A render is over long before Go's collector would pay off.
-SHORT_RUN = {"GOGC": "off", "GOMEMLIMIT": "384MiB"}
+# A render is over long before Go's collector would pay off, and has no use for a second core.
+SHORT_RUN = {"GOGC": "off", "GOMEMLIMIT": "384MiB", "GOMAXPROCS": "1"}
 
 
 def pinned_version() -> str:

@@ -26,7 +26,7 @@ def usable_workers(wanted: int) -> int:
 
 def find_program(name: str, *more_folders: Path) -> str | None:
     """A program on PATH or in `more_folders`, or the one that a path leads to."""
-    folders = [*os.get_exec_path(), *map(str, more_folders)]
+    folders = [*os.environ.get("PATH", os.defpath).split(os.pathsep), *map(str, more_folders)]
     if sys.platform != "win32":
         return shutil.which(name, path=os.pathsep.join(folders))
     # Windows and `shutil.which` would look in the working folder first, and so run a repository's own git.exe.

@@ -1,7 +1,9 @@
 """The files behind a `sourceRef`."""
 
+import glob
 import posixpath
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.discovery.checkouts import Checkout, repository_name
@@ -120,10 +122,9 @@ def _pushed_folder(repository: Checkout, path: str) -> str:
     """The one folder near the top that has the path, if the top itself does not."""
     if repository.has(path):
         return ""
-    for pattern in ("*/", "*/*/"):
-        folders = [each.relative_to(repository.top).as_posix() for each in repository.top.glob(pattern)]
-        if found := [each for each in folders if each[0] != "." and repository.has(f"{each}/{path}")]:
-            return found[0] if len(found) == 1 else ""
+    for pattern in ("*", "*/*"):
+        if found := glob.glob(f"{pattern}/{glob.escape(path.strip('/'))}", root_dir=repository.top):  # noqa: PTH207
+            return "/".join(Path(found[0]).parts[: pattern.count("*")]) if len(found) == 1 else ""
     return ""
 
 
