@@ -193,6 +193,25 @@ def test_a_deleted_file_is_missed_although_the_new_release_reads_no_changed_file
     assert changed(against()) == [("delete", "settings")]
 
 
+def test_an_emptied_sourceignore_brings_files_in():
+    flux_cluster(flux_kustomization("web"))
+    write("web/app.yaml", deployment())
+    write("web/settings.yaml", config_map())
+    write(".sourceignore", "settings.yaml\n")
+    commit()
+    write(".sourceignore", "# nothing\n")
+    assert changed(against()) == [("create", "settings")]
+
+
+def test_overrides_that_no_longer_parse_are_an_error():
+    write("apps/web.yaml", application("web"))
+    write("web/app.yaml", deployment())
+    write("web/.argocd-source.yaml", "{}\n")
+    commit()
+    write("web/.argocd-source.yaml", "kustomize: [\n")
+    assert against().one("render-failed")["severity"] == "error"
+
+
 @pytest.mark.parametrize("others", [0, 300], ids=["little code", "much code"])
 def test_the_old_side_has_the_source_code_that_a_release_reads(others):
     flux_cluster(flux_kustomization("web"))

@@ -72,7 +72,8 @@ def is_only_prose(tree: Tree, changed: ChangedFiles) -> bool:
     # A generator makes an Application of a new folder, whatever it holds.
     if any(all(changed.touches([Path(entry)]) for entry in disk.entries(file.parent)) for file in files):
         return False
-    charts = filter(None, (chart_around(file, tree.top) for file in files))
+    around = filter(None, (chart_around(file, tree.top) for file in files))
+    charts = [*around, *(disk.normal(unit.path) for unit in tree.all_units if unit.is_chart)] if files else []
     built = (unit.inputs(tree.kustomizations) for unit in tree.all_units if unit.kind == "kustomization")
     if changed.alters(charts) or any(map(changed.alters, built)):
         return False

@@ -268,9 +268,11 @@ class Discovered:
                 yield variant, self.side.for_cluster(cluster, self._distribution_apis), environment
 
     def _twin_of(self, root: Root) -> Root | None:
-        """A new release does not show that the old one read a file which is now gone."""
+        """A new release does not show that the old one read a file which is now gone, or which chose its files."""
         changed = self._new._tree.changed if self._new else None
         if not (self._new and changed and changed.all_exist and self._tree.history):
+            return None
+        if any(file.name.startswith((".sourceignore", ".argocd-source")) for file in changed.files):
             return None
         known = (each for roots in self._new._by_unit.values() for each in roots)
         alike = (each for each in known if (each.place, each.environment) == (root.place, root.environment))
