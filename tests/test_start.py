@@ -10,7 +10,7 @@ from tests.support import ROOT, deployment, lintkit, service, write
 
 _HEAVY_PACKAGES = {"cel_expr_python", "jsonschema", "multiprocessing", "networkx", "pathspec", "re2", "ruamel"}
 _UNNEEDED_PARTS = ("cel", "crd", "explore", "plan")
-_UNNEEDED_PARTS += ("checks.chart", "checks.observed", "discovery.argocd", "discovery.flux")
+_UNNEEDED_PARTS += ("checks.chart", "checks.observed", "discovery.argocd", "discovery.flux", "render.render")
 _TABLES = ROOT / "rules" / "tables"
 
 

@@ -9,8 +9,9 @@ from lintkit.kube import apis
 from lintkit.kube.refusals import IMMUTABLE_FIELD, MERGE_REFUSED, OBJECT_TOO_LARGE, REPLACED
 from lintkit.rule import Needs, Scope, define
 
-# Defined here and not beside its check, which is loaded only for charts.
+# Defined here and not beside their check, which is loaded only for charts.
 NEXT_UPGRADE_FAILS = define("next-upgrade-fails", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
+SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 
 
 def for_deployer(found: Diagnostic, deployer: Deployer) -> Diagnostic:

@@ -102,6 +102,8 @@ class Config:
         return bool(self._snapshots or self.excluded_paths)
 
     def excludes(self, path: Path) -> bool:
+        if not self.has_exclusions:
+            return False
         if any(path.name == snapshot.name and disk.normal(path) == snapshot for snapshot in self._snapshots):
             return True
         return any(path_matches(pattern, path, self.root) for pattern in self.excluded_paths)

@@ -41,8 +41,11 @@ def looks_deployable(file: Path) -> bool:
 
 def is_environment(folder: Path) -> bool:
     """Whether it is the folder of a cluster or an environment, by its name or by where it lies."""
-    facts = table("environments.yaml")
-    return folder.name in facts["names"] or any(each.name in facts["parents"] for each in folder.parents[:2])
+    return folder.name in table("environments.yaml")["names"] or lies_among_environments(folder)
+
+
+def lies_among_environments(folder: Path) -> bool:
+    return any(each.name in table("environments.yaml")["parents"] for each in folder.parents[:2])
 
 
 def is_unit_aside(unit: Unit, tree: Tree) -> bool:

@@ -158,10 +158,8 @@ class Discovered:
         deployed: set[Path] = set()
         units = self._likeliest_first()
         for index, unit in enumerate(units):
-            # A cluster's folder that names itself is all but sure to be a root, so its build can start now.
             for coming in units[index + 1 : index + self.side.renderer.processes] if self._new is None else ():
-                path = disk.normal(coming.path)
-                if guesses.is_environment(path) and path in self._named_by(coming) and left_of(coming, deployed):
+                if self._is_surely_root(coming) and left_of(coming, deployed):
                     _as_root(coming, self.side, ()).start()
             if rest := left_of(unit, deployed):
                 deployed |= self._leads_to(self._add(unit, rest, deployed))
@@ -171,6 +169,11 @@ class Discovered:
             later = [root for _, each in found[index + 1 :] for root in each if root.is_cluster or not is_cluster]
             if left_of(unit, deployed) is None and left_of(unit, self._leads_to(later)) is None:
                 del self._by_unit[unit]
+
+    def _is_surely_root(self, unit: Unit) -> bool:
+        """A cluster's folder that names itself. Its build can run beside those of the others."""
+        path = disk.normal(unit.path)
+        return guesses.lies_among_environments(path) and path in self._named_by(unit)
 
     def _add(self, unit: Unit, rest: Unit, deployed: set[Path]) -> list[Root]:
         """`rest` is the part of the unit that the roots so far do not deploy."""

@@ -30,7 +30,6 @@ from lintkit.kube import apis
 from lintkit.kube.refusals import CRD_BREAKING_CHANGE
 from lintkit.manifest.objects import GroupKind, defined_kind
 from lintkit.manifest.resource import Key
-from lintkit.render.render import crd_content
 from lintkit.rule import Certainty, Scope
 from lintkit.sources.content import Content
 
@@ -139,6 +138,8 @@ class _Simulation:
         has_crds = any("/crds/" in manifest.source.template for manifest in old.source.manifests)
         if has_crds or cluster.knows_all("apiextensions.k8s.io", "CustomResourceDefinition", ""):
             return cluster
+        from lintkit.render.render import crd_content
+
         listed = {defined_kind(m) for m in old.source.manifests if m.is_crd} | set(cluster.definitions)
         crds = (m for chart in new.chart.family() for m in crd_content(chart, "", self._renderer.cache).manifests)
         return assuming([crd for crd in crds if crd.is_crd and defined_kind(crd) not in listed], cluster, old.target)

@@ -16,6 +16,7 @@ from lintkit.sources.process import with_slashes
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
+_SOUGHT = (*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES, *helmfiles.SUFFIXES)
 _SOURCE = re.compile(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
 _REMOTE = re.compile(r"(?:oci|https?)://")
 
@@ -140,10 +141,12 @@ class Finder:
             if not entries.keys().isdisjoint(KUSTOMIZATION_FILES) and self.kustomizations.is_at(folder):
                 self._add_unit("kustomization", folder, boundary, walked)
             for name, entry in entries.items():
+                if entry.is_file(follow_symlinks=False) and not name.lower().endswith(_SOUGHT):
+                    continue  # most files of a large repository
                 if self.excluded(path := folder / name):
                     continue
                 self.links += [path] if entry.is_symlink() else []
-                if not entry.is_symlink() and _has_state_name(path):
+                if helmfiles.has_state_name(name) and not entry.is_symlink() and _has_state_name(path):
                     self.helmfiles.add(path)
                     pending += ((path / each.name, True) for each in _folders_in(entry))
                 elif not entry.is_dir(follow_symlinks=False):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from lintkit.checks.advice import NEXT_UPGRADE_FAILS
+from lintkit.checks.advice import NEXT_UPGRADE_FAILS, SECRET_REGENERATED
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.state import Release
 from lintkit.deploy.deployers import ObjectProblem
@@ -21,9 +21,8 @@ from lintkit.render import values
 from lintkit.render.chart import Chart
 from lintkit.render.failures import GUARD_STOPS
 from lintkit.render.render import Render
-from lintkit.rule import Needs, Scope, Severity, define
+from lintkit.rule import Severity
 
-SECRET_REGENERATED = define("secret-regenerated", "warning", Scope.RELEASE, Needs.CHART | Needs.WHOLE_RELEASE)
 _PASSWORD = re.compile(r"pass|secret|token|cookie|(?:encryption|master|signing|api)[-_.]?key", re.I)
 _BCRYPT = re.compile(r"\$2[abxy]?\$\d\d\$[./A-Za-z0-9]{53}")
 # Distinct from each other and from any real version, so that a changed value shows its cause.

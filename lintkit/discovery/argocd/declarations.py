@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from lintkit.checks.chart.next_upgrade import SECRET_REGENERATED
+from lintkit.checks.advice import SECRET_REGENERATED
 from lintkit.checks.workloads import REPLICAS_AUTOSCALED
 from lintkit.cluster.state import Cluster, Owner
 from lintkit.deploy import ignored_fields
