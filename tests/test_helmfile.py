@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import chart, commit, deployment, report, run, service, widget, widget_crd, write
+from tests.support import chart, commit, deployment, lintkit, report, run, service, widget, widget_crd, write
 
 WEB = deployment("{{ .Release.Name }}", app="{{ .Values.app }}")
 STATE = """\
@@ -182,3 +182,12 @@ def test_helmfile_is_started_only_for_a_state_that_the_change_touches():
     Path("../bin/helmfile").chmod(0o755)
     assert list(judged(report("diff", "--against", "main", env={"PATH": path})).values()) == [True]
     assert log.read_text().split() == ["prod.yaml"]
+
+
+def test_workers_do_not_get_in_each_others_way():
+    write("web.yaml.gotmpl", "app: {{ .Environment.Name }}\n")
+    environments = "".join(f"  {name}: {{}}\n" for name in ("dev", "test", "stage", "prod"))
+    release = "{name: web, chart: 'oci://charts.example.test/web', version: 1.0.0, values: [web.yaml.gotmpl]}"
+    write("helmfile.yaml.gotmpl", f"environments:\n{environments}", f"releases: [{release}]\n")
+    alone, together = (lintkit("check", ".", "--format=json", f"--jobs={jobs}") for jobs in (1, 4))
+    assert (together, len(judged(alone))) == (alone, 4)

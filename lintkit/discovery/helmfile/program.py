@@ -23,6 +23,7 @@ from lintkit.report.secrets import MASK, SHORTEST, is_secret_key
 from lintkit.sources import disk
 from lintkit.sources.helm_program import SHORT_RUN, pinned_version
 from lintkit.sources.process import find_program
+from lintkit.sources.programs import Workspace
 
 PIPE_IT = "Run `helmfile template | lintkit check -` where the helmfile can be trusted and has all that it needs."
 _NO_SANDBOX = "lintkit starts helmfile only in a sandbox, which needs Linux 5.9 or later, and {}"
@@ -100,8 +101,15 @@ class Helmfile:
         self._runs = runs
         self.file, self.environment, self.side, self.top = file, environment, side, side.top
         self.variables = {**os.environ, **side.cluster.variables}
-        self._workspace = side.renderer.workspace
-        self._home = self._workspace.folder.resolve() / "helmfile"
+
+    @property
+    def _workspace(self) -> Workspace:
+        """Asked for each time, since a forked worker has one of its own."""
+        return self.side.renderer.workspace
+
+    @property
+    def _home(self) -> Path:
+        return self._workspace.folder / "helmfile"
 
     def build(self) -> HelmfileRun:
         """Nested state files come before their parent, as helmfile deploys them. Values files are not read."""
@@ -135,6 +143,7 @@ class Helmfile:
 
     def _embed(self, states: Sequence[str]) -> HelmfileRun:
         folder = self._home / self._workspace.new_path().name
+        self._idle_helm()
         folder.mkdir()
         for number, text in enumerate(states):
             (folder / f"{number}.yaml").write_text(text, encoding="utf-8", errors="replace")
