@@ -212,15 +212,15 @@ def test_overrides_that_no_longer_parse_are_an_error():
     assert against().one("render-failed")["severity"] == "error"
 
 
-@pytest.mark.parametrize("others", [0, 300], ids=["little code", "much code"])
-def test_the_old_side_has_the_source_code_that_a_release_reads(others):
+@pytest.mark.parametrize(("job", "others"), [("job", 0), ("job", 300), ("the job", 300), ("jöb+1", 300)])
+def test_the_old_side_has_the_source_code_that_a_release_reads(job, others):
     flux_cluster(flux_kustomization("web"))
-    generator = "configMapGenerator: [{name: job, files: [../src/job.py], options: {disableNameSuffixHash: true}}]\n"
-    write("web/kustomization.yaml", generator)
-    for name in ("job", *range(others)):
+    generator = f"{{name: job, files: [run=../src/{job}.py], options: {{disableNameSuffixHash: true}}}}"
+    write("web/kustomization.yaml", f"configMapGenerator: [{generator}]\n")
+    for name in (job, *range(others)):
         write(f"src/{name}.py", "print(1)\n")
     commit()
-    write("src/job.py", "print(2)\n")
+    write(f"src/{job}.py", "print(2)\n")
     done = against()
     assert (done.found, changed(done)) == ([], [("update", "job")])
 

@@ -134,6 +134,31 @@ def test_templates_read_files_and_secrets_and_nothing_is_written():
     assert Path().stat().st_mtime_ns == before
 
 
+LISTINGS = {
+    "readDir": '{{ range readDir "jobs" }}{{ readFile . }}{{ end }}',
+    "readDirEntries": '{{ range readDirEntries "jobs" }}{{ readFile (print "jobs/" .Name) }}{{ end }}',
+    "computed": '{{ range readDir (print "jo" "bs") }}{{ readFile . }}{{ end }}',
+}
+
+
+@pytest.mark.parametrize("listing", LISTINGS.values(), ids=LISTINGS)
+@pytest.mark.parametrize("change", ["edit", "add", "delete"])
+def test_a_change_in_a_folder_that_a_template_lists_is_judged(listing, change):
+    chart("charts/web", WEB, name="web")
+    write("helmfile.yaml", f"{RELEASE}values: [web.yaml.gotmpl]\n")
+    write("web.yaml.gotmpl", f"app: {listing}\n")
+    write("jobs/a.py", "a")
+    write("jobs/b.py", "b")
+    for number in range(300):  # so much code that the old side gets only a part of it
+        write(f"src/{number}.py", "")
+    commit()
+    if change == "delete":
+        Path("jobs/b.py").unlink()
+    else:
+        write("jobs/b.py" if change == "edit" else "jobs/c.py", "c")
+    assert report("diff", "--against", "HEAD").one("immutable-field")["severity"] == "error"
+
+
 def test_a_release_whose_template_fails_leaves_the_others_judged():
     chart("charts/web", service("{{ .Release.Name }}"), name="web")
     templates = {"a": '{{ requiredEnv "A_KEY" }} {{ requiredEnv "B_KEY" }}', "b": EXEC, "c": "{{ .Release.Chart }}"}

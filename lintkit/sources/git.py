@@ -92,14 +92,14 @@ class Repository:
         options = ("--name-only", "--no-renames", "--no-ext-diff", "--no-relative", "--ignore-submodules=none", "-z")
         return _paths(self.run("diff", *options, commit, "--", *(f":(literal){path.as_posix()}" for path in within)))
 
-    def words(self, commit: str, pattern: str, files: Collection[str]) -> set[str]:
-        """All that matches an extended regular expression, in those of the commit's files that match the globs."""
-        options = ("-h", "-o", "-I", "-E", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules")
-        return set(self._lines("grep", *options, "-e", pattern, commit, "--", *files))
+    def grep(self, commit: str, pattern: str, files: Collection[str]) -> list[str]:
+        """The lines that match an extended regular expression, in those of the commit's files that match the globs."""
+        options = ("-h", "-I", "-E", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules")
+        return self._lines("grep", *options, "-e", pattern, commit, "--", *files)
 
     def chart_names(self, tag: str) -> set[str]:
-        lines = self.words(f"refs/tags/{tag}", "^name:[^#]*", ["*Chart.yaml"])
-        return {line.removeprefix("name:").strip("\"' ") for line in lines}
+        lines = self.grep(f"refs/tags/{tag}", "^name:", ["*Chart.yaml"])
+        return {line.removeprefix("name:").partition("#")[0].strip("\"' ") for line in lines}
 
     @cached_property
     def untracked(self) -> set[Path]:
@@ -177,6 +177,7 @@ _SOURCE_ENDINGS = (
 )
 _SOURCE_CODE = re.compile(f"{_SOURCE_ENDINGS}$")
 _MAY_NAME_FILES = ("*.yaml", "*.yml", "*.gotmpl", "*.tpl", "*Kustomization")
+_NOT_IN_WORD = re.compile(r"[^\w.-]+")
 _FEW_FILES = 200  # to copy them takes less time than to find out which are needed
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 _POINTER_BYTES = range(100, 200)
@@ -253,10 +254,17 @@ def _wanted(files: list[_Blob], repository: Repository, commit: str) -> list[_Bl
         return files
     code = {file for file in files if _SOURCE_CODE.search(file.name) and not _lies_in(file.name, homes)}
     at_hand = {file for file in code if file.size is not None}
-    if len(at_hand) > _FEW_FILES:
-        named = repository.words(commit, f"[[:alnum:]_.-]+{_SOURCE_ENDINGS}", _MAY_NAME_FILES)
-        at_hand = {file for file in at_hand if file.name.rpartition("/")[2] in named}
+    at_hand = _named(at_hand, repository, commit) if len(at_hand) > _FEW_FILES else at_hand
     return [file for file in files if file not in code or file in at_hand]
+
+
+def _named(files: set[_Blob], repository: Repository, commit: str) -> set[_Blob]:
+    """All of them if a helmfile lists folders. git finds endings ten times as fast as whole names."""
+    lines = repository.grep(commit, f"{_SOURCE_ENDINGS}|readDir", _MAY_NAME_FILES)
+    words = set(_NOT_IN_WORD.split("\n".join(lines)))
+    if not words.isdisjoint(("readDir", "readDirEntries")):
+        return files
+    return {file for file in files if _NOT_IN_WORD.split(file.name)[-1] in words}
 
 
 def _check_out(repository: Repository, commit: str, files: list[_Blob], folder: Path) -> None:

@@ -21,6 +21,8 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]\w*\*?$|/\*$")
 _CHART = re.compile(r"""\b(?:chart|directory): *["']?([\w./*-]+)""")
 _NESTED = re.compile(r"""(?:(?:^ *-|[\[,]) *|\bpath: *)["']?(?!\w+:)([\w./*@+-]+)""", re.M)
 _LOCK_FILE = re.compile(r"""^lockFilePath: *["']?([\w./*@+-]+)""", re.M)
+# With no name in quotes, the folder is computed, and the one that the path starts from stands for it.
+_LISTED_FOLDER = re.compile(r"""\breadDir(?:Entries)?\b *(?:["`]([^"`]*)["`])?""")
 _STATE_SUFFIXES = ("*.y*ml", "*.y*ml.gotmpl")
 
 
@@ -46,7 +48,7 @@ def environments(file: Path, side: Side) -> list[str]:
 
 
 def inputs(file: Path, side: Side) -> frozenset[Path]:
-    """The files and chart folders that it may read: all that a word in it, or in a template that it names, can mean.
+    """The files and folders that it may read: all that a word in it, or in a template that it names, can mean.
 
     What a template computes stands for any name. A templated state file may take the whole path of a values file or
     a chart from its environment's values, and then the words of plain files count too.
@@ -73,6 +75,8 @@ def inputs(file: Path, side: Side) -> frozenset[Path]:
             pending += ((each, folders) for each in named if each not in found)
             local = (chart for chart in _expanded(folder, charts, side) if chart.is_dir())
             found.update(part for chart in local for part in _chart_inputs(chart, side))
+            listed = (disk.normal(folder / name) for name in _LISTED_FOLDER.findall(text))
+            found.update(each for each in listed if each.is_relative_to(side.top))
         found.update(path.parent.glob("*.lock") if is_state else ())
     return frozenset(found)
 
