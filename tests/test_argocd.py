@@ -353,3 +353,45 @@ def test_a_limit_in_a_file_of_a_generator_names_that_file():
     write("apps/deep.txt", "[" * 200 + "]" * 200)
     commit()
     assert "apps/deep.txt" in refusal("check", ".")
+
+
+def root_that_needs_a_download(edits=""):
+    write("argocd/kustomization.yaml", f"resources: ['https://127.0.0.1:1/install.yaml', web.yaml]\n{edits}")
+    write("argocd/web.yaml", application("web"))
+    write("web/app.yaml", deployment())
+    write("attic/app.yaml", service(port=70000))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        "",
+        "patches: [{target: {kind: Deployment}, patch: '[]'}]",
+        "patches: [{patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}}'}]",
+    ],
+)
+def test_applications_count_although_their_root_needs_a_download(edits):
+    root_that_needs_a_download(edits)
+    done = report("check", ".")
+    judged = {release["name"]: release["judged"] for release in done.json["releases"]}
+    assert judged == {"Application argocd/web": True, "argocd": False}
+    assert not done.json["summary"]["errors"]
+    commit()
+    write("web/app.yaml", deployment(app="site"))
+    assert report("diff", "--against", "HEAD").one("immutable-field")["notes"] == ["deployed by Application argocd/web"]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        "patches: [{target: {kind: Application}, patch: '[]'}]",
+        "patches: [{target: {kind: 'App.*'}, patch: '[]'}]",
+        "patches: [{target: {name: web}, patch: '[]'}]",
+        "patches: [{patch: '{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: web}}'}]",
+        "replacements: [{source: {kind: ConfigMap}}]",
+        "namePrefix: prod-",
+    ],
+)
+def test_an_application_that_its_unbuilt_root_may_edit_is_not_taken_as_written(edits):
+    root_that_needs_a_download(edits)
+    assert not any("Application" in release["name"] for release in report("check", ".").json["releases"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.repositories import flux_cluster, flux_kustomization, helm_release
+from tests.repositories import GIT_REPOSITORY, REPOSITORY, flux_cluster, flux_kustomization, helm_release
 from tests.support import (
     chart,
     claim,
@@ -424,3 +424,18 @@ def test_a_resource_set_whose_input_lacks_a_key():
 def test_a_resource_set_with_inputs_from_a_service_is_not_judged():
     resource_set(type="GitHubPullRequest")
     assert "inputs come from outside" in check().one("not-checked")["message"]
+
+
+def test_variables_from_a_pinned_revision_are_not_called_misplaced():
+    source = GIT_REPOSITORY.replace("name: flux-system", "name: pinned").replace("branch: main", "tag: v1")
+    variables = flux_kustomization("settings", namespace="flux-system")
+    web = flux_kustomization("web", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}")
+    flux_cluster(source, *(each.replace("name: flux-system}", "name: pinned}") for each in (variables, web)))
+    write("settings/settings.yaml", config_map())
+    write("web/app.yaml", deployment())
+    commit()
+    must("git", "tag", "v1")
+    must("git", "remote", "add", "origin", REPOSITORY)
+    done = report("check", ".")
+    assert all(release["judged"] for release in done.json["releases"])
+    assert [found for found in done.found if found[1] == "dangling-reference"] == []

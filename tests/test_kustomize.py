@@ -57,7 +57,18 @@ def test_a_kustomization_that_does_not_build():
     Path("base/service.yaml").unlink()
     finding = report("check", ".").one("render-failed")
     assert finding["file"] == "overlays/prod/kustomization.yaml"
-    assert "service.yaml" in finding["message"]
+    assert finding["message"] == "kustomize cannot build this: base/service.yaml does not exist"
+    assert [(place["file"], place["line"]) for place in finding["related"]] == [("base/kustomization.yaml", 1)]
+
+
+@pytest.mark.parametrize(
+    "entry", ["components: [gone]", "patches:\n- path: ./gone", "configMapGenerator:\n- {name: a, files: [key=gone]}"]
+)
+def test_a_missing_file_is_shown_where_it_is_named(entry):
+    write("base/kustomization.yaml", f"# gone\nresources: [deployment.yaml]\n{entry}\n")
+    finding = report("check", ".").one("render-failed")
+    assert finding["message"].endswith(": base/gone does not exist")
+    assert finding["related"][0]["line"] == 3 + entry.count("\n")
 
 
 def test_a_remote_base_is_not_fetched_unasked():

@@ -325,6 +325,10 @@ class Discovered:
 
             with suppress(UnavailableError, UnreadableError):
                 return list(apps_chart.declared_in(root.chart()))
+        elif unit.kind == "kustomization":
+            from lintkit.discovery.argocd import unbuilt
+
+            return list(unbuilt.declared_in(unit, side))
         return []
 
     def _configured(self) -> Iterator[Root]:

@@ -28,6 +28,7 @@ from lintkit.sources.remote import without_credentials
 FROM_HELM = "internal.config.kubernetes.io/helm-generated"
 NO_PROGRAM = "there is neither kustomize nor kubectl on PATH"
 _SCHEMA = "lintkit-openapi.json"
+_SAME = "`kustomize build` shows the same."
 _WARNING = re.compile(r"^# Warning: .*", re.M)
 _METADATA = re.compile(r"^metadata:\n", re.M)
 _ORIGIN = re.compile(r"^    config\.kubernetes\.io/origin: \|\n((?: {6}.*\n)+)", re.M)
@@ -148,7 +149,8 @@ def start(folder: Path, body: JsonObject, label: str, renderer: Renderer, option
     return renderer.start(command, f"Building {label}", environment, seconds)
 
 
-def failed(label: str, errors: str) -> Content:
+def failed(label: str, errors: str, help: str = _SAME, related_places: tuple[Place, ...] = ()) -> Content:
     said = without_credentials(" ".join(_WARNING.sub("", errors).split())).removeprefix("Error: ")
-    message, help = f"kustomize cannot build this: {said[:400]}", "`kustomize build` shows the same."
-    return Content.of(problems=[Diagnostic.at(RENDER_FAILED, message, help, Place(label))], partial=True)
+    message = f"kustomize cannot build this: {said[:400]}"
+    problem = Diagnostic.at(RENDER_FAILED, message, help, Place(label), related_places=related_places)
+    return Content.of(problems=[problem], partial=True)

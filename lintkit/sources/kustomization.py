@@ -117,6 +117,14 @@ def place_of(file: Path, label: str, path: FieldPath) -> Place:
     return Place(label, position.line, position.column)
 
 
+def mention_of(path: Path, one: Kustomization, label: str) -> Place | None:
+    """The line that names one of its `paths`. None if a deployer has added that."""
+    for number, line in enumerate(_text(one.file).split("\n"), 1):
+        if path in _local(one.file.parent, re.split(r"""[\s"',=\[\]{}]+""", line.partition("#")[0])):
+            return Place(label, number, label="named here")
+    return None
+
+
 class _Plugins:
     """The generators or the transformers of one kustomization. The files that they load are relative to that."""
 

@@ -45,6 +45,12 @@ def renames(kustomization: Json) -> bool:
     return any(_values(kustomization, ("nameprefix", "namesuffix", *_TRANSFORMERS)))
 
 
+def edits_beyond_patches(kustomization: Json) -> bool:
+    """Whether something else than its `patches` may change the name or the spec of a custom resource."""
+    others = ("components", "replacements", "vars", "patchesjson6902")
+    return renames(kustomization) or any(_values(kustomization, others))
+
+
 def generates(kustomization: Json) -> bool:
     return any(_values(kustomization, ("configmapgenerator", "secretgenerator")))
 

@@ -64,7 +64,11 @@ class FluxObject(Declaration):
         """One that is not in the repository may be made by hand. One that is there under another address is a slip."""
         for reference in (each for each in references if each.found is None and not each.is_optional):
             namesakes = self.context.namesakes(reference.kind, reference.name)
-            if not namesakes or any(map(_is_copied, namesakes)):
+            # One from a pinned revision shows only once its release is built, which may be after it was asked for.
+            is_there = any(
+                (each.key.namespace, each.key.name) == (self.id.namespace, reference.name) for each in namesakes
+            )
+            if not namesakes or is_there or any(map(_is_copied, namesakes)):
                 continue
             key = namesakes[0].key
             if key.name == reference.name:

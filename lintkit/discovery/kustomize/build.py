@@ -36,12 +36,14 @@ from lintkit.sources.kustomization import (
     describe,
     files_of,
     is_program,
+    mention_of,
 )
 from lintkit.sources.remote import without_credentials
 
 _PIPE_IT = "Pipe the output of `kustomize build --enable-alpha-plugins --enable-exec` into `lintkit check -`."
 _FLUX = re.compile(rb"\.toolkit\.fluxcd\.io/v|fluxcd\.controlplane\.io/v")
 _BEYOND_PLUGINS = re.compile(r"no such file|yaml: line|invalid Kustomization")  # no plugin would mend these
+_NO_SUCH_FILE = re.compile(r"no such file|cannot find the (?:file|path)")
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 # What a change leaves alone is built once for both sides, and for all clusters that build it alike.
 _STARTED: "WeakKeyDictionary[Renderer, dict[Hashable, tuple[Stage, Task]]]" = WeakKeyDictionary()
@@ -89,7 +91,8 @@ class Build:
         if not result.ok and plugins and not _BEYOND_PLUGINS.search(result.errors):
             raise UnavailableError(f"it does not build without the plugin {(self._unknown or plugins)[0]}", _PIPE_IT)
         if not result.ok:
-            return kustomize.failed(self._label, self._bad_literal(result.errors) or stage.readable(result.errors))
+            said = self._bad_literal(result.errors) or stage.readable(result.errors)
+            return self._missing_file(result.errors) or kustomize.failed(self._label, said)
         origin_of = partial(self._origin, stage, Origins(self._closure, self._side, self._checkout, self._noted))
         content = kustomize.read(result.output, self._label, origin_of, self._side.renderer)
         content.patches += KustomizePatches(self._closure, content.manifests, self._checkout.label, self._holder).all()
@@ -230,6 +233,17 @@ class Build:
                 self._made.extend(generators.content)
                 self._unknown += generators.unknown
         return edits
+
+    def _missing_file(self, errors: str) -> Content | None:
+        """The commonest fault. kustomize takes several clauses to say it, and never says which file names it."""
+        named = ((one, path) for one in self._closure for path in one.paths[1:] if _NO_SUCH_FILE.search(errors))
+        for one, path in named:
+            if path.name in errors and not os.path.lexists(path):
+                place = mention_of(path, one, self._checkout.label(one.file))
+                said = f"{process.relative(path, self._checkout.top)} does not exist"
+                help = "Add it, or take it out of the list that names it."
+                return kustomize.failed(self._label, said, help, related_places=(place,) if place else ())
+        return None
 
     def _bad_literal(self, errors: str) -> str:
         """Reports hide the literals that kustomize quotes, but a ConfigMap's are no secret."""
