@@ -5,7 +5,20 @@ from pathlib import Path
 import pytest
 
 from tests.repositories import REPOSITORY, application, flux_cluster, flux_kustomization
-from tests.support import chart, claim, commit, config_map, deployment, must, report, service, write
+from tests.support import (
+    chart,
+    claim,
+    commit,
+    config_map,
+    deployment,
+    lintkit,
+    must,
+    report,
+    service,
+    widget,
+    widget_crd,
+    write,
+)
 
 WEB = deployment(app="{{ .Values.app }}")
 DEFAULTS = {"values.yaml": "app: web\n"}
@@ -146,3 +159,33 @@ def test_a_fork_is_this_repository_unless_something_names_the_fork_itself(has_ow
     must("git", "remote", "add", "origin", fork)
     write("web/app.yaml", deployment(app="shop"))
     assert against().found == found
+
+
+@pytest.mark.parametrize(("is_sure", "is_judged"), [(True, False), (False, True)])
+def test_a_release_below_a_guessed_root_counts_as_failed_only_for_an_error(is_sure, is_judged):
+    chart("root", application("web"), name="root", files={"values.yaml": 'domain: ""\n'})
+    refused = service(port=70000) if is_sure else widget_crd() + "---\n" + widget('"{{ size }}"')
+    write("web/app.yaml", refused)
+    commit()
+    must("git", "remote", "add", "origin", REPOSITORY)
+    done = report("check", ".")
+    assert {each["name"]: each["judged"] for each in done.json["releases"]}["Application argocd/web"] == is_judged
+    assert not done.json["summary"]["errors"]
+
+
+def test_a_finding_that_several_clusters_share_has_one_frame():
+    for name in ("dev", "prod", "test"):
+        flux_cluster(flux_kustomization("web"), flux_kustomization("db"), name=name)
+    write("web/kustomization.yaml", "resources: [gone.yaml]\n")
+    write("db/app.yaml", service(port=70000))
+    text = lintkit("check", ".").out
+    assert [text.count(f"error[{rule}]") for rule in ("render-failed", "invalid-port")] == [1, 1]
+    assert "\n     clusters/test: Kustomization flux-system/web\n" in text
+    assert "db/app.yaml:9:7  in clusters/test: Kustomization flux-system/db\n" in text
+
+
+def test_long_names_do_not_flood_the_last_lines():
+    write("app.yaml", service())
+    for number in range(8):
+        write(f"{'folder/' * 12}{number}.yaml", "colour: red\n")
+    assert "/1.yaml and 6 more.\n" in lintkit("check", ".").out

@@ -96,13 +96,13 @@ def for_guess(result: ReleaseResult, change: ReleaseChange, is_diff: bool) -> Re
     is_whole = result.scenario is not None and not result.scenario.new.partial
     is_compared = is_whole and result.scenario is not None and result.scenario.old is not None
     is_meant = not change.node.root.is_undeployed
-    has_failed = any(d.level == "error" for d in found) or (not is_whole and not any(g.level for g in result.gaps))
+    has_failed = any(d.severity == "error" for d in found) or (not is_whole and not any(g.level for g in result.gaps))
     certainty = Certainty.LIKELY if is_compared or (is_meant and not has_failed) else Certainty.POSSIBLE
     found = [d if d.severity == "note" or d.rule == NOT_CHECKED else d.doubted(certainty, guess.reason) for d in found]
     if is_compared or not has_failed:
         return result._replace(diagnostics=found)
     is_loud = is_meant or (is_diff and change.old is not None)
-    gap = guess._replace(reason=f"it fails by itself, and {guess.reason}", level="warning" if is_loud else "note")
+    gap = guess._replace(reason=f"it seems to fail, but {guess.reason}", level="warning" if is_loud else "note")
     return result._replace(diagnostics=found, gaps=[gap, *result.gaps])
 
 

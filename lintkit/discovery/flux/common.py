@@ -72,7 +72,8 @@ class FluxObject(Declaration):
                 continue
             key = namesakes[0].key
             if key.name == reference.name:
-                made = f"only in the namespace {key.namespace}"
+                places = {each.key.namespace for each in namesakes}
+                made = f"only in the namespace{'s' * (len(places) > 1)} {listing(places)}"
                 help = "Flux looks for it only in the object's own namespace, so make it there."
             else:
                 made = f"as {key.name}, with kustomize's hash in its name"

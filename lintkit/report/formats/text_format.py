@@ -1,5 +1,6 @@
 """For people: a code frame, what will happen, and what to do."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from click import style
@@ -21,7 +22,7 @@ from lintkit.rule import RANK
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _WIDTH = 110
-# Of findings that differ only in their object, so many get a frame.
+# Of findings that differ only in their object or release, so many get a frame.
 _FRAMES_PER_CAUSE = 2
 _VERB_COLOURS = {"uninstall": "red", "delete": "red", "replace": "red", "restart": "yellow", "create": "green"}
 _SIGN_COLOURS = {"-": "red", "+": "green"}
@@ -122,9 +123,9 @@ def _edit(edit: FieldEdit, most_lines: int) -> Iterator[str]:
 
 def _groups(findings: list[Finding]) -> list[list[Finding]]:
     groups: dict[object, list[Finding]] = {}
-    for index, finding in enumerate(findings):
+    for finding in findings:
         about = finding.object
-        rest = finding.message.replace(f"{about.kind}/{about.name}", "") if about else index
+        rest = finding.message.replace(f"{about.kind}/{about.name}", "") if about else (finding.message, finding.place)
         said = (detail for detail in details(finding) if not detail.endswith(f" by {finding.release}"))
         cause = finding.rule, finding.severity, rest, finding.help, trigger_options(finding), *said
         groups.setdefault(cause, []).append(finding)
@@ -137,9 +138,13 @@ def _group(same: list[Finding]) -> Iterator[str]:
         return
     yield from _finding(same[0])
     yield f"   = the same holds for {len(same) - 1} more:"
-    for finding in same[1:]:
-        name = f"{finding.object.kind}/{finding.object.name}" if finding.object else ""
-        yield printable(f"     {name}  {where(finding.place)}")
+    rows = [f"{each.object.kind}/{each.object.name}  {where(each.place)}" if each.object else "" for each in same]
+    counts = Counter(rows)
+    for finding, row in zip(same[1:], rows[1:], strict=True):
+        # Several releases may share one file.
+        yield printable(
+            f"     {row}  in {finding.release}" if row and counts[row] > 1 else f"     {row or finding.release}"
+        )
 
 
 def _finding(finding: Finding) -> Iterator[str]:

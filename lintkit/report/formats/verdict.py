@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from lintkit.catalog import rule_ids
 from lintkit.checks.custom_kinds import UNKNOWN_KIND
@@ -13,7 +14,7 @@ from lintkit.rule import RANK
 from lintkit.sources.content import NOT_CHECKED
 
 _LEAVES_A_GAP = {NOT_CHECKED.id, UNKNOWN_KIND.id, RULE_NOT_EVALUATED.id}
-_NAMES_SHOWN, _REASONS_SHOWN = 10, 3
+_NAMES_SHOWN, _ROOM_FOR_NAMES, _REASONS_SHOWN = 10, 200, 3
 _CONFIG_LINES = re.compile(r"(\. (?:(?!\. )[^\n])*:)?\n.*", re.S)  # and the sentence that leads to them
 _ENDINGS = {
     "finished": "",
@@ -112,10 +113,10 @@ def unchecked(report: Report, shown: Sequence[Finding] = ()) -> Iterator[str]:
     for remedy, by_reason in by_remedy.items():
         if len(by_reason) > _REASONS_SHOWN and "--" in remedy:
             names = [name for same in by_reason.values() for name in same]
-            yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}. {remedy.rstrip('.')}.")
+            yield printable(f"Not checked: {_some_of(names)}. {remedy.rstrip('.')}.")
             continue
         for reason, names in by_reason.items():
-            yield printable(f"Not checked: {first_few(names, _NAMES_SHOWN)}: {reason.rstrip('.')}.")
+            yield printable(f"Not checked: {_some_of(names)}: {reason.rstrip('.')}.")
 
 
 def gaps(report: Report, shown: Sequence[Finding] = ()) -> Iterator[str]:
@@ -123,9 +124,15 @@ def gaps(report: Report, shown: Sequence[Finding] = ()) -> Iterator[str]:
     yield from unchecked(report, shown)
     yield from (printable(_explored(each.name, each.reach)) for each in report.releases if each.reach)
     if report.skipped_files:
-        yield printable(f"Skipped: {first_few(report.skipped_files, _NAMES_SHOWN)}.")
+        yield printable(f"Skipped: {_some_of(report.skipped_files)}.")
     if report.switched_off:
         yield _switched_off(report.switched_off)
+
+
+def _some_of(names: Sequence[str]) -> str:
+    """As many as fit on about two lines. JSON has them all."""
+    fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, names[:_NAMES_SHOWN])))
+    return first_few(names, max(fitting, 1))
 
 
 def _explored(name: str, reach: Reach) -> str:
@@ -135,15 +142,15 @@ def _explored(name: str, reach: Reach) -> str:
         _ENDINGS[reach.ending],
     ]
     if reach.never_rendered:
-        sentences.append(f"Never rendered: {first_few(reach.never_rendered, _NAMES_SHOWN)}.")
+        sentences.append(f"Never rendered: {_some_of(reach.never_rendered)}.")
     return " ".join(filter(None, sentences))
 
 
 def _switched_off(off: Sequence[str]) -> str:
     on = [rule for rule in rule_ids() if rule not in off]
     if len(on) < len(off):
-        return f"Switched off: all rules but {first_few(on, _NAMES_SHOWN)}."
-    return f"Switched off: {first_few(off, _NAMES_SHOWN)}."
+        return f"Switched off: all rules but {_some_of(on)}."
+    return f"Switched off: {_some_of(off)}."
 
 
 def without_listed_gaps(report: Report) -> list[Finding]:
@@ -164,7 +171,7 @@ def without_unknown_kinds(findings: Sequence[Finding]) -> tuple[list[Finding], l
     if len(unknown) < 2:
         return list(findings), []
     kinds = sorted({f"{about.kind} ({about.api_version.partition('/')[0]})" for about in unknown})
-    line = f"The input has no CRD for {counted(len(unknown), 'object')}: {first_few(kinds, _NAMES_SHOWN)}."
+    line = f"The input has no CRD for {counted(len(unknown), 'object')}: {_some_of(kinds)}."
     others = [finding for finding in findings if not _is_unknown_kind(finding)]
     return others, [printable(f"{line} Pass the CRDs with `--crds PATH` to have them checked ({UNKNOWN_KIND}).")]
 
