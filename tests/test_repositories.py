@@ -173,14 +173,15 @@ def test_a_release_below_a_guessed_root_counts_as_failed_only_for_an_error(is_su
     assert not done.json["summary"]["errors"]
 
 
-def test_a_finding_that_several_clusters_share_has_one_frame():
-    for name in ("dev", "prod", "test"):
+@pytest.mark.parametrize("clusters", [("dev", "test"), ("dev", "prod", "test")])
+def test_a_finding_that_several_clusters_share_has_one_frame(clusters):
+    for name in clusters:
         flux_cluster(flux_kustomization("web"), flux_kustomization("db"), name=name)
     write("web/kustomization.yaml", "resources: [gone.yaml]\n")
     write("db/app.yaml", service(port=70000))
     text = lintkit("check", ".").out
     assert [text.count(f"error[{rule}]") for rule in ("render-failed", "invalid-port")] == [1, 1]
-    assert "\n     clusters/test: Kustomization flux-system/web\n" in text
+    assert "\n     in clusters/test: Kustomization flux-system/web\n" in text
     assert "db/app.yaml:9:7  in clusters/test: Kustomization flux-system/db\n" in text
 
 

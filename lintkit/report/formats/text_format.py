@@ -133,18 +133,16 @@ def _groups(findings: list[Finding]) -> list[list[Finding]]:
 
 
 def _group(same: list[Finding]) -> Iterator[str]:
-    if len(same) <= _FRAMES_PER_CAUSE:
+    rows = [f"{each.object.kind}/{each.object.name}  {where(each.place)}" if each.object else "" for each in same]
+    counts = Counter(rows)  # several releases may share one file
+    if len(same) == len(counts) <= _FRAMES_PER_CAUSE:
         yield "\n\n".join("\n".join(_finding(finding)) for finding in same)
         return
     yield from _finding(same[0])
     yield f"   = the same holds for {len(same) - 1} more:"
-    rows = [f"{each.object.kind}/{each.object.name}  {where(each.place)}" if each.object else "" for each in same]
-    counts = Counter(rows)
     for finding, row in zip(same[1:], rows[1:], strict=True):
-        # Several releases may share one file.
-        yield printable(
-            f"     {row}  in {finding.release}" if row and counts[row] > 1 else f"     {row or finding.release}"
-        )
+        release = f"in {finding.release}" if counts[row] > 1 else ""
+        yield printable(f"     {'  '.join(filter(None, (row, release)))}")
 
 
 def _finding(finding: Finding) -> Iterator[str]:
