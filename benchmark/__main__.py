@@ -105,7 +105,7 @@ def _scale(outputs: list[str], scratch: Path) -> None:
 
 
 def _gitops(scratch: Path, rounds: int) -> None:
-    chart = repositories.write_chart(scratch / "chart")
+    chart = repositories.write_chart(scratch / "release")
     alone: Command = [LINTKIT, "diff", "--no-config", chart, chart, "--old-set=tag=1", "--new-set=tag=2"]
     fleets = (InFolder(repositories.write_fleet(n, scratch / f"fleet-{n}"), _AGAINST) for n in (200, 2000))
     own, small, large = side_by_side([alone, *fleets], rounds)

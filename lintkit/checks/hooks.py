@@ -146,10 +146,9 @@ def _fails_closed(webhook: JsonObject, configuration: Resource) -> bool:
 
 def _is_starting(call: Reference, outcome: Outcome) -> bool:
     """Whether the Service's pods are all made by this very install or upgrade, and not by an earlier hook."""
-    selections = references.service_selections(outcome.release)
-    pods = [
-        each.resource for selection in selections if selection.source.key == call.target for each in selection.found
-    ]
+    service = outcome.release.by_key.get(call.target)
+    selection = references.service_selection(outcome.release, service) if service else None
+    pods = [each.resource for each in selection.found] if selection else []
     return bool(pods) and not any(each.hook or outcome.before.get(each.key) for each in pods)
 
 

@@ -15,7 +15,7 @@ from lintkit.rule import Needs, Scope, Severity, define
 RELEASE_TOO_LARGE = define("release-too-large", "error", Scope.RELEASE, Needs.HELM, despite_lookup=True)
 # zlib and Go's compressor differ by a little, so a size near the limit is no error.
 _MARGIN = 0.03
-_SLICE = 200_000
+_SLICE, _HUGE = 200_000, 16_000_000
 _STORED_AS_JSON = ("Chart.yaml", "Chart.lock", "values.yaml")
 
 
@@ -28,7 +28,7 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
     chart = scenario.renders.chart if scenario.renders else None
     sources = dict.fromkeys(r.manifest.source for r in scenario.new.all if not r.in_crds)
     files = chart.files if chart else {}
-    if sum(len(source.stored) for source in sources) + sum(map(len, files.values())) * 4 // 3 < safe:
+    if (raw := sum(len(source.stored) for source in sources) + sum(map(len, files.values())) * 4 // 3) < safe:
         return
 
     def parts() -> Iterator[bytes]:
@@ -36,7 +36,8 @@ def check(scenario: Scenario) -> Iterator[Diagnostic]:
         yield json.dumps(chart.document("values.yaml") if chart else None, separators=(",", ":")).encode()
         yield from (source.text.replace("\n", "\\n").encode() for source in sources)
 
-    if _surely_fits(list(parts()), safe) or (size := _compressed(parts(), limit)) < safe:
+    # The quick test holds all parts in memory, and a huge record hardly passes it.
+    if (raw < _HUGE and _surely_fits(list(parts()), safe)) or (size := _compressed(parts(), limit)) < safe:
         return
     severity: Severity = "error" if size > limit * (1 + _MARGIN) else "warning"
     verb = "is over" if severity == "error" else "is within 3% of"

@@ -59,10 +59,13 @@ def needs(workload: Workload) -> Iterator[Reference]:
 
 
 def service_selections(release: Release) -> Iterator[PodSelection]:
-    for service in release.of_kind("", "Service"):
-        labels = string_map(mapping_at(service.body, "spec", "selector"))
-        if labels and text_at(service.body, "spec", "type") != "ExternalName":
-            yield _pod_selection(release, service, {"matchLabels": labels})
+    return filter(None, (service_selection(release, service) for service in release.of_kind("", "Service")))
+
+
+def service_selection(release: Release, service: Resource) -> PodSelection | None:
+    labels = string_map(mapping_at(service.body, "spec", "selector"))
+    is_selecting = labels and text_at(service.body, "spec", "type") != "ExternalName"
+    return _pod_selection(release, service, {"matchLabels": labels}) if is_selecting else None
 
 
 def budget_selections(release: Release) -> Iterator[PodSelection]:

@@ -190,15 +190,11 @@ class Mask:
         spellings = {spelling for secret in self._secrets() for spelling in _spellings_of(secret)}
         for spelling in sorted(spellings, key=len, reverse=True):
             by_start[spelling[:_SHORTEST_PASSWORD]].append(spelling)
-        return by_start
+        return dict(by_start)
 
     @cached_property
     def _all(self) -> str:
         return "".join(f"\0{spelling}\0" for same in self._spellings.values() for spelling in same)
-
-    @cached_property
-    def _starts(self) -> re.Pattern[str]:
-        return re.compile(f"(?={'|'.join(map(re.escape, self._spellings))})")
 
     def _secrets(self) -> set[str]:
         held = {*self._more, *(text for m in self._manifests if m.kind == "Secret" for text in _secret_texts(m))}
@@ -257,7 +253,8 @@ class Mask:
     def _without_known(self, text: str) -> str:
         if not text or not self._spellings:
             return text
-        spans = [(found.start(), self._end_of_secret(text, found.start())) for found in self._starts.finditer(text)]
+        starts = (at for at in range(len(text)) if text[at : at + _SHORTEST_PASSWORD] in self._spellings)
+        spans = [(start, self._end_of_secret(text, start)) for start in starts]
         spans += (span for cut in _ELLIPSIS.finditer(text) for span in self._cut_secrets(text, *cut.span()))
         return _with_masks(text, spans)
 
