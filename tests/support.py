@@ -64,6 +64,14 @@ def report(*arguments, **options):
     return done
 
 
+def against(*options, **more):
+    return report("diff", "--against", "main", *options, **more)
+
+
+def names(done):
+    return [release["name"] for release in done.json["releases"]]
+
+
 def refusal(*arguments, **options):
     """The one sentence of a run that ends with exit status 2."""
     done = lintkit(*arguments, **options)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.repositories import REPOSITORY, application
-from tests.support import chart, claim, commit, config_map, deployment, must, refusal, report, service, write
+from tests.support import against, chart, claim, commit, config_map, deployment, must, refusal, report, service, write
 
 CHANGED = [("error", "immutable-field")]
 WEB = deployment("{{ .Release.Name }}", app="{{ .Values.app | default `web` }}")
@@ -47,10 +47,6 @@ def indented(text, width):
 def application_set(generator, template=TEMPLATE):
     head = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: all, namespace: argocd}\n"
     return f"{head}spec:\n  generators: [{generator}]\n{indented(template, 2)}"
-
-
-def against():
-    return report("diff", "--against", "main")
 
 
 def check():

@@ -10,19 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.repositories import GIT_REPOSITORY, REPOSITORY, application, flux_cluster, flux_kustomization, helm_release
-from tests.support import chart, commit, config_map, deployment, must, report, service, write
+from tests.support import against, chart, commit, config_map, deployment, must, names, report, service, write
 
 WEB = deployment(app="{{ .Values.app }}")
 DEFAULTS = {"values.yaml": "app: web\n"}
 BROKEN = ("error", "immutable-field")
-
-
-def against(*options, **more):
-    return report("diff", "--against", "main", *options, **more)
-
-
-def names(done):
-    return [release["name"] for release in done.json["releases"]]
 
 
 def changed(done):

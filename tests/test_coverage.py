@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import (
+    against,
     chart,
     claim,
     commit,
@@ -24,10 +25,6 @@ from tests.support import (
 
 CHANGED = [("error", "immutable-field")]
 FROM_VALUES = deployment(app="{{ .Values.app }}")
-
-
-def against(*options):
-    return report("diff", "--against", "main", *options)
 
 
 def edit(path, old, new):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.repositories import GIT_REPOSITORY, REPOSITORY, flux_cluster, flux_kustomization, helm_release
 from tests.support import (
+    against,
     chart,
     claim,
     commit,
@@ -32,10 +33,6 @@ kind: Job
 metadata: {name: once}
 spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: "web:1"}]}}}
 """
-
-
-def against(*options):
-    return report("diff", "--against", "main", *options)
 
 
 def check():

@@ -12,6 +12,7 @@ import pytest
 
 from conformance.api import wait_for
 from tests.support import (
+    against,
     chart,
     commit,
     config_map,
@@ -111,10 +112,6 @@ spec:
 def application(sources):
     head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop}\n"
     return f"{head}spec:\n  project: default\n  destination: {{namespace: shop}}\n  {sources}\n"
-
-
-def against(*options):
-    return report("diff", "--against", "main", *options)
 
 
 @pytest.mark.usefixtures("each_helm")

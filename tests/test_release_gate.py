@@ -2,14 +2,10 @@
 
 import pytest
 
-from tests.support import chart, commit, config_map, deployment, lintkit, must, report, widget_crd, write
+from tests.support import against, chart, commit, config_map, deployment, lintkit, must, report, widget_crd, write
 
 BUMP = ("warning", "version-bump")
 BREAK = ("error", "immutable-field")
-
-
-def against(*options):
-    return report("diff", "--against", "main", *options)
 
 
 @pytest.mark.parametrize(

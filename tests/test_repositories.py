@@ -6,6 +6,7 @@ import pytest
 
 from tests.repositories import REPOSITORY, application, flux_cluster, flux_kustomization
 from tests.support import (
+    against,
     chart,
     claim,
     commit,
@@ -13,6 +14,7 @@ from tests.support import (
     deployment,
     lintkit,
     must,
+    names,
     report,
     service,
     widget,
@@ -23,14 +25,6 @@ from tests.support import (
 WEB = deployment(app="{{ .Values.app }}")
 DEFAULTS = {"values.yaml": "app: web\n"}
 BROKEN = ("error", "immutable-field")
-
-
-def against(*options, **more):
-    return report("diff", "--against", "main", *options, **more)
-
-
-def names(done):
-    return [release["name"] for release in done.json["releases"]]
 
 
 def flux_with_an_attic():

@@ -56,7 +56,7 @@ def _since(settings: Settings, ref: str, paths: Sequence[str], workspace: Worksp
             raise LintkitError(f"{path} does not exist, here or in {ref}.")
     new = new.with_changed(past.changed)
     by_own_tag = {each.name for each in tagged}
-    old = past.tree(inside, lambda unit: not (unit.is_chart and by_own_tag and unit.name in by_own_tag))
+    old = past.tree(inside, lambda unit: not (unit.is_chart and unit.name in by_own_tag))
     comparisons = [Comparison(old, new, None if asked == [top] else asked, "all" if past.reaches_all else "none")]
     comparisons += (c for chart, tag in tagged.items() for c in _since_own_tag(settings, repository, new, chart, tag))
 

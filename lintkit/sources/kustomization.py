@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -97,10 +97,12 @@ def is_program(configuration: Json) -> bool:
     return text_at(configuration, "apiVersion") not in ("builtin", "v1", "")
 
 
-def patch_documents(one: Kustomization, entry: str) -> list[Json] | None:
-    """Of a patch that is given as its text, or as the name of a file. None if they are not YAML."""
-    file = next((path for path in _local(one.file.parent, [entry]) if path.is_file()), None)
-    return _documents(disk.decode(disk.peek(file), errors="replace") if file else entry)
+def patched_kinds(one: Kustomization) -> Iterator[tuple[str, bool]]:
+    """The kind that each patch is for, or "" if that is not said, and whether the patch may be a strategic merge."""
+    for target, entry in fields.patches(one.body):
+        file = next((path for path in _local(one.file.parent, [entry]) if path.is_file()), None)
+        for body in _documents(disk.decode(disk.peek(file), errors="replace") if file else entry) or [None]:
+            yield text_at(target or body, "kind"), not isinstance(body, list)
 
 
 def read(file: Path) -> Kustomization:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from lintkit.discovery.side import Side
 from lintkit.manifest.objects import Manifest
-from lintkit.manifest.values import text_at
 from lintkit.sources import disk, gitops_kinds
 from lintkit.sources import kustomize_fields as fields
 from lintkit.sources.discover import Unit
-from lintkit.sources.kustomization import Kustomization, patch_documents
+from lintkit.sources.kustomization import Kustomization, patched_kinds
 
 _KINDS = ("Application", "ApplicationSet", "AppProject")
 _PLAIN_KIND = re.compile(r"\w+")  # a target's kind is a regular expression
@@ -25,11 +24,5 @@ def declared_in(unit: Unit, side: Side) -> Iterator[Manifest]:
 
 
 def _may_edit(one: Kustomization) -> bool:
-    if fields.edits_beyond_patches(one.body):
-        return True
-    targets = (
-        each
-        for target, entry in fields.patches(one.body)
-        for each in ([target] if target else patch_documents(one, entry) or [None])
-    )
-    return any(kind in _KINDS or not _PLAIN_KIND.fullmatch(kind) for kind in (text_at(t, "kind") for t in targets))
+    is_patched = any(kind in _KINDS or not _PLAIN_KIND.fullmatch(kind) for kind, _ in patched_kinds(one))
+    return is_patched or fields.edits_beyond_patches(one.body)

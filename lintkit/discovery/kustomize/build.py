@@ -236,7 +236,9 @@ class Build:
 
     def _missing_file(self, errors: str) -> Content | None:
         """The commonest fault. kustomize takes several clauses to say it, and never says which file names it."""
-        named = ((one, path) for one in self._closure for path in one.paths[1:] if _NO_SUCH_FILE.search(errors))
+        if not _NO_SUCH_FILE.search(errors):
+            return None
+        named = ((one, path) for one in self._closure for path in one.paths[1:])
         for one, path in named:
             if path.name in errors and not os.path.lexists(path):
                 place = mention_of(path, one, self._checkout.label(one.file))

@@ -3,14 +3,13 @@
 kustomize would load its own, that of Kubernetes 1.21, which takes longer than all the rest of most builds.
 """
 
-from collections.abc import Iterator
 from functools import cache
 
 from lintkit.kube import apis, schema
 from lintkit.kube.schema import Field
-from lintkit.manifest.values import JsonObject, text_at
+from lintkit.manifest.values import JsonObject
 from lintkit.sources import kustomize_fields as fields
-from lintkit.sources.kustomization import Kustomization, patch_documents
+from lintkit.sources.kustomization import Kustomization, patched_kinds
 
 _MINOR = 21
 _NOT_IN_THE_TABLE = ("CustomResourceDefinition", "APIService")
@@ -20,18 +19,11 @@ def schema_for(closure: list[Kustomization]) -> JsonObject | None:
     """None where it cannot be told which kinds are patched, or where the user names a schema."""
     if any(one.remote or fields.transformers(one.body) or fields.has_own_schema(one.body) for one in closure):
         return None
-    kinds = {kind for one in closure for kind in _patched_kinds(one)}
+    kinds = {kind for one in closure for kind, is_merge in patched_kinds(one) if is_merge}
     # In a target, the kind is a regular expression.
     if not all(kind.isalnum() and kind not in _NOT_IN_THE_TABLE for kind in kinds):
         return None
     return {"definitions": {name: each for kind in sorted(kinds) for name, each in _definitions(kind).items()}}
-
-
-def _patched_kinds(one: Kustomization) -> Iterator[str]:
-    """Of its strategic merge patches. A JSON patch is a list, and needs no schema."""
-    for target, entry in fields.patches(one.body):
-        merges = (body for body in patch_documents(one, entry) or [None] if not isinstance(body, list))
-        yield from (text_at(target or body, "kind") for body in merges)
 
 
 @cache
