@@ -1,6 +1,6 @@
 """All rules over one scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lintkit.checks import hooks, registry
@@ -38,11 +38,13 @@ def diagnose(scenario: Scenario, off: frozenset[str] = frozenset(), old_is_histo
     if scenario.installs:
         found += _fresh_install(scenario, found)
     found += relationships(scenario)
+    doubted: Iterable[Diagnostic] = found
     if scenario.renders:
         from lintkit.checks.chart.unseen import with_lookup_doubts
 
-        found = with_lookup_doubts(found, scenario, scenario.renders)
-    found = fold(without_placeholders([*found, *(for_deployer(d, scenario.deployers[0]) for d in chain(*started))]))
+        doubted = with_lookup_doubts(found, scenario, scenario.renders)
+    further = [for_deployer(d, scenario.deployers[0]) for d in chain(*started)]
+    found = fold(without_placeholders([*doubted, *further]))
     if not scenario.uncertainty:
         return found
     return [d.doubted(Certainty.LIKELY, scenario.uncertainty) if d.severity == "error" else d for d in found]

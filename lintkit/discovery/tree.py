@@ -118,6 +118,8 @@ def texts_of(unit: Unit, found: Finder | Tree) -> Iterable[bytes]:
         files = (*disk.files_below(unit.path / "templates"), *map(unit.path.joinpath, _CHART_FILES))
         return (found.texts[file] for file in files)
     try:
-        return [zlib.decompressobj(wbits=31).decompress(disk.peek(unit.path), limits.FILE_BYTES)]
+        tar = zlib.decompressobj(wbits=31).decompress(disk.peek(unit.path), limits.FILE_BYTES)
     except zlib.error:
         return ()
+    # Each header has a run of zeros. Taken together, the words of several files would add up to a declaration.
+    return filter(None, tar.split(bytes(64)))

@@ -88,6 +88,7 @@ def groups_of(kind: str) -> set[str]:
     return {api.group for api in _by_kind().get(kind, ())}
 
 
+@lru_cache(4096)
 def is_namespaced(group: str, kind: str) -> bool | None:
     """None if the kind is not built in."""
     api = _any_version(group, kind)

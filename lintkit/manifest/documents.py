@@ -14,7 +14,7 @@ _SEPARATOR = re.compile(r"\n---")
 _SOURCE = re.compile(r"\s*# Source: ([^\r\n]+)")
 _GLUED = re.compile(r"[ \t]*[^\s#]")
 _NOT_SPACE = re.compile(r"\S")
-_PULL_LINES = re.compile(r"\A(?:(?:Pulled|Digest): .*\n)+")
+_PULL_LINES = re.compile(r"(?:(?:Pulled|Digest): .*\n)+")
 _STATUS_HEADER = re.compile(r"\A(?:(?!---).*\n)*?NAME: .*\nLAST DEPLOYED: (?:.*\n)*?(?:HOOKS|MANIFEST):\r?\n")
 _MANIFEST_HEADING = re.compile(r"^MANIFEST:\r?$", re.M)
 _NOTES_HEADING = re.compile(r"^NOTES:\r?$", re.M)
@@ -62,7 +62,8 @@ def _without_byte_order_mark(piece: str) -> str:
 
 def without_helm_chatter(text: str) -> str:
     """Blank what Helm prints around manifests (pull lines, a dry run's status and notes); no line moves."""
-    text = _PULL_LINES.sub(_blank, text)
+    if pulled := _PULL_LINES.match(text):
+        text = _blank(pulled) + text[pulled.end() :]
     if "\nLAST DEPLOYED: " not in text or not (header := _STATUS_HEADER.match(text)):
         return text
     body = _NOTES_HEADING.split(text[header.end() :], maxsplit=1)[0]

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 
 from lintkit.manifest import quick, scalars
 from lintkit.manifest.documents import ParseError, count_nodes, too_deep
@@ -10,13 +9,13 @@ from lintkit.manifest.values import Json
 
 __all__ = ["ParseError", "parse", "parse_json", "syntax_error"]
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
-
 
 def parse(text: str) -> Json:
     """The first document in `text`, or None if it holds none."""
-    if not text.isascii() and (undecoded := _UNDECODED.search(text)):
-        raise ParseError("it is not UTF-8 text; save it as that", text.count("\n", 0, undecoded.start()) + 1)
+    try:
+        text.encode()
+    except UnicodeEncodeError as undecoded:
+        raise ParseError("it is not UTF-8 text; save it as that", text.count("\n", 0, undecoded.start) + 1) from None
     if text.lstrip(" \t\r\n")[:1] == "{":
         try:
             return parse_json(text)

@@ -47,9 +47,10 @@ class Provenance(NamedTuple):
 def of_field(usage: Usage, helm_path: str, line: int | None, path: FieldPath, value: Json) -> Provenance:
     """`line` is the template's line that brought the field in, where that is known."""
     template = usage.file(helm_path)
-    numbers = [line] if line else range(1, len(template.lines) + 1)
+    keys = [step for step in path if isinstance(step, str)]
+    numbers = [line] if line else _lines_with(template, ["include", "template", *keys])
     chains = list(_chains(usage, [Line(template, number) for number in numbers], (), set()))
-    writers = _writers(chains, path) or ([chains[0]] if line else [])
+    writers = _writers(chains, keys) or ([chains[0]] if line else [])
     explained = [Provenance(chain, _values(usage, helm_path, chain, path, value)) for chain in writers]
     if len(explained) > 1:
         # Of several lines with that key, it is the one whose value, or whose own text, the field holds.
@@ -61,6 +62,12 @@ def of_field(usage: Usage, helm_path: str, line: int | None, path: FieldPath, va
     below = [chain for chain in chains if chain[: len(best.chain)] == best.chain != chain]
     holding = (c for c in below if _spells_out(c[-1], value) or _values(usage, helm_path, c, path, value))
     return best._replace(chain=max(holding, key=len, default=best.chain))
+
+
+def _lines_with(template: TemplateFile, words: list[str]) -> list[int]:
+    """A template that holds a CRD has tens of thousands."""
+    has_word = re.compile("|".join(map(re.escape, words))).search
+    return [number for number, text in enumerate(template.lines, 1) if has_word(text)]
 
 
 def _spells_out(line: Line, value: Json) -> bool:
@@ -79,11 +86,11 @@ def _chains(usage: Usage, lines: Sequence[Line], above: Chain, seen: set[str]) -
                 yield from _chains(usage, [Line(file, number, name) for number in numbers], (*above, line), seen)
 
 
-def _writers(chains: list[Chain], path: FieldPath) -> list[Chain]:
+def _writers(chains: list[Chain], keys: list[str]) -> list[Chain]:
     """The lines with the deepest of the field's keys that is written out, the best fit first."""
-    keys = [step for step in path if isinstance(step, str)]
+    written = [(chain, found[1]) for chain in chains if (found := _KEY.match(chain[-1].text))]
     for depth in reversed(range(len(keys))):
-        named = [chain for chain in chains if (found := _KEY.match(chain[-1].text)) and found[1] == keys[depth]]
+        named = [chain for chain, key in written if key == keys[depth]]
         scores = {chain: _fit(chain, keys, depth) for chain in named}
         if (best := max(scores.values(), default=-1)) >= 0:
             return [chain for chain in named if scores[chain] == best]

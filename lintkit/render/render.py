@@ -157,24 +157,29 @@ class Render:
                     self._traces[helm_path] = template_lines.Twins.of(traced, self.runner.cache)
         return template_lines.places(wanted, self._traces, self.chart)
 
-    def outside_lookups(self) -> dict[str, str]:
-        """The templates that look up an object which is not the release's own, each with that object."""
-        found: dict[str, str] = {}
+    def outside_lookups(self) -> Iterator[tuple[str, str]]:
+        """The templates that look up an object which is not the release's own, each with that object.
+
+        helm is started now, and is waited for when the result is read.
+        """
         if isinstance(self._first, Diagnostic):
-            return found
+            return iter(())
         own = [self.spec.release, *sorted({m.name for m in self.content.manifests if m.name})]
         spec = self.spec._replace(own_names=own, blanked=frozenset())
-        for _ in range(_ATTEMPTS):
-            result = helm_run.start(self.chart, spec, self.runner).wait()
+        return self._misses(spec, helm_run.start(self.chart, spec, self.runner))
+
+    def _misses(self, spec: RenderSpec, run: helm_run.HelmRun) -> Iterator[tuple[str, str]]:
+        for attempt in range(1, _ATTEMPTS + 1):
+            result = run.wait()
             if result.ok or not (template := failures.failing_template(result.errors, self.chart)):
                 break
             path = template[0].path(template[1])
             if lookups.MISS in result.errors:
-                found[path] = result.errors.partition(lookups.MISS)[2].split()[0].replace("//", "/")
-            if path in spec.blanked or not failures.can_blank(*template):
+                yield path, result.errors.partition(lookups.MISS)[2].split()[0].replace("//", "/")
+            if path in spec.blanked or not failures.can_blank(*template) or attempt == _ATTEMPTS:
                 break
             spec = spec._replace(blanked=spec.blanked | {path})
-        return found
+            run = helm_run.start(self.chart, spec, self.runner)
 
 
 class ChartRenderer:

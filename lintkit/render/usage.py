@@ -14,7 +14,16 @@ from lintkit.template import syntax
 from lintkit.template.library import ANY, Library
 from lintkit.template.reads.interpreter import Interpreter, Site, TemplateRun
 from lintkit.template.reads.symbols import Builtin, Read, one
-from lintkit.template.syntax import TemplateNode, Text, walk
+from lintkit.template.syntax import (
+    Call,
+    ControlBlock,
+    Expression,
+    FieldAccess,
+    TemplateNode,
+    Text,
+    VariableAssignment,
+    walk,
+)
 
 T = TypeVar("T")
 
@@ -81,6 +90,16 @@ class Usage:
         )
         found = {file for index, path in indexes for _, files in index.covering(path) for file in files}
         return sorted((file for file in found if not file.is_notes), key=lambda file: (len(file.data), file.helm_path))
+
+    def prints_only_with(self, helm_path: str, key: FieldPath) -> bool:
+        """Whether all of a template stands under `if .Values.KEY`, or under an `and` with that in it."""
+        file = self._reading.files.get(helm_path)
+        if file is None or key[: len(file.scope.path)] != file.scope.path:
+            return False
+        names = ("Values", *map(str, key[len(file.scope.path) :]))
+        if ".".join(names).encode(errors="replace") not in file.data:
+            return False
+        return any(needed in (FieldAccess(".", names), FieldAccess("$", names)) for needed in _needed_to_print(file))
 
     def contexts(self, key: FieldPath) -> set[int]:
         """A digest of each action that reads a key, with the conditions around it and the values that they test."""
@@ -165,6 +184,21 @@ class _TemplateReads:
 
 def _last_line(node: TemplateNode) -> int:
     return node.line + (node.text.rstrip().count("\n") if isinstance(node, Text) else 0)
+
+
+def _needed_to_print(file: TemplateFile) -> Iterator[Expression]:
+    """What must be true for it to print anything."""
+    nodes = syntax.parse(file.text).body.nodes
+    while len(printing := list(filter(_may_print, nodes))) == 1:
+        block = printing[0]
+        if not isinstance(block, ControlBlock) or block.keyword != "if" or block.otherwise:
+            return
+        test, nodes = block.value, block.body.nodes
+        yield from test.arguments if isinstance(test, Call) and test.function == "and" else [test]
+
+
+def _may_print(node: TemplateNode) -> bool:
+    return bool(node.text.strip()) if isinstance(node, Text) else not isinstance(node, VariableAssignment)
 
 
 def _run_by_helm(scope: ValuesScope) -> Iterator[TemplateFile]:

@@ -17,7 +17,8 @@ from lintkit.sources.process import with_slashes
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz")
 _SOUGHT = (*MANIFEST_SUFFIXES, *ARCHIVE_SUFFIXES, *helmfiles.SUFFIXES)
-_SOURCE = re.compile(r"^# Source: ([^\r\n]+/(?:templates|crds)/[^\r\n]+)", re.M)
+# A pattern that starts with its words, and not with `^`, is found many times faster.
+_SOURCE = re.compile(r"# Source: (?<![^\n].{10})([^\r\n]+/(?:templates|crds)/[^\r\n]+)")
 _REMOTE = re.compile(r"(?:oci|https?)://")
 
 
@@ -281,10 +282,9 @@ def _templates(file: File, text: str) -> list[str] | None:
     if file.walked and not recognition.looks_like_manifests(text):
         return None
     found: list[str] = []
-    if "# Source: " in text:
-        for match in _SOURCE.finditer(text):
-            if match[1] not in found:
-                found.append(match[1])
-            if len(found) > 1:
-                break
+    for match in _SOURCE.finditer(text):
+        if match[1] not in found:
+            found.append(match[1])
+        if len(found) > 1:
+            break
     return found

@@ -64,7 +64,7 @@ class File(NamedTuple):
             import gzip
 
             return cast(IO[bytes], gzip.GzipFile(fileobj=io.BytesIO(self.spooled)))
-        return self.path.open("rb")
+        return self.path.open("rb", buffering=0)
 
     def _cut(self, stream: IO[str]) -> Iterator[str]:
         text = stream.read(_BLOCK)

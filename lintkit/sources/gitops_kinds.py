@@ -34,6 +34,7 @@ _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
 _FLUX_OPERATOR = re.compile(rb"""(?m)^[- ]*kind: *["']?(?:FluxInstance|ResourceSet)\b""")
 _PATH = re.compile(rb"""(?:path(?<!\wpath)|chart(?<!\wchart)): *["']?((?:\.|\w)[\w./-]*)""")
 _APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
+_VARIABLE = re.compile(rb"\$\{")
 _ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
 
 
@@ -49,7 +50,7 @@ def may_declare(text: bytes) -> bool:
 
 def may_need_a_deployer(text: bytes) -> bool:
     """Whether it has variables or encrypted values, which are right or wrong according to who applies them."""
-    return b"${" in text or b"ENC[AES256_GCM," in text
+    return _VARIABLE.search(text) is not None or b"ENC[AES256_GCM," in text
 
 
 def paths_in(text: bytes) -> list[str]:

@@ -15,6 +15,7 @@ Returned = TypeVar("Returned")
 
 # Weights are bytes of plain YAML. Below this many, starting workers takes longer than the work.
 WORTH_A_POOL = 300_000
+_FULL = 4  # heavy items in a batch; progress shows only when a batch ends
 
 _function: Callable[[Any], Any] | None = None  # in a worker; it may hold much data, so it is sent once
 
@@ -42,12 +43,15 @@ def run_all(
 
 
 def _batches(order: list[int], weights: list[int], workers: int) -> Iterator[list[int]]:
-    """Light items travel together, since a trip costs as much as a small file. Batches shrink towards the end."""
+    """Items travel together: a trip costs as much as a small file, and neighbours often have the same CRDs.
+
+    Batches shrink towards the end.
+    """
     batch, load, left = [], 0, sum(weights)
     for index in order:
         batch.append(index)
         load += weights[index]
-        if load >= min(WORTH_A_POOL, left // (4 * workers)):
+        if load >= left // (2 * workers) or (load >= _FULL * WORTH_A_POOL and len(batch) >= _FULL):
             yield batch
             batch, load, left = [], 0, left - load
     if batch:

@@ -1,6 +1,6 @@
 """What a chart asks of the world outside, which an offline render cannot answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lintkit.checks.registry import on_scenario
 from lintkit.cluster.state import Cluster
@@ -26,17 +26,29 @@ def check_schema_references(scenario: Scenario) -> Iterator[Diagnostic]:
             yield Diagnostic(NOT_CHECKED, "note", None, (), message, help, place=chart.place(schemas.FILE))
 
 
-def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Renders) -> list[Diagnostic]:
-    """An error from a template that looks up something outside the release may not be one on the real cluster."""
+def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Renders) -> Iterable[Diagnostic]:
+    """An error from a template that looks up something outside the release may not be one on the real cluster.
+
+    The render that tells is started now, and is waited for when the result is read.
+    """
     render = renders.current
     suspects = [d for d in found if d.severity == "error" and not d.rule.despite_lookup]
     if not suspects or not scenario.deployers[0].helm or not render.chart.looks_up(render.requested.values):
         return found
-    found = _with_placeholder_doubts(found, render)
-    missed = render.outside_lookups()
+    return _doubted(found, suspects, scenario, render, render.outside_lookups())
+
+
+def _doubted(
+    found: list[Diagnostic],
+    suspects: list[Diagnostic],
+    scenario: Scenario,
+    render: Render,
+    misses: Iterable[tuple[str, str]],
+) -> Iterator[Diagnostic]:
+    found, missed = _with_placeholder_doubts(found, render), dict(misses)
     outside = {file: key for file, key in missed.items() if not _is_answered(key, scenario.before)}
     if without := _without_placeholders(render):
-        outside |= without.outside_lookups().items() - missed.items()
+        outside |= dict(without.outside_lookups()).items() - missed.items()
     failed_in = {problem.place: template for problem, template in render.failed_in.items()}
 
     def judged(diagnostic: Diagnostic) -> Diagnostic:
@@ -47,7 +59,7 @@ def with_lookup_doubts(found: list[Diagnostic], scenario: Scenario, renders: Ren
         why = f"the template looks up {outside[template]}, which only the real cluster can answer"
         return diagnostic.doubted(Certainty.POSSIBLE if scenario.new.all else Certainty.LIKELY, why)
 
-    return [judged(diagnostic) for diagnostic in found]
+    yield from map(judged, found)
 
 
 def _is_answered(key: str, cluster: Cluster) -> bool:

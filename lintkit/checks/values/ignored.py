@@ -122,7 +122,7 @@ class _Suspects:
             return None
         setup = self._old.setup
         if new.can_read(key):
-            if self._is_same_chart or self._still_shows(setting):
+            if self._is_same_chart or self._still_shows(setting) or self._still_switches_on(setting):
                 return None
             # The user's own edit may be the cause, as when they turn a switch off. Then the old chart ignores it too.
             setup = self._with_new_values
@@ -156,6 +156,13 @@ class _Suspects:
             )
             names = list(before)
         return bool(names) and all(after[name] >= before[name] for name in names)
+
+    def _still_switches_on(self, setting: Setting) -> bool:
+        """Whether a template has printed something that it would not print with the default."""
+        if not setting.value or setting.default:
+            return False
+        new = self._new
+        return any(new.usage.prints_only_with(helm_path, setting.path) for helm_path in new.render.texts)
 
     def _lacks_its_templates(self, setting: Setting) -> bool:
         """Whether every template that read it prints nothing, on either side, and not because the value is off."""
