@@ -119,8 +119,9 @@ def is_users_choice(source: Resource, name: str) -> bool:
     given = (value for key, value in given_values(source) if not key.lower().endswith("nameoverride"))
     if any(_may_render_as(value, name) for value in given):
         return True
-    default = rf"""(?m)^[^#\n]*(?<![Oo]verride): +["']?{re.escape(name)}["']?\s*(?:[#,}}]|$)"""
-    return any(re.search(default, chart.text("values.yaml")) for chart in render.chart.family())
+    default = rf"""^[^#]*(?<![Oo]verride): +["']?{re.escape(name)}["']?\s*(?:[#,}}]|$)"""
+    lines = (line for chart in render.chart.family() for line in chart.text("values.yaml").split("\n") if name in line)
+    return any(re.search(default, line) for line in lines)
 
 
 def _may_render_as(value: str, name: str) -> bool:

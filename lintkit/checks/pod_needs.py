@@ -136,7 +136,7 @@ def _has_silent_template(reference: Reference) -> bool:
     printed = {manifest.source.file for manifest in render.content.manifests if manifest.kind == kind}
     templates = ((chart, name) for chart in render.chart.family() for name in chart.files if "templates/" in name)
     silent = (chart.text(name) for chart, name in templates if chart.path(name) not in printed)
-    return any(re.search(rf"(?m)^kind: *{kind}\s*$", text) for text in silent)
+    return any(re.search(rf"(?m)^kind: *{kind}\s*$", text) for text in silent if kind in text)
 
 
 def _is_claimed(release: Release, reference: Reference) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -181,6 +182,7 @@ def _is_document(argument: Argument) -> bool:
     return argument.flag == "--values" or (argument.flag == "--set-json" and argument.text.lstrip().startswith("{"))
 
 
+@lru_cache(16)  # many checks go through the values of the release at hand
 def _documents(argument: Argument) -> list[Json]:
     """A file that does not parse counts as empty here; helm reports it."""
     try:
