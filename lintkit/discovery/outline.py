@@ -30,6 +30,7 @@ class Outlines:
     def __init__(self, tree: Tree, read: Callable[[Path], bytes], cache: ParseCache) -> None:
         self._tree, self._text_of, self._cache = tree, read, cache
         self._read: dict[Path, list[Manifest]] = {}
+        self._words: dict[Path, set[bytes]] = {}
         self._anywhere: dict[tuple[str, str], list[Manifest]] = {}
 
     def of(self, file: Path) -> list[Manifest]:
@@ -37,6 +38,12 @@ class Outlines:
         if file not in self._read:
             self._read[file] = list(self._manifests(file)) if file.name.lower().endswith(MANIFEST_SUFFIXES) else []
         return self._read[file]
+
+    def words_in(self, file: Path) -> set[bytes]:
+        """The releases of many clusters read the same files."""
+        if file not in self._words:
+            self._words[file] = words(self._text_of(file))
+        return self._words[file]
 
     def generated(self, file: Path) -> Iterator[tuple[str, str]]:
         """The kinds and names of what a kustomization generates."""

@@ -6,6 +6,7 @@ A release is built only when something asks for its objects. At first that is ju
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
@@ -75,9 +76,19 @@ class Node:
     @cached_property
     def text(self) -> bytes:
         """Its manifests and its own declaration, for a look at what they mention."""
+        return b"\n".join([self._own_text, *map(self.side.read, self.manifest_files)])
+
+    @property
+    def words(self) -> set[bytes]:
+        """Those of its `text`, and of its chart."""
+        files = (*self.manifest_files, *self.side.files_in(self.chart_files))
+        return outline.words(self._own_text).union(*map(self.root.outlines.words_in, files))
+
+    @property
+    def _own_text(self) -> bytes:
         holder = self.declaration.holder
         own = holder.manifest.source.text if isinstance(holder, Resource) else str(self.declaration.settings())
-        return b"\n".join([own.encode(errors="replace"), *map(self.side.read, self.manifest_files)])
+        return own.encode(errors="replace")
 
     @cached_property
     def fingerprint(self) -> object:
@@ -403,7 +414,10 @@ class Root:
                 self._written[kind, name].append(node)
             self._with_kind[kind][node] = None
         if node.leads_on:
-            self._expand(node)
+            # Its siblings are surveyed before it is waited for, so that their builds run side by side.
+            with suppress(*node.declaration.failures):
+                node.declaration.prepare()
+            self._pending.append(partial(self._expand, node))
 
     def _expand(self, node: Node) -> None:
         if node.is_expanded or node in self._building:

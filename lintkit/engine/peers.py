@@ -216,8 +216,7 @@ class Peers(OtherReleases):
         found = defaultdict(list)
         for node in list(self._root.nodes.values()):
             if node not in self._known and node.declaration.installed and not node.children:
-                charts = b"\n".join(map(node.side.read, node.side.files_in(node.chart_files)))
-                for word in outline.words(node.text + charts):
+                for word in node.words:
                     found[word].append(node)
             elif node not in self._known:
                 for name in {resource.key.name for resource in node.objects}:
