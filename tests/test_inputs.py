@@ -159,6 +159,19 @@ def test_a_placeholder_in_a_walked_file_is_no_error():
     assert report("check", "a.yaml").status == 1
 
 
+@pytest.mark.parametrize(("namespace", "severity"), [("$NAMESPACE", "note"), ("elsewhere", "warning")])
+def test_a_reference_by_a_placeholder_does_not_dangle(namespace, severity):
+    binding = f"""\
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{name: web}}
+roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+subjects: [{{kind: ServiceAccount, name: web, namespace: {namespace}}}]
+"""
+    write("a.yaml", "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: web}\n", binding)
+    assert report("check", ".").found == [(severity, "dangling-reference")]
+
+
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [

@@ -108,6 +108,28 @@ def test_a_lookup_outside_the_release_raises_no_error(use):
     assert "ConfigMap/kube-system/cluster-info" in done.findings[0]["notes"][0]
 
 
+@pytest.mark.parametrize(
+    ("found", "use"),
+    [
+        ('"v1" "Service" "default" "kubernetes"', "$found.spec.clusterIP | trim"),
+        ('"v1" "Service" "default" "kubernetes"', "(index $found.spec.ports 0).name"),
+        ('"v1" "Namespace" "" "kube-system"', "$found.metadata.uid | sha256sum"),
+        ('"v1" "Namespace" "" .Release.Namespace', 'index $found.metadata.labels "kubernetes.io/metadata.name"'),
+        ('"v1" "Namespace" "" .Release.Namespace', "$found.status.phase"),
+        ('"v1" "ConfigMap" "default" "kube-root-ca.crt"', 'index $found.data "ca.crt" | b64enc'),
+        ('"v1" "Service" .Release.Namespace "web"', "$found.status.loadBalancer.ingress | toJson"),
+    ],
+)
+def test_what_is_looked_up_has_the_fields_that_a_server_gives_it(found, use):
+    def verdict(expression):
+        value = f"x{{{{ $found := lookup {found} }}}}{{{{ if $found }}}}{{{{ {expression} }}}}{{{{ end }}}}"
+        chart("c", config_map(value=value), files={"templates/web.yaml": service()})
+        return {each for each in report("diff", "c", "c").found if each[0] != "note"}
+
+    assert verdict(use) == set()
+    assert verdict("$found.absent.field") == {("error", "render-failed")}
+
+
 def test_lookup_in_comments_and_strings_is_left_alone():
     text = '{{/* lookup "v1" */}}\n' + config_map(value='{{ if ne "lookup a }}" (print "look" "up a }}") }}7{{ end }}x')
     assert report("check", chart("c", text.replace("{{ end }}x", "{{ else }}x{{ end }}"))).found == []

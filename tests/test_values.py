@@ -90,19 +90,21 @@ def test_which_values_an_upgrade_keeps(option, found):
 
 
 @pytest.mark.parametrize(
-    ("line", "values", "fires"),
+    ("line", "values", "severity"),
     [
-        ("size: {{ quote .Values.count }}", "count: 2000000", True),
-        ("size: {{ quote .Values.count }}", "count: 999999", False),
-        ("size: {{ quote .Values.count }}", "count: '2e+06'", False),
-        ("size: {{ int64 .Values.count | quote }}", "count: 2000000", False),
-        ("app.yaml: 'size: {{ .Values.count }}'", "count: 2000000", False),
+        ("size: {{ quote .Values.count }}", "count: 2000000", "warning"),
+        ("size: {{ quote .Values.count }}", "count: 999999", None),
+        ("size: {{ quote .Values.count }}", "count: '2e+06'", None),
+        ("size: {{ int64 .Values.count | quote }}", "count: 2000000", None),
+        ("app.yaml: 'size: {{ .Values.count }}'", "count: 2000000", None),
+        ("""app.json: '{"size": {{ .Values.count }} }'""", "count: 2000000", "note"),
+        ("""app.json: '{"size": "{{ .Values.count }}"}'""", "count: 2000000", "warning"),
     ],
 )
-def test_large_numbers(line, values, fires):
+def test_large_numbers(line, values, severity):
     chart("web", f"{config_map()}  {line}\n")
     done = report("check", "web", "-f", write("prod.yaml", values))
-    assert done.found == ([("warning", "large-number")] if fires else [])
+    assert done.found == ([(severity, "large-number")] if severity else [])
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,9 @@ from itertools import chain
 from lintkit.checks import hooks, registry
 from lintkit.checks.advice import for_deployer
 from lintkit.checks.consensus import agree, fold
+from lintkit.checks.dangling_reference import DANGLING_REFERENCE
 from lintkit.checks.placeholders import without_placeholders
+from lintkit.checks.server_answers import unless_filled_in
 from lintkit.cluster.state import Release
 from lintkit.deploy.deployers import Outcome
 from lintkit.deploy.scenario import Scenario
@@ -88,6 +90,7 @@ def _in_release(release: Release, by_helm: bool) -> list[Diagnostic]:
     registry.load()
     available = _available(release, by_helm)
     found = [diagnostic for check in registry.on_release.runnable(available) for diagnostic in check(release)]
+    found = [unless_filled_in(d) if d.rule == DANGLING_REFERENCE else d for d in found]
     for check in registry.on_object.runnable(available):
         found += (diagnostic for resource in release.deployed for diagnostic in check(resource))
     return found

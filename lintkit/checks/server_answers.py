@@ -71,7 +71,13 @@ def diagnostic_of(answer: ObjectProblem, client: Client) -> Diagnostic:
     )
     if problem.rule == UNKNOWN_FIELD and resource.in_crds and client is Client.HELM3 and problem.severity == "error":
         return found.lowered("warning", "Helm 3 does not validate crds/, so the server drops the field")
-    if resource.manifest.source.walked and PLACEHOLDER.search(text_at(resource.body, *problem.path)):
+    return unless_filled_in(found)
+
+
+def unless_filled_in(found: Diagnostic) -> Diagnostic:
+    """A file that was only found in a folder may go through envsubst or the like before it is applied."""
+    resource = found.resource
+    if resource and resource.manifest.source.walked and PLACEHOLDER.search(text_at(resource.body, *found.path)):
         return found.doubted(Certainty.POSSIBLE, "the value looks like a placeholder that another tool fills in")
     return found
 

@@ -36,7 +36,7 @@ def capabilities(code: bytes, target: Target, cluster: Cluster, crds: Iterable[M
 
 def objects(code: bytes, target: Target, cluster: Cluster) -> tuple[JsonObject, ...]:
     """What `lookup` finds, of the kinds that the templates' `code` names."""
-    found = {_identity(body): body for body in preexisting(target.namespace)}
+    found = {_identity(body): _with_server_fields(body) for body in preexisting(target.namespace)}
     if cluster.knows_all("", "Namespace", "") and not made_by(Key("", "Namespace", "", target.namespace), ""):
         del found["Namespace", "", target.namespace]
     asked = {kind.decode() for kind in _LOOKUP.findall(code)}
@@ -48,8 +48,17 @@ def objects(code: bytes, target: Target, cluster: Cluster) -> tuple[JsonObject, 
                 found[_identity(entry.resource.body)] = _without_managers(entry.resource.body)
         elif not entry.assumed:
             body = _as_stored(entry, server)
-            found[_identity(body)] = body
+            found[_identity(body)] = _with_server_fields(body)
     return tuple(found.values())
+
+
+def _with_server_fields(body: JsonObject) -> JsonObject:
+    """A template may reach into these without a test, since every stored object has them."""
+    kind, metadata = body["kind"], body["metadata"] | _ASSIGNED
+    if kind == "Namespace":
+        metadata["labels"] = mapping_at(metadata, "labels") | {"kubernetes.io/metadata.name": metadata["name"]}
+    status = table("helm.yaml")["looked_up_status"].get(kind, {} if "spec" in body else None)
+    return body | {"metadata": metadata} | ({} if status is None else {"status": status | mapping_at(body, "status")})
 
 
 def _without_managers(body: JsonObject) -> JsonObject:
@@ -82,7 +91,7 @@ def _as_stored(entry: Entry, server: Server) -> JsonObject:
 
 def _stored_metadata(entry: Entry) -> JsonObject:
     manifest, names = entry.resource.manifest, table("helm.yaml")["ownership"]
-    metadata = {**mapping_at(manifest.body, "metadata"), **_ASSIGNED, "name": manifest.name}
+    metadata = {**mapping_at(manifest.body, "metadata"), "name": manifest.name}
     metadata["namespace"] = entry.resource.key.namespace
     if entry.owner and entry.owner.tool == "helm":
         metadata["labels"] = {**manifest.labels, names["label"]: "Helm"}

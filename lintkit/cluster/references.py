@@ -153,4 +153,5 @@ def preexisting(release_namespace: str) -> Iterator[JsonObject]:
         place = {"namespace": facts.get("namespace", release_namespace)} if facts.get("namespaced") else {}
         for name in (*facts["names"], *extra):
             version = f"{facts['group']}/v1".removeprefix("/")
-            yield {"apiVersion": version, "kind": kind, "metadata": {"name": name, **place}}
+            metadata = {**mapping_at(facts, "holds", "metadata"), "name": name, **place}
+            yield {"apiVersion": version, "kind": kind, **facts.get("holds", {}), "metadata": metadata}

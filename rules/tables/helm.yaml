@@ -66,3 +66,10 @@ constant_functions:
   genSignedCert: *certificate
   genSignedCertWithKey: *certificate
   buildCustomCert: *certificate
+
+# The status that `lookup` finds on an object of a release. Any other kind with a spec has an empty one.
+looked_up_status:
+  Ingress: {loadBalancer: {}}
+  Namespace: {phase: Active}
+  PersistentVolumeClaim: {phase: Bound}
+  Service: {loadBalancer: {}}

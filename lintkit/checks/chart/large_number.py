@@ -10,7 +10,7 @@ from lintkit.diagnostic import Diagnostic
 from lintkit.manifest.resource import Resource
 from lintkit.manifest.values import FieldPath, Json, format_path
 from lintkit.render.values import dotted, scalars
-from lintkit.rule import Needs, Scope, define
+from lintkit.rule import Certainty, Needs, Scope, define
 
 LARGE_NUMBER = define("large-number", "warning", Scope.RELEASE, Needs.CHART)
 _EXPONENT = re.compile(r"(?<![\w.+])[1-9](?:\.\d+)?e\+(?:0[6-9]|1\d)(?!\d)")
@@ -37,9 +37,16 @@ def _in_field(resource: Resource, path: FieldPath, text: Json, scenario: Scenari
             message = f"{resource}: {format_path(path)} has {printed}, which is how Helm prints the number {number}"
             help = "Quote the number in the values, or pass it through `int64` in the template."
             found = Diagnostic(LARGE_NUMBER, "warning", resource, path, message, help, values=keys)
+            if _is_json_number(printed, text):
+                found = found.doubted(Certainty.POSSIBLE, "JSON allows the exponent, and only some readers refuse it")
             was = scenario.old.by_key.get(resource.key) if scenario.old else None
             is_old = was is not None and printed in was.manifest.source.text
             yield found.lowered("note", "not new: the old version has this too") if is_old else found
+
+
+def _is_json_number(printed: str, text: str) -> bool:
+    numbers = re.findall(rf"[:\[,]\s*{re.escape(printed)}(?=\s*[,\]}}])", text)
+    return text.lstrip().startswith(("{", "[")) and len(numbers) == text.count(printed)
 
 
 def _keys_with(printed: str, renders: Renders) -> tuple[str, ...]:
