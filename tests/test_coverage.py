@@ -197,3 +197,31 @@ def test_whatever_file_breaks_a_release_against_and_changed_find_what_check_find
     expected = errors(report("check", ".", "--build-dependencies"))
     assert [rule for rule, _ in expected] == ["invalid-port"]
     assert errors(against()) == errors(report("check", "--changed", "--build-dependencies", name)) == expected
+
+
+def test_a_file_dependency_may_lie_inside_its_chart():
+    chart("shop", metadata="dependencies: [{name: db, version: 1.0.0, repository: 'file://parts/db'}]\n")
+    chart("shop/parts/db", service(port=0), name="db")
+    assert report("check", ".").one("invalid-port")["file"] == "shop/parts/db/templates/all.yaml"
+
+
+DEMANDING = config_map(value='{{ required "Give a key." .Values.key }}')
+
+
+def test_a_found_chart_that_demands_values_is_not_checked_and_not_broken():
+    chart("shop", DEMANDING, files={"templates/web.yaml": service(port=0)})
+    done = report("check", ".")
+    assert sorted(done.found) == [("error", "invalid-port"), ("warning", "not-checked")]
+    assert done.one("not-checked")["message"] == "shop was not checked: it demands values: Give a key"
+    assert "shop/ci/test-values.yaml" in done.one("not-checked")["help"]
+    for asked in (["shop"], [".", "--set", "other=a"]):
+        assert ("error", "render-failed") in report("check", *asked).found
+
+
+@pytest.mark.parametrize(
+    ("before", "found"), [(DEMANDING, ("warning", "not-checked")), (config_map(), ("error", "render-failed"))]
+)
+def test_only_a_new_demand_breaks_an_upgrade(before, found):
+    chart("old/shop", before)
+    chart("new/shop", DEMANDING + "  more: text\n")
+    assert report("diff", "old", "new").found == [found]

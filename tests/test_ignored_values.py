@@ -41,6 +41,14 @@ def test_a_switch_that_the_chart_turns_off():
     assert done.one("value-ignored")["values"] == ["extra.mode"]
 
 
+@pytest.mark.parametrize("test", ["or .Values.shown true", "not (and .Values.shown false)", ".Values.other"])
+def test_a_switch_whose_template_now_prints_without_it(test):
+    files = {"values.yaml": "shown: false\nother: true\n"}
+    chart("old", "{{ if .Values.shown }}\n" + config_map() + "{{ end }}", files=files)
+    chart("new", f"{{{{ if {test} }}}}\n" + config_map() + "{{ end }}", files=files)
+    assert "took effect in the old" in report("diff", "old", "new", "--set=shown=true").findings[0]["message"]
+
+
 def test_a_switch_that_the_user_turns_off():
     sides = behind_a_switch("old", "true"), behind_a_switch("new", "true")
     assert report("diff", *sides, "--set=extra.mode=safe", "--new-set=extra.enabled=false").found == []

@@ -230,3 +230,17 @@ def test_jobs_and_shards_do_not_change_the_findings():
     shards = [report("check", ".", "--shard", f"{index}/2").findings for index in (1, 2)]
     assert sorted(shards[0] + shards[1], key=lambda finding: finding["file"]) == whole.findings
     assert [len(shard) for shard in shards] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("spec", "line"),
+    [
+        ("spec:\n  type: Wrong\n  ports: [{port: 80}]\n", 5),
+        ("spec:\n  type: NodePort\n  ports: [{port: 80}]\n  type: Wrong\n", 7),
+        ("spec:\n  type: NodePort\nspec:\n  ports: [{port: 80}]\n  type: Wrong\n", 8),
+        ("spec: {type: NodePort, ports: [{port: 80}],\n type: Wrong}\n", 5),
+    ],
+)
+def test_a_finding_lands_on_the_last_of_a_key_that_is_written_twice(spec, line):
+    write("a.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n" + spec)
+    assert [each["line"] for each in report("check", "a.yaml").findings if "Wrong" in each["message"]] == [line]

@@ -1,6 +1,7 @@
 """How often helm is started. That is most of what a chart costs, and unlike time it can be counted exactly."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from lintkit.render.chart import load
 from lintkit.render.renderer import Renderer
 from lintkit.render.staging import RenderSpec
-from tests.support import chart, config_map, deployment, report, write
+from tests.support import chart, config_map, deployment, report, widget_crd, write
 
 
 @pytest.fixture
@@ -45,6 +46,23 @@ def test_a_password_that_still_shows_takes_no_trial(count_renders):
     chart("old", secret("b64enc .Values.pin"))
     chart("new", secret('required "Give a pin." .Values.pin | b64enc'))
     assert report("diff", "old", "new", "--set=pin=a-long-pin").found == []
+    assert count_renders() == 2
+
+
+@pytest.mark.parametrize(("test", "renders"), [("and .Values.shown .Values.other", 2), ("or .Values.shown false", 4)])
+def test_a_switch_that_still_brings_a_template_takes_no_trial(count_renders, test, renders):
+    files = {"values.yaml": "shown: false\nother: true\n"}
+    chart("old", "{{ if .Values.shown }}\n" + config_map() + "{{ end }}", files=files)
+    chart("new", f"{{{{ if {test} }}}}\n" + config_map() + "{{ end }}", files=files)
+    assert report("diff", "old", "new", "--set=shown=true").found == []
+    assert count_renders() == renders
+
+
+def test_the_crd_of_applications_in_an_archive_declares_none(count_renders):
+    crd = widget_crd("{type: object}").replace("Widget", "Application")
+    files = {"templates/crd.yaml": crd, "README.md": "Its apiVersion is argoproj.io/v1alpha1.\n"}
+    archive = shutil.make_archive("c", "gztar", ".", chart("c", config_map(), files=files))
+    report("diff", archive, archive)
     assert count_renders() == 2
 
 

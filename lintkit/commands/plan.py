@@ -26,6 +26,7 @@ from lintkit.render.values import Argument, Arguments
 from lintkit.report import annotations, ignores
 from lintkit.report.changes import object_changes
 from lintkit.report.finding import ObjectChange
+from lintkit.report.formats.verdict import deployers_in_words
 from lintkit.report.secrets import Mask
 from lintkit.rule import Certainty
 from lintkit.sources import remote
@@ -74,7 +75,7 @@ def is_whole(result: ReleaseResult) -> bool:
 
 
 def assumed(settings: Settings, scenario: Scenario) -> str:
-    deployers = " and ".join(deployer.name for deployer in scenario.deployers)
+    deployers = deployers_in_words([deployer.name for deployer in scenario.deployers])
     return f"Worked out for Kubernetes {', '.join(settings.targets)} with {deployers}."
 
 

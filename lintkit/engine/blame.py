@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 
 from lintkit.deploy.kubectl import KUBECTL
 from lintkit.deploy.scenario import Scenario
@@ -15,8 +15,9 @@ from lintkit.engine.result import ReleaseResult
 from lintkit.kube.refusals import OBJECT_TOO_LARGE
 from lintkit.manifest.resource import Key
 from lintkit.rule import Certainty, Scope
-from lintkit.sources.content import NOT_CHECKED
+from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED
 
+_DEMANDS_SHOWN = 3
 _NOT_NEW = "not new: the old version has this too"
 _UNDEPLOYED = "no release is seen to deploy it"
 # Versions, line numbers and the hashes in generated names differ between two sides that have the same fault.
@@ -84,7 +85,21 @@ def for_variant(result: ReleaseResult, change: ReleaseChange) -> ReleaseResult:
         return ReleaseResult(subject, (), (), scenario)
     if scenario and change.variant.is_optional and any(problem.is_demand for problem in scenario.old_problems):
         return ReleaseResult(subject, [d for d in found if d.rule != NOT_CHECKED], (), scenario)
-    return result
+    return _without_values(result, scenario, change) if scenario else result
+
+
+def _without_values(result: ReleaseResult, scenario: Scenario, change: ReleaseChange) -> ReleaseResult:
+    """A chart that was only found, and that stops with `required` or `fail`, is not broken. Its values are unknown."""
+    chart, has_rendered = change.unit, scenario.old is not None and not scenario.old.partial
+    demands = [each for each in scenario.problems if each.is_demand and each.rule == RENDER_FAILED]
+    if not (demands and chart and chart.walked) or change.variant.new or has_rendered:
+        return result
+    said = "; ".join(dict.fromkeys(demand.message.partition(": ")[2] for demand in demands[:_DEMANDS_SHOWN]))
+    file = PurePosixPath(chart.label, "ci/test-values.yaml") if chart.path.is_dir() else "a value set of the config"
+    help = f"Put them in {file}, or pass them with --values."
+    gap = Gap(f"it demands values: {said}", help, "warning", chart.label, demands[0].place)
+    kept = [d for d in result.diagnostics if not (d.is_demand and d.rule in (RENDER_FAILED, NOT_CHECKED))]
+    return result._replace(diagnostics=kept, gaps=[gap])
 
 
 def for_guess(result: ReleaseResult, change: ReleaseChange, is_diff: bool) -> ReleaseResult:

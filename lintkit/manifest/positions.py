@@ -29,16 +29,22 @@ class Position(NamedTuple):
 def positions(text: str, paths: Iterable[FieldPath]) -> dict[FieldPath, Position]:
     """Where each path's key or list item stands; an absent field gets its nearest parent's position."""
     wanted = set(paths)
-    finder = _PositionFinder({path[:end] for path in wanted for end in range(len(path) + 1)})
+    text = _OTHER_BREAKS.sub(" ", text)
+    finder = _PositionFinder(text, {path[:end] for path in wanted for end in range(len(path) + 1)})
     # JSON has a few escapes that YAML lacks; what was found before one of them still holds.
-    with contextlib.suppress(YAMLError):
-        consume(_OTHER_BREAKS.sub(" ", text), finder.read)
+    with contextlib.suppress(YAMLError, _AllFoundError):
+        consume(text, finder.read)
     return {path: finder.nearest(path) for path in wanted}
 
 
+class _AllFoundError(Exception):
+    """The rest of the document need not be read."""
+
+
 class _PositionFinder:
-    def __init__(self, wanted: set[FieldPath]) -> None:
-        self.wanted = wanted
+    def __init__(self, text: str, wanted: set[FieldPath]) -> None:
+        self.text, self.wanted = text, wanted
+        self.unsettled = set(wanted)
         self.found: dict[FieldPath, Position] = {(): Position(1, 1, ())}
 
     def read(self, next_event: NextEvent) -> None:
@@ -55,7 +61,13 @@ class _PositionFinder:
         if path not in self.wanted:
             self.skip(event)
             return
+        if path in self.found:  # its key is written again
+            self.unsettled |= {each for each in self.wanted if each[: len(path)] == path}
         self.found[path] = Position(label.start_mark.line + 1, label.start_mark.column + 1, path)
+        if not (path and isinstance(path[-1], str) and self.may_come_again(label)):
+            self.unsettled.discard(path)
+        if not self.unsettled:
+            raise _AllFoundError
         if type(event) is events.MappingStartEvent:
             while type(key := self.next()) is not events.MappingEndEvent:
                 self.skip(key)
@@ -65,6 +77,12 @@ class _PositionFinder:
             while type(item := self.next()) is not events.SequenceEndEvent:
                 self.visit((*path, index), item, item)
                 index += 1
+
+    def may_come_again(self, key: Any) -> bool:
+        """Of a key that is written twice, the last counts. In a block, the two start in the same column."""
+        start, end = key.start_mark, key.end_mark
+        before, written = self.text[start.index - start.column : start.index], self.text[start.index : end.index]
+        return bool(before.strip("- ")) or self.text.find(f"\n{' ' * start.column}{written}", end.index) >= 0
 
     def skip(self, event: Any) -> None:
         depth = int(type(event) in _OPENS)

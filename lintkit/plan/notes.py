@@ -55,7 +55,7 @@ class Notes(NamedTuple):
     @property
     def title(self) -> str:
         old, new = self.versions
-        return f"Upgrading {self.name}" + (f" from {old} to {new}" if old and new else "")
+        return f"Upgrading {self.name}" + (f" from {old} to {new}" if old and new and old != new else "")
 
     @property
     def gets_through(self) -> bool:

@@ -99,7 +99,7 @@ def complete(
         raise LimitError(f"The file:// dependencies of {chart.label} form a loop.")
     if chart.on_disk:
         for entry, source in local_folders(chart, folder):
-            is_vendored_there = source.is_relative_to(disk.normal(folder))
+            is_vendored_there = source.parent == disk.normal(folder) / "charts"
             if not is_vendored_there and disk.stays_inside(source, top) and (source / "Chart.yaml").is_file():
                 subchart = charts.load(source, disk.label_near(chart.label, folder, source), top)
                 complete(subchart, source, top, fetch, None, depth + 1, local)

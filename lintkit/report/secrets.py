@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar, cast
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote
 
 from lintkit.manifest.objects import Manifest
 from lintkit.manifest.places import Place
@@ -321,6 +321,7 @@ def _spellings_of(secret: str) -> set[str]:
     data = secret.encode(errors="replace")
     if secret.isascii() and secret.isalnum():
         return {secret, base64.b64encode(data).decode()}
+    in_url = quote(data, safe="")
     return {
         secret,
         json.dumps(secret)[1:-1],
@@ -330,8 +331,8 @@ def _spellings_of(secret: str) -> set[str]:
         secret.replace("'", "'\"'\"'"),
         secret.replace(",", "\\,"),
         " ".join(secret.split()),
-        quote(data, safe=""),
-        quote_plus(data),
+        in_url,
+        in_url.replace("%20", "+"),
         base64.b64encode(data).decode(),
     }
 

@@ -61,7 +61,8 @@ def outcome(report: Report) -> str:
     """It promises success only if nothing was left unchecked or hidden."""
     if _is_empty(report):
         return ""
-    assumed = " with ".join(filter(None, (f"Kubernetes {', '.join(report.kube_versions)}", _deployers(report))))
+    server = f"Kubernetes {', '.join(report.kube_versions)}"
+    assumed = " with ".join(filter(None, (server, deployers_in_words(report.deployers))))
     action = "The upgrade" if report.is_upgrade else "The install"
     if report.deployers == ("kubectl",):
         action = "Applying this"
@@ -81,10 +82,10 @@ def no_changes(report: Report) -> str:
     return "No object changes." if all(judged) else "No object changes in the releases that were checked."
 
 
-def _deployers(report: Report) -> str:
+def deployers_in_words(names: Sequence[str]) -> str:
     """Flux, Flux with Helm 3 and Flux with Helm 4 are named as one."""
     helms: dict[str, list[str]] = defaultdict(list)
-    for tool, _, helm in (name.partition(" with ") for name in report.deployers):
+    for tool, _, helm in (name.partition(" with ") for name in names):
         helms[tool] += [helm] if helm else []
     return in_words([f"{tool} ({in_words(own)})" if own else tool for tool, own in helms.items()])
 
