@@ -61,8 +61,8 @@ def test_a_switch_that_still_brings_a_template_takes_no_trial(count_renders, tes
 def test_the_crd_of_applications_in_an_archive_declares_none(count_renders):
     crd = widget_crd("{type: object}").replace("Widget", "Application")
     files = {"templates/crd.yaml": crd, "README.md": "Its apiVersion is argoproj.io/v1alpha1.\n"}
-    archive = shutil.make_archive("c", "gztar", ".", chart("c", config_map(), files=files))
-    report("diff", archive, archive)
+    charts = (chart(side, config_map(value=side), files=files) for side in ("old", "new"))
+    report("diff", *(shutil.make_archive(folder.name, "gztar", ".", folder) for folder in charts))
     assert count_renders() == 2
 
 
