@@ -306,6 +306,7 @@ def test_what_is_the_same_on_every_selected_cluster_is_judged_without_knowing_th
         for_each_cluster("web/{{metadata.labels.region}}"),
         STRICT + template("web-{{ .name }}", "web/{{ .metadata.labels.region }}"),
         GO + template("web-{{ .name }}", "web/{{ .metadata.labels.region }}"),
+        GO + template("web-{{ .name }}", 'web/{{ index .metadata.labels "region" }}'),
     ],
 )
 def test_what_depends_on_unknown_clusters_asks_for_them(filled):
@@ -315,6 +316,31 @@ def test_what_depends_on_unknown_clusters_asks_for_them(filled):
     write("web/north/all.yaml", deployment(app="site"))
     gap = against().one("not-checked")
     assert (gap["severity"], "tier" in gap["help"], "region" in gap["help"]) == ("warning", True, "region" in filled)
+
+
+@pytest.mark.parametrize(
+    ("host", "is_judged"),
+    [
+        ('index .metadata.annotations "host"', False),
+        ('index .metadata.annotations "host" | default "a"', True),
+        ('index .metadata.labels "tier"', True),
+    ],
+)
+def test_a_value_from_an_unknown_cluster_is_not_taken_for_empty(host, is_judged):
+    chart("web", config_map(value='{{ required "Give a host." .Values.host }}'))
+    source = f"helm: {{valuesObject: {{host: '{{{{ {host} }}}}'}}}}"
+    write("argo/all.yaml", application_set(EDGE, GO + template("web-{{ .name }}", source=source)))
+    done = check()
+    assert list(coverage(done).values()) == [is_judged]
+    assert "error" not in dict(done.found)
+
+
+@pytest.mark.parametrize(("path", "found"), [("'envs/${ENV}'", "not-checked"), ("envs/gone", "render-failed")])
+def test_a_first_application_may_be_filled_in_before_it_is_applied(path, found):
+    write("argo/root.yaml", application("root", path=path))
+    commit()
+    must("git", "remote", "add", "origin", REPOSITORY)
+    assert [rule for _, rule in report("check", ".").found] == [found]
 
 
 def test_a_folder_that_is_missing_for_every_cluster_is_an_error():

@@ -1,6 +1,7 @@
 """Charts are rendered as the real install or upgrade would, and findings land on the template's line."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -39,6 +40,15 @@ def test_each_values_option_reaches_helm(option):
     Path("v.yaml").write_text("v: '80'\r\n", encoding="utf-8-sig")
     assert report("check", "c", "--set", "v=80").found == [("error", "wrong-type")]
     assert report("check", "c", *option).found == []
+
+
+def test_the_faults_of_values_come_in_one_order():
+    text = {"additionalProperties": {"type": "string"}}
+    schema = json.dumps({"properties": dict.fromkeys("abc", text)})
+    values = json.dumps({name: dict.fromkeys("xyz", 1) for name in "abc"})
+    chart("c", config_map(), files={"values.schema.json": schema, "values.yaml": values})
+    message = report("check", "c").one("values-invalid")["message"]
+    assert re.findall(r"'/(\w/\w)'", message)[:6] == ["a/x", "a/y", "a/z", "b/x", "b/y", "b/z"]
 
 
 def test_values_that_only_the_new_schema_takes_are_no_error():

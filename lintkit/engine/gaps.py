@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lintkit.config.file import Config
 from lintkit.deploy.scenario import Scenario
-from lintkit.diagnostic import Diagnostic, Gap, listing
+from lintkit.diagnostic import Diagnostic, Gap, Pointer, listing
 from lintkit.discovery import guesses
 from lintkit.discovery.declaration import DeclarationError, SetupError, UnavailableError
 from lintkit.discovery.root import Node
@@ -13,12 +13,15 @@ from lintkit.discovery.tree import Tree
 from lintkit.engine.result import ReleaseResult, Subject
 from lintkit.errors import LintkitError
 from lintkit.manifest.places import Place
+from lintkit.manifest.values import text_at
 from lintkit.rule import Severity
 from lintkit.sources import disk
 from lintkit.sources.content import DEPENDENCY_MISSING, NOT_CHECKED, RENDER_FAILED, VALUES_INVALID, UnreadableError
 from lintkit.sources.discover import Unit
+from lintkit.sources.recognition import PLACEHOLDER
 
 _GIVE_VALUES = "Check the chart itself, with `lintkit diff OLD NEW` and all its values."
+_FILL_IN = "Fill it in as you would for the cluster, and check the result."
 _NEVER_DEPLOYED = "Nothing is needed if it was never deployed in that form."
 
 
@@ -26,6 +29,8 @@ def unloaded(subject: Subject, node: Node, error: Exception, is_changed: bool) -
     """The new side cannot be loaded. If it `is_changed`, it must not pass for one that was judged."""
     if isinstance(error, UnreadableError):
         return ReleaseResult(subject, [error.problem], [caused_by([error.problem])])
+    if isinstance(error, DeclarationError) and (unfilled := _unfilled(node, error)):
+        error = UnavailableError(f"{unfilled} looks like a placeholder that another tool fills in", _FILL_IN)
     if isinstance(error, DeclarationError):
         reason = _lower_case(error.message)
         where, message = node.declaration.pointer(error.field or None), f"{node.id} cannot be deployed: {reason}"
@@ -34,6 +39,15 @@ def unloaded(subject: Subject, node: Node, error: Exception, is_changed: bool) -
         )
     is_loud = is_changed or isinstance(error, SetupError | LintkitError)
     return ReleaseResult(subject, gaps=[_gap(node, "", *_explained(error), "warning" if is_loud else "note")])
+
+
+def _unfilled(node: Node, error: DeclarationError) -> str:
+    """The faulty value of a declaration that no release applies, if it may go through envsubst or the like first."""
+    where = node.declaration.pointer(error.field or None)
+    if node.parent or not isinstance(where, Pointer) or node.declaration.generated_by:
+        return ""
+    value = text_at(where.resource.body, *where.path)
+    return value if where.resource.manifest.source.walked and PLACEHOLDER.search(value) else ""
 
 
 def in_the_past(node: Node, error: Exception, is_removed: bool = False) -> Gap:

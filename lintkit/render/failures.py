@@ -101,10 +101,20 @@ def _schema(text: str, chart: Chart, spec: RenderSpec) -> HelmError:
     )
     if not complaint.startswith("- "):
         return _broken_schema(complaint, owner, spec)
-    message = f"The values do not fit values.schema.json: {_one_line(details)}"
+    message = f"The values do not fit values.schema.json: {_one_line(_in_order(details))}"
     help = "Give the values that the schema asks for, with --set KEY=VALUE or --values FILE."
     problem = Diagnostic.at(VALUES_INVALID, message, help, owner.place(schemas.FILE), is_demand=True)
     return HelmError(problem, spec._replace(without_schemas=True))
+
+
+def _in_order(text: str, indent: str = "") -> str:
+    """Helm lists the faults of each chart's values as a nested list, in another order each time."""
+
+    def ordered(found: re.Match[str]) -> str:
+        items = re.findall(rf"{indent}- .*\n(?:{indent} .*\n)*", found[0])
+        return "".join(sorted(_in_order(item, f"{indent}  ") for item in items))
+
+    return re.sub(rf"(?m)^(?:{indent}- .*\n(?:{indent} .*\n)*)+", ordered, text.rstrip("\n") + "\n")
 
 
 def _broken_schema(complaint: str, owner: Chart, spec: RenderSpec) -> HelmError:

@@ -4,13 +4,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from lintkit.crd.merging import three_way
 from lintkit.discovery.argocd.application import FINALIZER, Application, ApplicationSource
-from lintkit.discovery.argocd.clusters import ANY_CLUSTER, Clusters, Registered
+from lintkit.discovery.argocd.clusters import ANY_CLUSTER, Clusters
 from lintkit.discovery.argocd.generators import ParameterGenerators, fixed_folder, kind_of
-from lintkit.discovery.argocd.templating import FillingError, Templating
+from lintkit.discovery.argocd.templating import FillingError, Templating, templated_texts
 from lintkit.discovery.declaration import DeclarationError, UnavailableError
 from lintkit.discovery.go_templates import NO_VALUE
 from lintkit.discovery.side import Side
@@ -21,6 +22,7 @@ from lintkit.render.value_tree import overlay
 
 TEMPLATE = ("spec", "template")
 _UNFILLED = re.compile(rf"{NO_VALUE}|\{{\{{\s*metadata\.")
+_INDEXED = re.compile(r"""\{\{-?\s*index\s+\$?\.metadata\.(labels|annotations)\s+["`]([^"`]+)["`](?![^}]*default)""")
 
 
 class ApplicationSet:
@@ -77,7 +79,7 @@ class ApplicationSet:
             parameter_sets = self._generators.run(generator)
             self._lacks_clusters |= self._clusters.are_unknown and not parameter_sets
             for parameters, application in zip(parameter_sets, self._filled(generator, parameter_sets), strict=True):
-                self._add(application, self._clusters.guessed.get(text_at(parameters, "server")))
+                self._add(application, parameters)
         except UnavailableError as error:
             self.failure = self.failure or error
         except FillingError as error:
@@ -93,10 +95,10 @@ class ApplicationSet:
         for body, patch in self._templating.fill([template, text_at(self.spec, "templatePatch")], parameter_sets):
             yield Application(_with_patch(body, patch) if patch else body, self.holder, TEMPLATE)
 
-    def _add(self, application: Application, guess: Registered | None) -> None:
+    def _add(self, application: Application, parameters: JsonObject) -> None:
         """What does not work out for a cluster that lintkit has assumed is lintkit's gap, and not the user's fault."""
-        name = application.name
-        is_filled = not (self._clusters.is_assumed and _UNFILLED.search(json.dumps([name, application.spec])))
+        name, guess = application.name, self._clusters.guessed.get(text_at(parameters, "server"))
+        is_filled = not (self._clusters.is_assumed and self._has_blanks(application, parameters))
         fits = not guess or (
             name not in self._names and all(self._fits(each, guess.name) for each in application.sources)
         )
@@ -105,6 +107,16 @@ class ApplicationSet:
             self._names[name] += 1
         elif self._clusters.are_unknown or not guess:
             self._lacks_clusters = True
+
+    def _has_blanks(self, application: Application, parameters: JsonObject) -> bool:
+        is_lacking = any(dig(parameters, "metadata", *entry) is None for entry in self._indexed)
+        return is_lacking or _UNFILLED.search(json.dumps([application.name, application.spec])) is not None
+
+    @cached_property
+    def _indexed(self) -> list[tuple[str, str]]:
+        """The labels and annotations that the template prints with `index`. A missing one leaves no trace."""
+        texts = templated_texts(dig(self.spec, "template", "spec"))
+        return [entry for text in texts for entry in _INDEXED.findall(text)]
 
     def _fits(self, source: ApplicationSource, cluster: str) -> bool:
         """Whether the repository has the paths that depend on a guessed cluster."""
