@@ -12,6 +12,7 @@ from tests.support import (
     OLD_SHOP,
     chart,
     claim,
+    commit,
     config_map,
     deployment,
     must,
@@ -153,8 +154,25 @@ def test_what_is_no_manifest_is_skipped_and_counted():
     assert report("check", "library").found == [("error", "render-failed")]
 
 
-def test_a_placeholder_in_a_walked_file_is_no_error():
-    write("a.yaml", service(port="${PORT}"))
+@pytest.mark.parametrize(("files", "objects", "severity"), [(2, 2, "warning"), (2, 3, "note"), (3, 1, "note")])
+def test_files_that_share_much_are_alternatives(files, objects, severity):
+    for file in ("install", "install-ha", "install-small")[:files]:
+        write(f"deploy/{file}.yaml", *(config_map(f"part-{number}", value=file) for number in range(objects)))
+    assert set(report("check", ".").found) == {(severity, "duplicate-object")}
+    assert ("warning", "duplicate-object") in report("check", "deploy/install.yaml", "deploy/install-ha.yaml").found
+
+
+def test_a_large_crd_is_no_error_where_nothing_says_how_it_is_applied():
+    write("crd.yaml", widget_crd(f"{{type: object, description: {'word ' * 60_000}}}"))
+    write("kustomization.yaml", "resources: [crd.yaml]\n")
+    commit()
+    assert report("check", ".").found == [("note", "object-too-large")]
+    assert report("check", "crd.yaml").found == [("error", "object-too-large")]
+
+
+@pytest.mark.parametrize("port", ["${PORT}", "WEB_PORT"])
+def test_a_placeholder_in_a_walked_file_is_no_error(port):
+    write("a.yaml", service(port=port))
     assert {severity for severity, _ in report("check", ".").found} == {"note"}
     assert report("check", "a.yaml").status == 1
 

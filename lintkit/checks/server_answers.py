@@ -1,5 +1,6 @@
 """What the server model says about each object, and what a client refuses before it asks the server."""
 
+import re
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
@@ -7,7 +8,14 @@ from lintkit.cluster.state import Entry
 from lintkit.deploy.deployers import ObjectProblem, Outcome
 from lintkit.diagnostic import Diagnostic, Pointer
 from lintkit.kube import apis
-from lintkit.kube.refusals import CRD_BREAKING_CHANGE, INVALID_NAME, MISSING_FIELD, REMOVED_API, UNKNOWN_FIELD
+from lintkit.kube.refusals import (
+    CRD_BREAKING_CHANGE,
+    INVALID_NAME,
+    MISSING_FIELD,
+    REMOVED_API,
+    UNKNOWN_FIELD,
+    WRONG_TYPE,
+)
 from lintkit.kube.verdict import Client, Problem
 from lintkit.manifest.objects import defined_kind
 from lintkit.manifest.resource import Resource
@@ -77,7 +85,9 @@ def diagnostic_of(answer: ObjectProblem, client: Client) -> Diagnostic:
 def unless_filled_in(found: Diagnostic) -> Diagnostic:
     """A file that was only found in a folder may go through envsubst or the like before it is applied."""
     resource = found.resource
-    if resource and resource.manifest.source.walked and PLACEHOLDER.search(text_at(resource.body, *found.path)):
+    value = text_at(resource.body, *found.path) if resource and resource.manifest.source.walked else ""
+    # As a name, such a word may well be a mistake. In place of a number it is there for sed.
+    if PLACEHOLDER.search(value) or (found.rule == WRONG_TYPE and re.fullmatch(r"[A-Z]*_[A-Z_]+", value)):
         return found.doubted(Certainty.POSSIBLE, "the value looks like a placeholder that another tool fills in")
     return found
 

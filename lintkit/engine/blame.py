@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePath, PurePosixPath
 
+from lintkit.checks.ownership import DUPLICATE_OBJECT
 from lintkit.deploy.kubectl import KUBECTL
 from lintkit.deploy.scenario import Scenario
 from lintkit.diagnostic import Diagnostic, Gap, listing
@@ -18,6 +19,7 @@ from lintkit.rule import Certainty, Scope
 from lintkit.sources.content import NOT_CHECKED, RENDER_FAILED
 
 _DEMANDS_SHOWN = 3
+_ALTERNATIVES = 3  # objects that two files share, or files that share one object
 _NOT_NEW = "not new: the old version has this too"
 _UNDEPLOYED = "no release is seen to deploy it"
 # Versions, line numbers and the hashes in generated names differ between two sides that have the same fault.
@@ -105,6 +107,7 @@ def _without_values(result: ReleaseResult, scenario: Scenario, change: ReleaseCh
 def for_guess(result: ReleaseResult, change: ReleaseChange, is_diff: bool) -> ReleaseResult:
     """An error needs a known deployer. Without one, only what a change has broken is so much as a warning."""
     found = [_for_unknown_client(diagnostic, result, change) for diagnostic in result.diagnostics]
+    found = _for_alternatives(found) if change.unit and change.unit.walked and change.unit.kind == "files" else found
     guess = guess_in(change)
     if guess is None:
         return result._replace(diagnostics=found)
@@ -142,12 +145,28 @@ def guess_in(change: ReleaseChange) -> Gap | None:
 
 def _for_unknown_client(found: Diagnostic, result: ReleaseResult, change: ReleaseChange) -> Diagnostic:
     """Whoever keeps a very large CRD in git has found out by now that it needs `--server-side`."""
-    is_assumed = change.unit and change.unit.walked and result.scenario and result.scenario.deployers == (KUBECTL,)
-    if not (is_assumed and found.rule == OBJECT_TOO_LARGE and found.resource and found.resource.manifest.is_crd):
+    is_about_copy = found.rule == OBJECT_TOO_LARGE and found.path == ("metadata", "annotations")
+    if not (is_about_copy and found.resource and found.resource.manifest.is_crd and (unit := change.unit)):
         return found
-    if found.path != ("metadata", "annotations"):
+    is_found = unit.walked or (unit.kind == "kustomization" and (unit.path / ".git").exists())
+    if not (is_found and result.scenario and result.scenario.deployers == (KUBECTL,)):
         return found
     return found.doubted(Certainty.POSSIBLE, "nothing says that it is applied client-side")
+
+
+def _for_alternatives(found: list[Diagnostic]) -> list[Diagnostic]:
+    """Nobody applies both install.yaml and install-ha.yaml, or all the samples of one object."""
+    pairs = {d: files for d in found if d.rule == DUPLICATE_OBJECT and len(files := _files_of(d)) > 1}
+    shared, copies = Counter(pairs.values()), Counter(d.subject for d in pairs)
+    bundles = {file for files, count in shared.items() if count >= _ALTERNATIVES for file in files}
+    alternatives = {d for d, files in pairs.items() if files <= bundles or 1 + copies[d.subject] >= _ALTERNATIVES}
+    why = "the files look like alternatives, of which only one is applied"
+    return [d.doubted(Certainty.POSSIBLE, why) if d in alternatives else d for d in found] if alternatives else found
+
+
+def _files_of(found: Diagnostic) -> frozenset[str]:
+    resources = (found.resource, *(pointer.resource for pointer in found.related))
+    return frozenset(each.manifest.source.file for each in resources if each)
 
 
 def _edited(scenario: Scenario) -> set[Key]:
