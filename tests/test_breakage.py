@@ -517,3 +517,11 @@ def test_a_key_that_a_template_writes_twice(last, is_noted):
     text = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  first: a\n{blank_lines}  {last}: b\n"
     found = lintkit.check(chart("chart", text)).findings
     assert [(each.severity, each.field) for each in found] == [("note", "data.first")] * is_noted
+
+
+@pytest.mark.parametrize(("selector", "fires"), [({}, False), ({"selector": {"matchLabels": {"app": "web"}}}, True)])
+def test_an_operator_labels_the_pods_of_a_resource_that_has_no_selector(selector, fires):
+    pooler = thing("example.test/v1", "Pooler", "web", spec={"template": template(), **selector})
+    budget = thing("policy/v1", "PodDisruptionBudget", "web", spec={"selector": {"matchLabels": {"pooler": "web"}}})
+    found = report("check", write("app.yaml", text_of(pooler, budget))).found
+    assert (("warning", "dangling-reference") in found) == fires

@@ -436,3 +436,23 @@ def test_variables_from_a_pinned_revision_are_not_called_misplaced():
     done = report("check", ".")
     assert all(release["judged"] for release in done.json["releases"])
     assert [found for found in done.found if found[1] == "dangling-reference"] == []
+
+
+@pytest.mark.parametrize(("artifact", "is_judged"), [("web", True), ("other", False)])
+def test_an_artifact_generator_is_found_in_a_folder_that_the_root_does_not_lead_to(artifact, is_judged):
+    generator = f"""\
+apiVersion: source.extensions.fluxcd.io/v1beta1
+kind: ArtifactGenerator
+metadata: {{name: split, namespace: flux-system}}
+spec:
+  sources: [{{alias: repo, kind: GitRepository, name: flux-system}}]
+  artifacts: [{{name: {artifact}, copy: [{{from: "@repo/web/**", to: "@artifact/web/"}}]}}]
+"""
+    write("generators/split.yaml", generator)
+    source = "{kind: GitRepository, name: flux-system}", "{kind: ExternalArtifact, name: web}"
+    write("clusters/prod/web.yaml", flux_kustomization("web").replace(*source))
+    write("web/all.yaml", config_map())
+    commit()
+    (release,) = (each for each in report("check", ".").json["releases"] if "flux-system/web" in each["name"])
+    assert release["judged"] == is_judged
+    assert "neither" not in release.get("reason", "")

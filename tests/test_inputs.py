@@ -262,3 +262,9 @@ def test_jobs_and_shards_do_not_change_the_findings():
 def test_a_finding_lands_on_the_last_of_a_key_that_is_written_twice(spec, line):
     write("a.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n" + spec)
     assert [each["line"] for each in report("check", "a.yaml").findings if "Wrong" in each["message"]] == [line]
+
+
+def test_a_found_file_of_an_unknown_kind_may_get_its_name_from_a_tool():
+    write("ci/build.yaml", "apiVersion: example.test/v1\nkind: Workflow\nmetadata: {namespace: ci}\n")
+    assert ("note", "missing-field") in report("check", ".").found
+    assert ("error", "missing-field") in report("check", "ci/build.yaml").found

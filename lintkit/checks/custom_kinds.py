@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lintkit.checks.registry import on_outcome
-from lintkit.checks.server_answers import diagnostic_of
+from lintkit.checks.server_answers import ANOTHER_TOOLS, diagnostic_of, is_only_found
 from lintkit.cluster.server import Installed
 from lintkit.cluster.state import Release, per_release
 from lintkit.deploy.deployers import ObjectProblem, Outcome
@@ -160,11 +160,6 @@ def _in_catalogue(resource: Resource, outcome: Outcome) -> JsonObject | None:
     return next((schema for schema in schemas if schema is not None), None)
 
 
-def _is_only_found(resource: Resource, outcome: Outcome) -> bool:
-    """A file that lies in a folder may be a patch, or the input of a tool that only borrows Kubernetes' form."""
-    return resource.manifest.source.walked and not outcome.deployer.advice
-
-
 def _metadata(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
     from lintkit.crd.substitutes import metadata_problems
 
@@ -173,9 +168,9 @@ def _metadata(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:
         felt = outcome.deployer.outcome_of(problem, resource, outcome.server.minor)
         found = diagnostic_of(ObjectProblem(resource, felt), client)
         is_another_tools = problem.rule in (UNKNOWN_FIELD, INVALID_NAME) and not has_substitute(resource, outcome)
-        if is_another_tools and _is_only_found(resource, outcome):
+        if is_another_tools and is_only_found(resource, outcome):
             certainty = Certainty.POSSIBLE if problem.rule == UNKNOWN_FIELD else Certainty.LIKELY
-            found = found.doubted(certainty, "the kind is not known, so the file may be another tool's")
+            found = found.doubted(certainty, ANOTHER_TOOLS)
         yield found
 
 
@@ -208,7 +203,7 @@ def _of_deployers_kind(
             yield _misspelt(found, schema)
     elif problem.rule != WRONG_TYPE and (is_beta or problem.message.endswith("is not allowed")):
         yield found.doubted(Certainty.LIKELY, "another version of the CRD may accept this")
-    elif problem.rule != WRONG_TYPE and _is_only_found(resource, outcome):
+    elif problem.rule != WRONG_TYPE and is_only_found(resource, outcome):
         yield found.doubted(Certainty.LIKELY, "a patch may complete the object before it is applied")
     else:
         yield found

@@ -9,7 +9,7 @@ from lintkit.cluster.references import PodSelection
 from lintkit.cluster.state import Release, per_release
 from lintkit.kube import apis
 from lintkit.manifest.resource import Resource
-from lintkit.manifest.values import list_at
+from lintkit.manifest.values import dig, list_at
 
 # Enough to meet the near miss; a label that more workloads share is no evidence anyway.
 _CANDIDATES = 50
@@ -24,7 +24,7 @@ def meant_workload(release: Release, selection: PodSelection) -> Workload | None
     near = [w for w in _near(release, wanted) if w.resource.key.namespace == source.key.namespace]
     near += _namesakes(release).get((source.key.namespace, source.key.name), [])
     ranked = sorted(near, key=lambda w: (len(differences(wanted, w.labels)), w.resource.key))
-    if any(_may_gain(wanted, workload.labels, release) for workload in ranked):
+    if any(_may_gain(wanted, workload, release) for workload in ranked):
         return None
     return next((workload for workload in ranked if _is_evident(release, selection, workload)), None)
 
@@ -92,10 +92,15 @@ def _first(workloads: list[Workload]) -> Workload:
     return min(workloads, key=lambda workload: workload.resource.key)
 
 
-def _may_gain(wanted: Labels, labels: Labels, release: Release) -> bool:
+def _may_gain(wanted: Labels, workload: Workload, release: Release) -> bool:
     """Whether the pods only lack labels that they may be given at run time."""
-    missed = differences(wanted, labels)
-    if not missed or len(missed) == len(wanted) or any(key in labels for key in missed):
+    missed = differences(wanted, workload.labels)
+    if not missed or any(key in workload.labels for key in missed):
+        return False
+    # A custom resource with no selector leaves it to its operator to label the pods as its own.
+    if not (apis.is_builtin_group(workload.resource.key.group) or dig(workload.resource.body, "spec", "selector")):
+        return True
+    if len(missed) == len(wanted):
         return False
     words = table("pods.yaml")["role_words"]
     return labels_pods(release) or all(any(word in f"{key}={wanted[key]}".lower() for word in words) for key in missed)

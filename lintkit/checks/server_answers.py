@@ -23,6 +23,8 @@ from lintkit.manifest.values import format_path, list_at, text_at
 from lintkit.rule import Certainty
 from lintkit.sources.recognition import PLACEHOLDER
 
+ANOTHER_TOOLS = "the kind is not known, so the file may be another tool's"
+
 # Whether the cluster holds a resource that a change to its CRD could hurt.
 
 
@@ -92,6 +94,11 @@ def unless_filled_in(found: Diagnostic) -> Diagnostic:
     return found
 
 
+def is_only_found(resource: Resource, outcome: Outcome) -> bool:
+    """A file that lies in a folder may be a patch, or the input of a tool that only borrows Kubernetes' form."""
+    return resource.manifest.source.walked and not outcome.deployer.advice
+
+
 def _sentence(text: str) -> str:
     """Commands on lines of their own, and a field's name at the start, are left as they are."""
     first = text.partition(" ")[0]
@@ -110,9 +117,10 @@ def check_identity(outcome: Outcome) -> Iterator[Diagnostic]:
         elif text_at(manifest.body, "metadata", "generateName"):
             yield from (_both_names if manifest.name else _generated_name)(resource, outcome)
         elif not manifest.name and outcome.subject(resource) is None:
-            yield Diagnostic(
-                MISSING_FIELD, "error", resource, ("metadata", "name"), f"{resource} has no name", "Add one."
-            )
+            message = f"{resource} has no name"
+            found = Diagnostic(MISSING_FIELD, "error", resource, ("metadata", "name"), message, "Add one.")
+            is_unknown = not apis.is_builtin_group(manifest.group) and is_only_found(resource, outcome)
+            yield found.doubted(Certainty.POSSIBLE, ANOTHER_TOOLS) if is_unknown else found
 
 
 def _both_names(resource: Resource, outcome: Outcome) -> Iterator[Diagnostic]:

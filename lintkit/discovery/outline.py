@@ -16,6 +16,7 @@ from lintkit.sources.kustomization import KUSTOMIZATION_FILES
 
 _DECLARING = "|".join(kind for _, kind in gitops_kinds.DECLARING)
 _SOURCE_KINDS = ("GitRepository", "HelmRepository", "OCIRepository", "HelmChart")
+_SOURCE_GROUP = re.compile(rb"source\.(?:toolkit|extensions)\.fluxcd\.io/")
 _NAMED = "ConfigMap|Secret|Namespace|GitRepository|HelmRepository|OCIRepository|HelmChart|Bucket|ArtifactGenerator"
 _NAMED += "|AppProject|ResourceSetInputProvider"
 _WANTED = re.compile(rf"""kind["']?: *["']?(?:{_DECLARING}|{_NAMED})\b""")
@@ -31,7 +32,7 @@ class Outlines:
         self._tree, self._text_of, self._cache = tree, read, cache
         self._read: dict[Path, list[Manifest]] = {}
         self._words: dict[Path, set[bytes]] = {}
-        self._anywhere: dict[tuple[str, str], list[Manifest]] = {}
+        self._sources: dict[tuple[str, str], list[Manifest]] = {}
 
     def of(self, file: Path) -> list[Manifest]:
         """The objects that declare a release, or that a declaration can name."""
@@ -54,18 +55,19 @@ class Outlines:
 
     def anywhere(self, kind: str, name: str) -> list[Manifest]:
         """Flux's sources often lie in a folder that the root does not lead to."""
-        if kind not in _SOURCE_KINDS:
-            return []
-        if (kind, name) not in self._anywhere:
-            files = (file for file in self._source_files if name.encode() in self._text_of(file))
-            found = (m for file in files for m in self.of(file))
-            self._anywhere[kind, name] = [m for m in found if (m.kind, m.name) == (kind, name)]
-        return self._anywhere[kind, name]
+        return [each for each in self.sources_with(kind, name) if each.name == name] if kind in _SOURCE_KINDS else []
+
+    def sources_with(self, kind: str, word: str) -> list[Manifest]:
+        """Flux's sources of a kind, from all the files that have the word."""
+        if (kind, word) not in self._sources:
+            files = (file for file in self._source_files if word.encode() in self._text_of(file))
+            self._sources[kind, word] = [each for file in files for each in self.of(file) if each.kind == kind]
+        return self._sources[kind, word]
 
     @cached_property
     def _source_files(self) -> list[Path]:
         names = disk.names_below(self._tree.top, MANIFEST_SUFFIXES)
-        return [Path(name) for name in names if b"source.toolkit.fluxcd.io/" in self._tree.texts[name]]
+        return [Path(name) for name in names if _SOURCE_GROUP.search(self._tree.texts[name])]
 
     def _manifests(self, file: Path) -> list[Manifest]:
         if file.name in KUSTOMIZATION_FILES and self._tree.kustomizations.at(file.parent):

@@ -94,7 +94,10 @@ class FluxSource(NamedTuple):
         if placeholders.is_in(path) or "${" in path:
             raise UnavailableError("its path holds a variable that is not in the repository", _CHECK_ALONE)
         if self.resource is None:
-            reason = f"{self.kind} {self.name} is not in the repository, and neither is {path or 'its path'}"
+            reason = f"{self.kind} {self.name} is not in the repository"
+            if side.work_tree.has(path):
+                raise UnavailableError(reason, "Check the folder that declares the source too.")
+            reason += f", and neither is {path}"
             raise UnavailableError(reason, "Correct the path, or check the folder that declares the source too.")
         if self.kind != "GitRepository" or list_at(self.spec, "include") or dig(self.spec, "ref", "semver"):
             raise UnavailableError(f"lintkit cannot get the files of {self.kind} {self.name}", _CHECK_ALONE)
@@ -137,7 +140,10 @@ def _synced(kind: str, namespace: str, name: str, context: Context) -> Resource 
 
 def _generated(namespace: str, name: str, context: Context, path: str) -> FluxSource | None:
     """An ArtifactGenerator's artifact, if it is one source's folder with nothing moved."""
-    generators = (each for each in context.of_kind("ArtifactGenerator") if each.key.namespace == namespace)
+    kind = "ArtifactGenerator"
+    generators = [each.manifest for each in context.of_kind(kind) if each.key.namespace == namespace] or [
+        each for each in context.side.outlines.sources_with(kind, name) if each.namespace in (namespace, "")
+    ]
     for spec in (mapping_at(generator.body, "spec") for generator in generators):
         for artifact in (each for each in list_at(spec, "artifacts") if text_at(each, "name") == name):
             origins = {_origin(rule) for rule in list_at(artifact, "copy")}
