@@ -456,3 +456,15 @@ spec:
     (release,) = (each for each in report("check", ".").json["releases"] if "flux-system/web" in each["name"])
     assert release["judged"] == is_judged
     assert "neither" not in release.get("reason", "")
+
+
+def test_a_kustomization_that_a_large_cluster_has_switched_off_fails_nothing():
+    names = [f"app-{number}" for number in range(10)]
+    write("start/kustomization.yaml", f"resources: {[f'../apps/on/{name}/ks.yaml' for name in names]}\n")
+    for folder, name in [*(("on", name) for name in names), ("off", "old")]:
+        needs = ["dependsOn: [{name: app-0}]"] if folder == "off" else []
+        write(f"apps/{folder}/{name}/ks.yaml", flux_kustomization(name, *needs, path=f"apps/{folder}/{name}/app"))
+        write(f"apps/{folder}/{name}/app/all.yaml", config_map(name, value=7 if folder == "off" else "fast"))
+    commit()
+    assert report("check", ".").found == [("note", "not-checked")]
+    assert ("error", "wrong-type") in report("check", "apps/off/old/app").found

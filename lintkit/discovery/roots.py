@@ -30,6 +30,7 @@ from lintkit.sources.kustomization import kustomization_file
 if TYPE_CHECKING:
     from lintkit.discovery.helmfile.program import Runs
 
+_MANY = 10
 _SYNCS = ("flux", "argocd")
 _ARGO_CD = (gitops_kinds.APPLICATION, gitops_kinds.APPLICATION_SET)
 
@@ -184,12 +185,10 @@ class Discovered:
             return []
         roots = self._by_unit[unit] = [root for root in self._started(rest) if root.nodes]
         is_meant = self._is_meant(rest, deployed) or guesses.is_environment(disk.normal(rest.path))
-        is_bootstrapped = any(
-            r.manager and r.manager.id.kind != "Application" for e in self._by_unit.values() for r in e
-        )
+        has_cluster = any(_is_surely_cluster(root) for each in self._by_unit.values() for root in each)
         for root in (root for root in roots if root.manager is None):
-            # A Kustomization or two beside a cluster that applies itself are spares, as are any that lead nowhere new.
-            is_small = is_bootstrapped and sum(node.id.kind == "Kustomization" for node in root.nodes.values()) <= 2
+            # A Kustomization or two beside a whole cluster are spares, as are any that lead nowhere new.
+            is_small = has_cluster and _kustomizations_in(root) <= 2
             is_spare = root.is_cluster and bool(deployed) and (is_small or _deployed_files([root]) <= deployed)
             root.is_undeployed = is_left_over or (is_spare and not is_meant)
         return roots
@@ -366,6 +365,15 @@ def _sync_of(cluster: ClusterConfig, path: str, side: Side) -> list[Resource]:
     body = {"apiVersion": api, "kind": kind, "metadata": {"name": name, "namespace": namespace}, "spec": spec}
     manifest = Manifest(body, Source(str(side.settings.config.path), json.dumps(body)))
     return Release([manifest], side.default_target, Cluster()).all
+
+
+def _is_surely_cluster(root: Root) -> bool:
+    """One of Flux's. It applies itself, or is too large to be anything else."""
+    return bool(root.manager and root.manager.id.kind != "Application") or _kustomizations_in(root) >= _MANY
+
+
+def _kustomizations_in(root: Root) -> int:
+    return sum(node.id.kind == "Kustomization" for node in root.nodes.values())
 
 
 def _is_among(path: Path, folders: set[Path]) -> bool:

@@ -185,8 +185,9 @@ class Schedule:
         if not self._settings.is_first_shard:
             return
         # A `dependsOn` changes nothing that is deployed, so it is looked at wherever it has been read.
-        declared, paths = self.selection.declared, self.selection.paths
-        waiting = [each for each in declared if each.new and each.new.declaration.needs and paths.includes(each.new)]
+        deployed = (each for each in self.selection.declared if not each.node.root.is_undeployed)
+        paths = self.selection.paths
+        waiting = [each for each in deployed if each.new and each.new.declaration.needs and paths.includes(each.new)]
         for change, diagnostic in dependencies.faults(waiting):
             yield ReleaseResult(self.subject(change), [diagnostic])
 
