@@ -10,7 +10,7 @@ from lintkit.cluster.server import Server
 from lintkit.cluster.state import Cluster, Entry, Target
 from lintkit.kube import apis
 from lintkit.kube.verdict import PLACEHOLDER_UID, Client
-from lintkit.manifest.objects import Manifest, defined_kind
+from lintkit.manifest.objects import NAME_LABEL, Manifest, defined_kind
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
@@ -56,7 +56,7 @@ def _with_server_fields(body: JsonObject) -> JsonObject:
     """A template may reach into these without a test, since every stored object has them."""
     kind, metadata = body["kind"], body["metadata"] | _ASSIGNED
     if kind == "Namespace":
-        metadata["labels"] = mapping_at(metadata, "labels") | {"kubernetes.io/metadata.name": metadata["name"]}
+        metadata["labels"] = mapping_at(metadata, "labels") | {NAME_LABEL: metadata["name"]}
     status = table("helm.yaml")["looked_up_status"].get(kind, {} if "spec" in body else None)
     return body | {"metadata": metadata} | ({} if status is None else {"status": status | mapping_at(body, "status")})
 

@@ -209,7 +209,7 @@ def is_deployed_by_helm(units: Sequence[Unit], side: Side) -> bool:
 
 def _is_source_in_git(chart: Unit) -> bool:
     """Such a folder seldom holds its dependencies. An archive must, and so must a folder that is given to helm."""
-    return chart.kind == "chart" and chart.path.is_dir() and (chart.walked or (chart.path / ".git").exists())
+    return chart.kind == "chart" and chart.path.is_dir() and chart.is_found
 
 
 def _name(unit: Unit) -> str:

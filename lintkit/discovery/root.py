@@ -113,6 +113,11 @@ class Node:
         holder = self.declaration.holder
         return holder.file if isinstance(holder, Place) else file_of(holder)
 
+    def prepare(self) -> None:
+        """Starts its build without waiting. A failure comes up again when the result is asked for."""
+        with suppress(*self.declaration.failures):
+            self.declaration.prepare()
+
     @cached_property
     def spec(self) -> ReleaseSpec | None:
         """Of an install; None if it cannot be loaded."""
@@ -415,8 +420,7 @@ class Root:
             self._with_kind[kind][node] = None
         if node.leads_on:
             # Its siblings are surveyed before it is waited for, so that their builds run side by side.
-            with suppress(*node.declaration.failures):
-                node.declaration.prepare()
+            node.prepare()
             self._pending.append(partial(self._expand, node))
 
     def _expand(self, node: Node) -> None:

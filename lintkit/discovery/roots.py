@@ -30,7 +30,7 @@ from lintkit.sources.kustomization import kustomization_file
 if TYPE_CHECKING:
     from lintkit.discovery.helmfile.program import Runs
 
-_MANY = 10
+_MANY = 10  # Kustomizations in one root, which make it a cluster even if it does not apply itself
 _SYNCS = ("flux", "argocd")
 _ARGO_CD = (gitops_kinds.APPLICATION, gitops_kinds.APPLICATION_SET)
 

@@ -148,7 +148,7 @@ def _for_unknown_client(found: Diagnostic, result: ReleaseResult, change: Releas
     is_about_copy = found.rule == OBJECT_TOO_LARGE and found.path == ("metadata", "annotations")
     if not (is_about_copy and found.resource and found.resource.manifest.is_crd and (unit := change.unit)):
         return found
-    is_found = unit.walked or (unit.kind == "kustomization" and (unit.path / ".git").exists())
+    is_found = unit.is_found if unit.kind == "kustomization" else unit.walked
     if not (is_found and result.scenario and result.scenario.deployers == (KUBECTL,)):
         return found
     return found.doubted(Certainty.POSSIBLE, "nothing says that it is applied client-side")

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -267,8 +266,7 @@ def _expand(changes: Iterable[ReleaseChange]) -> None:
     nodes = [node for each in changes for node in each.nodes]
     for index, node in enumerate(nodes):
         for coming in nodes[index : index + node.side.renderer.processes]:
-            with suppress(*coming.declaration.failures):
-                coming.declaration.prepare()
+            coming.prepare()
         node.root.expand(node)
 
 

@@ -9,6 +9,7 @@ from lintkit.manifest.scalars import key_text
 from lintkit.manifest.values import FieldPath, JsonObject, dig, mapping_at, text_at
 
 GroupKind = tuple[str, str]
+NAME_LABEL = "kubernetes.io/metadata.name"  # the server puts it on every Namespace
 
 
 class Origin(Protocol):

@@ -38,6 +38,11 @@ class Unit(NamedTuple):
         return self.kind in ("chart", "remote")
 
     @property
+    def is_found(self) -> bool:
+        """Come upon in a folder, or the top of a repository, which `check .` names without meaning it."""
+        return self.walked or (self.path / ".git").exists()
+
+    @property
     def name(self) -> str:
         """Of a chart, whatever its version and its place."""
         if not self.path.is_dir():

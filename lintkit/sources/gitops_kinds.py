@@ -34,7 +34,7 @@ _FLUX = re.compile(rb"(?:helm|kustomize)\.toolkit\.fluxcd\.io/v\d")
 _FLUX_OPERATOR = re.compile(rb"""(?m)^[- ]*kind: *["']?(?:FluxInstance|ResourceSet)\b""")
 _PATH = re.compile(rb"""(?:path(?<!\wpath)|chart(?<!\wchart)): *["']?((?:\.|\w)[\w./-]*)""")
 _APPS_DEPENDENCY = re.compile(rb"""(?m)^[- ]+name: *["']?%b["']? *\r?$""" % APPS_CHART.encode())
-_VARIABLE = re.compile(rb"\$\{")
+_VARIABLE = re.compile(rb"\$\{")  # on large files `re` finds this faster than `in` does
 _ARGO_CD = re.compile(rb"""kind\\?["']?: *\\?["']?Application(?:Set)?\b""")
 
 

@@ -11,12 +11,12 @@ from lintkit.cluster.admission.request import AdmissionRequest
 from lintkit.cluster.admission.view import root_of
 from lintkit.kube.schema import Field, Struct
 from lintkit.kube.storing import EDITED_KINDS
+from lintkit.manifest.objects import NAME_LABEL
 from lintkit.manifest.values import Json, JsonObject, mapping_at
 
 # Placeholders for what the server picks.
 UID, _TIME = "00000000-0000-4000-8000-000000000000", "2000-01-01T00:00:00Z"
 _NAME_SUFFIX, _FAMILY = "xxxxx", "IPv4"
-NAME_LABEL = "kubernetes.io/metadata.name"
 _TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _ZERO: JsonObject = {"string": "", "bool": False, "int32": 0, "int64": 0, "Quantity": "0", "IntOrString": 0}
 _OMITS_ZERO_TIME = 34

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lintkit.cluster.admission.request import BINDING, POLICY, REGISTRATION, AdmissionRequest, Verb
 from lintkit.cluster.admission.view import AdmissionView, stored_builtin
-from lintkit.cluster.admission.wire import NAME_LABEL, stored_object
+from lintkit.cluster.admission.wire import stored_object
 from lintkit.cluster.state import Entry
 from lintkit.kube import apis
 from lintkit.kube.selectors import matches
+from lintkit.manifest.objects import NAME_LABEL
 from lintkit.manifest.resource import Key
 from lintkit.manifest.values import JsonObject, list_at, mapping_at, text_at
 
